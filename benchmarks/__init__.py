@@ -1,0 +1,1 @@
+"""Measurements of gent beside its peers. Run one with `python -m benchmarks.NAME`."""
