@@ -3,7 +3,7 @@
 import operator
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from typing import Any, Self
 
 
 class PlainSequence:
@@ -47,7 +47,7 @@ class PlainSequence:
             return NotImplemented
         return PlainSequence([*self, *other])
 
-    def __iadd__(self, items: Iterable[Any]) -> "PlainSequence":
+    def __iadd__(self, items: Iterable[Any]) -> Self:
         self.extend(items)
         return self
 
@@ -57,7 +57,7 @@ class PlainSequence:
     def __rmul__(self, times: int) -> "PlainSequence":
         return self * times
 
-    def __imul__(self, times: int) -> "PlainSequence":
+    def __imul__(self, times: int) -> Self:
         self._items *= times
         return self
 
