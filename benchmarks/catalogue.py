@@ -1,0 +1,69 @@
+"""The table of subjects: each class, the library spec that describes it, and its peer."""
+
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).parent
+ROOT = HERE.parent
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A class in `benchmarks.subjects`. `binds` are the refinement lines that its user writes."""
+
+    name: str
+    class_name: str
+    spec: str
+    binds: tuple[str, ...] = ()
+
+    @property
+    def module(self) -> str:
+        return f"benchmarks.subjects.{self.name}"
+
+    @property
+    def impl(self) -> str:
+        return f"{self.module}.{self.class_name}"
+
+    @property
+    def path(self) -> Path:
+        return HERE / "subjects" / f"{self.name}.py"
+
+    @property
+    def machine_module(self) -> str:
+        return f"benchmarks.machines.{self.name}"
+
+    @property
+    def machine_paths(self) -> tuple[Path, Path]:
+        return HERE / "machines" / f"{self.name}.py", HERE / "machines" / "common.py"
+
+    def compile(self, output: Path) -> None:
+        """Write gent's default suite, or raise `CalledProcessError`."""
+        command = [sys.executable, "-m", "gent", "compile", self.spec, "--impl", self.impl]
+        command += [f"--bind={line}" for line in self.binds]
+        command += ["-o", str(output.resolve())]
+        subprocess.run(command, cwd=ROOT, check=True, capture_output=True, text=True)
+
+
+# Each of these has a Hypothesis machine.
+SUBJECTS = (
+    Subject("array_stack", "ArrayStack", "stack"),
+    Subject("ring_buffer", "RingBuffer", "bounded_queue"),
+    Subject("persistent_queue", "PersistentQueue", "queue"),
+    Subject("binary_heap", "BinaryHeap", "priority_queue"),
+    Subject("avl_set", "AvlSet", "sorted_set"),
+    Subject("probing_map", "ProbingMap", "mutable_mapping"),
+    Subject("chained_set", "ChainedSet", "mutable_set"),
+    Subject("lru_cache", "LruCache", "lru_cache"),
+    Subject("linked_list", "LinkedList", "mutable_sequence"),
+    Subject("growing_deque", "GrowingDeque", "deque"),
+    Subject("disjoint_sets", "DisjointSets", "union_find"),
+    Subject("counting_bag", "CountingBag", "bag"),
+)
+
+# The peers of these are CPython's `test.mapping_tests` and `test.list_tests`.
+PLAIN_SUBJECTS = (
+    Subject("plain_mapping", "PlainMapping", "mutable_mapping"),
+    Subject("plain_sequence", "PlainSequence", "mutable_sequence"),
+)
