@@ -25,7 +25,13 @@ class Verdict(StrEnum):
 
 def time_limit(usual_seconds: float) -> float:
     """Say how long a check may take on a mutant before it counts as a hang."""
-    return 0.5 + 8 * usual_seconds
+    return 0.2 + 8 * usual_seconds
+
+
+def allow(cpu_seconds: float) -> None:
+    """In a child, replace its time limit. A limit for each step ends a hang early."""
+    # CPU time, so that a busy machine changes no verdict. The signal ends the process.
+    signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
 
 
 def isolated(job: Callable[[], T], cpu_seconds: float = PATIENT_SECONDS) -> T | Verdict:
@@ -60,8 +66,7 @@ def isolated(job: Callable[[], T], cpu_seconds: float = PATIENT_SECONDS) -> T | 
 
 
 def _confine(cpu_seconds: float) -> None:
-    # CPU time, so that a busy machine changes no verdict. The signal ends the process.
-    signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
+    allow(cpu_seconds)
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     silence = os.open(os.devnull, os.O_WRONLY)

@@ -20,11 +20,13 @@ from hypothesis.stateful import RuleBasedStateMachine, run_state_machine_as_test
 
 from benchmarks.cache import Cache, digest
 from benchmarks.catalogue import Subject
-from benchmarks.isolation import Verdict, isolated, time_limit
+from benchmarks.isolation import Verdict, allow, isolated, time_limit
 from benchmarks.machines.common import SETTINGS
 from benchmarks.mutants import install
 
 SEEDS = (1, 2, 3, 4, 5)
+# A generous figure for replaying one example, of at most 50 steps, on the right class.
+EXAMPLE_SECONDS = 0.01
 NO_SHRINKING = hypothesis.settings(
     SETTINGS,
     phases=[hypothesis.Phase.generate],
@@ -85,7 +87,10 @@ class Peer:
             check(self._machine())
             return time.process_time() - start
 
-        return isolated(job)
+        seconds = isolated(job)
+        if seconds is Verdict.STOPPED:
+            raise RuntimeError(f"{self._subject.machine_module} met a limit on the right class")
+        return seconds
 
     def _machine(self) -> MachineClass:
         return importlib.import_module(self._subject.machine_module).Machine
@@ -128,6 +133,7 @@ def _record(machine: MachineClass, seed: int) -> bytes:
 
 def _replay(machine: MachineClass, recording: bytes) -> None:
     for example in pickle.loads(recording):
+        allow(time_limit(EXAMPLE_SECONDS))
         instance = machine()
         for name, arguments in example:
             getattr(instance, name)(**arguments)
