@@ -1,0 +1,1 @@
+"""gent compiles algebraic specifications into pytest suites."""

@@ -1,0 +1,1 @@
+"""The suite model to a pytest file."""

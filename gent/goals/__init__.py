@@ -1,0 +1,1 @@
+"""A checked specification to test goals."""

@@ -1,0 +1,38 @@
+"""Test goals."""
+
+from dataclasses import dataclass
+
+from gent.errors import Span
+from gent.spec.model import Axiom, Domain, Term, Var, conjunction, negation
+from gent.spec.show import show
+
+Literal = tuple[Term, bool]
+
+
+@dataclass(frozen=True, eq=False)
+class Goal:
+    """Truth values for atoms. An atom with an undefined term counts as false."""
+
+    id: str
+    kind: str  # axiom, equality, domain or boundary
+    literals: tuple[Literal, ...]
+    holds: bool = True  # What the family's formula comes to: false only outside a domain.
+
+    @property
+    def formula(self) -> str:
+        return show(conjunction(*(a if value else negation(a) for a, value in self.literals)))
+
+
+@dataclass(frozen=True, eq=False)
+class Family:
+    """The goals of one axiom, one domain or one law of equality."""
+
+    name: str
+    kind: str  # axiom, equality or domain
+    text: str
+    span: Span
+    formula: Term  # Branched, so that its atoms are the goals' atoms.
+    variables: tuple[Var, ...]
+    goals: tuple[Goal, ...]
+    source: Axiom | Domain | None = None
+    exhaustive: bool = True  # False where each atom's own effect is covered, not every minterm.

@@ -1,0 +1,1 @@
+"""The value of any term, with no solver."""

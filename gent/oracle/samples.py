@@ -1,0 +1,158 @@
+"""Concrete values of each sort, least first."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, count, islice
+from random import Random
+
+from gent.oracle.evaluator import Evaluator, Missing, State, Value
+from gent.spec.model import BOOL, INT, Const, Operation, Sort, Spec, subterms
+
+_HEAVIEST = 14
+_STATES_OF_A_WEIGHT = 40
+_ELEMENTS = 4
+
+
+def constants(spec: Spec) -> list[int]:
+    """The integers that the spec mentions."""
+    formulas = [axiom.formula for axiom in spec.axioms]
+    formulas += [domain.condition for domain in spec.domains.values()]
+    found = (each for formula in formulas for each in subterms(formula))
+    numbers = {each.value for each in found if isinstance(each, Const) and each.sort == INT}
+    return sorted(numbers, key=lambda number: (abs(number), number < 0))
+
+
+def pick(random: Random, options: Sequence[Value]) -> Value:
+    # Of a generator's methods, only random() gives the same numbers on every Python.
+    return options[int(random.random() * len(options))]
+
+
+class Samples:
+    """A value's weight is its place among its kind; a state weighs as much as its calls do."""
+
+    def __init__(self, evaluator: Evaluator) -> None:
+        self.evaluator, self.spec = evaluator, evaluator.spec
+        near = [number + step for number in constants(self.spec) for step in (0, 1, -1)]
+        self.integers = list(dict.fromkeys([0, 1, 2, -1, 3, -2, *near, 4, -3, 5]))
+        self._states: dict[tuple[Sort, int], list[State]] = {}
+        self._seen: set[State] = set()
+        self._deep: dict[Sort, list[State]] = {}
+
+    def scalars(self, sort: Sort) -> list[Value]:
+        if sort == INT:
+            return self.integers
+        if sort == BOOL:
+            return [False, True]
+        if sort.kind == "data":
+            return [self.evaluator.apply(each) for each in self.spec.constructors(sort)]
+        return list(range(self.evaluator.algebra.sizes.get(sort, _ELEMENTS)))
+
+    def values(self, sort: Sort, most: int) -> list[Value]:
+        return [value for (value,) in islice(self.tuples([sort]), most)]
+
+    def tuples(self, sorts: Sequence[Sort]) -> Iterator[tuple[Value, ...]]:
+        """Combinations of values of the sorts, the lightest first."""
+        weights = range(_HEAVIEST + len(sorts) * 2)
+        return chain.from_iterable(self._of_total_weight(tuple(sorts), each) for each in weights)
+
+    def scattered(
+        self, sorts: Sequence[Sort], seed: str, states: Sequence[State] = ()
+    ) -> Iterator[tuple[Value, ...]]:
+        """Endless combinations of larger states, or of `states`, with values that they hold."""
+        random, model = Random(seed), self.evaluator.model
+        pools = {}
+        for sort in sorts:
+            if self.evaluator.is_state(sort):
+                given = [each for each in states if self.evaluator.unpack(each)[0].result == sort]
+                pools[sort] = given or self.deep_states(sort)
+                if not pools[sort]:
+                    return
+        for _ in count():
+            chosen: list[Value] = [pick(random, pools[s]) if s in pools else None for s in sorts]
+            held = list(islice(model.parts(*filter(None, chosen)), 40))
+            for index, sort in enumerate(sorts):
+                if sort not in pools:
+                    options = [part for name, part in held if name == sort.name]
+                    if sort == INT:
+                        options += range(-len(held) // 2 - 1, len(held) // 2 + 2)
+                    inside = options and random.random() < 0.6
+                    chosen[index] = pick(random, options if inside else self.scalars(sort))
+                earlier = [chosen[at] for at in range(index) if sorts[at] == sort]
+                if earlier and random.random() < 0.2:
+                    chosen[index] = pick(random, earlier)
+            yield tuple(chosen)
+
+    def deep_states(self, sort: Sort) -> list[State]:
+        """States of up to a dozen calls, from fixed walks."""
+        if sort not in self._deep:
+            found = self._deep[sort] = self.values(sort, 12)
+            random = Random(sort.name)
+            growers = [each for each in self.generators(sort) if sort in each.arguments]
+            for walk in range(16 if growers and found else 0):
+                state = pick(random, found[:12])
+                favourite = growers[walk % len(growers)]
+                for _ in range(16):
+                    grower = favourite if random.random() < 0.5 else pick(random, growers)
+                    arguments = [self._any(each, random) for each in grower.arguments]
+                    arguments[grower.arguments.index(sort)] = state
+                    grown = self.evaluator.apply(grower, *arguments)
+                    if isinstance(grown, State) and self.evaluator.size(grown) <= 12:
+                        state = grown
+                        found.append(state)
+            self._deep[sort] = list(dict.fromkeys(found))
+        return self._deep[sort]
+
+    def generators(self, sort: Sort) -> list[Operation]:
+        """The constructors, and the operations that no rule turns into constructors."""
+        return [
+            each
+            for each in self.spec.operations
+            if each.result == sort and (each.constructor or not self.evaluator.rules.of(each))
+        ]
+
+    def _any(self, sort: Sort, random: Random) -> Value:
+        if self.evaluator.is_state(sort):
+            return pick(random, self.values(sort, 5))
+        if sort.kind == "parameter":
+            return pick(random, range(self.evaluator.algebra.sizes.get(sort, 8)))
+        return pick(random, self.scalars(sort))
+
+    def _of_total_weight(self, sorts: tuple[Sort, ...], total: int) -> Iterator[tuple[Value, ...]]:
+        if not sorts:
+            yield from [()] * (total == 0)
+            return
+        for weight in range(total + 1) if sorts[1:] else [total]:
+            if firsts := self._of_weight(sorts[0], weight):
+                for rest in self._of_total_weight(sorts[1:], total - weight):
+                    for first in firsts:
+                        yield (first, *rest)
+
+    def _of_weight(self, sort: Sort, weight: int) -> list[Value]:
+        if (sort, weight) not in self._states:
+            if weight:
+                self._of_weight(sort, weight - 1)
+            if self.evaluator.is_state(sort):
+                found = self._built(sort, weight) if weight <= _HEAVIEST else []
+            elif weight < 6:
+                found = self.scalars(sort)[weight : weight + 1]
+            else:  # The rest share a few weights, so that many constants put none out of reach.
+                found = self.scalars(sort)[weight::3] if weight < 9 else []
+            self._states[sort, weight] = found
+        return self._states[sort, weight]
+
+    def _built(self, sort: Sort, weight: int) -> list[State]:
+        generators = self.generators(sort)
+        found = []
+        for generator in generators:
+            own = any(map(self.evaluator.is_state, generator.arguments))
+            options = self._of_total_weight(generator.arguments, weight - own)
+            room = max(2, _STATES_OF_A_WEIGHT // len(generators))
+            for arguments in islice(options, 10 * room):
+                state = self.evaluator.apply(generator, *arguments)
+                if isinstance(state, Missing):
+                    continue
+                if (normal := self.evaluator.likeness.normal(state)) not in self._seen:
+                    self._seen.add(normal)
+                    found.append(state)
+                    if not (room := room - 1):
+                        break
+        return found

@@ -1,0 +1,11 @@
+"""The grammars, library specs and templates that ship with gent."""
+
+from pathlib import Path
+
+PACKAGE = Path(__file__).parent
+
+
+def folder(name: str) -> Path:
+    packaged = PACKAGE / "data" / name
+    # An editable install has them only at the top of the checkout.
+    return packaged if packaged.is_dir() else PACKAGE.parent / name

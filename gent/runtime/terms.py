@@ -1,0 +1,200 @@
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+
+class Open(Exception):
+    """The axioms do not determine this value."""
+
+
+class Undefined(Open):
+    """A call outside its domain, or a division by zero."""
+
+
+class TooDeep(Exception):
+    """Asks for an inner call to be worked out first, so that the Python stack stays shallow."""
+
+
+class Term(tuple[Any, ...]):
+    """A state of the model: an operation's name, then its arguments. Each is made only once."""
+
+    __slots__ = ()
+    __hash__ = object.__hash__
+    __eq__ = object.__eq__
+    __ne__ = object.__ne__
+
+
+class Signature(NamedTuple):
+    name: str
+    arguments: list[str]
+    result: str
+    value: Callable[..., Any]
+    domain: Callable[..., bool] | None
+    constructor: bool
+    rules: Callable[..., Any] | None
+
+
+class Model:
+    """The spec as a program: it gives the value of any call that the axioms determine.
+
+    An element is its index here. `facts` holds what the class chose where the axioms leave a
+    choice, and `ask` reads such a choice from the class.
+    """
+
+    def __init__(self, states: list[str]) -> None:
+        self.states = states
+        self.signatures: dict[str, Signature] = {}
+        self.terms: dict[tuple[Any, ...], Term] = {}
+        self.memos: list[dict[Any, Any]] = []
+        self.budgets: dict[Callable[..., Any], int] = {}
+        self.depth = self.steps = self.deadline = self.doubts = self.forgot_at = 0
+        self.believe({})
+
+    def believe(self, facts: dict[Any, Any], ask: Callable[..., Any] | None = None) -> None:
+        self.facts, self.ask = facts, ask
+        self.tentative: dict[Any, Any] = {}  # Results that hold only while these facts do.
+
+    def term(self, *parts: Any) -> Term:
+        return self.terms.get(parts) or self.terms.setdefault(parts, Term(parts))
+
+    def constructor(self, signature: str, domain: Any = None) -> Any:
+        return self.operation(signature, domain, constructor=True)(None)
+
+    def operation(self, signature: str, domain: Any = None, constructor: bool = False) -> Any:
+        """Decorates an operation's rules, which return None where none of them applies."""
+        name, *arguments, _, result = signature.replace(":", "").split()
+        known: dict[Any, Any] = {}
+        self.memos.append(known)
+
+        def decorate(rules: Any) -> Any:
+            def value(*args: Any) -> Any:
+                found = known.get(args)
+                if found is not None:
+                    return found
+                if not self.depth:
+                    return self.unwind(value, args)
+                if self.facts or self.tentative or args in known:
+                    key = (name, args)
+                    if key in self.facts or key in self.tentative or args in known:
+                        self.doubts += 1
+                        found = self.facts.get(key, self.tentative.get(key))
+                        if found is not None:
+                            return found
+                        if constructor and args in known:
+                            return self.term(name, *args)
+                        raise Open(name, args)
+                self.steps += 1
+                if self.depth > 60 or self.steps > self.deadline:
+                    raise TooDeep(value, args)
+                doubts = self.doubts
+                known[args] = None  # Marks a circle of rules.
+                self.depth += 1
+                try:
+                    inside = domain is None or domain(*args)
+                    try:
+                        found = rules(*args) if inside and rules else None
+                    except Open:
+                        self.doubts += 1
+                except Undefined:
+                    raise Open(name, args) from None
+                finally:
+                    self.depth -= 1
+                    del known[args]
+                if not inside:
+                    raise Undefined(name, args)
+                if found is None and (constructor or result in self.states):
+                    found = self.term(name, *args)
+                elif found is None:
+                    self.doubts += 1
+                    found = self.ask(name, args) if self.ask else None
+                if self.doubts == doubts:
+                    known[args] = found
+                    return found
+                self.tentative[name, args] = found
+                if found is None:
+                    raise Open(name, args)
+                return found
+
+            self.signatures[name] = Signature(
+                name, arguments, result, value, domain, constructor, rules
+            )
+            return value
+
+        return decorate
+
+    def unwind(self, value: Callable[..., Any], args: tuple[Any, ...]) -> Any:
+        """Work out a call of any depth, within a budget that shrinks each time it runs out."""
+        if self.steps > self.forgot_at + 200_000:
+            self.forgot_at = self.steps
+            for memo in self.memos:
+                memo.clear()
+        budget = self.budgets.get(value, 400_000)
+        self.deadline = self.steps + budget
+        pending = [(value, args)]
+        self.depth = 1
+        try:
+            while self.steps <= self.deadline:
+                inner, inner_args = pending.pop()
+                try:
+                    found = inner(*inner_args)
+                    if not pending:
+                        return found
+                except TooDeep as deeper:
+                    pending += [(inner, inner_args), deeper.args]
+                except Open:
+                    if not pending:
+                        raise
+        finally:
+            self.depth = 0
+        self.budgets[value] = max(budget // 8, 300)
+        raise Open
+
+    def parts(self, *states: Term) -> Iterator[tuple[str, Any]]:
+        """Every argument inside the states with its sort, outermost first."""
+        pending = list(states)
+        seen = set(states)
+        for state in pending:
+            for sort, part in zip(self.signatures[state[0]].arguments, state[1:], strict=True):
+                yield sort, part
+                if sort in self.states and part not in seen:
+                    seen.add(part)
+                    pending.append(part)
+
+    def is_closed(self, state: Term) -> bool:
+        """Whether the state is made of constructors alone."""
+        inner = [part for _, part in self.parts(state) if isinstance(part, Term)]
+        return all(self.signatures[each[0]].constructor for each in (state, *inner))
+
+
+def attempt(function: Callable[..., Any], *args: Any) -> Any:
+    """The function's value, or None if that is open or undefined."""
+    try:
+        return function(*args)
+    except Open:
+        return None
+
+
+def any_of(*parts: Callable[[], bool]) -> bool:
+    """`or`, which one true part decides even if others have no value."""
+    doubt: Open | None = None
+    for part in parts:
+        try:
+            if part():
+                return True
+        except Open as reason:
+            doubt = reason if doubt is None or isinstance(doubt, Undefined) else doubt
+    if doubt:
+        raise doubt
+    return False
+
+
+def divide(dividend: int, divisor: int) -> tuple[int, int]:
+    if divisor == 0:
+        raise Undefined
+    return divmod(dividend, divisor)
+
+
+def multiply(left: int, right: int) -> int:
+    """Gives up on numbers that a runaway rule would square without end."""
+    if left.bit_length() + right.bit_length() > 10_000:
+        raise Open
+    return left * right

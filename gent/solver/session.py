@@ -1,0 +1,86 @@
+"""The one place that talks to z3."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import z3
+
+# The budget is in z3's own steps, which repeat exactly. The clock is only a backstop.
+STEPS = 60_000
+_MILLISECONDS = 5_000
+
+
+class Session:
+    def __init__(self, steps: int = STEPS) -> None:
+        self._context = z3.Context()
+        self._solver = z3.SimpleSolver(ctx=self._context)
+        self._solver.set(
+            rlimit=steps, timeout=_MILLISECONDS, random_seed=0, mbqi=False, ctrl_c=False
+        )
+        self._solver.set(auto_config=False)
+        self._names = 0
+        self._flags: dict[str, Any] = {}
+
+    def add(self, *commands: str) -> None:
+        self._solver.from_string("\n".join(commands))
+
+    def name(self, prefix: str) -> str:
+        """A new symbol. The user's own names never reach z3, so none can clash with its words."""
+        self._names += 1
+        return f"{prefix}{self._names}"
+
+    @contextmanager
+    def scope(self, *commands: str) -> Iterator[None]:
+        self._solver.push()
+        try:
+            self.add(*commands)
+            yield
+        finally:
+            self._solver.pop()
+
+    def check(self, assuming: Iterable[str] = ()) -> bool | None:
+        """Whether the assertions can all hold; None if z3 cannot tell."""
+        flags = [self._flag(name).as_ast() for name in assuming]
+        array = (z3.Ast * len(flags))(*flags)
+        context = self._context.ref()
+        answer = z3.Z3_solver_check_assumptions(context, self._solver.solver, len(flags), array)
+        return None if answer == z3.Z3_L_UNDEF else bool(answer == z3.Z3_L_TRUE)
+
+    def can_hold(self, formula: str) -> bool:
+        with self.scope(f"(assert {formula})"):
+            return self.check() is True
+
+    def core(self) -> set[str]:
+        return {flag.decl().name() for flag in self._solver.unsat_core()}
+
+    def least(self, names: Iterable[str]) -> list[int]:
+        """Fix each integer constant in turn at its value nearest zero, after a check that held.
+
+        Models vary between releases of z3. The least model does not.
+        """
+        values = []
+        model = self._solver.model()
+        for name in names:
+            constant = z3.Int(name, self._context)
+            low, best = 0, model.eval(constant, model_completion=True).as_long()
+            while best and low <= abs(best):
+                # Most values are small, so start there. At the end, prefer the positive one.
+                bound = min(2 * low, (low + abs(best)) // 2) if low < 8 else (low + abs(best)) // 2
+                if bound == best:
+                    break
+                floor = 0 if bound == -best else f"(- {bound})"
+                with self.scope(f"(assert (<= {floor} {name} {bound}))"):
+                    if self.check():
+                        model = self._solver.model()
+                        best = model.eval(constant, model_completion=True).as_long()
+                    else:
+                        low = bound + 1
+            self.add(f"(assert (= {name} {best if best >= 0 else f'(- {-best})'}))")
+            values.append(best)
+        return values
+
+    def _flag(self, name: str) -> Any:
+        if name not in self._flags:
+            self._flags[name] = z3.Bool(name, self._context)
+        return self._flags[name]

@@ -1,0 +1,1 @@
+"""A witness or a proof for each goal."""

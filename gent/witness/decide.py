@@ -1,0 +1,193 @@
+"""Deciding goals: the cheapest means first, and nothing discarded without a proof."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from gent.goals.model import Family, Goal
+from gent.oracle.evaluator import State, Values
+from gent.oracle.far import far_states
+from gent.oracle.samples import Samples
+from gent.spec.model import INT, Axiom, Prim, calls, negation
+from gent.spec.show import show, show_axiom
+from gent.witness.classifier import Classifier, Instance
+from gent.witness.consistency import check_consistency, refuted
+from gent.witness.lemmas import guesses, relevant_operations
+
+if TYPE_CHECKING:
+    from gent.solver.finder import Finder
+    from gent.solver.prover import Lemma, Proof, Prover
+
+# How many instances, skeletons and lemmas each stage may try. These repeat exactly.
+_FIRST_LOOK, _SECOND_LOOK, _FAR_LOOK = 60, 600, 300
+_FEW_SKELETONS, _MORE_SKELETONS = 4, 30
+_MOST_LEMMAS = 120
+
+Progress = Callable[[str, int, int], None]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: str  # witnessed, impossible or undecided
+    witness: Values | None = None
+    axioms: tuple[Axiom, ...] = ()  # What the proof used.
+    lemmas: tuple[str, ...] = ()
+
+    @property
+    def proof(self) -> list[str]:
+        quoted = [f"{show_axiom(axiom)}  ({axiom.span.place})" for axiom in self.axioms]
+        return quoted + [f"{lemma}  (by induction)" for lemma in self.lemmas]
+
+
+class Decider:
+    def __init__(self, samples: Samples, families: tuple[Family, ...]) -> None:
+        self.samples, self.evaluator = samples, samples.evaluator
+        self.classifiers = {family: Classifier(self.evaluator, family) for family in families}
+        self.verdicts: dict[Goal, Verdict] = {}
+        self.far: list[State] = [
+            state for sort in self.evaluator.translator.states for state in far_states(samples, sort)
+        ]
+        self._lemma_proofs: dict[Lemma, Proof] = {}
+
+    def decide(self, progress: Progress | None = None) -> dict[Goal, Verdict]:
+        check_consistency(self.samples, self.far)
+        if self.evaluator.rules.constraints:  # The evaluator cannot judge what it finds open.
+            self.prover  # noqa: B018
+        stages = [self._look, self._prove, self._look_further, self._prove_with_lemmas]
+        total = sum(len(family.goals) for family in self.classifiers)
+        for stage in [*stages, self._solve_further]:
+            for family in self.classifiers:
+                if self._left(family):
+                    stage(family)
+                    if progress:
+                        progress("Deciding goals", len(self.verdicts), total)
+        undecided = Verdict("undecided")
+        return {g: self.verdicts.get(g, undecided) for f in self.classifiers for g in f.goals}
+
+    @cached_property
+    def prover(self) -> "Prover":
+        from gent.solver.prover import Prover
+
+        prover = Prover(self.evaluator.spec)
+        if clash := prover.contradiction():
+            raise refuted([each for each in clash if isinstance(each, Axiom)])
+        return prover
+
+    @cached_property
+    def finder(self) -> "Finder":
+        from gent.solver.finder import Finder
+
+        return Finder(self.evaluator)
+
+    def _left(self, family: Family) -> list[Goal]:
+        return [goal for goal in family.goals if goal not in self.verdicts]
+
+    def _look(self, family: Family) -> None:
+        sorts = [each.sort for each in family.variables]
+        self._search(family, self.samples.tuples(sorts), _FIRST_LOOK)
+
+    def _prove(self, family: Family) -> None:
+        for goal in self._left(family):
+            proof = self.prover.impossible(goal.literals, family.formula, goal.holds)
+            self._discard(goal, proof)
+
+    def _look_further(self, family: Family) -> None:
+        sorts = [each.sort for each in family.variables]
+        self._search(family, self.samples.tuples(sorts), _SECOND_LOOK)
+        self._solve(family, 0, _FEW_SKELETONS)
+        self._search(family, self.samples.scattered(sorts, family.name), _SECOND_LOOK // 3)
+        if self.far and any(map(self.evaluator.is_state, sorts)):
+            self._search(family, self._far_instances(family), 20 * _FAR_LOOK)
+
+    def _prove_with_lemmas(self, family: Family) -> None:
+        if self._lemmas_proved:
+            self._prove(family)
+        for goal in self._left(family):
+            used = calls(*(atom for atom, _ in goal.literals))
+            if not any(self.evaluator.spec.may_refuse(call.operation) for call in used):
+                if self._induct(goal.literals):
+                    self._discard(goal, (goal.literals,))
+
+    def _solve_further(self, family: Family) -> None:
+        self._solve(family, _FEW_SKELETONS, _MORE_SKELETONS)
+
+    def _search(self, family: Family, instances: Iterator[Instance], most: int) -> None:
+        found = self.classifiers[family].search(self._left(family), instances, most)
+        for goal, instance in found.items():
+            self._witness(family, goal, instance)
+
+    def _solve(self, family: Family, start: int, stop: int) -> None:
+        for goal in self._left(family):
+            for instance in self.finder.candidates(family, goal, start, stop):
+                if self.classifiers[family].confirms(goal, instance):
+                    self._witness(family, goal, instance)
+                    break
+
+    def _far_instances(self, family: Family) -> Iterator[Instance]:
+        sorts = [each.sort for each in family.variables]
+        for state in self.far:
+            for at, sort in enumerate(sorts):
+                if sort == self.evaluator.unpack(state)[0].result:
+                    size = self.evaluator.size(state)
+                    others = self.samples.tuples(sorts[:at] + sorts[at + 1 :])
+                    for _, rest in zip(range(12), others, strict=False):
+                        instance = (*rest[:at], state, *rest[at:])
+                        yield instance
+                        yield self._beyond(family, instance, size)
+
+    def _beyond(self, family: Family, instance: Instance, size: int) -> Instance:
+        """The instance with its elements new to a state of this size, and its integers near it."""
+        moved = []
+        for variable, value in zip(family.variables, instance, strict=True):
+            endless = variable.sort not in self.evaluator.algebra.sizes
+            if variable.sort == INT:
+                value += size - 1
+            elif variable.sort.kind == "parameter" and endless:
+                value += size
+            moved.append(value)
+        return tuple(moved)
+
+    @cached_property
+    def _lemmas_proved(self) -> int:
+        """Prove the guessed invariants that bear on the goals still open."""
+        left = [goal for family in self.classifiers for goal in self._left(family)]
+        terms = [atom for goal in left for atom, _ in goal.literals]
+        operations = relevant_operations(self.samples, terms)
+        sorts = dict.fromkeys(sort for each in operations for sort in each.arguments)
+        states = filter(self.evaluator.is_state, sorts)
+        waiting = [g for sort in states for g in guesses(self.samples, sort, operations, self.far)]
+        waiting = sorted(waiting, key=len)[:_MOST_LEMMAS]
+        for _ in range(3):  # One lemma may need another that comes after it.
+            unproved = [each for each in waiting if not self._follows(each) and not self._induct(each)]
+            if len(unproved) == len(waiting):
+                break
+            waiting = unproved
+        return len(self._lemma_proofs)
+
+    def _follows(self, lemma: "Lemma") -> bool:
+        return self.prover.impossible(lemma) is not None
+
+    def _induct(self, lemma: "Lemma") -> bool:
+        if (proof := self.prover.induct(lemma)) is not None:
+            self._lemma_proofs[lemma] = proof
+        return proof is not None
+
+    def _witness(self, family: Family, goal: Goal, instance: Instance) -> None:
+        self.verdicts[goal] = Verdict("witnessed", dict(zip(family.variables, instance, strict=True)))
+
+    def _discard(self, goal: Goal, proof: "Proof | None") -> None:
+        if proof is None:
+            return
+        used = list(proof)
+        for fact in used:
+            if not isinstance(fact, Axiom):
+                used += [each for each in self._lemma_proofs[fact] if each not in used]
+        axioms = tuple(each for each in self.evaluator.spec.axioms if each in used)
+        lemmas = tuple(_show_lemma(each) for each in used if not isinstance(each, Axiom))
+        self.verdicts[goal] = Verdict("impossible", None, axioms, lemmas)
+
+
+def _show_lemma(lemma: "Lemma") -> str:
+    options = tuple(negation(atom) if value else atom for atom, value in lemma)
+    return show(Prim("or", options) if len(options) > 1 else options[0])
