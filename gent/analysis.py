@@ -25,9 +25,7 @@ class Analysis:
     far: list[State]
 
 
-def analyse(
-    spec: Spec, given: Given | None = None, progress: Progress | None = None
-) -> Analysis:
+def analyse(spec: Spec, given: Given | None = None, progress: Progress | None = None) -> Analysis:
     families = expand(spec)
     evaluator = Evaluator(spec, read_rules(spec), choose_algebra(spec, given or Given()))
     samples = Samples(evaluator)

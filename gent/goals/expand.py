@@ -1,5 +1,6 @@
 """Expanding a spec into families of goals."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -85,7 +86,9 @@ def _of_equality(spec: Spec, sort: Sort) -> Iterator[Family]:
 
 def _minterm_goals(kind: str, formula: Term, holds: bool) -> tuple[Goal, ...]:
     return tuple(
-        Goal("".join("FT"[value] for value in each.values()) or "T", kind, tuple(each.items()), holds)
+        Goal(
+            "".join("FT"[value] for value in each.values()) or "T", kind, tuple(each.items()), holds
+        )
         for each in assignments(formula, holds)
     )
 
@@ -116,14 +119,14 @@ def _axiom_names(axiom: Axiom) -> str:
         name += "_holds" if len(found) == 1 else f"_and_{snake_case(found[1].operation.name)}"
     if condition is None:
         return name
-    words = "".join(c if c.isalnum() else " " for c in _spelled(show(condition))).split()
-    kept = [snake_case(word) for word in words if len(word) > 1 and word != "and"]
+    kept = [snake_case(word) for word in spelled(show(condition)) if word != "and"]
     longer = ["_".join([name, "if", *kept[:length]]) for length in (3, 6)] if kept else []
     return " ".join([*longer, name])
 
 
-def _spelled(text: str) -> str:
+def spelled(formula: str) -> list[str]:
+    """A formula as words for a name, without its one-letter variables."""
     words = {"!=": "differs", "<=": "at_most", ">=": "at_least", "=": "equal", "<": "below"}
     for symbol, word in (words | {">": "above"}).items():
-        text = text.replace(symbol, word)
-    return text
+        formula = formula.replace(symbol, word)
+    return [word for word in re.findall(r"\w+", formula) if len(word) > 1 or word.isdigit()]

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from gent.spec.model import Operation, Sort, Term
 from gent.spec.rules import Rule
 
-
 Table = dict[tuple[int, ...], int]
 
 

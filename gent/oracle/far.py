@@ -61,7 +61,9 @@ def far_states(samples: Samples, sort: Sort) -> list[State]:
         for depth in depths:
             state = pump.at(depth)
             found.setdefault(state, depth)
-            for after in (pump.step(grower, state) for grower in growers if grower not in pump.cycle):
+            for after in (
+                pump.step(grower, state) for grower in growers if grower not in pump.cycle
+            ):
                 if isinstance(after, State):
                     found.setdefault(after, depth + 1)
         if (useful := useful + bool(depths)) == _MOST_PUMPS:
@@ -75,7 +77,9 @@ def _pumps(samples: Samples, sort: Sort, growers: list[Operation]) -> Iterator[P
     for cycle in chain(permutations(growers, 1), permutations(growers[:8], 2)):
         if going.issuperset(cycle):
             continue
-        pumps = (Pump(samples, base, cycle, counting) for base in least for counting in (False, True))
+        pumps = (
+            Pump(samples, base, cycle, counting) for base in least for counting in (False, True)
+        )
         for pump in pumps:
             if pump.at(_PROBE + 1) is not pump.at(_PROBE):
                 going.update(cycle if len(cycle) == 1 else ())

@@ -10,6 +10,7 @@ from textwrap import indent
 from gent.names import Names, docstring, snake_case
 from gent.oracle.algebra import Algebra
 from gent.spec.model import (
+    OPPOSITES,
     App,
     Const,
     Operation,
@@ -32,7 +33,6 @@ _OWN = ("model", "same", "rearrangements")
 _WHEN, _OR, _AND, _NOT, _COMPARE, _SUM, _PRODUCT, _SIGN = range(8)
 _LEVELS = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT, "%": _PRODUCT}
 _SYMBOLS = {"=": "==", "iff": "==", "/": "//"}
-_OPPOSITES = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
 def sort_name(sort: Sort) -> str:
@@ -109,8 +109,8 @@ class Translator:
                 return f"{symbol}({self._list(operands, scope)})", _SIGN + 1
             case "negate", (operand,):
                 return f"-{text(operand, _SIGN + 1)}", _SIGN
-            case "not", (Prim(inner, compared),) if inner in _OPPOSITES:
-                return self._operator(Prim(_OPPOSITES[inner], compared), scope)
+            case "not", (Prim(inner, compared),) if inner in OPPOSITES:
+                return self._operator(Prim(OPPOSITES[inner], compared), scope)
             case "not", (operand,):
                 return f"not {text(operand, _NOT)}", _NOT
             case "when", (condition, then, otherwise):
@@ -187,7 +187,9 @@ class Translator:
             index, rule = indexed
             fails = any(self._may_fail(each, {}) for each in (rule.value, *rule.conditions))
             yields = fails and any(overlap(rule.call, later.call) for later in rules[index + 1 :])
-            matched = [at for at, each in enumerate(rule.call.operands) if not isinstance(each, Var)]
+            matched = [
+                at for at, each in enumerate(rule.call.operands) if not isinstance(each, Var)
+            ]
             return tuple(matched), index if yields else -1
 
         lines: list[str] = []
@@ -201,7 +203,9 @@ class Translator:
                 guard = f"if {self._conditions(rule, scope)}" if rule.conditions else ""
                 result = f"return {self.expression(rule.value, scope)}"
                 if matched:
-                    patterns = [self._pattern(rule.call.operands[at], scope, rule) for at in matched]
+                    patterns = [
+                        self._pattern(rule.call.operands[at], scope, rule) for at in matched
+                    ]
                     block += [f"    case {', '.join(patterns)} {guard}:", f"        {result}"]
                 else:
                     block += [f"{guard}:", f"    {result}"] if guard else [result]

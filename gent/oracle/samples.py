@@ -23,6 +23,8 @@ def constants(spec: Spec) -> list[int]:
 
 def pick(random: Random, options: Sequence[Value]) -> Value:
     # Of a generator's methods, only random() gives the same numbers on every Python.
+    if isinstance(options, range):  # It may be too long for len().
+        return options.start + int(random.random() * (options.stop - options.start))
     return options[int(random.random() * len(options))]
 
 
@@ -34,6 +36,7 @@ class Samples:
         near = [number + step for number in constants(self.spec) for step in (0, 1, -1)]
         self.integers = list(dict.fromkeys([0, 1, 2, -1, 3, -2, *near, 4, -3, 5]))
         self._states: dict[tuple[Sort, int], list[State]] = {}
+        self._least: dict[tuple[Sort, int], list[Value]] = {}
         self._seen: set[State] = set()
         self._deep: dict[Sort, list[State]] = {}
 
@@ -47,7 +50,9 @@ class Samples:
         return list(range(self.evaluator.algebra.sizes.get(sort, _ELEMENTS)))
 
     def values(self, sort: Sort, most: int) -> list[Value]:
-        return [value for (value,) in islice(self.tuples([sort]), most)]
+        if (sort, most) not in self._least:
+            self._least[sort, most] = [value for (value,) in islice(self.tuples([sort]), most)]
+        return self._least[sort, most]
 
     def tuples(self, sorts: Sequence[Sort]) -> Iterator[tuple[Value, ...]]:
         """Combinations of values of the sorts, the lightest first."""
@@ -81,10 +86,23 @@ class Samples:
                     chosen[index] = pick(random, earlier)
             yield tuple(chosen)
 
+    def wide(
+        self, sorts: Sequence[Sort], seed: str, extra: Sequence[int] = ()
+    ) -> Iterator[tuple[Value, ...]]:
+        """Like `scattered`, with integers up to a few times the spec's own, and `extra` ones."""
+        random = Random(seed)
+        reach = max(20, 2 * max(map(abs, self.integers)))
+        for values in self.scattered(sorts, seed):
+            options = [range(-reach // 4, reach), range(21), [*extra, *extra, *self.integers]]
+            yield tuple(
+                pick(random, pick(random, options)) if sort == INT else value
+                for sort, value in zip(sorts, values, strict=True)
+            )
+
     def deep_states(self, sort: Sort) -> list[State]:
         """States of up to a dozen calls, from fixed walks."""
         if sort not in self._deep:
-            found = self._deep[sort] = self.values(sort, 12)
+            found = self._deep[sort] = list(self.values(sort, 12))
             random = Random(sort.name)
             growers = [each for each in self.generators(sort) if sort in each.arguments]
             for walk in range(16 if growers and found else 0):

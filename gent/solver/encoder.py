@@ -65,7 +65,9 @@ class Encoder(ABC):
         domain = self.spec.domains.get(operation)
         if domain is None:
             return Encoded(True)
-        return self.encode(domain.condition, dict(zip(domain.call.operands, arguments, strict=True)))
+        return self.encode(
+            domain.condition, dict(zip(domain.call.operands, arguments, strict=True))
+        )
 
     def _operator(self, term: Prim, scope: Scope) -> Encoded:
         symbol, operands, sort = term

@@ -25,7 +25,9 @@ class Finder:
     ) -> Iterator[tuple[Value, ...]]:
         """The least model of the goal for each of a range of skeletons, smallest first."""
         sorts = [variable.sort for variable in family.variables]
-        shapes = (each for size in range(_MOST_CALLS + len(sorts)) for each in self._fill(sorts, size))
+        shapes = (
+            each for size in range(_MOST_CALLS + len(sorts)) for each in self._fill(sorts, size)
+        )
         for skeletons in islice(shapes, start, stop):
             try:
                 numbers = self._solve(family, goal, skeletons)

@@ -48,7 +48,9 @@ class Prover(Encoder):
             arguments = " ".join(self.sorts[sort] for sort in operation.arguments)
             commands.append(f"(declare-fun {name}? ({arguments}) Bool)")
             if not (operation.constructor and spec.is_enumeration(operation.result)):
-                commands.append(f"(declare-fun {name} ({arguments}) {self.sorts[operation.result]})")
+                commands.append(
+                    f"(declare-fun {name} ({arguments}) {self.sorts[operation.result]})"
+                )
         session.add(*commands, *map(self._state_axiom, spec.axioms))
 
     def contradiction(self) -> Proof | None:
@@ -71,8 +73,12 @@ class Prover(Encoder):
                 wanted.append(self.call(call.operation, arguments).defined)
         for variable, constant in scope.items():
             if variable.sort.kind == "data":
-                built = [self._built(each, commands) for each in self.spec.constructors(variable.sort)]
-                cases = [all_of(term.defined, apply("=", constant, term.value)) for term, _ in built]
+                built = [
+                    self._built(each, commands) for each in self.spec.constructors(variable.sort)
+                ]
+                cases = [
+                    all_of(term.defined, apply("=", constant, term.value)) for term, _ in built
+                ]
                 wanted.append(any_of(*cases))
         return self._refute([*commands, f"(assert {text(all_of(*wanted))})"])
 
@@ -169,7 +175,9 @@ class Prover(Encoder):
         commands += [f"(declare-const {name} {self.sorts[v.sort]})" for v, name in scope.items()]
         return scope
 
-    def _built(self, constructor: Operation, commands: list[str]) -> tuple[Encoded, dict[Term, str]]:
+    def _built(
+        self, constructor: Operation, commands: list[str]
+    ) -> tuple[Encoded, dict[Term, str]]:
         fresh = [Var(str(index), sort) for index, sort in enumerate(constructor.arguments)]
         parts = self._constants(fresh, commands)
         return self.call(constructor, tuple(parts.values())), parts

@@ -119,7 +119,9 @@ class Unfolder(Encoder):
         cases = []
         for rule in [meaning] if meaning else self.rules.of(operation):
             scope: dict[Term, Any] = {}
-            applies = defined is not False and self._match(rule.call, Built(operation, arguments), scope)
+            applies = defined is not False and self._match(
+                rule.call, Built(operation, arguments), scope
+            )
             for condition in rule.conditions:
                 applies = applies and all_of(applies, self.encode(condition, scope).is_true)
             if applies is not False:

@@ -185,7 +185,9 @@ class _Checker:
         call, condition = sorter.term(head), sorter.term(body, BOOL)
         if not isinstance(call, App) or variables(call) != call.operands:
             hint = "Write it as in `pop(S) if not empty(S);`."
-            raise error("a domain needs an operation applied to distinct variables", head.span, hint)
+            raise error(
+                "a domain needs an operation applied to distinct variables", head.span, hint
+            )
         if loose := [each for each in variables(condition) if each not in call.operands]:
             message = f"`{loose[0].name}` is not an argument of `{call.operation.name}`"
             raise error(message, body.span, "A domain may only speak of the call's arguments.")

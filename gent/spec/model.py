@@ -84,7 +84,8 @@ Term = Var | Const | App | Prim
 
 TRUE, FALSE = Const(True, BOOL), Const(False, BOOL)
 CONNECTIVES = ("not", "and", "or", "if", "iff")
-COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
+OPPOSITES = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+COMPARISONS = tuple(OPPOSITES)
 
 
 @dataclass(frozen=True, eq=False)

@@ -125,9 +125,9 @@ def _strange_character(character: str, span: Span) -> Problem:
     hint = ""
     if "dash" in name or "minus" in name or "hyphen" in name:
         arrow = span.source.text[span.end : span.end + 3].lstrip("-").startswith(">")
-        hint = f"An editor may have put it in. Write `{'-->' if arrow else '-'}` with plain hyphens."
+        hint = (
+            f"An editor may have put it in. Write `{'-->' if arrow else '-'}` with plain hyphens."
+        )
     elif "quotation" in name:
         hint = "An editor may have put it in. Only Python code has quotes, and those are plain."
     return Problem(f"did not expect `{character}` ({name}) here", span, hint)
-
-

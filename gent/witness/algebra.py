@@ -41,7 +41,9 @@ def choose_algebra(spec: Spec, given: Given) -> Algebra:
     axioms = tuple(axiom for axiom in spec.axioms if axiom.of_parameter)
     if not operations and not axioms:
         return Algebra(sizes=given.sizes)
-    own = [each for each in spec.operations if each.of_parameter or spec.is_enumeration(each.result)]
+    own = [
+        each for each in spec.operations if each.of_parameter or spec.is_enumeration(each.result)
+    ]
     domains = {each: domain for each, domain in spec.domains.items() if each.of_parameter}
     parameters = replace(spec, operations=tuple(own), axioms=axioms, domains=domains)
     broken = None
@@ -109,7 +111,8 @@ def _broken_axiom(parameters: Spec, algebra: Algebra) -> Axiom | None:
         free = variables(axiom.formula)
         pools = [
             range(min(_TRIED_ELEMENTS, algebra.sizes.get(each.sort, _TRIED_ELEMENTS)))
-            if each.sort.kind == "parameter" else samples.scalars(each.sort)
+            if each.sort.kind == "parameter"
+            else samples.scalars(each.sort)
             for each in free
         ]
         for values in islice(product(*pools), 2000):

@@ -137,7 +137,9 @@ def _shortened(evaluator: Evaluator, clash: Clash) -> Clash:
             if operation.arguments[at] == operation.result:
                 yield part
                 for inner in shorter(part) if evaluator.size(part) < 30 else ():
-                    rebuilt = evaluator.apply(operation, *arguments[:at], inner, *arguments[at + 1 :])
+                    rebuilt = evaluator.apply(
+                        operation, *arguments[:at], inner, *arguments[at + 1 :]
+                    )
                     if isinstance(rebuilt, State):
                         yield rebuilt
 

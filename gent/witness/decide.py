@@ -46,7 +46,9 @@ class Decider:
         self.classifiers = {family: Classifier(self.evaluator, family) for family in families}
         self.verdicts: dict[Goal, Verdict] = {}
         self.far: list[State] = [
-            state for sort in self.evaluator.translator.states for state in far_states(samples, sort)
+            state
+            for sort in self.evaluator.translator.states
+            for state in far_states(samples, sort)
         ]
         self._lemma_proofs: dict[Lemma, Proof] = {}
 
@@ -159,7 +161,9 @@ class Decider:
         waiting = [g for sort in states for g in guesses(self.samples, sort, operations, self.far)]
         waiting = sorted(waiting, key=len)[:_MOST_LEMMAS]
         for _ in range(3):  # One lemma may need another that comes after it.
-            unproved = [each for each in waiting if not self._follows(each) and not self._induct(each)]
+            unproved = [
+                each for each in waiting if not self._follows(each) and not self._induct(each)
+            ]
             if len(unproved) == len(waiting):
                 break
             waiting = unproved
@@ -174,7 +178,9 @@ class Decider:
         return proof is not None
 
     def _witness(self, family: Family, goal: Goal, instance: Instance) -> None:
-        self.verdicts[goal] = Verdict("witnessed", dict(zip(family.variables, instance, strict=True)))
+        self.verdicts[goal] = Verdict(
+            "witnessed", dict(zip(family.variables, instance, strict=True))
+        )
 
     def _discard(self, goal: Goal, proof: "Proof | None") -> None:
         if proof is None:

@@ -19,7 +19,9 @@ def relevant_operations(samples: Samples, terms: Iterable[Term]) -> list[Operati
     evaluator = samples.evaluator
     found = list(dict.fromkeys(call.operation for call in calls(*terms)))
     for operation in found:
-        needed = [t for rule in evaluator.rules.of(operation) for t in (rule.value, *rule.conditions)]
+        needed = [
+            t for rule in evaluator.rules.of(operation) for t in (rule.value, *rule.conditions)
+        ]
         for each in [operation, *evaluator.spec.constructors(operation.result)]:
             needed += [domain.condition] if (domain := evaluator.spec.domains.get(each)) else []
         for sort in operation.arguments:
@@ -37,7 +39,10 @@ def guesses(
     usable = [each for each in operations if not evaluator.spec.may_refuse(each)]
     free, atoms = _atoms(samples, sort, usable)
     sorts = [each.sort for each in free]
-    instances = [*islice(samples.tuples(sorts), 150), *islice(samples.scattered(sorts, "lemma"), 150)]
+    instances = [
+        *islice(samples.tuples(sorts), 150),
+        *islice(samples.scattered(sorts, "lemma"), 150),
+    ]
     if own := [state for state in far if evaluator.unpack(state)[0].result == sort]:
         instances += islice(samples.scattered(sorts, "lemma", own), 30)
     everywhere = (1 << len(instances)) - 1
@@ -75,7 +80,10 @@ def _atoms(
     def applied(pool: list[Term]) -> Iterator[Term]:
         for each in observers:
             if not evaluator.is_state(each.result):
-                options = [[state] if s == sort else [t for t in pool if t.sort == s] for s in each.arguments]
+                options = [
+                    [state] if s == sort else [t for t in pool if t.sort == s]
+                    for s in each.arguments
+                ]
                 yield from (App(each, operands) for operands in product(*options))
 
     plain = list(applied(list(free.values())))

@@ -1,0 +1,3 @@
+from gent.cli import main
+
+main(prog_name="gent")

@@ -1,0 +1,133 @@
+"""Matching an operation to a class that has no refinement line for it."""
+
+import inspect
+import keyword
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from gent.binding.fragments import Fragment
+from gent.binding.inspection import (
+    accepts,
+    instance_attributes,
+    is_method,
+    is_static,
+    member,
+    method_accepts,
+    only_changes,
+)
+from gent.binding.model import Spelling
+from gent.names import Names, snake_case
+from gent.spec.model import BOOL, INT, Operation, Var, general_call
+
+# For each special method: how it is written, and the names of operations that mean it.
+PROTOCOLS = [
+    ("__len__", "len({0})", "size length len count cardinality"),
+    ("__bool__", "not {0}", "empty is_empty"),
+    ("__len__", "not {0}", "empty is_empty"),
+    ("__contains__", "{1} in {0}", "is_in contains has member is_member includes has_key"),
+    ("__contains__", "{1} in {0}", "contains_key belongs elem"),
+    ("__getitem__", "{0}[{1}]", "get at lookup get_item nth element_at"),
+    ("__setitem__", "{0}[{1}] = {2}", "put set set_item set_at store"),
+    ("__delitem__", "del {0}[{1}]", "delete remove del delete_at remove_at del_item remove_key"),
+    ("__ge__", "{0} >= {1}", "geq ge superset is_superset"),
+    ("__le__", "{0} <= {1}", "leq le subset is_subset"),
+    ("__gt__", "{0} > {1}", "gt greater greater_than"),
+    ("__lt__", "{0} < {1}", "lt less less_than"),
+    ("__eq__", "{0} == {1}", "eq equals equal"),
+    ("__add__", "{0} + {1}", "plus add sum concat"),
+    ("__sub__", "{0} - {1}", "minus sub subtract difference"),
+    ("__mul__", "{0} * {1}", "times mul multiply prod product"),
+    ("__neg__", "-{0}", "neg negate sym"),
+    ("__or__", "{0} | {1}", "union"),
+    ("__and__", "{0} & {1}", "intersection intersect"),
+    ("__xor__", "{0} ^ {1}", "symmetric_difference"),
+    ("__abs__", "abs({0})", "abs"),
+]
+
+
+def parameters_of(operation: Operation) -> tuple[Var, ...]:
+    names = Names()
+    return tuple(
+        Var(names.fresh(snake_case(each.name), snake_case(each.sort.name)), each.sort)
+        for each in general_call(operation).operands
+        if isinstance(each, Var)
+    )
+
+
+def python_names(operation: Operation) -> list[str]:
+    """What a class may call the operation, the likeliest first."""
+    name = snake_case(operation.name)
+    names = [operation.name, name]
+    if operation.home:  # `isEmptyBag` and `addFQ` only carry the sort's name to be unique.
+        sort = operation.home.name.partition("[")[0]
+        initials = "".join(re.findall("[A-Z]", sort)).lower()
+        names.append(re.sub(f"_({re.escape(snake_case(sort))}|{initials})$", "", name))
+    plain = names[-1]
+    if operation.result == BOOL:
+        names += [f"is_{plain}", plain.removeprefix("is_")]
+    elif not operation.gives_state:
+        names += [f"get_{plain}", plain.removeprefix("get_")]
+    return list(dict.fromkeys(each + "_" * keyword.iskeyword(each) for each in names))
+
+
+def by_convention(operation: Operation, target: Any, owner: type | None) -> Iterator[Spelling]:
+    """The spellings that fit. `target` is what `Impl` names, and `owner` its objects' class."""
+    parameters = parameters_of(operation)
+    arguments = [each.name for each in parameters]
+    names = python_names(operation)
+
+    def spelling(code: str, function: Any = None) -> Spelling:
+        if inspect.iscoroutinefunction(function):
+            code = f"await {code}"
+        fragment, style = Fragment(code), "is"
+        if operation.changed is not None:
+            style = "does" if only_changes(function) or not fragment.is_expression else "either"
+        return Spelling(operation, parameters, style, fragment)
+
+    at = operation.receiver
+    for name in names if at is None or inspect.ismodule(target) else ():
+        found = getattr(target, name, None)
+        callable_here = not inspect.isclass(target) or is_static(target, name)
+        if callable(found) and callable_here and accepts(found, len(arguments)):
+            yield spelling(f"Impl.{name}({', '.join(arguments)})", found)
+        elif found is not None and not arguments and not callable(found):
+            if not operation.gives_state or isinstance(found, owner or object):
+                yield spelling(f"Impl.{name}")
+    if at is None:
+        if operation.result == operation.home or (operation.home is None and not owner):
+            if callable(target) and accepts(target, len(arguments)):
+                yield spelling(f"Impl({', '.join(arguments)})", target)
+        for name in (operation.name.upper(), snake_case(operation.name).upper()):
+            if not arguments and hasattr(target, name):
+                yield spelling(f"Impl.{name}")
+        return
+    receiver, rest = arguments[at], arguments[:at] + arguments[at + 1 :]
+    if owner is None:  # Nothing is known of the class, so the plainest reading stands.
+        if not inspect.ismodule(target):
+            yield spelling(f"{receiver}.{snake_case(operation.name)}({', '.join(rest)})")
+        return
+    for name in names:
+        found = member(owner, name)
+        if is_method(found):
+            if method_accepts(owner, name, len(rest)):
+                yield spelling(f"{receiver}.{name}({', '.join(rest)})", found)
+            elif is_static(owner, name) and method_accepts(owner, name, len(arguments)):
+                yield spelling(f"Impl.{name}({', '.join(arguments)})", found)
+        elif not rest and (found is not None or name in instance_attributes(owner)):
+            yield spelling(f"{receiver}.{name}")
+    for special, template in protocols_for(operation):
+        if member(owner, special) is not None:
+            yield spelling(template.format(receiver, *rest))
+
+
+def protocols_for(operation: Operation) -> Iterator[tuple[str, str]]:
+    names = [name.rstrip("_") for name in python_names(operation)]
+    for special, template, meanings in PROTOCOLS:
+        fits = template.count("{") == len(operation.arguments)
+        if special in ("__setitem__", "__delitem__"):
+            fits = fits and operation.changed is not None
+        elif template == "len({0})":
+            fits = fits and operation.result == INT
+        if fits and set(meanings.split()) & set(names):
+            yield special, template

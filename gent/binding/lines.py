@@ -1,0 +1,62 @@
+"""Gathering refinement lines. A later block's lines for an operation replace an earlier one's."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from gent.errors import Problems, counted, error, nearest
+from gent.spec.model import Operation, Refinement, Sort, Spec
+from gent.syntax import tree
+
+Placed = tuple[Sort | None, tree.Directive]  # With the sort of its block.
+
+
+@dataclass
+class Lines:
+    spellings: dict[Operation, list[tree.Spelling]] = field(default_factory=dict)
+    hidden: set[Operation] = field(default_factory=set)
+    optional: set[Operation] = field(default_factory=set)
+    ignored: dict[Sort | None, set[Operation]] = field(default_factory=dict)
+    directives: list[Placed] = field(default_factory=list)
+
+    def of_kind(self, *kinds: str) -> list[Placed]:
+        return [placed for placed in self.directives if placed[1].kind in kinds]
+
+
+def gather(spec: Spec, blocks: Iterable[Refinement], problems: Problems) -> Lines:
+    lines = Lines()
+    for sort, block in blocks:
+        fresh: dict[Operation, list[tree.Spelling]] = {}
+        for line in block:
+            with problems:
+                if isinstance(line, tree.Spelling):
+                    operation = _operation(spec, sort, line.name, len(line.parameters))
+                    fresh.setdefault(operation, []).append(line)
+                    lines.hidden.discard(operation)
+                elif line.kind in ("hidden", "optional", "ignores"):
+                    named = {_operation(spec, sort, name, None) for name in line.names}
+                    groups = {"hidden": lines.hidden, "optional": lines.optional}
+                    groups.get(line.kind, lines.ignored.setdefault(sort, set())).update(named)
+                else:
+                    lines.directives.append((sort, line))
+        if any(_is_rebound_creator(lines, operation) for operation in fresh):
+            # The class is made in another way, so guesses at its constructor are off.
+            for earlier in lines.spellings.values():
+                earlier[:] = [e for e in earlier if not (e.optional and "Impl(" in e.code.text)]
+        lines.spellings |= fresh
+    return lines
+
+
+def _is_rebound_creator(lines: Lines, operation: Operation) -> bool:
+    return operation.constructor and operation.changed is None and operation in lines.spellings
+
+
+def _operation(spec: Spec, sort: Sort | None, name: tree.Name, count: int | None) -> Operation:
+    named = [each for each in spec.operations if each.name == name.text]
+    if not named:
+        hint = nearest(name.text, [each.name for each in spec.operations])
+        raise error(f"the spec has no operation called `{name.text}`", name.span, hint)
+    fitting = [each for each in named if count in (None, len(each.arguments))]
+    if not fitting:
+        takes = counted(len(named[0].arguments), "argument")
+        raise error(f"`{name.text}` takes {takes}, not {count}", name.span)
+    return min(fitting, key=lambda each: each.home != sort)

@@ -1,0 +1,69 @@
+"""How each operation of a spec is called in Python."""
+
+from dataclasses import dataclass, field
+
+from gent.binding.fragments import Fragment
+from gent.oracle.algebra import Given
+from gent.spec.model import Operation, Sort, Term, Var
+
+
+@dataclass(frozen=True, eq=False)
+class Spelling:
+    """One way to call an operation.
+
+    The styles are `is` (the value is the result), `does` (an argument changes), `gives` (the old
+    object is spent) and `either` (`is` if the value is of the receiver's type, else `does`).
+    """
+
+    operation: Operation
+    parameters: tuple[Var, ...]
+    style: str
+    code: Fragment
+    gives: Fragment | None = None
+    returns: tuple[Term, ...] = ()
+    raises: tuple[tuple[tuple[str, ...], Term | None], ...] = ()
+    refuses: Fragment | None = None
+    unchecked: bool = False
+
+    @property
+    def fragments(self) -> list[Fragment]:
+        return [each for each in (self.code, self.gives, self.refuses) if each]
+
+
+@dataclass(frozen=True)
+class Pool:
+    """The user's values for a sort, in place of mocks or beside them."""
+
+    code: Fragment
+    replaces_mocks: bool
+
+
+@dataclass
+class Bindings:
+    spellings: dict[Operation, list[Spelling]] = field(default_factory=dict)
+    unbound: dict[Operation, str] = field(default_factory=dict)  # With the reason.
+    objects: list[Sort] = field(default_factory=list)
+    members: dict[Sort, dict[Operation, Fragment]] = field(default_factory=dict)
+    # The sorts whose `==` is used, each with the operations that it need not look at.
+    comparable: dict[Sort, set[Operation]] = field(default_factory=dict)
+    pools: dict[Sort, Pool] = field(default_factory=dict)
+    given: Given = field(default_factory=Given)
+    integers: list[int] = field(default_factory=list)
+    mock_attributes: dict[Operation, tuple[str, bool]] = field(default_factory=dict)  # And called?
+    imports: list[str] = field(default_factory=list)
+    fixtures: list[str] = field(default_factory=list)
+    collaborators: dict[Sort, dict[str, Fragment]] = field(default_factory=dict)
+    cleanups: dict[Sort, tuple[str, Fragment]] = field(default_factory=dict)
+    variants: list[str] = field(default_factory=list)  # Several classes for one sort.
+    titles: list[str] = field(default_factory=list)  # What `--impl` named.
+    names: set[str] = field(default_factory=set)  # Every name that the user's Python has taken.
+    notes: list[str] = field(default_factory=list)
+
+    def first(self, operation: Operation) -> Spelling | None:
+        return next(iter(self.spellings.get(operation, ())), None)
+
+    def position(self, operation: Operation) -> int | None:
+        """The argument that a call is made on, if any of them is an object under test."""
+        objects = [at for at, sort in enumerate(operation.arguments) if sort in self.objects]
+        preferred = (operation.changed, operation.receiver, *objects)
+        return next((at for at in preferred if at in objects), None)

@@ -1,0 +1,143 @@
+"""The user's own values for parameter sorts and integers."""
+
+from itertools import combinations, islice, pairwise, product
+from typing import Any
+
+from gent.binding.convention import by_convention
+from gent.binding.fragments import Fragment
+from gent.binding.imports import Imports, describe
+from gent.binding.model import Bindings, Pool, Spelling
+from gent.errors import Span, error, nearest
+from gent.oracle.algebra import Given, Table
+from gent.spec.model import BOOL, INT, Operation, Sort, Spec
+from gent.syntax import tree
+
+_MOST_VALUES = 1000
+_MOST_CELLS = 1600
+
+
+class Values:
+    def __init__(self, spec: Spec, imports: Imports, bindings: Bindings) -> None:
+        self.spec, self.imports, self.bindings = spec, imports, bindings
+        self.given: dict[Sort, list[Any]] = {}
+        self._written: dict[Sort, dict[str, list[Fragment]]] = {}
+        self._spans: dict[Sort, Span] = {}
+
+    def add(self, line: tree.Directive, code: Fragment) -> None:
+        name = line.names[0]
+        sort = {**self.spec.sorts, "int": INT}.get(name.text)
+        if sort is None or sort.kind not in ("int", "parameter"):
+            known = ["int", *(each.name for each in self.spec.sorts_of_kind("parameter"))]
+            hint = nearest(name.text, known, f"The spec has {', '.join(known)}.")
+            raise error(f"`{name.text}` is not a parameter sort", name.span, hint)
+        values = self._listed(code, line.code)
+        if sort == INT:
+            if not all(type(each) is int for each in values):
+                raise error("these are not all integers", line.code)
+            self.bindings.integers += values
+            return
+        written = self._written.setdefault(sort, {"in": [], "also": []})
+        if line.kind == "in":
+            written["in"].clear()
+            if self._spans.get(sort, line.code).source is not line.code.source:
+                written["also"].clear()  # Another file's extras may not suit this class.
+        written[line.kind].append(code)
+        self._spans[sort] = line.code
+
+    def settle(self, spellings: dict[Operation, list[Spelling]]) -> None:
+        """Fix each sort's pool, and what the parameter's operations come to on it."""
+        ordered = {each.arguments[0] for each in self.spec.operations if _is_order(each)}
+        abstract = [each for each in self.spec.operations if each.of_parameter]
+        for sort, written in self._written.items():
+            span, parts = self._spans[sort], written["in"] + written["also"]
+            code = parts[0]
+            has_operations = any(sort in each.arguments for each in abstract)
+            if not written["in"] and sort in ordered:
+                parts = [Fragment("range(200)"), *parts]  # Mocks compare only with mocks.
+            elif not written["in"] and has_operations:
+                raise error(f"`{sort.name}` has operations, so give all its values with `in`", span)
+            if len(parts) > 1:
+                code = Fragment(f"[{', '.join(f'*{part.text}' for part in parts)}]")
+                code = Fragment(f"sorted({{{code.text[1:-1]}}})") if sort in ordered else code
+            values = self._listed(code, span)
+            if len(values) > _MOST_VALUES:
+                code, values = Fragment(f"islice({code.text}, {_MOST_VALUES})"), values[:-1]
+            self._check_distinct(values, span)
+            replaces = bool(written["in"]) or sort in ordered
+            self.bindings.pools[sort] = Pool(code, replaces)
+            if replaces:
+                self.given[sort] = values
+        tables = {}
+        for operation in abstract:
+            if any(sort in self.given for sort in (*operation.arguments, operation.result)):
+                if (table := self._tabulate(operation, spellings.get(operation, []))) is not None:
+                    tables[operation] = table
+        sizes = {sort: len(values) for sort, values in self.given.items()}
+        self.bindings.given = Given(sizes, tables, frozenset(ordered & self.given.keys()))
+
+    def _listed(self, code: Fragment, span: Span) -> list[Any]:
+        listing = Fragment(f"list(__import__('itertools').islice({code.text}, {_MOST_VALUES + 1}))")
+        values: list[Any] = self.imports.evaluate(listing, span, "these values")
+        if not values:
+            raise error("there are no values here", span)
+        if isinstance(self.imports.evaluate(code, span, "these values"), set | frozenset):
+            raise error("a set has no fixed order", span, "Write a list.")
+        return values
+
+    def _check_distinct(self, values: list[Any], span: Span) -> None:
+        for one, other in combinations(values, 2):
+            if one == other:
+                raise error(f"the values must be distinct, but {one!r} equals {other!r}", span)
+
+    def _tabulate(self, operation: Operation, spellings: list[Spelling]) -> Table | None:
+        """None for an order that the values' own positions give."""
+        sort = next(s for s in (*operation.arguments, operation.result) if s in self.given)
+        span, values = self._spans[sort], self.given[sort]
+        guessed = by_convention(operation, type(values[0]), type(values[0]))
+        spelling = next(iter(spellings), None) or next(guessed, None)
+        if _is_order(operation) and (not spellings or len(values) ** 2 > _MOST_CELLS):
+            for low, high in pairwise(values):
+                if not _ascends(low, high):
+                    raise error(f"the values must ascend, but {high!r} follows {low!r}", span)
+            return None
+        if spelling is None or not all(each in self.given for each in operation.arguments):
+            line = f"{operation.name}({', '.join('abcdefgh'[: len(operation.arguments)])}) is ...;"
+            message = f"gent cannot tell what `{operation.name}` is on these values"
+            raise error(message, span, f"Give values for all its arguments, and add `{line}`")
+        names = ", ".join([*(each.name for each in spelling.parameters), "Impl"])
+        source = Fragment(f"lambda {names}: {spelling.code.text}")
+        function = self.imports.evaluate(source, span, f"`{operation.name}`")
+        keys = product(*(range(len(self.given[each])) for each in operation.arguments))
+        table: Table = {}
+        for key in islice(keys, _MOST_CELLS + 1):
+            arguments = [self.given[s][at] for s, at in zip(operation.arguments, key, strict=True)]
+            call = f"{operation.name}({', '.join(map(repr, arguments))})"
+            try:
+                result = function(*arguments, Impl=type(values[0]))
+            except Exception as failure:
+                if operation.partial:
+                    table[key] = 0
+                    continue
+                raise error(f"`{call}` raises {describe(failure)}", span) from None
+            if operation.result in (INT, BOOL):
+                table[key] = int(result if operation.result == INT else bool(result))
+            elif result in self.given.get(operation.result, ()):
+                table[key] = self.given[operation.result].index(result)
+            else:
+                raise error(f"`{call}` is {result!r}, which is not among the values", span)
+        if len(table) > _MOST_CELLS:
+            raise error(f"`{operation.name}` has over {_MOST_CELLS} cases; give fewer values", span)
+        return table
+
+
+def _is_order(operation: Operation) -> bool:
+    arguments = operation.arguments
+    is_binary = len(arguments) == 2 and arguments[0] == arguments[1]
+    return operation.of_parameter and is_binary and operation.result == BOOL
+
+
+def _ascends(low: Any, high: Any) -> bool:
+    try:
+        return not high < low
+    except TypeError:
+        return True  # The class may order them in a way of its own.

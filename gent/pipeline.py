@@ -1,0 +1,51 @@
+"""The whole compiler: a spec and the user's code in, the text of a pytest file out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from gent.analysis import Analysis, analyse
+from gent.binding.binder import bind
+from gent.binding.imports import importable
+from gent.emit.emitter import emit
+from gent.emit.harness import harness
+from gent.errors import Source
+from gent.names import Names, snake_case
+from gent.spec.model import Refinement, Spec
+from gent.suite.assemble import assemble
+from gent.suite.model import Suite
+from gent.syntax.parser import parse_lines
+from gent.syntax.source import read
+from gent.witness.decide import Progress
+
+
+@dataclass(frozen=True)
+class Compiled:
+    analysis: Analysis
+    suite: Suite
+    text: str
+
+
+def compile_spec(
+    spec: Spec,
+    impls: Sequence[str],
+    refinements: Sequence[Refinement],
+    root: Path,
+    depth: str = "normal",
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Compiled:
+    reserved = Names([*harness().names, *(f"spec_{snake_case(op.key)}" for op in spec.operations)])
+    reserved.taken |= {"model", "same", "rearrangements"}
+    with importable(root):
+        bindings = bind(spec, impls, refinements, reserved, harness().imports)
+    analysis = analyse(spec, bindings.given, progress)
+    suite = assemble(analysis, bindings, reserved, depth, seed)
+    return Compiled(analysis, suite, emit(suite))
+
+
+def extra_refinements(spec: Spec, files: Sequence[Path], binds: Sequence[str]) -> list[Refinement]:
+    """What `--refinement` and `--bind` add. All `--bind` lines together are one block."""
+    blocks = [Refinement(spec.main, parse_lines(read(path))) for path in files]
+    lines = [Source("--bind", f"{line.strip().removesuffix(';')};") for line in binds]
+    return [*blocks, Refinement(spec.main, tuple(each for s in lines for each in parse_lines(s)))]

@@ -1,0 +1,118 @@
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from gent.runtime.elements import Elements
+from gent.runtime.terms import Model, Signature, attempt
+
+ITSELF = "the object itself, as another argument"
+BACK = "go back to the object that this one was made from"
+SWEEP = "read every observer with every argument"
+
+
+class Step(NamedTuple):
+    """A call on the current object. A list of steps, as an argument, builds another object."""
+
+    method: "Method"
+    args: tuple[Any, ...]
+    observed: bool = True
+
+
+@dataclass(eq=False)
+class Method:
+    """One way to call an operation of the spec in Python."""
+
+    function: Callable[..., Any]
+    signature: Signature
+    at: int | None  # The argument that it is called on.
+    style: str = "is"  # is, does, gives, or either: whichever of is and does the result shows
+    gives: Callable[..., Any] | None = None
+    returns: Sequence[tuple[str, Callable[..., Any]]] = ()  # Sorts and terms.
+    raises: Any = None
+    causes: Sequence[tuple[Any, Callable[..., bool]]] = ()
+    refuses: Sequence[Any] = ()
+    unchecked: bool = False
+    may_refuse: bool = False
+    drains: bool = False
+
+    def __call__(self, *args: Any) -> Step:
+        return Step(self, args)
+
+    def exceptions(self, values: Sequence[Any]) -> tuple[type[Exception], ...]:
+        """What may refuse this call."""
+        kinds = [kind for kind, cause in self.causes if attempt(cause, *values) is not False]
+        kinds = kinds or [self.raises or (() if self.refuses else Exception)]
+        return tuple(k for kind in kinds for k in (kind if isinstance(kind, tuple) else [kind]))
+
+    def is_refusal(self, result: Any) -> bool:
+        return any(result is each or (each is not None and result == each) for each in self.refuses)
+
+
+class Law(NamedTuple):
+    """An axiom that judges the class's choices. With `after`, it is about that call."""
+
+    holds: Callable[..., bool]
+    sorts: list[str]
+    after: Callable[..., Any] | None
+    always: bool
+
+
+@dataclass
+class Suite:
+    """How the spec maps to Python."""
+
+    model: Model
+    objects: Sequence[str] = ()  # The sorts whose values are objects under test.
+    comparable: Sequence[str] = ()  # Those of them whose `==` is used.
+    elements: dict[str, Elements] = field(default_factory=dict)
+    members: dict[str, dict[str, Any]] = field(default_factory=dict)
+    sizes: dict[str, int] = field(default_factory=dict)
+    integers: Sequence[int] = ()
+    collaborators: dict[str, dict[str, Callable[..., Any]]] = field(default_factory=dict)
+    cleanups: dict[str, Callable[..., Any]] = field(default_factory=dict)
+    methods: dict[str, list[Method]] = field(default_factory=dict)
+    laws: list[Law] = field(default_factory=list)
+
+    def binds(self, value: Callable[..., Any], **how: Any) -> Callable[[Any], Method]:
+        signature = next(each for each in self.model.signatures.values() if each.value is value)
+        objects = [at for at, sort in enumerate(signature.arguments) if sort in self.objects]
+        how.setdefault("at", objects[0] if objects else None)
+
+        def decorate(function: Any) -> Method:
+            method = Method(function, signature, **how)
+            self.methods.setdefault(signature.name, []).append(method)
+            return method
+
+        return decorate
+
+    def law(self, sorts: str, after: Any = None, always: bool = True) -> Callable[[Any], Law]:
+        def decorate(holds: Any) -> Law:
+            self.laws.append(Law(holds, sorts.split(), after, always))
+            return self.laws[-1]
+
+        return decorate
+
+    def real(self, sort: str, value: Any) -> Any:
+        """The Python value for a value of the model."""
+        if sort in self.elements:
+            return self.elements[sort][value]
+        return self.members[sort][value[0]] if sort in self.members else value
+
+    def abstract(self, sort: str, real: Any) -> Any:
+        """The model's value for a Python value, or None if it is not of the sort."""
+        if sort in self.elements:
+            return self.elements[sort].rank(real)
+        if sort in self.members:
+            names = [name for name, member in self.members[sort].items() if member == real]
+            return self.model.term(names[0]) if names else None
+        if sort == "bool":
+            return bool(real)
+        whole = hasattr(real, "__index__") or (isinstance(real, float) and real.is_integer())
+        return int(real) if whole else None
+
+
+def state_after(receiver: Any, result: Any) -> Any:
+    """A result of the receiver's type is the new state. Otherwise the receiver has changed."""
+    standard = ("builtins", "abc", "collections.abc", "typing")
+    own = [base for base in type(receiver).__mro__ if base.__module__ not in standard]
+    return result if isinstance(result, (type(receiver), *own)) else receiver

@@ -1,0 +1,168 @@
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import pytest
+
+from gent.runtime.bindings import BACK, ITSELF, SWEEP, Law, Method, Step
+from gent.runtime.observing import apply_law, check_equal, drain, expect, has_equality, observe
+from gent.runtime.run import Refused, Run, Subject
+
+RUNS: list[Run] = []  # The run of the test in progress.
+
+
+def build(*steps: Step) -> Any:
+    """An object in the state that these calls lead to."""
+    return construct(RUNS[-1], steps, trusted=True).real
+
+
+def construct(run: Run, steps: Sequence[Step], trusted: bool) -> Subject:
+    subject = run.functions
+    for step in steps:
+        subject = run.perform(step.method, arguments(run, step, subject), trusted) or subject
+    return subject
+
+
+def arguments(run: Run, step: Step, current: Subject) -> list[Any]:
+    method, given = step.method, list(step.args)
+    if method.at is not None:
+        given.insert(method.at, ITSELF)
+    args = []
+    for sort, each in zip(method.signature.arguments, given, strict=True):
+        if sort not in run.suite.objects:
+            args.append(run.suite.abstract(sort, each))
+            run.recent.append((sort, args[-1]))
+        else:
+            args.append(current if each is ITSELF else construct(run, each, trusted=False))
+    return args
+
+
+def quietly(*steps: Step) -> list[Step]:
+    """The steps with no observer read between them, since reading may mend what is wrong."""
+    return [step._replace(observed=False) for step in steps]
+
+
+def play(*steps: Any) -> None:
+    """Make the calls, and after each one compare every observer with the model."""
+    run = RUNS[-1]
+    current, earlier, refusal = run.functions, list[Subject](), None
+    for step in steps:
+        if step is SWEEP:
+            observe(run, current, sweep=True)
+        elif step is BACK:
+            if earlier and earlier[-1].sort == current.sort:
+                current, earlier[-1] = earlier[-1], current
+        elif not isinstance(step, Step):
+            current = subject_of(run, step)
+        elif step.method.at is None or current is not run.functions:
+            args = arguments(run, step, current)
+            try:
+                result = run.perform(step.method, args)
+            except Refused as reason:
+                result, refusal = None, reason
+            objects = [each for each in args if isinstance(each, Subject)]
+            earlier += [each for each in objects if each is not current]
+            if isinstance(result, Subject) and result is not current:
+                earlier += [current] * (current.sort == result.sort)
+                current = result
+            if step.observed:
+                observe(run, current)
+                if earlier:  # They are as they were, whatever happens to the current object.
+                    observe(run, earlier[-1 - run.turn % 3 % len(earlier)])
+    for subject in dict.fromkeys([current, *earlier[-2:]]):
+        observe(run, subject, sweep=True)
+        if subject.sort == current.sort:
+            drain(run, subject, 150 if subject is current else 4)
+    if not run.checks:
+        pytest.skip(str(refusal or "the spec determines nothing that these calls show"))
+
+
+def call(method: Method, *reals: Any) -> Any:
+    """Make one call in the way that the refinement says, and check it against the model."""
+    run = RUNS[-1]
+    result = run.perform(method, abstracted(run, method.signature.arguments, reals))
+    return result.real if isinstance(result, Subject) else result
+
+
+def assert_accepted(method: Method, *reals: Any) -> None:
+    """The call succeeds, and what the class chooses satisfies the axioms."""
+    run = RUNS[-1]
+    args = abstracted(run, method.signature.arguments, reals)
+    result = run.perform(method, args)
+    receiver = run.functions if method.at is None else args[method.at]
+    observe(run, result if isinstance(result, Subject) else receiver)
+
+
+def assert_refused(method: Method, *reals: Any) -> None:
+    """The model knows that the call is outside its domain, and how it must be refused."""
+    call(method, *reals)
+
+
+def abstracted(run: Run, sorts: Sequence[str], reals: Sequence[Any]) -> list[Any]:
+    return [
+        subject_of(run, real) if sort in run.suite.objects else run.suite.abstract(sort, real)
+        for sort, real in zip(sorts, reals, strict=True)
+    ]
+
+
+def subject_of(run: Run, real: Any) -> Subject:
+    return next(subject for subject, _ in reversed(run.made) if subject.real is real)
+
+
+@contextmanager
+def checking() -> Iterator[Run]:
+    """A check that passes leaves nothing in the log."""
+    run = RUNS[-1]
+    run.mark = len(run.log)
+    yield run
+    del run.log[run.mark :]
+
+
+def assert_same(*objects: Any) -> None:
+    """The objects behave like the last one, which has just been built."""
+    with checking() as run:
+        pattern = subject_of(run, objects[-1])
+        subjects = []
+        for real in objects[:-1]:
+            known = next((each for each, _ in run.made if each.real is real), None)
+            collaborators = known.collaborators if known else {}
+            if known is None or known.state is not pattern.state:
+                known = Subject(real, pattern.sort, pattern.state, collaborators)
+            subjects.append(known)
+        if pattern.sort in run.suite.comparable and has_equality(pattern):
+            for subject in subjects if run.model.is_closed(pattern.state) else ():
+                check_equal(run, subject, pattern)
+        for subject in subjects:
+            observe(run, subject)
+        for subject in subjects[:1]:
+            drain(run, subject, 10)
+
+
+def assert_unequal(left: Any, right: Any) -> None:
+    with checking() as run:
+        pair = Subject(left, "", None), Subject(right, "", None)
+        expect(run, "not {0} == {1}", lambda: not bool(left == right), *pair)
+        expect(run, "not {1} == {0}", lambda: not bool(right == left), *pair)
+        expect(run, "{0} != {1}", lambda: left != right, *pair)
+
+
+def assert_law(law: Law, *reals: Any, then: Sequence[Any] = ()) -> None:
+    """The law holds for what the class chooses, before and after the steps in `then`."""
+    run = RUNS[-1]
+    args = abstracted(run, law.sorts, reals)
+    live = [each for each in args if isinstance(each, Subject)]
+    values = [each.state if isinstance(each, Subject) else each for each in args]
+    pairs = [pair for pair in zip(law.sorts, args, strict=True) if pair[1] not in live]
+    current, facts = run.functions, {}
+    for step in then:
+        if isinstance(step, Step):
+            current = run.perform(step.method, arguments(run, step, current)) or current
+            facts |= current.last[2] if current.last else {}
+        else:
+            current = subject_of(run, step)
+        run.recent += pairs
+        observe(run, current, sweep=True)
+        facts |= current.facts
+    run.focus([*live, current], facts)
+    if apply_law(run, law, values) is None and not (then and run.checks):
+        pytest.skip("the spec leaves this open, and the class has no way to show its choice")

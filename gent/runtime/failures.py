@@ -1,0 +1,178 @@
+import ast
+import inspect
+import re
+import textwrap
+from collections.abc import Callable
+from contextlib import suppress
+from functools import wraps
+from types import FrameType, SimpleNamespace
+from typing import Any
+
+import pytest
+
+from gent.runtime.bindings import Method, Suite
+from gent.runtime.checks import RUNS
+from gent.runtime.observing import judge_choices
+from gent.runtime.run import Action, Mismatch, Refused, Run, Subject
+from gent.runtime.scripts import Script, standalone
+from gent.runtime.shrinking import shrink
+
+given = SimpleNamespace()  # The fixtures of the test in progress.
+
+
+def explained(suite: Suite, test: Callable[..., None]) -> Callable[..., None]:
+    """Gives a test a run of its own, and gives its failure the calls that led there."""
+
+    @wraps(test)
+    def run_test(*args: Any, **kwargs: Any) -> None:
+        __tracebackhide__ = True
+        run = Run(suite, judge_choices)
+        RUNS.append(run)
+        try:
+            test(*args, **kwargs)
+        except Refused as reason:
+            pytest.skip(str(reason))
+        except (Exception, pytest.fail.Exception) as failure:
+            with suppress(Exception):
+                run.close()
+            trace = failure.__traceback__ and failure.__traceback__.tb_next
+            assert trace is not None
+            if not isinstance(failure, Mismatch):
+                failure.add_note(explain(run, test, trace.tb_frame, trace.tb_lineno, None))
+                raise
+            message = explain(run, test, trace.tb_frame, trace.tb_lineno, failure)
+            raise AssertionError(message) from failure.__cause__
+        finally:
+            RUNS.pop()
+            run.close()
+
+    return run_test
+
+
+def explain(
+    run: Run, test: Callable[..., None], frame: FrameType, line: int, mismatch: Mismatch | None
+) -> str:
+    source = inspect.getsource(inspect.getmodule(frame) or test)
+    named = dict(frame.f_locals)
+    own = own_statements(source, frame, line)
+    if mismatch and not own:
+        run, mismatch = shrink(run, mismatch)
+        run.mark = 0
+    script = Script(run, named)
+    log, last = [action for action in run.log if isinstance(action.doer, Method)], list[str]()
+    needed = {id(value) for name, value in named.items() if re.search(rf"\b{name}\b", str(own))}
+    if mismatch:
+        *log, culprit = script.up_to_failure(run.log, mismatch)
+        needed |= {id(each.real) for each in culprit.args if isinstance(each, Subject)}
+    log = bearing_on(log, needed) if run.mark or not mismatch else log
+    if mismatch:
+        for action in log:
+            script.lines(action)  # Objects get their names in the order of their making.
+        last = script.lines(culprit, script.check(culprit, mismatch))
+    early = set(run.log[: run.mark] if mismatch else log)
+    values = [
+        f"{name} = {value!r}"
+        for name, value in named.items()
+        if name in frame.f_code.co_varnames[: frame.f_code.co_argcount]
+        and re.search(rf"\b{name}\b", "\n".join(own))
+    ]
+    drafts = []
+    for actions in ([action for action in log if action.result], log):
+        before = [text for action in actions if action in early for text in script.lines(action)]
+        after = [text for action in actions if action not in early for text in script.lines(action)]
+        drafts.append([*before, *values, *own, *after, *last])
+    about = dict.fromkeys([test.__doc__ or "", *(mismatch.axioms if mismatch else "").splitlines()])
+    lines = [" ".join(each.split()) for each in about if each.strip()]
+    if mismatch:
+        lines.insert(0, f"{script.lines(culprit, '{call}')[-1]} {mismatch}")
+    code = simplest(run.suite, drafts, source, verify=mismatch is not None or is_assertion(own))
+    return "\n".join([*lines, "", "To reproduce:", textwrap.indent(code, "    ")])
+
+
+def bearing_on(log: list[Action], needed: set[int]) -> list[Action]:
+    """The calls that made or touched the objects with these identities."""
+    kept = []
+    for action in reversed(log):
+        touched = {id(s.real) for s in (*action.args, action.result) if isinstance(s, Subject)}
+        if touched & needed:
+            needed = needed | touched
+            kept.append(action)
+    return kept[::-1]
+
+
+def is_assertion(own: list[str]) -> bool:
+    return bool(own) and own[-1].startswith("assert")
+
+
+def own_statements(source: str, frame: FrameType, line: int) -> list[str]:
+    """What the test has run since it last built an object, but for calls that are in the log."""
+    namespace = frame.f_globals | frame.f_locals
+
+    def is_logged(node: ast.AST) -> bool:
+        if not (isinstance(node, ast.Call) and isinstance(node.func, ast.Name)):
+            return False
+        function = namespace.get(node.func.id)
+        is_ours = getattr(function, "__globals__", None) is frame.f_globals
+        return is_ours and node.func.id != "state_after"
+
+    pending: list[Any] = next(
+        node.body[1:]
+        for node in ast.parse(source).body
+        if isinstance(node, ast.FunctionDef) and node.name == frame.f_code.co_name
+    )
+    own: list[str] = []
+    while pending and (statement := pending.pop(0)).lineno <= line:
+        if isinstance(statement, ast.If):
+            taken = eval(ast.unparse(statement.test), namespace)
+            pending[:0] = statement.body if taken else statement.orelse
+        elif not any(map(is_logged, ast.walk(statement))):
+            own.append(ast.unparse(statement))
+        elif isinstance(statement, ast.Assign):
+            own.clear()
+    return own
+
+
+def simplest(suite: Suite, drafts: list[list[str]], source: str, verify: bool) -> str:
+    """The shortest script that still fails, with plain numbers for the mocks if those will do."""
+    pools = {pool.label: pool for pool in suite.elements.values()}
+
+    def written(lines: list[str], plain: Callable[[Any], str] | None) -> str:
+        def element(found: re.Match[str]) -> str:
+            pool, rank = pools.get(found[1]), int(found[2])
+            if pool is None or plain is None:
+                return found[0]
+            return repr(pool[rank]) if rank in pool.given else plain(pool[rank])
+
+        text = re.sub(r"\b(\w+)\[(\d+)\]", element, "\n".join(lines))
+        text = text.replace("given.Impl", getattr(getattr(given, "Impl", None), "__name__", ""))
+        text = text.replace("dir=given.tmp_path", "").replace("given.", "")
+        return standalone(text.splitlines(), source)
+
+    # A script is only tried out where it can leave nothing behind.
+    if verify and not (suite.cleanups or set(vars(given)) - {"Impl"}):
+        for plain in (
+            lambda e: str(e.rank),
+            lambda e: str(hash(e)),
+            lambda e: f"float({e.rank})",
+            None,
+        ):
+            for draft in drafts:
+                if fails_at_its_end(script := written(draft, plain)):
+                    return script
+    return written(drafts[-1], None)
+
+
+def fails_at_its_end(script: str) -> bool:
+    namespace: dict[str, Any] = {}
+    try:
+        *setup, last = ast.parse(script).body
+        exec(compile(ast.Module(setup, []), "<reproduction>", "exec"), namespace)
+    except Exception:
+        return False
+    try:
+        exec(compile(ast.Module([last], []), "<reproduction>", "exec"), namespace)
+    except (NameError, AttributeError):
+        return False
+    except (Exception, pytest.fail.Exception):
+        return True
+    return False

@@ -1,0 +1,223 @@
+from collections.abc import Callable, Iterable, Sequence
+from functools import wraps
+from itertools import islice, product
+from typing import Any
+
+from gent.runtime.bindings import Law, Method
+from gent.runtime.run import Action, Mismatch, Refused, Run, Subject
+from gent.runtime.terms import Term, attempt
+
+Probes = dict[str, list[Any]]
+
+
+def one_action(check: Callable[..., None]) -> Callable[..., None]:
+    """Logs a check that makes calls of its own as one action, to be replayed as a whole."""
+
+    @wraps(check)
+    def logged(run: Run, *subjects: Subject) -> None:
+        run.log.append(Action(logged, subjects, run.nested > 0))
+        run.nested += 1
+        try:
+            check(run, *subjects)
+        finally:
+            run.nested -= 1
+
+    return logged
+
+
+def observe(run: Run, subject: Subject, sweep: bool = False, inner: bool = False) -> None:
+    """Read every observer: with a few arguments, or in a sweep with all that could matter."""
+    suite = run.suite
+    probes, size = probes_for(run, subject)
+    run.turn += 1
+    for spellings in suite.methods.values():
+        signature, at = spellings[0].signature, spellings[0].at
+        if at is None or signature.arguments[at] != subject.sort:
+            continue
+        gives_object = signature.result in suite.objects
+        if gives_object and (inner or signature.result in signature.arguments):
+            continue
+        pools = [
+            [subject] if sort == subject.sort else probes(sort) for sort in signature.arguments
+        ]
+        first = run.turn % len(spellings)
+        for index in range(len(spellings)) if sweep else [first]:
+            most = 300 if sweep and index == first else 5 if size < 10 else 2
+            for args in some(run, pools, 1 if gives_object else most):
+                try:
+                    result = run.perform(spellings[index], args)
+                except Refused:
+                    continue
+                if gives_object and result:
+                    observe(run, result, sweep, inner=True)
+                    if sweep and not any(part is result.state for _, part in parts(run, subject)):
+                        drain(run, result, 3, inner=True)
+    if suite.laws:
+        check_laws(run, subject)
+    if subject.sort in suite.comparable and (sweep or (size < 10 and run.turn % 3 == 0)):
+        check_twin(run, subject)
+
+
+def drain(run: Run, subject: Subject, most: int, inner: bool = False) -> None:
+    """Take elements out, to see those that the observers do not show."""
+    drains = [
+        method
+        for spellings in run.suite.methods.values()
+        for method in spellings
+        if method.drains and method.signature.result == subject.sort
+    ]
+    for _ in range(most if drains else 0):
+        method, before = drains[run.turn // 7 % len(drains)], subject.state
+        try:
+            subject = run.perform(method, [subject]) or subject
+        except Refused:
+            return
+        if subject.state is before:
+            return
+        observe(run, subject, inner=inner)
+
+
+def parts(run: Run, subject: Subject) -> list[tuple[str, Any]]:
+    return list(islice(run.model.parts(subject.state), 450)) if subject.state else []
+
+
+def probes_for(run: Run, subject: Subject) -> tuple[Callable[[str], list[Any]], int]:
+    """The arguments worth trying for each sort, the likeliest first, and the state's size."""
+    suite, inside = run.suite, parts(run, subject)
+    size = [sort for sort, _ in inside].count(subject.sort)
+    del run.recent[:-6]
+    found: Probes = {"bool": [False, True]}
+
+    def probes(sort: str) -> list[Any]:
+        if sort not in found:
+            held = [each for name, each in (*reversed(run.recent), *inside) if name == sort]
+            if sort == "int":
+                edges = [size, 0, -size, *held[:4], *suite.integers]
+                held += [edge + step for edge in edges for step in (0, -1, 1)]
+                held += range(-size, size)
+            elif sort in suite.members:
+                held += map(run.model.term, suite.members[sort])
+            elif sort in suite.objects or sort in run.model.states:
+                held = []
+            else:
+                absent = (0, 1, 2, max(held, default=0) + 1)
+                held += [rank for rank in absent if rank < suite.sizes.get(sort, rank + 1)]
+            found[sort] = list(dict.fromkeys(held))
+        return found[sort]
+
+    return probes, size
+
+
+def some(run: Run, pools: Sequence[list[Any]], most: int) -> Iterable[Sequence[Any]]:
+    """All combinations, or the first and others that change from turn to turn."""
+    count = 1
+    for pool in pools:
+        count *= len(pool)
+    if count <= most:
+        return product(*pools)
+    chosen = []
+    for index in range(most):
+        number, combination = index and (run.turn * most + index) * 7919 % count, []
+        for pool in pools:
+            number, at = divmod(number, len(pool))
+            combination.append(pool[at])
+        chosen.append(combination)
+    return chosen
+
+
+@one_action
+def check_laws(run: Run, subject: Subject) -> None:
+    run.focus([subject], subject.facts)
+    judge_choices(run, subject)
+    if subject.last:
+        signature, values, before = subject.last
+        run.focus([subject], before | subject.facts)
+        probes, _ = probes_for(run, subject)
+        for law in run.suite.laws:
+            if law.after is signature.value:
+                rest = [probes(sort) for sort in law.sorts[len(values) :]]
+                for others in some(run, rest, 12):
+                    apply_law(run, law, [*values, *others])
+        subject.facts |= {key: v for key, v in run.model.facts.items() if key not in before}
+
+
+def judge_choices(run: Run, subject: Subject) -> None:
+    """Hold what the class chose in its present state to the axioms."""
+    probes, size = probes_for(run, subject)
+    for law in run.suite.laws:
+        if law.always and law.after is None:
+            pools = [
+                [subject.state] if sort == subject.sort else probes(sort) for sort in law.sorts
+            ]
+            for values in some(run, pools, 40 if size < 10 else 10):
+                apply_law(run, law, values)
+
+
+def apply_law(run: Run, law: Law, values: Sequence[Any]) -> bool | None:
+    verdict: bool | None = attempt(law.holds, *values)
+    if verdict is False:
+        names = law.holds.__code__.co_varnames
+        given = [
+            f"{name} = {run.show(sort, value)}"
+            for name, sort, value in zip(names, law.sorts, values, strict=False)
+            if not isinstance(value, Term)
+        ]
+        message = "broke an axiom" + (f" for {', '.join(given)}" if given else "")
+        raise Mismatch(message, "", law.holds.__doc__)
+    return verdict
+
+
+@one_action
+def check_twin(run: Run, subject: Subject) -> None:
+    """An object equals one that was built straight to the same state."""
+    if has_equality(subject) and (twin := rebuild(run, subject.state)):
+        check_equal(run, subject, twin)
+
+
+def has_equality(subject: Subject) -> bool:
+    return type(subject.real).__eq__ is not object.__eq__
+
+
+def rebuild(run: Run, state: Term) -> Subject | None:
+    pending: list[tuple[Method, Term]] = []
+    while True:
+        method = run.suite.methods.get(state[0], [None])[0]
+        if method is None or not method.signature.constructor or method.may_refuse:
+            return None
+        pending.append((method, state))
+        if method.at is None:
+            break
+        state = state[method.at + 1]
+    built: Subject | None = None
+    for method, state in reversed(pending):
+        args = list(state[1:])
+        for at, sort in enumerate(method.signature.arguments):
+            if sort in run.suite.objects:
+                args[at] = built if at == method.at else rebuild(run, args[at])
+        built = None if None in args else run.perform(method, args, trusted=True)
+    return built
+
+
+def check_equal(run: Run, one: Subject, other: Subject) -> None:
+    left, right = one.real, other.real
+    expect(run, "{0} == {0}", lambda: left == one.real, one, other)
+    expect(run, "{0} == {1}", lambda: left == right, one, other)
+    expect(run, "{1} == {0}", lambda: right == left, one, other)
+    expect(run, "not {0} != {1}", lambda: not bool(left != right), one, other)
+    try:
+        hashes = hash(left), hash(right)
+    except TypeError:
+        return
+    expect(run, "hash({0}) == hash({1})", lambda: hashes[0] == hashes[1], one, other)
+
+
+def expect(run: Run, text: str, holds: Callable[[], Any], *subjects: Subject) -> None:
+    run.checks += 1
+    cause = None
+    try:
+        if holds():
+            return
+    except Exception as raised:
+        cause = raised
+    run.log.append(Action(text, subjects, nested=True))
+    raise Mismatch(f"raised {cause!r}" if cause else "is false", "assert {call}") from cause

@@ -1,0 +1,1 @@
+"""The state model that a spec implies."""

@@ -1,0 +1,200 @@
+"""A chart in a tester's words: names, guards, modality and the two matrices."""
+
+import re
+from collections import Counter
+from functools import cached_property
+from typing import NamedTuple
+
+from gent.analysis import Analysis
+from gent.goals.expand import spelled
+from gent.oracle.evaluator import Value
+from gent.spec.formulas import atoms, branched
+from gent.spec.model import (
+    BOOL,
+    OPPOSITES,
+    App,
+    Operation,
+    Prim,
+    Term,
+    conjunction,
+    conjuncts,
+    equal,
+    general_call,
+    negation,
+    substitute,
+    variables,
+)
+from gent.spec.show import show
+from gent.states.chart import Chart, Mode, Transition
+
+
+class Table(NamedTuple):
+    title: str
+    head: tuple[str, ...]
+    rows: list[tuple[str, ...]]
+
+
+class Description:
+    def __init__(self, analysis: Analysis, chart: Chart) -> None:
+        self.analysis, self.chart, self.spec = analysis, chart, analysis.spec
+
+    @cached_property
+    def names(self) -> dict[Mode, str]:
+        """Each state is named for the predicates that hold in it, and for more if it must be."""
+        modes = list(self.chart.examples)
+        plain = {mode: self._name(mode, only_true=True) for mode in modes}
+        counts = Counter(plain.values())
+        if counts[""] == 1 and any("Empty" in name for name in counts):
+            plain = {mode: name or "Loaded" for mode, name in plain.items()}
+        names = {
+            mode: name if name and counts[name] < 2 else self._name(mode, only_true=False) or "Any"
+            for mode, name in plain.items()
+        }
+        counts = Counter(names.values())
+        return {
+            m: name + f"{at}" * (counts[name] > 1) for at, (m, name) in enumerate(names.items())
+        }
+
+    def formula(self, mode: Mode) -> str:
+        return show(conjunction(*map(self._literal, self.chart.conditions, mode)))
+
+    def guard(self, transition: Transition) -> str:
+        """What else must hold for the call to lead there; empty if nothing else."""
+        source, operation, target = transition
+        chart = self.chart
+        outcomes = [t.target for t in chart.transitions if t[:2] == (source, operation)]
+        call, domain = self._call(operation), self.spec.domains.get(operation)
+        parts: list[Term] = []
+        if domain and (source is None or None in outcomes):
+            wanted = conjuncts(domain.at(call.operands))
+            parts = [part for part in wanted if variables(part) != (chart.subject,)]
+        if target is None:
+            return (
+                show(negation(conjunction(*parts))) if (source, operation) in chart.accepted else ""
+            )
+        others = [each for each in outcomes if each is not None and each != target]
+        for at, condition in enumerate(chart.conditions):
+            if any(other[at] != target[at] for other in others):
+                parts.append(
+                    self._literal(substitute(condition, {chart.subject: call}), target[at])
+                )
+                others = [other for other in others if other[at] == target[at]]
+        return show(conjunction(*parts)) if parts else ""
+
+    def label(self, transition: Transition) -> str:
+        guard = self.guard(transition)
+        return transition.operation.name + f" [{guard}]" * bool(guard)
+
+    @cached_property
+    def modality(self) -> str:
+        """Binder's classes: is a call's acceptance a matter of the calls so far, or of content?"""
+        chart = self.chart
+        moves = [(s, op, t) for s, op, t in chart.transitions if s is not None and t is not None]
+        by_sequence = set(range(len(chart.conditions)))
+        while True:
+            outcomes: dict[object, set[Value]] = {}
+            for source, operation, target in moves:
+                start = tuple(source[at] for at in sorted(by_sequence))
+                for at in by_sequence:
+                    outcomes.setdefault((at, start, operation), set()).add(target[at])
+            unsteady = {key[0] for key, seen in outcomes.items() if len(seen) > 1}  # type: ignore[index]
+            if not unsteady:
+                break
+            by_sequence -= unsteady
+        kinds = set()
+        for domain in self.spec.domains.values():
+            for atom in atoms(branched(domain.condition)):
+                if any(each.sort == chart.sort for each in variables(atom)):
+                    kinds.add("sequence" if self._follows(atom, by_sequence) else "content")
+        names = {"": "nonmodal", "sequence": "unimodal", "content": "quasi-modal"}
+        return names.get("".join(kinds), "modal")
+
+    def response_matrix(self) -> Table:
+        chart, modes = self.chart, list(self.names)
+        rows = []
+        for operation in dict.fromkeys(
+            t.operation for t in chart.transitions if t.source is not None
+        ):
+            cells = []
+            for mode in modes:
+                outcomes = [t.target for t in chart.transitions if t[:2] == (mode, operation)]
+                reached = [self.names[each] for each in outcomes if each is not None]
+                reached = reached or ["accepted"] * ((mode, operation) in chart.accepted)
+                cells.append(" / ".join(reached + ["refused"] * (None in outcomes)))
+            rows.append((operation.name, *cells))
+        return Table("Response matrix", ("operation", *self.names.values()), rows)
+
+    def domain_matrix(self) -> Table:
+        analysis, rows = self.analysis, []
+        for family in analysis.families:
+            if not any(each.sort == self.chart.sort for each in family.variables) and (
+                getattr(getattr(family.source, "call", None), "sort", None) != self.chart.sort
+            ):
+                continue
+            for goal in (each for each in family.goals if each.kind == "boundary"):
+                verdict = analysis.verdicts[goal]
+                values = analysis.evaluator.show_values(verdict.witness or {})
+                witness = ", ".join(f"{name} = {value}" for name, value in values.items())
+                point = re.sub(r"\d", "", goal.id.rpartition(".")[2])
+                result = (
+                    "holds" if family.kind == "axiom" else "accepted" if goal.holds else "refused"
+                )
+                rows.append(
+                    (
+                        family.name.removesuffix("_domain"),
+                        "on" if point == "on" else "off",
+                        goal.formula,
+                        result if verdict.witness is not None else verdict.status,
+                        witness,
+                    )
+                )
+        return Table("Domain matrix", ("of", "point", "where", "expected", "witness"), rows)
+
+    def _follows(self, atom: Term, positions: set[int]) -> bool:
+        """Whether the conditions at these positions settle the atom."""
+        if len(free := variables(atom)) > 1:
+            return False
+        seen = {
+            (
+                tuple(mode[at] for at in sorted(positions)),
+                self.analysis.evaluator.value(atom, {free[0]: state}),
+            )
+            for mode, states in self.chart.examples.items()
+            for state in states
+        }
+        return len(seen) == len({key for key, _ in seen})
+
+    def _call(self, operation: Operation) -> App:
+        domain = self.spec.domains.get(operation)
+        call = domain.call if domain else general_call(operation)
+        at = (
+            operation.arguments.index(self.chart.sort)
+            if self.chart.sort in operation.arguments
+            else -1
+        )
+        operands = (self.chart.subject if i == at else each for i, each in enumerate(call.operands))
+        return App(operation, tuple(operands))
+
+    def _literal(self, condition: Term, value: Value) -> Term:
+        if condition.sort != BOOL:
+            if value is False:
+                return negation(equal(condition, condition))
+            return equal(condition, App(self.analysis.evaluator.unpack(value)[0], ()))
+        if not value and isinstance(condition, Prim) and condition.symbol in OPPOSITES:
+            return Prim(OPPOSITES[condition.symbol], condition.operands)
+        return condition if value else negation(condition)
+
+    def _name(self, mode: Mode, only_true: bool) -> str:
+        words: list[str] = []
+        varying = [len(set(column)) > 1 for column in zip(*self.chart.examples, strict=True)]
+        for condition, value, varies in zip(self.chart.conditions, mode, varying, strict=True):
+            if condition.sort != BOOL:
+                words += [value[0]] if value else []
+            elif isinstance(condition, App) and (value or (varies and not only_true)):
+                words += ["not"] * (not value) + [
+                    re.sub("^is(?=[A-Z_])", "", condition.operation.name)
+                ]
+            elif not only_true and varies:
+                words += spelled(show(self._literal(condition, value)))
+        parts = dict.fromkeys(words) if only_true else words
+        return "".join(p[:1].upper() + p[1:] for word in parts for p in word.split("_"))

@@ -1,0 +1,108 @@
+"""Putting every kind of test together, the shortest first."""
+
+from itertools import zip_longest
+
+from gent.analysis import Analysis
+from gent.binding.model import Bindings
+from gent.errors import counted
+from gent.goals.model import Family, Goal
+from gent.names import Names
+from gent.states.chart import charts
+from gent.states.describe import Description
+from gent.suite import support
+from gent.suite.cases import Witness, detours, further_witnesses, larger, routed
+from gent.suite.equality import equality_tests
+from gent.suite.families import FamilyTest
+from gent.suite.histories import Histories, function_tests
+from gent.suite.model import Section, Suite, Test
+from gent.suite.planner import Moves
+from gent.suite.steps import Route
+from gent.suite.transitions import transition_tests
+from gent.suite.writer import Writer
+
+# Witnesses beyond the least are added while the axioms' tests have fewer cases than this.
+_CASES = {"quick": 0, "normal": 110, "thorough": 3000}
+
+
+def assemble(
+    analysis: Analysis, bindings: Bindings, reserved: Names, depth: str, seed: int
+) -> Suite:
+    writer = Writer(analysis, bindings, reserved)
+    mocks = support.mocks(writer)
+    moves = {sort: Moves(writer, sort) for sort in bindings.objects}
+    histories = [Histories(each, depth, seed) for each in moves.values()]
+    detoured = {sort: detours(each, seed) for sort, each in moves.items()}
+    pools = [
+        [route for routes in detoured.values() for route in routes],
+        [route for each in moves.values() for route in larger(each)],
+    ]
+    of_goals, covered, not_run = _goal_tests(writer, pools, _CASES[depth])
+
+    tests = [each.alpha_omega() for each in histories] + of_goals
+    for sort, each in moves.items():
+        tests += equality_tests(each, detoured[sort], seed)
+    tests += function_tests(writer, seed, depth)
+    for chart in charts(analysis):
+        if chart.sort in moves:
+            tests += transition_tests(moves[chart.sort], Description(analysis, chart))
+        if chart.left_out:
+            states = counted(len(chart.examples), "state")
+            writer.notes.append(
+                f"the chart of {chart.sort.name} stops at {states}; more are left out"
+            )
+    tests += [each.pairs() for each in histories if depth != "quick"]
+    tests += [test for each in histories for test in each.longer()]
+
+    drains = [drain for each in moves.values() for drain in each.drains]
+    after = support.model(writer, support.watched_axioms(writer), drains)
+    states = Section("States that tests start from.", tuple(writer.builder_definitions()))
+    writer.notes += [
+        f"{family.span.place} has many atoms, so its goals cover each atom's own effect (MC/DC)"
+        for family in analysis.families
+        if not family.exhaustive
+    ]
+    subject = " and ".join(bindings.titles) or "the refinement"
+    return Suite(
+        f"Tests of {subject} against the spec {analysis.spec.name} ({analysis.spec.span.source.file_name}).",
+        tuple(bindings.imports),
+        (mocks, states),
+        tuple(test for test in tests if test.body),
+        tuple(after),
+        not_run,
+        tuple(writer.notes),
+        covered,
+        len(bindings.variants) or 1,
+    )
+
+
+def _goal_tests(
+    writer: Writer, pools: list[list[Route]], most_cases: int
+) -> tuple[list[Test], dict[str, str], dict[str, str]]:
+    """The tests, the test of each goal, and the reason for each witnessed goal with none."""
+    analysis = writer.analysis
+    drafts = {family: FamilyTest(writer, family) for family in analysis.families}
+    tested: dict[str, Family] = {}
+    not_run: dict[str, str] = {}
+    for family, draft in drafts.items():
+        for goal in family.goals:
+            if (values := analysis.verdicts[goal].witness) is not None:
+                witness = routed(writer, family, tuple(values.values()))
+                reason = "no bound operation builds the state that it needs"
+                if witness is not None and not (reason := draft.add(goal, witness) or ""):
+                    tested[goal.id] = family
+                else:
+                    not_run[goal.id] = reason
+    room = most_cases - len(tested)
+    for routes in pools:
+        useful = [
+            f for f, draft in drafts.items() if draft.rows and f.kind != "equality" and room > 0
+        ]
+        offers = [[(f, *more) for more in further_witnesses(writer, f, routes)] for f in useful]
+        turns: list[tuple[Family, Goal, Witness]] = [
+            o for row in zip_longest(*offers) for o in row if o
+        ]
+        for family, goal, witness in turns[: max(room, 0)]:
+            drafts[family].add(goal, witness)
+            room -= 1
+    tests = {family: draft.test() for family, draft in drafts.items() if draft.rows}
+    return list(tests.values()), {goal: tests[f].name for goal, f in tested.items()}, not_run

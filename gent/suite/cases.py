@@ -1,0 +1,67 @@
+"""More witnesses for each goal than the least: a larger one, and one reached through removals."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from gent.goals.model import Family, Goal
+from gent.oracle.evaluator import State, Value
+from gent.spec.model import Var
+from gent.suite.planner import Moves, Walk
+from gent.suite.steps import Route, Step
+from gent.suite.writer import Writer
+
+Witness = dict[Var, Value]  # An object's value is the Route that builds it.
+
+_TRIES = 24
+
+
+def routed(writer: Writer, family: Family, values: tuple[Value, ...]) -> Witness | None:
+    witness = dict(zip(family.variables, values, strict=True))
+    for variable, value in witness.items():
+        if variable.sort in writer.bindings.objects:
+            witness[variable] = writer.router.route(value)
+    return None if None in witness.values() else witness
+
+
+def detours(moves: Moves, seed: int) -> list[Route]:
+    """Routes that take something out again on their way."""
+    routes = []
+    for index, plan in enumerate(
+        ("+-", "++-", "++-+", "+++--+", "++++-+-") * bool(moves.shrinkers)
+    ):
+        walk = Walk(moves, f"{seed} detour {index}", elements=5)
+        if walk.create([max(2, plan.count("+") - 1), 4]):
+            if all(walk.grow() if sign == "+" else walk.shrink() for sign in plan):
+                steps = tuple(each for each in walk.steps if isinstance(each, Step))
+                if moves.evaluator.model.is_closed(walk.state):
+                    routes.append(Route(steps, walk.state))
+    return routes
+
+
+def larger(moves: Moves) -> list[Route]:
+    states = moves.writer.analysis.samples.deep_states(moves.sort)
+    chosen = [each for each in states if 4 <= moves.size(each) <= 9][::7][:4]
+    return [route for each in chosen if (route := moves.writer.router.route(each))]
+
+
+def further_witnesses(
+    writer: Writer, family: Family, routes: list[Route]
+) -> Iterator[tuple[Goal, Witness]]:
+    """A witness for each goal that has one among these routes."""
+    by_state: dict[State, Route] = {route.state: route for route in routes}
+    sorts = [each.sort for each in family.variables]
+    if not any(writer.evaluator.unpack(state)[0].result in sorts for state in by_state):
+        return
+    analysis = writer.analysis
+    wanted = [
+        goal
+        for goal in family.goals
+        if goal.kind != "boundary" and analysis.verdicts[goal].status == "witnessed"
+    ]
+    instances = islice(analysis.samples.scattered(sorts, family.name, list(by_state)), _TRIES)
+    for goal, values in analysis.classifiers[family].search(wanted, instances, _TRIES).items():
+        if witness := routed(writer, family, values):
+            for variable, value in zip(family.variables, values, strict=True):
+                if isinstance(value, State):
+                    witness[variable] = by_state.get(value, witness[variable])
+            yield goal, witness

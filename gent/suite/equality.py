@@ -1,0 +1,94 @@
+"""Tests of `==` beyond its laws: other routes to a state, near misses, and foreign objects."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from gent.names import snake_case
+from gent.oracle.evaluator import State, Value
+from gent.suite.blocks import must_differ
+from gent.suite.model import Case, Test
+from gent.suite.planner import Moves, Walk
+from gent.suite.steps import ITSELF, Route, Step
+
+
+def equality_tests(moves: Moves, detours: list[Route], seed: int) -> Iterator[Test]:
+    writer = moves.writer
+    if moves.sort not in writer.bindings.comparable:
+        return
+    bases = list(_bases(moves, seed))
+    same, different = [], []
+    for base in bases:
+        for other in _near(moves, base):
+            if writer.evaluator.likeness.normal(other.state) is writer.evaluator.likeness.normal(
+                base.state
+            ):
+                same.append((base, other))
+            elif must_differ(writer, base.state, other.state):
+                different.append((base, other))
+    same += [(each, route) for each in detours if (route := writer.router.route(each.state))]
+    kind = snake_case(moves.sort.name)
+
+    def test(name: str, about: str, body: str, rows: list[tuple[Route, ...]]) -> Iterator[Test]:
+        named = dict.fromkeys(tuple(map(writer.builder, row)) for row in rows)
+        cases = tuple(Case("-".join(row), row) for row in named)
+        if cases:
+            parameters = ("left", "right")[: len(rows[0])]
+            yield Test(writer.names.fresh(f"test_{kind}_{name}"), about, (body,), parameters, cases)
+
+    about = "Two routes to one state give equal objects."
+    yield from test("equals_its_like", about, "assert_same(left(), right())", [*same])
+    about = "States that differ in one call are not equal."
+    yield from test(
+        "differs_from_near_misses", about, "assert_unequal(left(), right())", [*different]
+    )
+    about = "Comparing with an object of another kind is false, and does not raise."
+    body = "assert_unequal(left(), object())"
+    yield from test("differs_from_strangers", about, body, [(each,) for each in bases[:2]])
+
+
+def _bases(moves: Moves, seed: int) -> Iterator[Route]:
+    for size in (1, 3, 9):
+        walk = Walk(moves, f"{seed} equality {size}", elements=12)
+        if walk.create([size + 1]):
+            for _ in range(size):
+                walk.grow()
+            closed = moves.evaluator.model.is_closed(walk.state)
+            if closed and (route := moves.writer.router.route(walk.state)):
+                yield route
+
+
+def _near(moves: Moves, base: Route) -> Iterator[Route]:
+    """The route with one call left out, changed, repeated or moved, at either end or inside."""
+    steps = list(base.steps)
+    last = len(steps) - 1
+    variants = [steps[:at] + steps[at + 1 :] for at in {1, last} if 0 < at <= last]
+    for at in dict.fromkeys((0, 1, (last + 1) // 2, last)[last > 5 :]):
+        for changed in _changed(moves, steps[at]) if at <= last else ():
+            variants.append([*steps[:at], changed, *steps[at + 1 :]])
+    if last > 1:
+        variants += [[steps[0], *steps[2:], steps[1]], [*steps, steps[1]]]
+    for variant in variants:
+        state: Value = None
+        for step in variant:
+            values = [
+                state if each is ITSELF else each.state if isinstance(each, Route) else each
+                for each in step.arguments
+            ]
+            state = moves.evaluator.apply(step.spelling.operation, *values)
+            if not isinstance(state, State):
+                break
+        else:
+            yield Route(tuple(variant), state)
+
+
+def _changed(moves: Moves, step: Step) -> Iterator[Step]:
+    samples = moves.writer.analysis.samples
+    for at, sort in enumerate(step.spelling.operation.arguments):
+        if not moves.evaluator.is_state(sort) and sort not in moves.writer.bindings.objects:
+            value, endless = step.arguments[at], sort not in moves.evaluator.algebra.sizes
+            options = [value + 1] if sort.kind == "int" else samples.scalars(sort)
+            options = [value + 12] if sort.kind == "parameter" and endless else options
+            for other in islice((each for each in options if each != value), 1):
+                yield step._replace(
+                    arguments=(*step.arguments[:at], other, *step.arguments[at + 1 :])
+                )

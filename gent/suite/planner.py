@@ -1,0 +1,297 @@
+"""Choosing calls for histories, steered by the evaluator.
+
+A history is a list of attempts. The emitted model judges each as it is made, so a plan that goes
+astray (the class chose differently from our guess) is still a sound test.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from random import Random
+from typing import Any
+
+from gent.binding.model import Spelling
+from gent.oracle.evaluator import Missing, State, Value
+from gent.oracle.samples import pick
+from gent.spec.model import INT, Operation, Sort
+from gent.suite.steps import BACK, ITSELF, History, Route, Step
+from gent.suite.writer import Writer
+
+_ELEMENTS = 400  # New elements are drawn from this many.
+
+
+class Moves:
+    """What can be done to the objects of one sort, and what has been tried so far."""
+
+    def __init__(self, writer: Writer, sort: Sort) -> None:
+        self.writer, self.sort, self.evaluator = writer, sort, writer.evaluator
+        bindings = writer.bindings
+        self.creators: list[Spelling] = []
+        self.mutators: list[Spelling] = []
+        self.readers: list[Spelling] = []
+        for spelling in writer.spellings:
+            operation, at = spelling.operation, bindings.position(spelling.operation)
+            if operation.result == sort and (at is None or operation.changed is not None):
+                (self.creators if at is None else self.mutators).append(spelling)
+            elif at is not None and operation.arguments[at] == sort:
+                self.readers.append(spelling)
+        # After each step the readers are called anyway, but with no second object.
+        self.binary = [
+            each
+            for each in self.readers
+            if sum(s in bindings.objects for s in each.operation.arguments) > 1
+        ]
+        self.gauges = [
+            each
+            for each in writer.spec.operations
+            if each.arguments == (sort,) and each.result == INT
+        ]
+        self.used: Counter[Any] = Counter()
+        self._sizes: dict[State, int] = {}
+        effects = {each: self._effects(each) for each in {m.operation for m in self.mutators}}
+        self.growers = [each for each in self.mutators if 1 in effects[each.operation]]
+        self.growers = [e for e in self.growers if max(effects[e.operation]) == 1] or self.growers
+        self.shrinkers = [
+            each
+            for each in self.mutators
+            if min(effects[each.operation], default=0) == -1 and max(effects[each.operation]) <= 0
+        ]
+        self.drains = [each for each in self.shrinkers if len(each.parameters) == 1]
+
+    def size(self, state: State) -> int:
+        if state not in self._sizes:
+            chain: list[Any] = [state]
+            while chain[-1] is not None and chain[-1] not in self._sizes:
+                operation, arguments = self.evaluator.unpack(chain[-1])
+                if operation.arguments.count(self.sort) > 1:
+                    self._sizes[chain[-1]] = self.evaluator.size(chain[-1]) - 1
+                    break
+                chain.append(None if operation.changed is None else arguments[operation.changed])
+            base = self._sizes.get(chain.pop(), -1)
+            self._sizes.update((each, base + 1 + at) for at, each in enumerate(reversed(chain)))
+        return self._sizes[state]
+
+    @contextmanager
+    def guessing(self) -> Iterator[None]:
+        """Guess that an open choice is an element that the state holds."""
+        model = self.evaluator.model
+
+        def guess(name: str, values: tuple[Value, ...]) -> Value:
+            result = self.evaluator.operations[name].result
+            held = model.parts(*(each for each in values if isinstance(each, State)))
+            found = (part for sort, part in held if sort == result.name)
+            return next(found, None) if result.kind == "parameter" else None
+
+        model.believe({}, guess)
+        try:
+            yield
+        finally:
+            model.believe({})
+
+    def _effects(self, operation: Operation) -> set[int]:
+        """By how much a call has been seen to change the size."""
+        effects, samples = set(), self.writer.analysis.samples
+        with self.guessing():
+            for arguments in islice(samples.scattered(operation.arguments, "effects"), 24):
+                after = self.evaluator.apply(operation, *arguments)
+                if isinstance(after, State):
+                    effects.add(self.size(after) - self.size(arguments[operation.changed or 0]))
+        return effects
+
+
+class Walk:
+    """One history in the making."""
+
+    def __init__(
+        self, moves: Moves, seed: str, elements: int = _ELEMENTS, largest: int = 12
+    ) -> None:
+        self.moves, self.writer, self.evaluator = moves, moves.writer, moves.evaluator
+        self.random, self.elements, self.largest = Random(seed), elements, largest
+        self.steps: History = []
+        self.state: Any = None
+        self.previous: Any = None
+        self.observed = True
+        self.in_order = 0  # 1 or -1, for new elements that ascend or descend.
+        self._drawn: Counter[Sort] = Counter()
+
+    @property
+    def size(self) -> int:
+        return self.moves.size(self.state)
+
+    def chance(self, share: float) -> bool:
+        return self.random.random() < share
+
+    def create(self, numbers: Sequence[int]) -> bool:
+        """Start with a new object, whose integer arguments are the first `numbers` that suit."""
+        samples = self.writer.analysis.samples
+        for spelling in sorted(self.moves.creators, key=self.moves.used.__getitem__):
+            sorts = spelling.operation.arguments
+            options = [
+                tuple(
+                    number + at * self.chance(0.5) if sort == INT else self._value(sort, 0.0)
+                    for at, sort in enumerate(sorts)
+                )
+                for number in numbers
+            ]
+            for values in (*options, *islice(samples.tuples(sorts), 200)):
+                if self.take(spelling, values):
+                    return True
+        known = (each for each in self.writer.analysis.verdicts.values() if each.witness)
+        for value in (value for each in known for value in (each.witness or {}).values()):
+            if (
+                isinstance(value, State)
+                and self.evaluator.unpack(value)[0].result == self.moves.sort
+            ):
+                if (route := self.writer.router.route(value)) and len(route.steps) < 4:
+                    self.steps, self.state = list(route.steps), value
+                    return True
+        return False
+
+    def attempt(
+        self,
+        spellings: Sequence[Spelling],
+        wanted: Callable[[Value], bool] | None = None,
+        held: float = 0.5,
+        tries: int = 4,
+    ) -> bool:
+        """Try for a call whose result is as wanted; by default, for one inside its domain."""
+        for _ in range(tries if spellings else 0):
+            pair = pick(self.random, spellings), pick(self.random, spellings)
+            spelling = min(pair, key=self.moves.used.__getitem__)
+            if self.take(spelling, self.arguments(spelling.operation, held), wanted):
+                return True
+        return False
+
+    def grow(self, spellings: Sequence[Spelling] = ()) -> bool:
+        def larger(after: Value) -> bool:
+            return isinstance(after, State) and self.moves.size(after) > self.size
+
+        growers = spellings or self.moves.growers
+        return self.attempt(growers, larger, 0.1, 3) or self.attempt(
+            self.moves.growers, larger, 0.3, 8
+        )
+
+    def shrink(self, spellings: Sequence[Spelling] = ()) -> bool:
+        def smaller(after: Value) -> bool:
+            return isinstance(after, State) and self.moves.size(after) < self.size
+
+        shrinkers = spellings or self.moves.shrinkers
+        return self.attempt(shrinkers, smaller, 1, 3) or self.attempt(
+            self.moves.shrinkers, smaller, 1, 8
+        )
+
+    def trespass(self, spellings: Sequence[Spelling]) -> bool:
+        """Try for a call outside its domain."""
+        domains = self.writer.spec.domains
+        checked = [each for each in spellings if each.operation in domains and not each.unchecked]
+        return self.attempt(checked, lambda after: after is Missing.UNDEFINED, 0.3)
+
+    def go_back(self) -> None:
+        if self.previous is not None:
+            self.steps.append(BACK)
+            self.state, self.previous = self.previous, self.state
+
+    def arguments(self, operation: Operation, held: float) -> tuple[Value, ...]:
+        at = self.writer.bindings.position(operation)
+        values: list[Value] = []
+        for index, sort in enumerate(operation.arguments):
+            values.append(self.state if index == at else self._value(sort, held))
+        return tuple(values)
+
+    def take(
+        self,
+        spelling: Spelling,
+        values: tuple[Value, ...],
+        wanted: Callable[[Value], bool] | None = None,
+    ) -> bool:
+        operation, bindings = spelling.operation, self.writer.bindings
+        if None in values:
+            return False
+        after = self.evaluator.apply(operation, *values)
+        changes = isinstance(after, State) and operation.result == self.moves.sort
+        if not (wanted(after) if wanted else after is not Missing.UNDEFINED):
+            return False
+        if changes and self.moves.shrinkers and self.moves.size(after) > self.largest:
+            return False
+        at = bindings.position(operation)
+        arguments = list(values)
+        for index, sort in enumerate(operation.arguments):
+            if index == at or (values[index] is self.state and self.chance(0.6)):
+                arguments[index] = ITSELF
+            elif sort in bindings.objects:
+                arguments[index] = self.writer.router.route(values[index])
+        if None in arguments or any(isinstance(a, Route) and len(a.steps) > 14 for a in arguments):
+            return False
+        self.steps.append(Step(spelling, tuple(arguments), self.observed))
+        self.moves.used[spelling] += 1
+        if changes:
+            others = [
+                a.state
+                for a, s in zip(arguments, operation.arguments, strict=True)
+                if isinstance(a, Route) and s == operation.result
+            ]
+            if spelling.style == "is":
+                self.previous = self.state
+            elif others:
+                self.previous = others[-1]
+            self.state = after
+        return True
+
+    def _held(self, sort: Sort) -> list[Value]:
+        parts = self.evaluator.model.parts(self.state) if self.state else ()
+        return [part for name, part in parts if name == sort.name]
+
+    def _value(self, sort: Sort, held: float) -> Value:
+        if self.evaluator.is_state(sort) or sort in self.writer.bindings.objects:
+            return self._other_state(sort)
+        if sort == INT:
+            return self._integer(held)
+        if sort.kind != "parameter":
+            return pick(self.random, self.writer.analysis.samples.scalars(sort))
+        if self.chance(held) and (inside := self._held(sort)):
+            ends = self.in_order or self.chance(0.3)
+            return pick(self.random, [inside[0], inside[-1]] if ends else inside)
+        count = min(self.elements, self.evaluator.algebra.sizes.get(sort, self.elements))
+        if self.in_order:
+            self._drawn[sort] += 1
+            return self._drawn[sort] * self.in_order % count
+        return pick(self.random, range(count))
+
+    def _integer(self, held: float) -> int:
+        size = self.size if self.state else 3
+        share, number = self.random.random(), pick(self.random, (0, 0, 1, -1))
+        if share < 0.08 and self.writer.bindings.integers:
+            return int(pick(self.random, self.writer.bindings.integers))
+        if share < 0.25:
+            return int(pick(self.random, self.writer.analysis.samples.integers))
+        if share < 0.55 and self.state:
+            readings = [self.evaluator.apply(each, self.state) for each in self.moves.gauges]
+            edges = [each for each in (*readings, *self._held(INT)[:4]) if isinstance(each, int)]
+            return int(pick(self.random, [*edges, *edges, size, -size]) + number)
+        return int(
+            pick(self.random, range(-(size // 2) - 1 if held < 0.2 else -size - 1, size + 3))
+        )
+
+    def _other_state(self, sort: Sort) -> Value:
+        """A second object: this one, a part of it, or one that shares some elements with it."""
+        samples = self.writer.analysis.samples
+        share = self.random.random()
+        if sort == self.moves.sort and self.state and share < 0.3:
+            inner = [part for part in self._held(sort) if self.moves.size(part) < 8]
+            return self.state if share < 0.2 or not inner else inner[0]
+        state = pick(self.random, samples.values(sort, 3) or [None])
+        growers = [each for each in samples.generators(sort) if each.arguments.count(sort) == 1]
+        for _ in range(pick(self.random, range(5)) if growers and state else 0):
+            grower = pick(self.random, growers)
+            values = [
+                state
+                if each == sort
+                else pick(self.random, samples.values(each, 4))
+                if self.evaluator.is_state(each)
+                else self._value(each, 0.5)
+                for each in grower.arguments
+            ]
+            grown = self.evaluator.apply(grower, *values)
+            state = grown if isinstance(grown, State) else state
+        return state
