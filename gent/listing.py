@@ -25,7 +25,15 @@ class ListedGoal:
 
 
 def list_goals(analysis: Analysis) -> list[ListedGoal]:
-    return [*solved_goals(analysis), *(g for c in charts(analysis) for g in _of_chart(analysis, c))]
+    goals = [
+        *solved_goals(analysis),
+        *(g for c in charts(analysis) for g in _of_chart(analysis, c)),
+    ]
+    if analysis.spec.temporals:
+        from gent.temporal.goals import temporal_goals
+
+        goals += temporal_goals(analysis)
+    return goals
 
 
 def solved_goals(analysis: Analysis) -> Iterator[ListedGoal]:

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 _UNSTEADY = {"copyright", "credits", "exit", "help", "license", "quit", "_"}
 RESERVED = frozenset(
     [*keyword.kwlist, *(name for name in dir(builtins) if name not in _UNSTEADY)]
-    + ["pytest", "request", "self", "match", "case", "_", "l", "O", "I"]
+    + ["pytest", "request", "self", "match", "case", "_", "l", "I"]
 )
 
 

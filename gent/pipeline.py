@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gent.analysis import Analysis, analyse
-from gent.binding.binder import bind
+from gent.binding.binder import bind, check_refinement
 from gent.binding.imports import importable
 from gent.emit.emitter import emit
 from gent.emit.harness import harness
-from gent.errors import Source
+from gent.errors import Problem, Source
 from gent.names import Names, snake_case
+from gent.review import review
 from gent.spec.model import Refinement, Spec
 from gent.suite.assemble import assemble
 from gent.suite.model import Suite
@@ -49,3 +50,14 @@ def extra_refinements(spec: Spec, files: Sequence[Path], binds: Sequence[str]) -
     blocks = [Refinement(spec.main, parse_lines(read(path))) for path in files]
     lines = [Source("--bind", f"{line.strip().removesuffix(';')};") for line in binds]
     return [*blocks, Refinement(spec.main, tuple(each for s in lines for each in parse_lines(s)))]
+
+
+def check_spec(spec: Spec, root: Path) -> list[Problem]:
+    """Raise an error for what is wrong with a spec or its refinement, and return the warnings."""
+    if spec.temporals:
+        from gent.temporal.properties import read_properties
+
+        read_properties(spec)
+    with importable(root):
+        check_refinement(spec)
+    return review(analyse(spec))

@@ -35,6 +35,19 @@ def bind(
     return _Binder(spec, impls, extra, Imports(reserved, own_imports)).bind()
 
 
+def check_refinement(spec: Spec) -> None:
+    """Check the spec's own refinement lines, with `Impl` standing for a class not yet named."""
+    binder = _Binder(spec, [], [], Imports(Names(), {}))
+    for sort in (None, *spec.sorts_of_kind("data")):
+        binder.targets[sort] = Target([], ["Impl"])
+    binder.read_directives()
+    for operation, lines in binder.lines.spellings.items():
+        for line in lines:
+            with binder.problems:
+                binder.reader.spelling(operation, line)
+    binder.problems.stop_if_any()
+
+
 class _Binder:
     def __init__(
         self, spec: Spec, impls: Sequence[str], extra: Sequence[Refinement], imports: Imports
@@ -52,7 +65,7 @@ class _Binder:
         bindings, spec = self.bindings, self.spec
         if not self.targets and not self.lines.spellings:
             raise error("there is nothing to test", hint="Name the class with `--impl pkg.Class`.")
-        self._read_directives()
+        self.read_directives()
         self.problems.stop_if_any()
         # Creators come first, since they show which class a factory makes.
         for operation in sorted(spec.operations, key=lambda each: each.receiver is not None):
@@ -74,7 +87,7 @@ class _Binder:
         bindings.names |= self.imports.namespace.keys()
         return bindings
 
-    def _read_directives(self) -> None:
+    def read_directives(self) -> None:
         bindings = self.bindings
         for _, line in self.lines.of_kind("import"):
             with self.problems:

@@ -89,6 +89,8 @@ class Reader:
         code = self.fragment(name.span, sort)
         target = self.target(sort)
         static = code.text.replace("given.Impl", target.expressions[0]) if target else code.text
+        if target and not target.implementations and "Impl" in code.names:
+            return static
         kind = self.imports.evaluate(Fragment(static), name.span, "this exception")
         if not (isinstance(kind, type) and issubclass(kind, BaseException)):
             raise error(f"`{name.text}` is not an exception class", name.span)

@@ -30,7 +30,9 @@ def assemble(
     writer = Writer(analysis, bindings, reserved)
     mocks = support.mocks(writer)
     moves = {sort: Moves(writer, sort) for sort in bindings.objects}
-    histories = [Histories(each, depth, seed) for each in moves.values()]
+    # With no axiom and no domain, the model has nothing to say about a history.
+    has_laws = any(family.kind != "equality" for family in analysis.families)
+    histories = [Histories(each, depth, seed) for each in moves.values() if has_laws]
     detoured = {sort: detours(each, seed) for sort, each in moves.items()}
     pools = [
         [route for routes in detoured.values() for route in routes],
@@ -40,7 +42,7 @@ def assemble(
 
     tests = [each.alpha_omega() for each in histories] + of_goals
     for sort, each in moves.items():
-        tests += equality_tests(each, detoured[sort], seed)
+        tests += equality_tests(each, detoured[sort], seed) if has_laws else ()
     tests += function_tests(writer, seed, depth)
     for chart in charts(analysis):
         if chart.sort in moves:
@@ -50,6 +52,12 @@ def assemble(
             writer.notes.append(
                 f"the chart of {chart.sort.name} stops at {states}; more are left out"
             )
+    sections: list[Section] = []
+    if analysis.spec.temporals:
+        from gent.suite.temporal import temporal_tests
+
+        more, sections = temporal_tests(writer, depth, seed)
+        tests += more
     tests += [each.pairs() for each in histories if depth != "quick"]
     tests += [test for each in histories for test in each.longer()]
 
@@ -67,7 +75,7 @@ def assemble(
         tuple(bindings.imports),
         (mocks, states),
         tuple(test for test in tests if test.body),
-        tuple(after),
+        (*after, *sections),
         not_run,
         tuple(writer.notes),
         covered,
@@ -83,9 +91,12 @@ def _goal_tests(
     drafts = {family: FamilyTest(writer, family) for family in analysis.families}
     tested: dict[str, Family] = {}
     not_run: dict[str, str] = {}
+    has_laws = any(family.kind != "equality" for family in drafts)
     for family, draft in drafts.items():
         for goal in family.goals:
-            if (values := analysis.verdicts[goal].witness) is not None:
+            if (values := analysis.verdicts[goal].witness) is not None and not has_laws:
+                not_run[goal.id] = "the spec has no axioms by which to compare objects"
+            elif values is not None:
                 witness = routed(writer, family, tuple(values.values()))
                 reason = "no bound operation builds the state that it needs"
                 if witness is not None and not (reason := draft.add(goal, witness) or ""):

@@ -1,0 +1,126 @@
+"""Gaps in a spec that is otherwise right."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from gent.analysis import Analysis
+from gent.errors import Problem
+from gent.goals.model import Family
+from gent.oracle.evaluator import Missing, State, Value
+from gent.oracle.python import operation_name
+from gent.spec.formulas import truth
+from gent.spec.model import (
+    TRUE,
+    Domain,
+    Operation,
+    Prim,
+    Term,
+    calls,
+    conjunction,
+    general_call,
+    variables,
+)
+from gent.spec.rules import Rule
+from gent.spec.show import show
+
+_SMALL, _LARGER = 120, 60
+
+
+def review(analysis: Analysis) -> list[Problem]:
+    """Warnings, in the order of their places."""
+    own = [each for each in analysis.spec.operations if not each.of_parameter]
+    found = [warning for each in own for warning in _undetermined(analysis, each)]
+    for family in analysis.families:
+        found += _never(analysis, family)
+    for rules in analysis.evaluator.rules.by_operation.values():
+        found += [warning for rule in rules for warning in _undefined_value(analysis, rule)]
+    places = {each: (each.span.source.path, each.span.start) for each in found if each.span}
+    return sorted(places, key=places.__getitem__)
+
+
+def _instances(analysis: Analysis, terms: tuple[Term, ...]) -> Iterator[tuple[Value, ...]]:
+    sorts, samples = [each.sort for each in terms], analysis.samples
+    larger = islice(samples.scattered(sorts, "review"), _LARGER * bool(sorts))
+    return chain(islice(samples.tuples(sorts), _SMALL), larger)
+
+
+def _undetermined(analysis: Analysis, operation: Operation) -> Iterator[Problem]:
+    evaluator, spec = analysis.evaluator, analysis.spec
+    if operation.constructor:
+        return
+    # An operation that a constraint speaks of is open on purpose.
+    constrained = {c.operation for a in evaluator.rules.constraints for c in calls(a.formula)}
+    if operation in constrained and not evaluator.rules.of(operation):
+        return
+    for values in _instances(analysis, general_call(operation).operands):
+        value = evaluator.apply(operation, *values)
+        stuck = isinstance(value, State) and value[0] == operation_name(operation)
+        if (value is Missing.OPEN or stuck) and not _waits_for_another(analysis, operation, values):
+            call = evaluator.show_call(operation, values)
+            hint = (
+                "Any result passes there. If that is not what you mean, add an axiom or a domain."
+            )
+            if operation in constrained:
+                hint = "Any result that satisfies the other axioms passes there."
+            if not any(c.operation is operation for a in spec.axioms for c in calls(a.formula)):
+                hint = f"No axiom mentions `{operation.name}`."
+            yield Problem(f"no axiom determines `{call}`", operation.span, hint, "warning")
+            return
+
+
+def _waits_for_another(analysis: Analysis, operation: Operation, values: tuple[Value, ...]) -> bool:
+    """Whether a rule applies, and only needs a value of another operation that is open."""
+    model, asked = analysis.evaluator.model, list[str]()
+    model.believe({}, lambda name, _: asked.append(name))
+    try:
+        analysis.evaluator.apply(operation, *values)
+    finally:
+        model.believe({})
+    return any(name != operation_name(operation) for name in asked)
+
+
+def _never(analysis: Analysis, family: Family) -> Iterator[Problem]:
+    if isinstance(family.source, Domain):
+        goals = [goal for goal in family.goals if goal.kind == "domain" and goal.holds]
+        message = f"`{family.source.call.operation.name}` can never be called"
+        reason = f"`{show(family.formula)}` is never true"
+    elif family.kind == "axiom":
+        guarded = isinstance(family.formula, Prim) and family.formula.symbol == "if"
+        guard = family.formula.operands[1] if guarded else TRUE
+        goals = [g for g in family.goals if g.kind == "axiom" and truth(guard, dict(g.literals))]
+        message = "this axiom can never apply"
+        reason = "one of its terms is always undefined"
+        reason = f"`{show(guard)}` is never true where its terms are defined" if guarded else reason
+    else:
+        return
+    verdicts = [analysis.verdicts[goal] for goal in goals]
+    if all(verdict.status == "impossible" for verdict in verdicts):
+        proof = dict.fromkeys(line for verdict in verdicts for line in verdict.proof)
+        lines = [f"{reason[0].upper()}{reason[1:]}{', by' * bool(proof) or '.'}"]
+        lines += [f"  {line}" for line in proof]
+        least = next(_instances(analysis, family.variables), ())
+        values = analysis.evaluator.show_values(dict(zip(family.variables, least, strict=False)))
+        if values:
+            lines.append(f"For example: {', '.join(f'{k} = {v}' for k, v in values.items())}.")
+        yield Problem(message, family.span, "\n".join(lines), "warning")
+
+
+def _undefined_value(analysis: Analysis, rule: Rule) -> Iterator[Problem]:
+    evaluator, free = analysis.evaluator, variables(rule.call)
+    applies = conjunction(*rule.conditions)
+    for instance in _instances(analysis, free) if rule.axiom else ():
+        values = dict(zip(free, instance, strict=True))
+        if evaluator.value(rule.value, values) is not Missing.UNDEFINED:
+            continue
+        left = evaluator.value(rule.call, values)
+        if evaluator.value(applies, values) is True and left is not Missing.UNDEFINED:
+            operands = [evaluator.value(each, values) for each in rule.call.operands]
+            if rule.axiom and not any(isinstance(each, Missing) for each in operands):
+                call = evaluator.show_call(rule.call.operation, operands)
+                hint = (
+                    f"`{call}` is inside its domain, but `{show(rule.value)}` is undefined there,"
+                    "\nso the axiom demands nothing of it."
+                )
+                message = "the right side is undefined inside the left side's domain"
+                yield Problem(message, rule.axiom.span, hint, "warning")
+                return

@@ -1,0 +1,69 @@
+import sys
+import textwrap
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from gent import api
+
+pytest_plugins = ["pytester"]
+
+ROOT = Path(__file__).parent.parent
+
+
+@dataclass
+class Outcome:
+    passed: list
+    failed: dict  # The failure's text, by test.
+    skipped: dict  # The reason, by test.
+
+    @property
+    def first_failure(self):
+        return next(iter(self.failed.values()))
+
+    def assert_passed(self):
+        assert not self.failed, self.first_failure
+        assert self.passed
+
+
+class Project:
+    """A user's folder: write files into it, compile a suite, and run that in this process."""
+
+    def __init__(self, pytester):
+        self.pytester, self.path = pytester, pytester.path
+
+    def write(self, name, text):
+        path = self.path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(textwrap.dedent(text), encoding="utf-8")
+        sys.modules.pop(path.stem, None)
+        return path
+
+    def compile(self, spec, *impl, **options):
+        """`spec` is a path, a library name, or the text of a spec."""
+        if "\n" in str(spec):
+            spec = self.write("spec.congu", spec)
+        options.setdefault("output", self.path / "test_suite.py")
+        return api.compile(api.Job(spec, impl, root=self.path, **options))
+
+    def run(self, *arguments):
+        recorder = self.pytester.inline_run("-q", "-p", "no:cacheprovider", *arguments)
+        passed, skipped, failed = recorder.listoutcomes()
+        return Outcome(
+            [report.head_line for report in passed],
+            {report.head_line: report.longreprtext for report in failed},
+            {report.head_line: report.longrepr[2] for report in skipped},
+        )
+
+    def test(self, spec, *impl, stop=True, **options):
+        path = self.compile(spec, *impl, **options).path
+        return self.run(str(path), *["-x"] * stop)
+
+
+@pytest.fixture
+def project(pytester, monkeypatch):
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)  # Tests rewrite modules within a second.
+    pytester.syspathinsert()
+    return Project(pytester)
