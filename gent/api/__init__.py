@@ -1,0 +1,25 @@
+"""gent's jobs, for Python callers and for the command line.
+
+Each job imports what it needs when it runs, so that `gent --help` and a syntax error stay quick.
+"""
+
+from gent.api.jobs import DEPTHS, ContractsJob, Job, Progress, Result
+from gent.api.specs import LibrarySpec, check, goals, library, show, states
+from gent.api.suites import compile, render, test
+
+__all__ = [
+    "DEPTHS",
+    "ContractsJob",
+    "Job",
+    "LibrarySpec",
+    "Progress",
+    "Result",
+    "check",
+    "compile",
+    "goals",
+    "library",
+    "render",
+    "show",
+    "states",
+    "test",
+]

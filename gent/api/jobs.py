@@ -1,0 +1,57 @@
+"""What a caller asks for, and what comes back."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from gent.listing import ListedGoal
+
+DEPTHS = ("quick", "normal", "thorough")
+
+Progress = Callable[[str, int, int], None]  # What is going on, how much is done, and of how much.
+
+
+@dataclass(frozen=True)
+class Job:
+    """One suite to make from a spec. `root` and its src/ are on the import path."""
+
+    spec: str | Path
+    impl: str | Sequence[str] = ()
+    output: str | Path | None = None
+    bind: str | Sequence[str] = ()
+    refinement: str | Path | Sequence[str | Path] = ()
+    depth: str = "normal"
+    seed: int = 0
+    root: Path = Path()
+
+
+@dataclass(frozen=True)
+class ContractsJob:
+    """One suite to make from a module's icontract decorators."""
+
+    module: str
+    output: str | Path | None = None
+    value: str | Sequence[str] = ()
+    depth: str = "normal"
+    seed: int = 0
+    root: Path = Path()
+
+
+@dataclass(frozen=True)
+class Result:
+    path: Path
+    text: str
+    goals: list["ListedGoal"]
+    tests: int
+    not_run: dict[str, str]  # For each witnessed goal that has no test, the reason.
+    notes: tuple[str, ...]
+    changed: bool = False
+    summary: tuple[str, ...] = ()  # Lines that say what was covered and what was not.
+    tested_by: dict[str, str] = field(default_factory=dict)  # The test function of each goal.
+
+
+def listed(values: str | Path | Sequence[str | Path]) -> list[str]:
+    """An option that may be given once or several times."""
+    return [str(values)] if isinstance(values, str | Path) else [str(each) for each in values]

@@ -1,0 +1,119 @@
+"""Making a suite's text, and writing it."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gent.api.jobs import DEPTHS, ContractsJob, Job, Progress, Result, listed
+from gent.errors import counted, error
+from gent.files import read_own, write_own
+from gent.names import snake_case
+
+if TYPE_CHECKING:
+    from gent.pipeline import Compiled
+
+
+def render(job: Job | ContractsJob, progress: Progress | None = None) -> Result:
+    """The suite's text, and where it would go. Nothing is written."""
+    result = draft(job, progress)
+
+    from gent.emit.layout import lay_out
+
+    return replace(result, text=lay_out(result.text, result.path))
+
+
+def compile(job: Job | ContractsJob, progress: Progress | None = None) -> Result:
+    """Write the suite, unless the file already has this text."""
+    read_own(destination(job))  # Refuse before the work, not after it.
+    result = render(job, progress)
+    return replace(result, changed=write_own(result.path, result.text))
+
+
+def destination(job: Job | ContractsJob) -> Path:
+    if job.output:
+        return Path(job.output)
+    name = Path(job.spec).stem if isinstance(job, Job) else f"{job.module}_contracts"
+    folder = Path(job.root, "tests")
+    return (folder if folder.is_dir() else Path(job.root)) / f"test_{snake_case(name)}.py"
+
+
+def draft(job: Job | ContractsJob, progress: Progress | None = None) -> Result:
+    """The suite before it is laid out, which is enough to run it."""
+    if isinstance(job, Job):
+        return result_of(job, run_pipeline(job, progress))
+    _check_depth(job)
+
+    from gent.contracts.suite import contracts_suite
+    from gent.emit.emitter import emit
+
+    made = contracts_suite(job.module, Path(job.root), listed(job.value), job.depth, job.seed)
+    suite = made.suite
+    tests = sum(test.count for test in suite.tests) * suite.variants
+    summary = (*made.summary, *(f"note: {note}" for note in suite.notes))
+    return Result(
+        destination(job), emit(suite), [], tests, suite.not_run, suite.notes, summary=summary
+    )
+
+
+def run_pipeline(job: Job, progress: Progress | None) -> "Compiled":
+    from gent.spec.checker import load
+
+    _check_depth(job)
+    spec = load(job.spec)
+
+    from gent.pipeline import compile_spec, extra_refinements
+
+    files = [Path(each) for each in listed(job.refinement)]
+    refinements = extra_refinements(spec, files, listed(job.bind))
+    impls, root = listed(job.impl), Path(job.root)
+    return compile_spec(spec, impls, refinements, root, job.depth, job.seed, progress)
+
+
+def result_of(job: Job, compiled: "Compiled") -> Result:
+    from gent.listing import solved_goals, tally
+
+    suite = compiled.suite
+    goals = list(solved_goals(compiled.analysis))
+    reasons = Counter(suite.not_run.values())
+    summary = (
+        tally(goals),
+        *(f"{counted(count, 'goal')} not run: {reason}" for reason, count in reasons.items()),
+        *(f"note: {note}" for note in suite.notes),
+    )
+    return Result(
+        destination(job),
+        compiled.text,
+        goals,
+        sum(test.count for test in suite.tests) * suite.variants,
+        suite.not_run,
+        suite.notes,
+        summary=summary,
+        tested_by=suite.goals,
+    )
+
+
+def _check_depth(job: Job | ContractsJob) -> None:
+    if job.depth not in DEPTHS:
+        raise error(f"the depth is one of {', '.join(DEPTHS)}, not `{job.depth}`")
+
+
+def test(
+    job: Job, pytest_arguments: Sequence[str] = (), compiled: Callable[[Result], None] | None = None
+) -> int:
+    """Compile to a scratch folder and run pytest there. Returns pytest's exit status."""
+    from gent.binding.imports import search_path
+
+    with tempfile.TemporaryDirectory(prefix="gent-") as scratch:
+        result = compile(replace(job, output=Path(scratch, destination(job).name)))
+        if compiled:
+            compiled(result)
+        paths = [*search_path(job.root), *filter(None, [os.environ.get("PYTHONPATH")])]
+        command = [sys.executable, "-m", "pytest", str(result.path), *pytest_arguments]
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join(paths)}
+        return subprocess.run(command, env=environment, check=False).returncode

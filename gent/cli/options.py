@@ -1,0 +1,55 @@
+"""The options that several commands take, and their completion."""
+
+from collections.abc import Callable
+from glob import escape, glob
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from gent import api
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+FILE = click.Path(path_type=Path, readable=False)
+
+
+def library_names(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
+    return [each.name for each in api.library() if each.name.startswith(typed)]
+
+
+def spec_names(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
+    patterns = (f"{escape(typed)}*{end}" for end in (".congu", ".spc", ".module", "/*.congu"))
+    files = (path for pattern in patterns for path in sorted(glob(pattern)))
+    return [*library_names(ctx, param, typed), *files]
+
+
+def effort_options(command: Command) -> Command:
+    depth = click.option(
+        "--depth",
+        type=click.Choice(api.DEPTHS),
+        default="normal",
+        show_default=True,
+        help="How many tests to write.",
+    )
+    seed = click.option("--seed", default=0, help="Another number gives other histories.")
+    return depth(seed(command))
+
+
+def binding_options(command: Command) -> Command:
+    impl = click.option(
+        "--impl",
+        multiple=True,
+        metavar="[SORT=]NAME",
+        help="The class, factory or module to test, as an import names it. Repeatable.",
+    )
+    bind = click.option(
+        "--bind",
+        multiple=True,
+        metavar="LINE",
+        help="A refinement line, in place of the spec's for that operation. Repeatable.",
+    )
+    refinement = click.option(
+        "--refinement", multiple=True, type=FILE, help="A file of such lines. Repeatable."
+    )
+    return impl(bind(refinement(effort_options(command))))

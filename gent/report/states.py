@@ -1,0 +1,44 @@
+"""The state charts and monitors of a spec, as plain data."""
+
+from dataclasses import dataclass
+
+from gent.analysis import Analysis
+from gent.states.chart import Chart, charts
+from gent.states.describe import Description, Table
+from gent.states.drawing import Graph, chart_graph
+
+
+@dataclass(frozen=True)
+class StateChart:
+    sort: str
+    modality: str
+    graph: Graph
+    tables: tuple[Table, ...]  # The states, the response matrix and the domain matrix.
+    left_out: int  # States that were seen and not explored. There may be more beyond them.
+
+
+@dataclass(frozen=True)
+class StateModel:
+    charts: list[StateChart]
+    monitors: list[Graph]
+
+
+def state_model(analysis: Analysis) -> StateModel:
+    monitors: list[Graph] = []
+    if analysis.spec.temporals:
+        from gent.temporal.drawing import monitor_graphs
+
+        monitors = monitor_graphs(analysis.spec)
+    return StateModel([_described(analysis, chart) for chart in charts(analysis)], monitors)
+
+
+def _described(analysis: Analysis, chart: Chart) -> StateChart:
+    description = Description(analysis, chart)
+    rows = [(name, description.formula(mode)) for mode, name in description.names.items()]
+    tables = (
+        Table("States", ("state", "what holds"), [*rows]),
+        description.response_matrix(),
+        description.domain_matrix(),
+    )
+    graph = chart_graph(description)
+    return StateChart(chart.sort.name, description.modality, graph, tables, len(chart.left_out))
