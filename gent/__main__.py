@@ -1,3 +1,4 @@
 from gent.cli import main
 
-main(prog_name="gent")
+if __name__ == "__main__":
+    main(prog_name="gent")

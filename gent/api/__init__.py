@@ -4,22 +4,28 @@ Each job imports what it needs when it runs, so that `gent --help` and a syntax 
 """
 
 from gent.api.jobs import DEPTHS, ContractsJob, Job, Progress, Result
+from gent.api.projects import Build, build, difference, verify
+from gent.api.runs import test
 from gent.api.specs import LibrarySpec, check, goals, library, show, states
-from gent.api.suites import compile, render, test
+from gent.api.suites import compile, render
 
 __all__ = [
     "DEPTHS",
+    "Build",
     "ContractsJob",
     "Job",
     "LibrarySpec",
     "Progress",
     "Result",
+    "build",
     "check",
     "compile",
+    "difference",
     "goals",
     "library",
     "render",
     "show",
     "states",
     "test",
+    "verify",
 ]

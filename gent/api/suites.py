@@ -1,11 +1,9 @@
 """Making a suite's text, and writing it."""
 
-import os
-import subprocess
 import sys
-import tempfile
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -52,7 +50,8 @@ def draft(job: Job | ContractsJob, progress: Progress | None = None) -> Result:
     from gent.contracts.suite import contracts_suite
     from gent.emit.emitter import emit
 
-    made = contracts_suite(job.module, Path(job.root), listed(job.value), job.depth, job.seed)
+    with no_bytecode():
+        made = contracts_suite(job.module, Path(job.root), listed(job.value), job.depth, job.seed)
     suite = made.suite
     tests = sum(test.count for test in suite.tests) * suite.variants
     summary = (*made.summary, *(f"note: {note}" for note in suite.notes))
@@ -72,7 +71,8 @@ def run_pipeline(job: Job, progress: Progress | None) -> "Compiled":
     files = [Path(each) for each in listed(job.refinement)]
     refinements = extra_refinements(spec, files, listed(job.bind))
     impls, root = listed(job.impl), Path(job.root)
-    return compile_spec(spec, impls, refinements, root, job.depth, job.seed, progress)
+    with no_bytecode():
+        return compile_spec(spec, impls, refinements, root, job.depth, job.seed, progress)
 
 
 def result_of(job: Job, compiled: "Compiled") -> Result:
@@ -103,17 +103,11 @@ def _check_depth(job: Job | ContractsJob) -> None:
         raise error(f"the depth is one of {', '.join(DEPTHS)}, not `{job.depth}`")
 
 
-def test(
-    job: Job, pytest_arguments: Sequence[str] = (), compiled: Callable[[Result], None] | None = None
-) -> int:
-    """Compile to a scratch folder and run pytest there. Returns pytest's exit status."""
-    from gent.binding.imports import search_path
-
-    with tempfile.TemporaryDirectory(prefix="gent-") as scratch:
-        result = compile(replace(job, output=Path(scratch, destination(job).name)))
-        if compiled:
-            compiled(result)
-        paths = [*search_path(job.root), *filter(None, [os.environ.get("PYTHONPATH")])]
-        command = [sys.executable, "-m", "pytest", str(result.path), *pytest_arguments]
-        environment = os.environ | {"PYTHONPATH": os.pathsep.join(paths)}
-        return subprocess.run(command, env=environment, check=False).returncode
+@contextmanager
+def no_bytecode() -> Iterator[None]:
+    """Importing the user's code leaves no __pycache__ in the user's folders."""
+    before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    try:
+        yield
+    finally:
+        sys.dont_write_bytecode = before

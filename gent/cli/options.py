@@ -53,3 +53,14 @@ def binding_options(command: Command) -> Command:
         "--refinement", multiple=True, type=FILE, help="A file of such lines. Repeatable."
     )
     return impl(bind(refinement(effort_options(command))))
+
+
+def run_options(command: Command) -> Command:
+    timeout = click.option(
+        "--timeout",
+        type=click.FloatRange(min=0, max=10**6, min_open=True),
+        metavar="SECONDS",
+        help="Fail a test that takes longer, and show where it hung.",
+    )
+    arguments = click.argument("pytest_arguments", nargs=-1, metavar="[-- PYTEST ARGS]")
+    return timeout(arguments(command))

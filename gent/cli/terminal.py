@@ -7,7 +7,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import click
 
@@ -65,6 +65,12 @@ class _ProgressLine(threading.Thread):
             text = f"{self.text} ({time.monotonic() - started:.0f}s)"
             text = text[: shutil.get_terminal_size().columns - 1]
             width = max(width, len(text))
-            click.echo(f"\r{text:<{width}}", nl=False, err=True)
+            _write(f"\r{text:<{width}}")
         if width:
-            click.echo(f"\r{'':<{width}}\r", nl=False, err=True)
+            _write(f"\r{'':<{width}}\r")
+
+
+def _write(text: str) -> None:
+    # Past the stream's lock, which a process forked just now would find held for ever.
+    with suppress(OSError):
+        os.write(sys.stderr.fileno(), text.encode("ascii", "replace"))

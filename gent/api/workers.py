@@ -1,0 +1,94 @@
+"""Work in a process of its own, so that the user's modules are imported there and nowhere else."""
+
+import multiprocessing
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from multiprocessing.connection import wait
+from typing import Any, Generic, Self, TypeVar
+
+from gent.api.jobs import Progress
+from gent.errors import GentError, error
+
+Input = TypeVar("Input")
+Output = TypeVar("Output")
+
+# A fork starts with gent already loaded. Only on Linux is it safe.
+FORKS = sys.platform == "linux"
+
+
+class Worker(Generic[Output]):
+    """Starts `work(argument, progress)` at once. Leaving the `with` block stops it."""
+
+    def __init__(self, work: Callable[[Input, Progress], Output], argument: Input) -> None:
+        context: Any = multiprocessing.get_context("fork" if FORKS else "spawn")
+        self.answers, sender = context.Pipe(duplex=False)
+        self.process = context.Process(target=_serve, args=(work, argument, sender))
+        self.process.start()
+        sender.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *raised: object) -> None:
+        self.process.kill()
+        self.process.join()
+        self.answers.close()
+
+    def result(self, progress: Progress | None = None) -> Output:
+        while (answer := self.receive(progress)) is None:
+            pass
+        if isinstance(answer, GentError):
+            raise answer
+        return answer
+
+    def receive(self, progress: Progress | None = None) -> Output | GentError | None:
+        """The answer, or None if the next message only tells of progress."""
+        try:
+            is_answer, message = self.answers.recv()
+        except EOFError:
+            self.process.join()
+            return error(
+                f"the process that was compiling ended with status {self.process.exitcode}",
+                hint="If there is no traceback above, importing the code under test may end it.",
+            )
+        if not is_answer and progress:
+            progress(*message)
+        return message if is_answer else None
+
+
+def in_parallel(
+    work: Callable[[Input, Progress], Output], arguments: Sequence[Input], most: int | None = None
+) -> Iterator[tuple[int, Output | GentError]]:
+    """The position of each argument with its answer, as they finish."""
+    waiting = list(enumerate(arguments))[::-1]
+    running: dict[Any, tuple[int, Worker[Output]]] = {}
+    with ExitStack() as workers:
+        while waiting or running:
+            while waiting and len(running) < (most or _processors()):
+                at, argument = waiting.pop()
+                worker = workers.enter_context(Worker(work, argument))
+                running[worker.answers] = at, worker
+            for ready in wait(running):
+                at, worker = running[ready]
+                if (answer := worker.receive()) is not None:
+                    del running[ready]
+                    worker.__exit__()
+                    yield at, answer
+
+
+def _processors() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _serve(work: Callable[[Input, Progress], Output], argument: Input, sender: Any) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent takes Ctrl-C, and stops this process.
+    answer: Output | GentError
+    try:
+        answer = work(argument, lambda *step: sender.send((False, step)))
+    except GentError as problems:
+        answer = problems
+    sys.stdout.flush()
+    sender.send((True, answer))

@@ -1,0 +1,1 @@
+"""A project's settings: its `[[tool.gent.suites]]` tables, and what pytest can import there."""

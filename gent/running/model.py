@@ -1,0 +1,64 @@
+"""What gent tells its pytest plugin, and what it hears back. Both pass through the scratch folder."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+INCONCLUSIVE = "inconclusive: "
+
+
+@dataclass(frozen=True)
+class Plan:
+    suite: str  # The file in the scratch folder.
+    home: str  # The project's folder whose conftest.py files and settings apply.
+    import_path: list[str]
+    measured: list[str] | None  # The source files whose coverage is wanted.
+
+    def save(self) -> Path:
+        path = Path(self.suite).with_name("plan.json")
+        path.write_text(json.dumps(asdict(self)), encoding="utf-8")
+        return path
+
+    @classmethod
+    def load(cls, path: str) -> "Plan":
+        return cls(**json.loads(Path(path).read_text(encoding="utf-8")))
+
+
+class Outcome(NamedTuple):
+    test: str  # With its case: `test_peek[empty-A]`.
+    verdict: str  # passed, failed, skipped or inconclusive
+    detail: str  # The failure, or the reason for a skip.
+
+    @property
+    def function(self) -> str:
+        return self.test.partition("[")[0]
+
+
+class FileCoverage(NamedTuple):
+    path: str
+    run: list[int]
+    missed: list[int]
+    missed_branches: list[list[int]]  # From a line to a line; a negative one is a way out.
+    branches: int
+
+
+@dataclass
+class Record:
+    outcomes: list[Outcome] = field(default_factory=list)
+    coverage: list[FileCoverage] = field(default_factory=list)
+
+    def save(self, plan: Plan) -> None:
+        _record_path(plan).write_text(json.dumps(vars(self)), encoding="utf-8")
+
+    @classmethod
+    def load(cls, plan: Plan) -> "Record":
+        if not _record_path(plan).exists():
+            return cls()
+        saved = json.loads(_record_path(plan).read_text(encoding="utf-8"))
+        outcomes = [Outcome(*each) for each in saved["outcomes"]]
+        return cls(outcomes, [FileCoverage(*each) for each in saved["coverage"]])
+
+
+def _record_path(plan: Plan) -> Path:
+    return Path(plan.suite).with_name("record.json")
