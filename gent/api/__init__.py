@@ -5,8 +5,10 @@ Each job imports what it needs when it runs, so that `gent --help` and a syntax 
 
 from gent.api.jobs import DEPTHS, ContractsJob, Job, Progress, Result
 from gent.api.projects import Build, build, difference, verify
+from gent.api.reports import Report, report
 from gent.api.runs import test
 from gent.api.specs import LibrarySpec, check, goals, library, show, states
+from gent.api.starters import Starter, init
 from gent.api.suites import compile, render
 
 __all__ = [
@@ -16,14 +18,18 @@ __all__ = [
     "Job",
     "LibrarySpec",
     "Progress",
+    "Report",
     "Result",
+    "Starter",
     "build",
     "check",
     "compile",
     "difference",
     "goals",
+    "init",
     "library",
     "render",
+    "report",
     "show",
     "states",
     "test",

@@ -61,8 +61,8 @@ def test(
 
 def run_quietly(
     job: Job, scratch: Scratch, pytest_arguments: Sequence[str], timeout: float | None
-) -> tuple[int, str, Record]:
-    """pytest's exit status, what it printed, and the outcome of each test."""
+) -> tuple[str, Record]:
+    """What pytest printed, and the outcome of each test."""
     with tempfile.TemporaryDirectory(prefix="gent-") as folder:
         plan, arguments = write_plan(job, scratch, Path(folder), timeout)
         done = subprocess.run(
@@ -73,7 +73,7 @@ def run_quietly(
             errors="replace",
             check=False,
         )
-        return done.returncode, done.stdout, Record.load(plan)
+        return done.stdout, Record.load(plan)
 
 
 def prepare(job: Job | ContractsJob, progress: Progress | None, cov: bool) -> Scratch:

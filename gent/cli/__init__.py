@@ -2,7 +2,7 @@
 
 import click
 
-from gent.cli import specs, suites
+from gent.cli import specs, starters, suites
 from gent.cli.commands import Commands, examples
 
 
@@ -26,9 +26,11 @@ def main() -> None:
 
 
 for _command in (
+    starters.init,
     suites.test,
     suites.compile,
     suites.contracts,
+    suites.report,
     specs.check,
     specs.goals,
     specs.states,

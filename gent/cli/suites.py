@@ -41,7 +41,7 @@ _check_option = click.option(
 )
 @_check_option
 @click.pass_context
-def compile(ctx: click.Context, check: bool, **options: Any) -> None:
+def compile(ctx: click.Context, /, check: bool, **options: Any) -> None:
     """Write a pytest file that tests a class against SPEC.
 
     Without SPEC, build every [[tool.gent.suites]] table of pyproject.toml.
@@ -68,7 +68,7 @@ def compile(ctx: click.Context, check: bool, **options: Any) -> None:
 )
 @_check_option
 @click.pass_context
-def contracts(ctx: click.Context, check: bool, **options: Any) -> None:
+def contracts(ctx: click.Context, /, check: bool, **options: Any) -> None:
     """Write a pytest file from the icontract decorators of MODULE."""
     ctx.exit(_compile_one(api.ContractsJob(**options), check))
 
@@ -87,6 +87,7 @@ def contracts(ctx: click.Context, check: bool, **options: Any) -> None:
 @click.pass_context
 def test(
     ctx: click.Context,
+    /,
     pytest_arguments: tuple[str, ...],
     timeout: float | None,
     cov: bool,
@@ -110,6 +111,33 @@ def test(
             in_process="pytest" not in sys.modules,
         )
     ctx.exit(_STATUSES.get(status, FAILED))
+
+
+@click.command(epilog=examples("gent report mutable_set --impl mypkg.MySet -o report.html"))
+@click.argument("spec", shell_complete=spec_names)
+@binding_options
+@click.option("-o", "--output", "page", type=FILE, help="By default <spec>.html.")
+@run_options
+@click.pass_context
+def report(
+    ctx: click.Context,
+    /,
+    page: Path | None,
+    pytest_arguments: tuple[str, ...],
+    timeout: float | None,
+    **options: Any,
+) -> None:
+    """Put goals, results, coverage and graphs on one HTML page.
+
+    The page is written even if tests fail, and the exit status is then 1.
+    """
+    page = page or Path(f"{Path(options['spec']).stem}.html")
+    with progress("compiling") as tell:
+        job = api.Job(**options)
+        made = api.report(job, page, pytest_arguments, timeout=timeout, progress=tell)
+    verdicts = ", ".join(f"{count} {verdict}" for verdict, count in made.verdicts.items())
+    click.echo(f"{verdicts or 'no tests'}; report written to {made.path}")
+    ctx.exit(FAILED if made.failed else 0)
 
 
 def _compile_one(job: api.Job | api.ContractsJob, check: bool) -> int:

@@ -57,7 +57,8 @@ class _ProgressLine(threading.Thread):
         self.finished = threading.Event()
 
     def update(self, doing: str, done: int, total: int) -> None:
-        self.text = f"{doing} {done}/{total}" if done + 1 < total else self.doing
+        counting = f"{doing} {done}/{total}" if done + 1 < total else self.doing
+        self.text = counting if total else doing
 
     def run(self) -> None:
         started, width = time.monotonic(), 0

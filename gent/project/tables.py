@@ -106,13 +106,13 @@ class _Reader:
         problems.stop_if_any()
         if kind not in entry:
             raise error("this table needs `spec`, or `contracts` with a module's name", header)
-        options = entry | {"root": self.root}
+        options: dict[str, Any] = entry | {"root": self.root}
         if "output" in entry:
             options["output"] = self._path(entry["output"])
         if kind == "contracts":
             return ContractsJob(options.pop("contracts"), **options)
         options["refinement"] = [self._path(each) for each in listed(entry.get("refinement", ()))]
-        return Job(**options | {"spec": self._spec(entry["spec"])})
+        return Job(self._spec(options.pop("spec")), **options)
 
     def _spec(self, name: str) -> Path:
         from gent.spec.finder import library

@@ -1,0 +1,51 @@
+"""Running a suite with coverage, and writing one page about it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from gent.api.jobs import Job, Progress, listed
+from gent.api.suites import result_of, run_pipeline
+from gent.errors import error
+from gent.files import read_own, write_own
+
+MARKER = "<!doctype html><!-- Written by gent. -->"
+
+
+@dataclass(frozen=True)
+class Report:
+    path: Path
+    verdicts: dict[str, int]  # How many tests passed, failed, were skipped, and so on.
+
+    @property
+    def failed(self) -> bool:
+        return "failed" in self.verdicts
+
+
+def report(
+    job: Job,
+    page: str | Path,
+    pytest_arguments: Sequence[str] = (),
+    *,
+    timeout: float | None = None,
+    progress: Progress | None = None,
+) -> Report:
+    """Compile and run the suite, and write its goals, results, coverage and graphs to `page`."""
+    read_own(Path(page), MARKER)  # Refuse before the work, not after it.
+    compiled = run_pipeline(job, progress)
+
+    from gent.api.runs import Scratch, measured_files, run_quietly
+    from gent.emit.report import emit_report
+    from gent.report import picture
+    from gent.report.page import gather
+
+    if progress:
+        progress("running the tests", 0, 0)
+    scratch = Scratch(result_of(job, compiled), measured_files(job))
+    printed, record = run_quietly(job, scratch, pytest_arguments, timeout)
+    if not record.outcomes and scratch.result.tests:
+        raise error("pytest gave no results", hint="\n".join(printed.strip().splitlines()[-25:]))
+    content = gather(compiled, listed(job.impl), record)
+    text = emit_report(marker=MARKER, page=content, draw=picture.draw, line_height=picture.LINE)
+    write_own(Path(page), text, MARKER)
+    return Report(Path(page), dict(content.verdicts))

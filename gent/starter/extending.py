@@ -1,0 +1,139 @@
+"""A spec that extends one of the library's, with the lines that the class needs."""
+
+import inspect
+import re
+import shlex
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from gent.binding.binder import bind
+from gent.binding.convention import parameters_of
+from gent.binding.inspection import is_method, member, method_accepts
+from gent.errors import GentError, Problem, Source
+from gent.names import Names
+from gent.spec.checker import load
+from gent.spec.finder import library
+from gent.spec.model import Operation, Spec
+from gent.starter.shapes import Shape
+
+# What else classes call the library's operations. The forms that never wait come first.
+_OTHER_NAMES = {
+    "push": "put_nowait put add insert enqueue",
+    "enqueue": "put_nowait put add offer write",
+    "pop": "get_nowait extract_min delete_min poll take dequeue",
+    "dequeue": "get_nowait get poll take read",
+    "peek": "top find_min get_min first",
+    "front": "first head",
+    "size": "qsize",
+}
+_READ_BY = {"pop": "peek", "dequeue": "front"}
+_SIZES = re.compile("size|len|cap|limit|max|count|^n$", re.IGNORECASE)
+
+
+@dataclass
+class Extension:
+    name: str
+    parent: str  # As the command line names it.
+    base: Spec
+    impl: str
+    lines: list[str] = field(default_factory=list)
+    hidden: int = 0
+
+    @property
+    def text(self) -> str:
+        lines = self.lines or [f"// Lines here replace {self.parent}'s for the same operation."]
+        return "\n".join(
+            [
+                f"// {self.impl} is held to the library's {self.parent}: see `gent show {self.parent}`.",
+                f"specification {self.name} extends {self.base.name}",
+                "  // Operations, domains and axioms of your own go here.",
+                "end specification",
+                "",
+                f"refinement {self.name}",
+                *(f"  {line}" for line in lines),
+                "end refinement\n",
+            ]
+        )
+
+
+def extend(parent: str, shape: Shape, impl: str, name: str, path: Path) -> Extension:
+    """Raises the binder's error if the class cannot be bound to this spec."""
+    base = load(library()[parent])
+    extension = Extension(name, parent, base, impl, list(_creators(base, shape)))
+    try:
+        _bind(extension, path)
+    except GentError as unmatched:
+        for problem in unmatched.problems:
+            _mend(extension, shape, problem)
+        _bind(extension, path)
+    return extension
+
+
+def _bind(extension: Extension, path: Path) -> None:
+    bind(load(Source(str(path), extension.text)), [extension.impl], [], Names(), {})
+
+
+def _creators(base: Spec, shape: Shape) -> list[str]:
+    """A line for `make`, if the class needs arguments that the spec does not give it."""
+    make, needs = base.by_key.get("make"), shape.needs
+    if make is None:
+        return []
+    given = [each.name for each in parameters_of(make)]
+    by_name = [each for each in needs if each.kind is each.KEYWORD_ONLY]
+    if len(needs) <= len(given) and not by_name:
+        return []
+    values = [*given, *map(_plausible, needs[len(given) :])]
+    arguments = (
+        value if each.kind is each.POSITIONAL_ONLY else f"{each.name}={value}"
+        for each, value in zip(needs, values, strict=False)
+    )
+    line = f"make({', '.join(given)}) is Impl({', '.join(arguments)}){' unchecked' * bool(given)};"
+    return [line + "  // TODO: check these arguments." * (len(needs) > len(given))]
+
+
+def _plausible(parameter: inspect.Parameter) -> str:
+    kind = getattr(parameter.annotation, "__name__", str(parameter.annotation)).lower()
+    if kind in ("int", "float") or (kind == "_empty" and _SIZES.search(parameter.name)):
+        return "100_000"  # As a capacity, it is more than any test fills.
+    for words, value in (
+        ("^str", '"a"'),
+        ("^bool", "False"),
+        ("dict|mapping", "{}"),
+        ("list|iterable|sequence|items|data|values|elements", "[]"),
+    ):
+        if re.search(words, parameter.name if kind == "_empty" else kind):
+            return value
+    return "None"
+
+
+def _mend(extension: Extension, shape: Shape, problem: Problem) -> None:
+    """Add the line that answers one of the binder's complaints, if there is one."""
+    suggested = re.search(r"--bind (.*)", problem.hint)
+    if not suggested:
+        return
+    line = shlex.split(suggested[1])[0]
+    if (operation := extension.base.by_key.get(line.partition("(")[0])) is None:
+        return
+    with suppress(StopIteration):
+        extension.lines.append(_by_other_name(operation, shape))
+        return
+    if not operation.constructor:
+        extension.lines.append(f"hidden {operation.name};  // TODO: to test it, write `{line};`")
+        extension.hidden += 1
+
+
+def _by_other_name(operation: Operation, shape: Shape) -> str:
+    names = [each.name for each in parameters_of(operation)]
+    method = next(
+        each
+        for each in _OTHER_NAMES.get(operation.name, "").split()
+        if is_method(member(shape.owner, each))
+        and method_accepts(shape.owner, each, len(names) - 1)
+    )
+    call = f"{names[0]}.{method}({', '.join(names[1:])})"
+    verb = "is" if operation.changed is None else "does"
+    result = (
+        f" returns {_READ_BY[operation.name]}({names[0]})" if operation.name in _READ_BY else ""
+    )
+    return f"{operation.name}({', '.join(names)}) {verb} {call}{result};"

@@ -1,0 +1,66 @@
+"""Choosing between the library and a draft."""
+
+import inspect
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from gent.binding.imports import load_implementation
+from gent.errors import GentError, error
+from gent.names import identifier
+from gent.spec.finder import Finder, library
+from gent.starter.drafting import Draft
+from gent.starter.extending import extend
+from gent.starter.shapes import Shape, likely_specs, required_parameters
+
+
+def first_spec(impl: str, path: Path, parent: str | None) -> tuple[str, str | None]:
+    """The text of a spec for the class, and the name of the library spec that it extends."""
+    factory = load_implementation(impl).target
+    shape = Shape(_class_made_by(factory, impl), factory)
+    name = _spec_name(impl)
+    if parent:
+        return extend(parent, shape, impl, name, path).text, parent
+    for likely in likely_specs(shape):
+        with suppress(GentError):
+            extension = extend(likely, shape, impl, name, path)
+            if 2 * extension.hidden < len(extension.base.operations):
+                return extension.text, likely
+    return Draft(shape, impl, name).text, None
+
+
+def _class_made_by(factory: Any, impl: str) -> type:
+    if inspect.isclass(factory):
+        return factory
+    if inspect.ismodule(factory):
+        classes = [
+            name
+            for name, value in inspect.getmembers(factory, inspect.isclass)
+            if value.__module__.startswith(factory.__name__) and not name.startswith("_")
+        ]
+        hint = f"Name one of its classes: {', '.join(classes)}." if classes else ""
+        raise error(f"`{impl}` is a module, and `gent init` takes a class", hint=hint)
+    with suppress(Exception):
+        made = inspect.get_annotations(factory, eval_str=True)["return"]
+        if inspect.isclass(made := getattr(made, "__origin__", made)) and made is not Any:
+            return made
+    with suppress(Exception):
+        if not required_parameters(factory):
+            return type(factory())
+    hint = "Annotate its result, or name the class."
+    raise error(f"gent cannot tell which class `{impl}` makes", hint=hint)
+
+
+def _spec_name(impl: str) -> str:
+    """The class's name, unless the library has it: specs beside a file come before the library's."""
+    name = identifier(impl.replace(":", ".").rpartition(".")[2])
+    name = name[0].upper() + name[1:]
+    finder = Finder()
+    taken = {
+        each.text
+        for path in library().values()
+        if name in path.read_text(encoding="utf-8")
+        for spec in finder.load(path).specifications
+        for each in (spec.name, *(sort.name for sort in spec.sorts))
+    }
+    return f"My{name}" if name in {*taken, "Element", "Key", "Value"} else name
