@@ -4,7 +4,6 @@ import ast
 import inspect
 import shlex
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,9 +11,10 @@ from gent import resources
 from gent.binding.convention import by_convention, parameters_of
 from gent.binding.fragments import Fragment, read_fragment
 from gent.binding.imports import Imports
-from gent.binding.inspection import lacks, member, only_changes
+from gent.binding.inspection import lacks, member
 from gent.binding.lines import gather
 from gent.binding.model import Bindings, Spelling
+from gent.binding.probing import adapted, probe
 from gent.binding.reader import Reader
 from gent.binding.targets import VARIANT, Target, find_targets
 from gent.binding.values import Values
@@ -58,7 +58,11 @@ class _Binder:
         self.lines = gather(spec, [*spec.refinements, *extra], self.problems)
         self.reader = Reader(spec, imports, self.targets, self.bindings)
         self.values = Values(spec, imports, self.bindings)
-        refined = {each.result for each in self.lines.spellings if each.constructor}
+        refined = {
+            operation.result
+            for operation, lines in self.lines.spellings.items()
+            if operation.constructor and not all(map(_is_library, lines))
+        }
         self.real = [s for s in spec.sorts_of_kind("data") if s in self.targets or s in refined]
 
     def bind(self) -> Bindings:
@@ -68,7 +72,9 @@ class _Binder:
         self.read_directives()
         self.problems.stop_if_any()
         # Creators come first, since they show which class a factory makes.
-        for operation in sorted(spec.operations, key=lambda each: each.receiver is not None):
+        for operation in sorted(
+            spec.operations, key=lambda e: (e.receiver is not None, not e.constructor)
+        ):
             with self.problems:
                 self._bind_operation(operation)
         self.problems.stop_if_any()
@@ -129,14 +135,23 @@ class _Binder:
             return
         target = self.reader.target(operation.home)
         lacking = [(line, self._lacking(operation, line, target)) for line in written or ()]
-        spellings = [self.reader.spelling(operation, line) for line, gap in lacking if not gap]
+        spellings: list[Spelling] = []
+        for line, gap in lacking:
+            if not gap and not (line.optional == "otherwise" and spellings):
+                spelling = self.reader.spelling(operation, line)
+                spellings.append(
+                    adapted(spelling, target) if line.optional and target else spelling
+                )
         required = next((gap for line, gap in lacking if gap and not line.optional), None)
         optional = operation in self.lines.optional
         if not spellings and not required and not operation.of_parameter:
             spellings = [] if optional and written is not None else self._guess(operation, target)
         if operation.of_parameter or (spellings and not required):
             bindings.spellings[operation] = spellings
-            self._learn_owner(operation, target)
+            if operation.constructor and target and not self.bindings.collaborators:
+                probe(target, spellings[0], self.bindings, self.imports.namespace)
+                if written and written[0].optional:
+                    spellings[:] = [adapted(each, target) for each in spellings]
         elif optional or (target is None and operation.home is None and self.spec.main):
             bindings.unbound[operation] = f"the class has no `{operation.name}`"
         else:
@@ -157,10 +172,6 @@ class _Binder:
                 owner or object, implementation.target, code, objects if owner else set()
             ):
                 return gap
-            match code:
-                case ast.Expr(ast.Call(ast.Attribute(ast.Name(), name))) if line.optional and owner:
-                    if (line.returns or not line.does) and only_changes(member(owner, name)):
-                        return f"a method `{name}` that gives a result"
         return None
 
     def _guess(self, operation: Operation, target: Target | None) -> list[Spelling]:
@@ -188,25 +199,6 @@ class _Binder:
             for other, bound in self.bindings.spellings.items()
             if bound
         )
-
-    def _learn_owner(self, operation: Operation, target: Target | None) -> None:
-        """Make one object, where that is the only way to know its class."""
-        if not (operation.constructor and operation.changed is None and target):
-            return
-        spelling = self.bindings.spellings[operation][0]
-        for index, expression in enumerate(target.expressions):
-            direct = spelling.code.text.startswith(f"{target.expression}(")
-            is_known = target.owners[index] and (
-                direct or inspect.isclass(target.implementations[index].target)
-            )
-            if is_known or operation.result in self.bindings.collaborators or spelling.code.awaits:
-                continue
-            with suppress(Exception):
-                code = spelling.code.with_names({each.name: "1" for each in spelling.parameters})
-                made = eval(code.text.replace(VARIANT, expression), self.imports.namespace)
-                target.owners[index] = type(made)
-                if cleanup := self.bindings.cleanups.get(operation.result):
-                    exec(cleanup[1].text, self.imports.namespace | {cleanup[0]: made})  # noqa: S102
 
     def _unmatched(self, operation: Operation, target: Target | None, gap: str | None) -> Problem:
         names = [each.name for each in parameters_of(operation)]
@@ -247,7 +239,7 @@ class _Binder:
         bindings.objects.append(sort)
         owners = self.targets[sort].owners if sort in self.targets else [None]
         unused = any(each == sort for each, _ in self.lines.of_kind("unused"))
-        if not unused and all(owner is None or member(owner, "__eq__") for owner in owners):
+        if not unused and all(owner and member(owner, "__eq__") for owner in owners):
             bindings.comparable[sort] = self.lines.ignored.get(sort, set())
 
     def _name_mock_attributes(self, abstract: dict[Operation, list[Spelling]]) -> None:

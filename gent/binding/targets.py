@@ -21,6 +21,7 @@ class Target:
     implementations: list[Implementation]
     expressions: list[str]
     owners: list[type | None] = field(default_factory=list)  # The class of each one's objects.
+    persistent: bool = False
 
     @property
     def expression(self) -> str:

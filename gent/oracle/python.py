@@ -19,15 +19,16 @@ from gent.spec.model import (
     Spec,
     Term,
     Var,
+    calls,
     negation,
     subterms,
     variables,
 )
-from gent.spec.rules import Rule, Rules, overlap
+from gent.spec.rules import Rule, Rules, dependencies, overlap
 from gent.spec.show import show_axiom
 
 # What the text takes from gent.runtime, or defines besides the operations.
-GLOBALS = ("Model", "Open", "Likeness", "attempt", "any_of", "divide", "multiply")
+GLOBALS = ("ABSENT", "Model", "Open", "Likeness", "attempt", "any_of", "divide", "multiply")
 _OWN = ("model", "same", "rearrangements")
 
 _WHEN, _OR, _AND, _NOT, _COMPARE, _SUM, _PRODUCT, _SIGN = range(8)
@@ -170,9 +171,29 @@ class Translator:
         axioms = dict.fromkeys(rule.axiom for rule in rules if rule.axiom and documented)
         quotes = [f"{show_axiom(axiom)}  ({axiom.span.place})" for axiom in axioms]
         body = [docstring("\n".join(quotes))] if quotes else []
+        if self._treats_absent_alike(operation):
+            state, element = parameters
+            test = f"model.lacks({state}, {sort_name(operation.arguments[1])!r}, {element})"
+            body.append(f"if {test}:\n    return {name}({state}, ABSENT)")
         body += self._body(rules, parameters, names) or ["return None"]
         head = f"@model.operation({', '.join(options)})\ndef {name}({', '.join(parameters)}):\n"
         return head + indent("\n".join(body), "    ")
+
+    def _treats_absent_alike(self, operation: Operation) -> bool:
+        """Whether a search for an element can be shared by all that the state lacks.
+
+        That makes filling a set or a map linear, where it would be quadratic.
+        """
+        kinds = [sort.kind for sort in operation.arguments]
+        if kinds != ["data", "parameter"] or operation.result.kind not in ("int", "bool"):
+            return False
+        direct = [c.operation for rule in self.rules.of(operation) for c in calls(rule.value)]
+        needed = dependencies(self.spec, self.rules, [operation])
+        return (
+            operation in direct
+            and operation.arguments[0] in self.states
+            and all(each.constructor or self.rules.of(each) for each in needed)
+        )
 
     def _parameter_wishes(self, operation: Operation, index: int, rules: list[Rule]) -> list[str]:
         operands = [rule.call.operands[index] for rule in rules]

@@ -4,7 +4,7 @@ from types import CoroutineType
 from typing import Any
 
 from gent.runtime.bindings import Method, Suite, state_after
-from gent.runtime.terms import Open, Term, Undefined, attempt
+from gent.runtime.terms import ABSENT, Open, Term, Undefined, attempt
 
 
 @dataclass(eq=False)
@@ -100,7 +100,7 @@ class Run:
         by_state = {each.state: each for each in self.readable}
         pairs = list(zip(method.signature.arguments, values, strict=True))
         args = [by_state.get(each) if sort in self.suite.objects else each for sort, each in pairs]
-        if None in args:
+        if None in args or any(s in self.suite.elements and v == ABSENT for s, v in pairs):
             return None
         collaborators = {} if method.at is None else args[method.at].collaborators
         try:

@@ -1,6 +1,8 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+ABSENT = -1  # Stands for any element that a state does not hold.
+
 
 class Open(Exception):
     """The axioms do not determine this value."""
@@ -44,6 +46,7 @@ class Model:
         self.states = states
         self.signatures: dict[str, Signature] = {}
         self.terms: dict[tuple[Any, ...], Term] = {}
+        self.held: dict[str, dict[Term, int]] = {}
         self.memos: list[dict[Any, Any]] = []
         self.budgets: dict[Callable[..., Any], int] = {}
         self.depth = self.steps = self.deadline = self.doubts = self.forgot_at = 0
@@ -147,6 +150,21 @@ class Model:
             self.depth = 0
         self.budgets[value] = max(budget // 8, 300)
         raise Open
+
+    def lacks(self, state: Term, sort: str, element: int) -> bool:
+        """Whether the element is nowhere in the state. All such elements then behave alike."""
+        held = self.held.setdefault(sort, {})  # One bit for each element.
+        pending = [] if state in held else [state]
+        while pending:
+            top, bits = pending[-1], 0
+            for name, part in zip(self.signatures[top[0]].arguments, top[1:], strict=True):
+                if name in self.states and part not in held:
+                    pending.append(part)
+                elif name == sort or name in self.states:
+                    bits |= 1 << part % 65_536 if name == sort else held[part]
+            if top is pending[-1]:
+                held[pending.pop()] = bits
+        return element != ABSENT and not held[state] >> element % 65_536 & 1
 
     def parts(self, *states: Term) -> Iterator[tuple[str, Any]]:
         """Every argument inside the states with its sort, outermost first."""

@@ -8,6 +8,7 @@ import z3
 
 # The budget is in z3's own steps, which repeat exactly. The clock is only a backstop.
 STEPS = 60_000
+_INSTANCES = 400
 _MILLISECONDS = 5_000
 
 
@@ -18,7 +19,7 @@ class Session:
         self._solver.set(
             rlimit=steps, timeout=_MILLISECONDS, random_seed=0, mbqi=False, ctrl_c=False
         )
-        self._solver.set(auto_config=False)
+        self._solver.set("auto_config", False, "qi.max_instances", _INSTANCES)
         self._names = 0
         self._flags: dict[str, Any] = {}
 

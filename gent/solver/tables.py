@@ -20,6 +20,9 @@ class _Cells(Unfolder):
     def call(self, operation: Operation, arguments: tuple[Smt, ...]) -> Encoded:
         return self._unfold(operation, arguments)
 
+    def _spend(self) -> None:
+        pass
+
 
 def find_tables(spec: Spec, size: int) -> dict[Operation, Table] | None:
     """Tables on `size` elements that satisfy the axioms, as varied as z3 can make them."""

@@ -1,5 +1,6 @@
 """Unfolding rules over constructor skeletons, which leaves a query with no quantifier."""
 
+from dataclasses import dataclass
 from itertools import islice, product
 from typing import Any, NamedTuple
 
@@ -11,7 +12,7 @@ from gent.spec.model import BOOL, App, Axiom, Operation, Sort, Spec, Term, Var, 
 from gent.spec.rules import Rules
 
 _DEEPEST = 24
-_MOST_CALLS = 1500
+_MOST_WORK = 3000
 _INSTANCES_OF_AN_AXIOM = 64
 
 
@@ -22,7 +23,8 @@ class Built(NamedTuple):
     arguments: tuple[Any, ...]
 
 
-class Either(NamedTuple):
+@dataclass(frozen=True, eq=False)  # Shared branches would make hashing by value exponential.
+class Either:
     condition: Smt
     then: Any
     otherwise: Any
@@ -42,7 +44,7 @@ class Unfolder(Encoder):
         self.in_play: dict[Sort, dict[Any, None]] = {}
         self._open: dict[Any, str] = {}
         self._calls: dict[tuple[Operation, tuple[Any, ...]], Encoded] = {}
-        self._depth = 0
+        self._depth = self._work = 0
 
     def is_state(self, sort: Sort) -> bool:
         return sort.kind == "data" and not self.spec.is_enumeration(sort)
@@ -70,8 +72,7 @@ class Unfolder(Encoder):
     def call(self, operation: Operation, arguments: tuple[Any, ...]) -> Encoded:
         key = (operation, arguments)
         if key not in self._calls:
-            if len(self._calls) > _MOST_CALLS:
-                raise TooMuch
+            self._spend()
             self._calls[key] = Encoded(self._free(operation, arguments, seen=False), False)
             if self._depth < _DEEPEST:
                 self._depth += 1
@@ -90,6 +91,7 @@ class Unfolder(Encoder):
 
     def same(self, left: Any, right: Any) -> Smt:
         """States are compared as they were built; the evaluator has the last word."""
+        self._spend()
         if isinstance(right, Either):
             left, right = right, left
         if isinstance(left, Either):
@@ -101,16 +103,21 @@ class Unfolder(Encoder):
         return apply("=", left, right)
 
     def choose(self, condition: Smt, then: Any, otherwise: Any) -> Any:
-        if isinstance(then, tuple) and isinstance(condition, str) and then != otherwise:
+        if isinstance(then, Built | Either) and isinstance(condition, str) and then != otherwise:
             return Either(self.share(condition, BOOL), then, otherwise)
         return choose(condition, then, otherwise)
+
+    def _spend(self) -> None:
+        self._work += 1
+        if self._work > _MOST_WORK:
+            raise TooMuch
 
     def _unfold(self, operation: Operation, arguments: tuple[Any, ...]) -> Encoded:
         for index, argument in enumerate(arguments):
             if isinstance(argument, Either):
                 one, other = (
                     self.call(operation, (*arguments[:index], branch, *arguments[index + 1 :]))
-                    for branch in argument[1:]
+                    for branch in (argument.then, argument.otherwise)
                 )
                 value = self.choose(argument.condition, one.value, other.value)
                 return Encoded(value, choose(argument.condition, one.defined, other.defined))

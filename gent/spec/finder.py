@@ -68,6 +68,9 @@ class Finder:
                 for spec in file.specifications
                 if spec is not but and name.text in (spec.name.text, *_own_sorts(spec))
             ]
+            if len({spec.name.span.source for spec in matches}) == 1:
+                # A child may take its name from the sort that its parent declares.
+                matches = [spec for spec in matches if spec.name.text == name.text] or matches
             if len(matches) > 1:
                 places = " and ".join(spec.name.span.place for spec in matches)
                 raise error(f"`{name.text}` is declared more than once: {places}", name.span)

@@ -1,6 +1,6 @@
 """Reading axioms as rules that compute."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -71,6 +71,16 @@ def read_rules(spec: Spec) -> Rules:
         unsure.update(rule.axiom for at, rule in enumerate(listed) if _may_lose(rule, listed[:at]))
     rules.constraints.extend(axiom for axiom in spec.axioms if axiom in unsure)
     return rules
+
+
+def dependencies(spec: Spec, rules: Rules, operations: Iterable[Operation]) -> list[Operation]:
+    """The operations, then all that their rules and domains call, however indirectly."""
+    found = list(dict.fromkeys(operations))
+    for operation in found:
+        terms = [term for rule in rules.of(operation) for term in (rule.value, *rule.conditions)]
+        terms += [spec.domains[operation].condition] if operation in spec.domains else []
+        found += dict.fromkeys(c.operation for c in calls(*terms) if c.operation not in found)
+    return found
 
 
 def overlap(one: Term, other: Term) -> bool:

@@ -256,18 +256,25 @@ class BlockWriter:
 
     def _assert(self, text: str, atom: Term, value: bool) -> None:
         first = next(iter(calls(atom)), None)
-        name = snake_case(first.operation.name) if first else "it"
-        wishes = [name, f"is_{name}", f"expected_{name}"] if first == atom else [f"{name}_matches"]
+        stem = snake_case(first.operation.name).removeprefix("is_") if first else "it"
+        wishes = [f"{stem}_matches", f"{stem}_also_matches"]
+        if first == atom:
+            is_later = any(call.operation.gives_state for call in calls(atom))
+            wishes = [f"{stem}_after"] * is_later + [f"expected_{stem}", f"also_{stem}"]
         flag = self._hole(("truth", atom), repr(value), *wishes)
-        self.block.lines.append(
-            f"assert {operand(text) if first != atom else f'bool({text})'} == {flag}"
-        )
+        truth = operand(text) if operand(text) != text or first != atom else f"bool({text})"
+        self.block.lines.append(f"assert {truth} == {flag}")
 
     def _compare_objects(self, left: Term, right: Term, equal: bool) -> None:
         sides = [self._branch(e) if isinstance(e, Prim) else e for e in (left, right)]
         while any(isinstance(each, Prim) for each in sides):
             sides = [self._branch(e) if isinstance(e, Prim) else e for e in sides]
         computed = [each for each in sides if self._is_real(each)]
+        if all(isinstance(each, Var) for each in sides) and self._decides(sides, equal):
+            one, other = (self._object(each, owned=False) for each in sides)
+            flag = self._hole(tuple(sides), repr(equal), f"{one}_equals_{other}")
+            self.block.lines.append(f"assert ({one} == {other}) == {flag}")
+            return
         if equal:
             pattern = next((each for each in reversed(sides) if each not in computed), sides[1])
             if not computed and not all(isinstance(each, Var) for each in sides):
@@ -281,6 +288,13 @@ class BlockWriter:
             self.block.lines.append(f"assert_unequal({', '.join(texts)})")
         for each, name in names.items():
             self._assert_state([name], each)
+
+    def _decides(self, sides: list[Term], equal: bool) -> bool:
+        """Whether the spec says what `==` gives."""
+        left, right = map(self._value, sides)
+        if not equal:
+            return must_differ(self.writer, left, right)
+        return sides[0].sort in self.bindings.comparable and self.evaluator.model.is_closed(left)
 
     def _assert_state(self, objects: list[str], pattern: Term) -> None:
         if not isinstance(pattern, Var) and not self.evaluator.model.is_closed(
@@ -336,7 +350,7 @@ class BlockWriter:
         number = self._copies[term] = self._copies.get(term, 0) + 1
         if isinstance(term, Var):
             local = self.vocabulary.locals[term]
-            return self.vocabulary.name((term, number), f"own_{local}", f"other_{local}")
+            return self.vocabulary.name((term, number), f"{local}_again", f"other_{local}")
         assert isinstance(term, App)
         name = snake_case(term.operation.name)
         wishes = [f"after_{name}", f"other_after_{name}"] if term.operands else ["new", "other_new"]

@@ -160,7 +160,7 @@ class FamilyTest:
             previous = None if is_rest else where
         for local in vocabulary.locals.values():
             if local not in shared:
-                body = [re.sub(rf"\bown_{local}\b", local, line) for line in body]
+                body = [re.sub(rf"\b{local}_again\b", local, line) for line in body]
         return body
 
     def _guard(self, where: tuple[bool, ...], statements: list[str]) -> str:
@@ -183,7 +183,7 @@ class FamilyTest:
         if guard := next((text for text, cases in options if cases == where), None):
             return guard
         last = statements[-1] if "raises" not in "".join(statements) else "assert_refused"
-        wishes = {"assert_same": "same", "assert_law": "left_open", "assert_refused": "refused"}
+        wishes = {"assert_same": "equal", "assert_law": "left_open", "assert_refused": "refused"}
         wish = wishes.get(last.partition("(")[0], "defined")
         if isinstance(self.family.source, Domain) and not any(
             "refused" in s or "raises" in s for s in statements

@@ -207,7 +207,7 @@ class Writer:
         else:
             words = ["after", *("_".join([self.methods[s.spelling], *labels(s)]) for s in rest)]
         name = "_".join([start, *labels(first), *words][start == "new" and not labels(first) :])
-        if len(name) > 36:
+        if len(name) > 28:
             name = f"after_{len(rest)}_calls"
         # A checksum and not a count, so that one more state renames no other.
         mark = zlib.crc32(" ".join(self.items(route.steps)).encode()) % 36**3

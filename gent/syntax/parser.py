@@ -218,7 +218,7 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
                 raise error(f"this line has `{word}` twice", self._span(word))
             fields[word.value] = (*fields["raises"], value) if word == "raises" else value
         does = verb == "does"
-        return tree.Spelling(self.name(name), parameters, does, code, bool(optional), **fields)
+        return tree.Spelling(self.name(name), parameters, does, code, str(optional or ""), **fields)
 
     def imports(self, keyword: Token, code: Span) -> tree.Directive:
         return tree.Directive("import", (), self._span(keyword).to(code))

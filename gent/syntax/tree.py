@@ -91,7 +91,7 @@ class Spelling(NamedTuple):
     parameters: tuple[Name, ...]
     does: bool
     code: Span
-    optional: bool = False
+    optional: str = ""  # `optional`, `otherwise`, or neither.
     gives: Span | None = None
     returns: tuple[Expression, ...] = ()
     raises: tuple[Raises, ...] = ()

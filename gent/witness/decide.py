@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from gent.goals.model import Family, Goal
@@ -13,7 +13,7 @@ from gent.spec.model import INT, Axiom, Prim, calls, negation
 from gent.spec.show import show, show_axiom
 from gent.witness.classifier import Classifier, Instance
 from gent.witness.consistency import check_consistency, refuted
-from gent.witness.lemmas import guesses, relevant_operations
+from gent.witness.lemmas import guesses
 
 if TYPE_CHECKING:
     from gent.solver.finder import Finder
@@ -50,15 +50,23 @@ class Decider:
             for sort in self.evaluator.translator.states
             for state in far_states(samples, sort)
         ]
+        self._learned: dict[int, bool] = {}
         self._lemma_proofs: dict[Lemma, Proof] = {}
 
     def decide(self, progress: Progress | None = None) -> dict[Goal, Verdict]:
         check_consistency(self.samples, self.far)
         if self.evaluator.rules.constraints:  # The evaluator cannot judge what it finds open.
             self.prover  # noqa: B018
-        stages = [self._look, self._prove, self._look_further, self._prove_with_lemmas]
         total = sum(len(family.goals) for family in self.classifiers)
-        for stage in [*stages, self._solve_further]:
+        for stage in (
+            self._look,
+            self._prove,
+            partial(self._prove_with_lemmas, 1),
+            self._look_further,
+            partial(self._prove_with_lemmas, 2),
+            self._prove_by_induction,
+            self._solve_further,
+        ):
             for family in self.classifiers:
                 if self._left(family):
                     stage(family)
@@ -102,9 +110,13 @@ class Decider:
         if self.far and any(map(self.evaluator.is_state, sorts)):
             self._search(family, self._far_instances(family), 20 * _FAR_LOOK)
 
-    def _prove_with_lemmas(self, family: Family) -> None:
-        if self._lemmas_proved:
+    def _prove_with_lemmas(self, literals: int, family: Family) -> None:
+        if literals not in self._learned:
+            self._learned[literals] = self._learn(literals)
+        if self._learned[literals]:
             self._prove(family)
+
+    def _prove_by_induction(self, family: Family) -> None:
         for goal in self._left(family):
             used = calls(*(atom for atom, _ in goal.literals))
             if not any(self.evaluator.spec.may_refuse(call.operation) for call in used):
@@ -150,24 +162,18 @@ class Decider:
             moved.append(value)
         return tuple(moved)
 
-    @cached_property
-    def _lemmas_proved(self) -> int:
-        """Prove the guessed invariants that bear on the goals still open."""
+    def _learn(self, literals: int) -> bool:
+        """Prove guessed invariants, of so many literals, that bear on the goals still open."""
         left = [goal for family in self.classifiers for goal in self._left(family)]
         terms = [atom for goal in left for atom, _ in goal.literals]
-        operations = relevant_operations(self.samples, terms)
-        sorts = dict.fromkeys(sort for each in operations for sort in each.arguments)
-        states = filter(self.evaluator.is_state, sorts)
-        waiting = [g for sort in states for g in guesses(self.samples, sort, operations, self.far)]
-        waiting = sorted(waiting, key=len)[:_MOST_LEMMAS]
+        waiting = guesses(self.samples, terms, self.far, literals)[:_MOST_LEMMAS]
+        known = len(self._lemma_proofs)
         for _ in range(3):  # One lemma may need another that comes after it.
-            unproved = [
-                each for each in waiting if not self._follows(each) and not self._induct(each)
-            ]
-            if len(unproved) == len(waiting):
+            before = len(self._lemma_proofs)
+            waiting = [each for each in waiting if not (self._follows(each) or self._induct(each))]
+            if len(self._lemma_proofs) == before:
                 break
-            waiting = unproved
-        return len(self._lemma_proofs)
+        return len(self._lemma_proofs) > known
 
     def _follows(self, lemma: "Lemma") -> bool:
         return self.prover.impossible(lemma) is not None

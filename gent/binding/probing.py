@@ -1,0 +1,70 @@
+"""The two things that only a call can tell: a factory's class, and whether a class is persistent.
+
+These are the only calls that compiling makes to the code under test, and any of them may fail.
+"""
+
+import ast
+import inspect
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from gent.binding.inspection import member, only_changes
+from gent.binding.model import Bindings, Spelling
+from gent.binding.targets import VARIANT, Target
+from gent.runtime.bindings import state_after
+
+
+def probe(
+    target: Target, spelling: Spelling, bindings: Bindings, namespace: dict[str, Any]
+) -> None:
+    """Learn what a constructor's spelling can show."""
+    operation = spelling.operation
+    creators = (each for each in bindings.spellings if each.result == operation.result)
+    creator = bindings.spellings[next(creators)][0]
+    if creator.operation.changed is not None or creator.code.awaits or spelling.code.awaits:
+        return
+
+    def run(called: Spelling, index: int, receiver: Any = None) -> Any:
+        values = {
+            each.name: receiver if each.sort == operation.result else 1
+            for each in called.parameters
+        }
+        return eval(
+            called.code.text.replace(VARIANT, target.expressions[index]), namespace | values
+        )
+
+    for index, implementation in enumerate(target.implementations):
+        owner = target.owners[index]
+        if spelling is creator and owner and inspect.isclass(implementation.target):
+            continue
+        if spelling is not creator and (spelling.style != "does" or _is_void(spelling, owner)):
+            target.persistent |= spelling.style == "is"
+            continue
+        with suppress(Exception):
+            made = run(creator, index)
+            try:
+                target.owners[index] = type(made)
+                if spelling is not creator:
+                    target.persistent |= state_after(made, run(spelling, index, made)) is not made
+            finally:
+                if cleanup := bindings.cleanups.get(operation.result):
+                    exec(cleanup[1].text, namespace | {cleanup[0]: made})  # noqa: S102
+
+
+def adapted(spelling: Spelling, target: Target) -> Spelling:
+    """An optional `does` line, as it suits a persistent class or a method that gives no result."""
+    if spelling.style != "does" or not spelling.code.is_expression:
+        return spelling
+    if target.persistent:
+        return replace(spelling, style="either", returns=())
+    if any(_is_void(spelling, owner) for owner in target.owners):
+        return replace(spelling, returns=())
+    return spelling
+
+
+def _is_void(spelling: Spelling, owner: type | None) -> bool:
+    match spelling.code.tree:
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name(), name))) if owner:
+            return only_changes(member(owner, name))
+    return not spelling.code.is_expression
