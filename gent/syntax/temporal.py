@@ -1,0 +1,156 @@
+"""Parsing the text of a property or an objective."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from collections.abc import Set as AbstractSet
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from lark import Token, Transformer_NonRecursive, UnexpectedInput, v_args
+
+from gent import limits
+from gent.errors import GentError, Span, error, nearest
+from gent.syntax.parser import grammar
+from gent.syntax.source import without_comments
+from gent.syntax.tree import Name
+
+KEYWORDS = ("always", "eventually", "next", "not", "until", "unless", "implies", "matches")
+
+_ASSOCIATIVE = ("and", "or", "|", "&", "then")
+_OTHER_SPELLINGS = {
+    "=>": "implies",
+    "->": "implies",
+    "&&": "and",
+    "||": "or",
+    "!": "not",
+    "[]": "always",
+    "<>": "eventually",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """An operator of any logic with its operands, or an `atom` with its name and arguments."""
+
+    operator: str
+    operands: tuple["Node", ...]
+    span: Span
+    name: Name | None = None
+    arguments: tuple[Name, ...] | None = None
+
+    @property
+    def text(self) -> str:
+        return " ".join(without_comments(self.span.text).split())
+
+    def walk(self) -> Iterator["Node"]:
+        yield self
+        for operand in self.operands:
+            yield from operand.walk()
+
+
+class Formula(NamedTuple):
+    logic: str
+    root: Node
+
+
+def parse_temporal(text: Span, start: str) -> Formula:
+    """`start` is `property` or `objective`."""
+    try:
+        parsed = grammar("temporal", "property", "objective").parse(text.text, start=start)
+    except UnexpectedInput as failure:
+        at_end = getattr(getattr(failure, "token", None), "type", "") == "$END"
+        accepted = failure.interactive_parser.accepts()  # type: ignore[no-untyped-call]
+        position = None if at_end else failure.pos_in_stream or 0
+        raise _mistake(text, position, accepted, start) from None
+    formula: Formula = _Builder(text).transform(parsed)
+    level = [formula.root]
+    for _ in range(limits.NESTING):
+        if not (level := [operand for node in level for operand in node.operands]):
+            return formula
+    message = f"this is nested more than {limits.NESTING} levels deep"
+    raise error(message, text, "Split it into several properties.")
+
+
+def _mistake(text: Span, position: int | None, accepted: AbstractSet[str], start: str) -> GentError:
+    bare = without_comments(text.text)
+    if position is None:
+        end = text.start + len(bare.rstrip())
+        wanted = "`)`" if "CLOSE" in accepted else "an operation's name"
+        return error(
+            "the formula ends too soon", Span(text.source, end, end), f"Expected {wanted}."
+        )
+    found = re.match(r"\w+|[=-]>|&&|\|\||\[\]|<>|\S", bare[position:])
+    word, before = found[0] if found else "", bare[:position]
+    here = Span(text.source, text.start + position, text.start + position + len(word))
+    is_regex = start == "objective" or re.match(r"matches\b", bare)
+    previous = re.search(r"(\w+)\s*$", before[-100:])
+    if "\n" in before[len(before.rstrip()) :] and "$END" in accepted and word == "[":
+        end = text.start + len(before.rstrip())
+        return error("a `;` is missing here", Span(text.source, end, end))
+    if is_regex:
+        hint = "A regular expression has names, `any`, brackets and `| & ~ * + ?`."
+    elif word in _OTHER_SPELLINGS:
+        hint = f"Write `{_OTHER_SPELLINGS[word]}`."
+    elif "AND" not in accepted:
+        hint = "Expected a name." if "PREFIX" not in accepted else "Expected a formula."
+        hint = "A regular expression starts with `matches`." if word == "~" else hint
+    else:
+        hint = "Join formulas with `and`, `or`, `implies`, `until` or `unless`."
+        hint += " A regular expression starts with `matches`."
+        hint = nearest(word, KEYWORDS, nearest(previous[1] if previous else "", KEYWORDS, hint))
+    return error(f"did not expect `{word}` here", here, hint)
+
+
+@v_args(inline=True)
+class _Builder(Transformer_NonRecursive[Token, Any]):
+    """One method for each rule of the grammar."""
+
+    def __init__(self, text: Span) -> None:
+        super().__init__(visit_tokens=False)
+        self.text = text
+
+    def _span(self, token: Token) -> Span:
+        start = self.text.start
+        return Span(self.text.source, start + (token.start_pos or 0), start + (token.end_pos or 0))
+
+    def _name(self, token: Token) -> Name:
+        return Name(unicodedata.normalize("NFC", token.value), self._span(token))
+
+    def ltl(self, root: Node) -> Formula:
+        return Formula("ltl", root)
+
+    def regex(self, root: Node) -> Formula:
+        return Formula("regex", root)
+
+    def arguments(self, *tokens: Token) -> tuple[Name, ...]:
+        return tuple(map(self._name, tokens))
+
+    def atom(self, token: Token, *brackets: Any) -> Node:
+        name = self._name(token)
+        if not brackets:
+            return Node("atom", (), name.span, name)
+        return Node("atom", (), name.span.to(self._span(brackets[2])), name, brackets[1])
+
+    def constant(self, token: Token) -> Node:
+        return Node(token.value, (), self._span(token))
+
+    def brackets(self, opening: Token, inner: Node, closing: Token) -> Node:
+        return replace(inner, span=self._span(opening).to(self._span(closing)))
+
+    def prefix(self, symbol: Token, operand: Node) -> Node:
+        return Node(symbol.value, (operand,), self._span(symbol).to(operand.span))
+
+    def postfix(self, operand: Node, symbol: Token) -> Node:
+        return Node(symbol.value, (operand,), operand.span.to(self._span(symbol)))
+
+    def infix(self, left: Node, symbol: str, right: Node) -> Node:
+        operands = [
+            operand
+            for side in (left, right)
+            for operand in (side.operands if side.operator == symbol in _ASSOCIATIVE else [side])
+        ]
+        return Node(str(symbol), tuple(operands), left.span.to(right.span))
+
+    def then(self, left: Node, right: Node) -> Node:
+        return self.infix(left, "then", right)

@@ -1,0 +1,1 @@
+"""Temporal properties: their monitors, and the traces that test them."""

@@ -1,0 +1,49 @@
+"""Each transition of each monitor, as a goal."""
+
+from collections.abc import Iterator
+
+from gent.analysis import Analysis
+from gent.listing import ListedGoal
+from gent.names import Names, snake_case
+from gent.temporal.calls import Repertoire
+from gent.temporal.monitor import BROKEN
+from gent.temporal.properties import read_properties
+from gent.temporal.transitions import Reach, joint_world, transitions
+
+
+def temporal_goals(analysis: Analysis) -> list[ListedGoal]:
+    properties, objectives = read_properties(analysis.spec)
+    worlds = {
+        sort: joint_world(
+            Repertoire(analysis, [each for each in properties + objectives if each.sort == sort]),
+            [each for each in properties if each.sort == sort],
+        )
+        for sort in dict.fromkeys(each.sort for each in properties)
+    }
+    ids = Names()
+    return [goal for each in properties for goal in _goals(Reach(worlds[each.sort], each), ids)]
+
+
+def _goals(reach: Reach, ids: Names) -> Iterator[ListedGoal]:
+    formula, monitor = reach.formula, reach.formula.monitor
+    witnesses, ruled_out = reach.witnesses, reach.ruled_out()
+    others = dict.fromkeys(e.formula for e in reach.world.instances if e.formula is not formula)
+    proof = [f"[{each.name}] {each.text}  ({each.span.place})" for each in (formula, *others)]
+    for transition, label in transitions(formula).items():
+        source, _, _, target = transition
+        end = "fail" if target == BROKEN else f"s{target}"
+        status, shown = "impossible" if transition in ruled_out else "undecided", None
+        if witness := witnesses.get(transition):
+            calls = [*(call for call, _ in witness.route), witness.call]
+            status, shown = "witnessed", {"trace": " ".join(map(reach.repertoire.show, calls))}
+        yield ListedGoal(
+            ids.fresh(f"{snake_case(formula.name)}.s{source}.{snake_case(label)}.{end}"),
+            "temporal",
+            status,
+            f"{monitor.name(source)} --{label}--> {monitor.name(target)}",
+            formula.span.source.file_name,
+            formula.span.line,
+            f"[{formula.name}] {formula.text}",
+            shown,
+            proof if status == "impossible" else [],
+        )

@@ -1,0 +1,213 @@
+"""Planning traces of attempted calls.
+
+The monitor judges the calls that are really accepted, so a plan that goes astray is still sound.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from random import Random
+from typing import NamedTuple
+
+from gent.oracle.samples import pick
+from gent.temporal.calls import Call
+from gent.temporal.monitor import BROKEN
+from gent.temporal.transitions import MOST_PLACES, Reach, Transition, Witness
+from gent.temporal.world import Place, Search
+
+_MOST_PROBES = 4
+_FULL = 12  # A trace this long takes on no further transition.
+
+Trace = tuple[Call, ...]  # The creator first.
+
+
+class Effort(NamedTuple):
+    routes: int  # To each transition.
+    laps: int  # Round each loop.
+
+
+class Draft:
+    """One trace in the making."""
+
+    def __init__(self, reach: Reach, creation: Call, random: Random) -> None:
+        self.reach, self.world, self.random = reach, reach.world, random
+        self.calls, self.place = [creation], reach.world.start(creation)
+
+    def take(self, steps: Sequence[tuple[Call, Place]]) -> None:
+        for call, self.place in steps:
+            self.calls.append(call)
+
+    def go_to(self, wanted: Callable[[Place], object], backwards: bool = False) -> bool:
+        def steps(place: Place) -> list[tuple[Call, Place]]:
+            return list(self.world.steps(place))[:: -1 if backwards else 1]
+
+        search = Search(self.place, steps, MOST_PLACES)
+        found = next(filter(wanted, search.nodes()), None)
+        self.take(search.path(found) if found else ())
+        return found is not None
+
+    def cross(self, transition: Transition) -> bool:
+        """Go to where the transition starts, and take it."""
+
+        def ways(place: Place) -> list[tuple[Call, Place]]:
+            offers = self.reach.offers(place)
+            return [(call, after) for each, call, after in offers if each == transition and after]
+
+        if found := self.go_to(ways):
+            self.take(ways(self.place)[:1])
+        return found
+
+    def stray(self, count: int) -> None:
+        """Some calls that the properties allow, whether or not they name them."""
+        for _ in range(count):
+            if options := list(self.world.steps(self.place)):
+                call = pick(self.random, list(dict.fromkeys(call for call, _ in options)))
+                self.take([(call, pick(self.random, self.world.moves(self.place)[call]))])
+
+    def violations(self, place: Place) -> list[Call]:
+        """The calls that break the property for certain, but first those that break no other."""
+
+        def breaks(call: Call, instances: Sequence[int]) -> int:
+            each = self.world.instances
+            return sum(each[at].targets(place.states[at], call) == {BROKEN} for at in instances)
+
+        refused = [call for call, afters in self.world.moves(place).items() if not afters]
+        found = [call for call in refused if breaks(call, self.reach.own)]
+        everyone = range(len(place.states))
+        return sorted(found, key=lambda call: breaks(call, everyone) > breaks(call, self.reach.own))
+
+    def probe(self) -> None:
+        """Attempt violations. A right class refuses them, and so stays where it is."""
+        self.calls += self.violations(self.place)[:_MOST_PROBES]
+
+    def probe_nearest(self) -> None:
+        if self.reach.has_violations and self.go_to(self.violations):
+            self.probe()
+
+    def finished(self) -> Trace:
+        """The trace, ending with a violation or else with nothing owed."""
+        satisfied = self.reach.formula.monitor.satisfied
+        if self.calls[-1] not in self.violations(self.place):
+            self.go_to(lambda place: all(place.states[at] in satisfied for at in self.reach.own))
+        return tuple(self.calls)
+
+
+class Planner:
+    def __init__(self, reach: Reach, effort: Effort, seed: int) -> None:
+        self.reach, self.effort = reach, effort
+        self.random = Random(f"{seed} {reach.formula.name}")
+        self.allowed = {t: each for t, each in reach.witnesses.items() if t.target != BROKEN}
+
+    def violations(self) -> Iterator[Trace]:
+        """Every violation from every state: by the shortest route, then by each way in."""
+        reach = self.reach
+        for transition, witness in (reach.witnesses | reach.far).items():
+            if transition.target == BROKEN:
+                draft = self._along(witness, reach.alone if transition in reach.far else reach)
+                draft.calls.append(witness.call)
+                afters = draft.world.moves(draft.place)[witness.call]
+                draft.place = afters[0] if afters else draft.place
+                yield draft.finished()
+        for transition, witness in self.allowed.items():
+            if transition.source != transition.target:
+                draft = self._across(witness, reach)
+                if draft.violations(draft.place):
+                    draft.probe()
+                    yield draft.finished()
+
+    def transitions(self) -> Iterator[Trace]:
+        """Every other transition by several routes, with violations attempted after it."""
+        for route in range(self.effort.routes):
+            left = dict(self.allowed)
+            while left:
+                yield self._tour(left, route)
+        for witness in self.reach.far.values():
+            if witness.after:
+                draft = self._across(witness, self.reach.alone)
+                draft.probe_nearest()
+                yield draft.finished()
+
+    def loops(self) -> Iterator[Trace]:
+        """Round each loop through a named event, and then to each state that has violations."""
+        for transition, witness in self.allowed.items():
+            if not transition.kind and self.reach.formula.alphabet.events:
+                continue
+            draft = self._across(witness, self.reach)
+            for lap in range(1, self.effort.laps):
+                if lap > 1 and transition.source != transition.target:
+                    draft.probe()
+                if not draft.cross(transition):
+                    break
+            else:
+                draft.probe()
+                self._visit_violations(draft)
+                yield draft.finished()
+
+    def after(self, opening: Trace) -> Iterator[Trace]:
+        """The opening, then at once the violations, or first a transition to each other state."""
+
+        def opened() -> Draft:
+            draft = Draft(self.reach, opening[0], self.random)
+            for call in opening[1:]:
+                afters = draft.world.moves(draft.place)[call]
+                draft.take([(call, afters[-1] if afters else draft.place)])
+            return draft
+
+        draft = opened()
+        draft.probe()
+        self._visit_violations(draft)
+        yield draft.finished()
+        offers = self.reach.offers(opened().place)
+        ways = {t.target: (call, after) for t, call, after in offers if after and t.kind}
+        for step in ways.values():
+            draft = opened()
+            draft.take([step])
+            draft.probe_nearest()
+            yield draft.finished()
+
+    def _tour(self, left: dict[Transition, Witness], route: int) -> Trace:
+        """Takes transitions out of `left`. Each route but the first strays between them."""
+        backwards = route % 2 == 1
+
+        def wanted(place: Place) -> list[tuple[Transition, Call, Place]]:
+            offers = self.reach.offers(place)[:: -1 if backwards else 1]
+            found = [(t, call, after) for t, call, after in offers if t in left and after]
+            # Loops first, since there may be no way back.
+            return sorted(found, key=lambda each: each[0].source != each[0].target)
+
+        creations = self.reach.repertoire.creations
+        draft, before = Draft(self.reach, creations[route % len(creations)], self.random), len(left)
+        draft.stray(min(route, 4))
+        while (
+            left and len(draft.calls) < _FULL * (1 + bool(route)) and draft.go_to(wanted, backwards)
+        ):
+            options = wanted(draft.place)
+            transition, call, after = pick(self.random, options) if route > 1 else options[0]
+            del left[transition]
+            draft.take([(call, after)])
+            if not backwards or transition.source != transition.target:
+                draft.probe()
+            draft.stray(route > 1)
+        if len(left) == before:
+            draft = self._across(left.pop(next(iter(left))), self.reach)
+        if draft.calls[-1] not in draft.violations(draft.place):
+            draft.probe_nearest()
+        return draft.finished()
+
+    def _visit_violations(self, draft: Draft) -> None:
+        def sources(place: Place) -> set[int]:
+            return {t.source for t, _, _ in self.reach.offers(place) if t.target == BROKEN}
+
+        left = {t.source for t in self.reach.witnesses if t.target == BROKEN} - sources(draft.place)
+        for _ in range(3):
+            if left and draft.go_to(lambda place: sources(place) & left):
+                left.difference_update(sources(draft.place))
+                draft.probe()
+
+    def _along(self, witness: Witness, reach: Reach) -> Draft:
+        draft = Draft(reach, witness.creation, self.random)
+        draft.take(witness.route)
+        return draft
+
+    def _across(self, witness: Witness, reach: Reach) -> Draft:
+        draft = self._along(witness, reach)
+        draft.take([(witness.call, witness.after or draft.place)])
+        return draft

@@ -1,0 +1,170 @@
+"""What a right class may do, as far as the properties together, the domains and the axioms tell."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import product
+from typing import NamedTuple, TypeVar
+
+from gent.oracle.evaluator import Missing, State, Value
+from gent.spec.model import INT, Operation
+from gent.temporal.alphabet import Letter, Valuation
+from gent.temporal.atoms import Plain, other_sorts, subject_of
+from gent.temporal.calls import Call, Repertoire
+from gent.temporal.monitor import BROKEN
+from gent.temporal.properties import Property
+
+_MOST_GUESSED = 4  # Past this many unknown predicates, all are guessed alike.
+
+Reading = tuple[Operation, tuple[Plain | None, ...]]
+Node = TypeVar("Node", bound=Hashable)
+Edge = TypeVar("Edge")
+
+
+class Instance:
+    """A formula with a value for each of its variables."""
+
+    def __init__(self, formula: Property, valuation: Valuation, repertoire: Repertoire) -> None:
+        self.formula, self.valuation, alphabet = formula, valuation, formula.alphabet
+        self.kinds = {
+            call: alphabet.kind(call.operation, list(map(repertoire.plain, call.values)), valuation)
+            for call in repertoire.calls
+        }
+        self.readings = {a: (a.operation, a.filled(valuation)) for a in alphabet.predicates}
+
+    def after(self, state: int, call: Call, truths: dict[Reading, bool]) -> int:
+        holding: Letter = tuple(atom for atom, each in self.readings.items() if truths[each])
+        return self.formula.monitor.moves[state][self.kinds[call] + holding]
+
+    def targets(self, state: int, call: Call) -> set[int]:
+        """Where the call may lead, whatever the predicates come to."""
+        row, kind = self.formula.monitor.moves[state], self.kinds[call]
+        return {row[kind + reading] for reading in self.formula.alphabet.readings}
+
+
+class Place(NamedTuple):
+    states: tuple[int, ...]  # One for each instance.
+    model: State | None  # None where the spec has no laws to go by.
+
+
+class World:
+    def __init__(
+        self, repertoire: Repertoire, instances: Sequence[Instance], use_laws: bool = True
+    ) -> None:
+        self.repertoire, self.instances, self.evaluator = (
+            repertoire,
+            instances,
+            repertoire.evaluator,
+        )
+        spec = repertoire.spec
+        self.has_laws = use_laws and bool(spec.domains or spec.axioms)
+        self.readings = list(dict.fromkeys(r for i in instances for r in i.readings.values()))
+        self.is_exact = len(self.readings) <= _MOST_GUESSED
+        self.gauges = [
+            each
+            for each in spec.operations
+            if subject_of(each) == repertoire.sort and each.result == INT and not other_sorts(each)
+        ]
+        self._moves: dict[Place, dict[Call, list[Place]]] = {}
+        self._alike: dict[Hashable, State] = {}
+        self._shortest: dict[State, State] = {}
+
+    def start(self, creation: Call) -> Place:
+        model = self.evaluator.apply(creation.operation, *creation.values)
+        return Place((0,) * len(self.instances), self._like(model) if self.has_laws else None)
+
+    def moves(self, place: Place) -> dict[Call, list[Place]]:
+        """Where each call may lead: nowhere, if a right class refuses it."""
+        if place not in self._moves:
+            self._moves[place] = {call: self._after(place, call) for call in self.repertoire.calls}
+        return self._moves[place]
+
+    def steps(self, place: Place) -> Iterator[tuple[Call, Place]]:
+        return ((call, after) for call, each in self.moves(place).items() for after in each)
+
+    def closing_operations(self) -> set[Operation]:
+        """Those that can leave fewer calls allowed than there were."""
+
+        def allowed(place: Place) -> int:
+            return sum(map(bool, self.moves(place).values()))
+
+        search = Search(self.start(self.repertoire.creations[0]), self.steps, 40)
+        steps = [(place, *step) for place in search.nodes() for step in self.steps(place)]
+        return {call.operation for place, call, after in steps if allowed(after) < allowed(place)}
+
+    def truths(self, model: State | None, readings: list[Reading]) -> Iterator[dict[Reading, bool]]:
+        """The values that the predicates may have in a state."""
+        known = {each: self._read(model, each) for each in readings}
+        unknown = [each for each, value in known.items() if value is Missing.OPEN]
+        guesses: Iterable[tuple[bool, ...]] = product((False, True), repeat=len(unknown))
+        if len(unknown) > _MOST_GUESSED:
+            guesses = [(False,) * len(unknown), (True,) * len(unknown)]
+        for guess in guesses:
+            yield {each: known[each] is True for each in known} | dict(
+                zip(unknown, guess, strict=True)
+            )
+
+    def _after(self, place: Place, call: Call) -> list[Place]:
+        model = place.model
+        if model is not None:
+            result = self.evaluator.apply(call.operation, *call.on(model))
+            if result is Missing.UNDEFINED:
+                return []
+            if call.operation.changed is not None:
+                model = self._like(result) if isinstance(result, State) else None
+        pairs = list(zip(self.instances, place.states, strict=True))
+        options = [
+            tuple([instance.after(state, call, truths) for instance, state in pairs])
+            for truths in self.truths(model, self.readings)
+        ]
+        return [Place(states, model) for states in dict.fromkeys(options) if BROKEN not in states]
+
+    def _read(self, model: State | None, reading: Reading) -> Value:
+        if model is None:
+            return Missing.OPEN
+        evaluator, (predicate, plains) = self.evaluator, reading
+        by_key = self.repertoire.spec.by_key
+        values = tuple(evaluator.apply(by_key[v]) if isinstance(v, str) else v for v in plains)
+        return evaluator.apply(predicate, *Call(predicate, values).on(model))
+
+    def _like(self, model: State) -> State:
+        """The first state seen that looks the same, which keeps the world small."""
+        if model not in self._shortest:
+            apply = self.evaluator.apply
+            look = (
+                *(apply(each, model) for each in self.gauges),
+                *(self._read(model, each) for each in self.readings),
+                *(
+                    apply(call.operation, *call.on(model)) is Missing.UNDEFINED
+                    for call in self.repertoire.calls
+                    if call.operation in self.repertoire.spec.domains
+                ),
+            )
+            self._shortest[model] = self._alike.setdefault(look, model)
+        return self._shortest[model]
+
+
+class Search(dict[Node, tuple[Node, Edge] | None]):
+    """Breadth first, with the way back from each node found."""
+
+    def __init__(
+        self, start: Node, steps: Callable[[Node], Iterable[tuple[Edge, Node]]], most: int
+    ) -> None:
+        super().__init__({start: None})
+        self.start, self.steps, self.most, self.is_complete = start, steps, most, True
+
+    def nodes(self) -> Iterator[Node]:
+        pending = [self.start]
+        for node in pending:
+            yield node
+            for edge, after in self.steps(node):
+                if after not in self and len(self) < self.most:
+                    self[after] = node, edge
+                    pending.append(after)
+                elif after not in self:
+                    self.is_complete = False
+
+    def path(self, node: Node) -> list[tuple[Edge, Node]]:
+        found = []
+        while back := self[node]:
+            found.append((back[1], node))
+            node = back[0]
+        return found[::-1]
