@@ -1,0 +1,1 @@
+"""A module's icontract decorators to a suite."""

@@ -1,0 +1,131 @@
+"""A routine's contracts and branches, expanded into minterms and boundaries for z3."""
+
+import ast
+from collections.abc import Iterator
+from itertools import combinations, islice
+
+from gent.contracts.branches import Branches, Path
+from gent.contracts.routines import Routine
+from gent.contracts.sources import definition
+from gent.contracts.translation import Scope, Translator, disjunction, is_opaque, number
+from gent.goals.boundaries import condition_points
+from gent.goals.minterms import Assignment, assignments
+from gent.solver.points import Point, PointFinder
+from gent.spec.formulas import atoms, is_connective
+from gent.spec.model import (
+    INT,
+    TRUE,
+    Prim,
+    Term,
+    conjunction,
+    conjuncts,
+    negation,
+    variables,
+)
+
+Goal = tuple[Term, ...]  # Formulas to try in turn, each weaker than the one before.
+
+_MOST_MINTERMS = 32
+
+
+def points(
+    routine: Routine, scope: Scope, translator: Translator, finder: PointFinder, most: int
+) -> Iterator[Point]:
+    """Points inside the precondition: the least for each goal, and one with no coincidences."""
+    translator.may_call = True
+    groups = [
+        conjunction(*(translator.truth(translator.result_of(c.condition, scope)) for c in group))
+        for group in routine.preconditions
+    ]
+    translator.may_call = False
+    whole = disjunction(*groups) if groups else TRUE
+    precondition = conjunction(*filter(_mentions_arguments, conjuncts(whole)))
+
+    def solve(*formulas: Term) -> Point | None:
+        formula = conjunction(precondition, *formulas)
+        ranges = [translator.ranges[v] for v in variables(formula) if v in translator.ranges]
+        ranges += [translator.ranges[v] for v in variables(*ranges) if v in translator.ranges]
+        found = finder.least(conjunction(formula, *dict.fromkeys(ranges)))
+        return found and {name: value for name, value in found.items() if name[0] != "?"}
+
+    goals = dict.fromkeys(_goals(routine, scope, translator, precondition))
+    for goal in islice(goals, most):
+        for formula in goal:
+            if point := solve(formula):
+                yield point
+                if apart := solve(formula, *_apart(conjunction(precondition, formula), translator)):
+                    yield apart
+                break
+
+
+def _goals(
+    routine: Routine, scope: Scope, translator: Translator, precondition: Term
+) -> Iterator[Goal]:
+    yield from _expanded((), precondition, only_inside=True)
+    guards: list[tuple[Path, Term]] = []
+    for contract in routine.postconditions:
+        promise = translator.truth(translator.result_of(contract.condition, scope))
+        guards += [((), each) for each in _guards(promise)]
+    guards += [((), each) for each in translator.cases]
+    translator.cases.clear()
+
+    branches = Branches(translator)
+    tree = definition(routine.body)
+    if tree and not isinstance(tree, ast.Lambda):
+        translator.enter(routine.body)
+        branches.follow(tree.body, dict(scope))
+    # Where both a result and a promise translate, z3 can look for a counterexample outright.
+    for path, result in branches.results:
+        for contract in routine.postconditions:
+            promise = translator.result_of(contract.condition, scope | {"result": result})
+            for part in conjuncts(translator.truth(promise)):
+                if _is_exact(part):
+                    yield (conjunction(*path, negation(part)),)
+    for path, guard in dict.fromkeys([*guards, *branches.guards]):
+        yield from _expanded(tuple(filter(_mentions_arguments, path)), guard)
+
+
+def _expanded(path: Path, condition: Term, only_inside: bool = False) -> Iterator[Goal]:
+    if not _mentions_arguments(condition):
+        return
+    for value in (True,) if only_inside else (True, False):
+        for minterm in assignments(condition, value)[:_MOST_MINTERMS]:
+            yield (conjunction(*path, *_literals(minterm)),)
+    for _, assignment, holds in condition_points(condition):
+        *_, on_or_off = assignment
+        if (holds or not only_inside) and _is_exact(on_or_off):
+            # The setting of the other atoms may be one that arithmetic rules out.
+            yield conjunction(*path, *_literals(assignment)), conjunction(*path, on_or_off)
+
+
+def _literals(assignment: Assignment) -> list[Term]:
+    return [a if value else negation(a) for a, value in assignment.items() if _is_exact(a)]
+
+
+def _guards(promise: Term) -> Iterator[Term]:
+    """The largest parts of a postcondition that speak of the arguments alone."""
+    if _is_exact(promise):
+        yield promise
+    elif isinstance(promise, Prim) and is_connective(promise):
+        for operand in promise.operands:
+            yield from _guards(operand)
+    elif isinstance(promise, Prim):  # `result == (x > 0)` has its guard inside a term.
+        for operand in promise.operands:
+            if isinstance(operand, Prim) and operand.symbol == "when":
+                yield from filter(_is_exact, [operand.operands[0], *atoms(operand.operands[0])])
+
+
+def _apart(formula: Term, translator: Translator) -> list[Term]:
+    """Least values are mostly 0 and 1, where a wrong formula often agrees with the right one."""
+    free = [v for v in variables(formula) if not is_opaque(v) and v not in translator.ranges]
+    sizes = [Prim("abs", (each,), INT) for each in free[:4]]
+    distinct = [Prim("!=", pair) for pair in combinations(sizes, 2)]
+    return [*(Prim(">", (size, number(2))) for size in sizes), *distinct]
+
+
+def _mentions_arguments(formula: Term) -> bool:
+    return not all(map(is_opaque, variables(formula)))
+
+
+def _is_exact(formula: Term) -> bool:
+    return _mentions_arguments(formula) and not any(map(is_opaque, variables(formula)))

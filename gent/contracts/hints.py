@@ -1,0 +1,124 @@
+"""The constants in the user's code, and the arguments that it would be costly to make large."""
+
+import ast
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from types import FunctionType
+from typing import Any
+
+from gent.contracts.sources import codes, definition, mentioned, parameter_names
+
+_MOST_OF_A_KIND = 12
+_LONGEST_WORD = 40
+_MATCHERS = {"match", "fullmatch", "search"}
+_COUNTING = {"range", "factorial", "comb", "perm", "bytes", "bytearray", "repeat", "islice"}
+_COUNTING |= {"ljust", "rjust", "center", "zfill", "to_bytes", "sleep", "round", "zeros", "ones"}
+
+
+@dataclass(frozen=True)
+class Hints:
+    constants: dict[type, list[Any]]
+    patterns: list[str]
+    sizes: frozenset[str]  # Names whose value may decide how long a call takes.
+
+
+def hints_from(functions: Sequence[FunctionType]) -> Hints:
+    constants: dict[type, list[Any]] = {int: [], float: [], str: [], bytes: []}
+    patterns = []
+    for function in functions:
+        inner = list(codes(function.__code__))
+        written = [each for code in inner for each in code.co_consts if each != function.__doc__]
+        matches = any(_MATCHERS.intersection(code.co_names) for code in inner)
+        for value in _flattened([*written, *mentioned(function)]):
+            if isinstance(value, re.Pattern) or (matches and isinstance(value, str)):
+                patterns.append(getattr(value, "pattern", value))
+            elif type(value) in constants and value not in constants[type(value)]:
+                if isinstance(value, int | float) or 0 < len(value) <= _LONGEST_WORD:
+                    constants[type(value)].append(value)
+    constants[int].sort(key=lambda number: abs(number) <= 2)  # The pools have those anyway.
+    return Hints(
+        {kind: found[:_MOST_OF_A_KIND] for kind, found in constants.items()},
+        [each for each in dict.fromkeys(patterns) if isinstance(each, str)],
+        _sizes(functions),
+    )
+
+
+def _flattened(values: Sequence[Any], depth: int = 2) -> Iterator[Any]:
+    for value in values:
+        if type(value) in (set, frozenset):  # Their order changes from run to run.
+            value = sorted((each for each in value if type(each) in (int, str, bytes)), key=repr)
+        if type(value) not in (list, tuple, dict):
+            yield value
+        elif depth:
+            yield from _flattened(list(value)[:_MOST_OF_A_KIND], depth - 1)
+
+
+def _sizes(functions: Sequence[FunctionType]) -> frozenset[str]:
+    """Goes by name alone, across all the functions, and so errs towards small arguments."""
+    trees = [tree for tree in map(definition, functions) if tree]
+    by_name = {tree.name: tree for tree in trees if not isinstance(tree, ast.Lambda)}
+    sizes: set[str] = set()
+    flows: list[tuple[set[str], set[str]]] = []  # To these names, from those.
+    for tree in trees:
+        for node in ast.walk(tree):
+            match node:
+                case ast.Call(ast.Name(name) | ast.Attribute(attr=name), arguments, keywords):
+                    given = _names(*arguments, *keywords)
+                    if name in _COUNTING or by_name.get(name) is tree:
+                        sizes |= given
+                    elif name == "pow" and len(arguments) == 2:
+                        sizes |= _names(arguments[1])
+                    elif name in by_name:
+                        flows.append((set(parameter_names(by_name[name])), given))
+                case ast.BinOp(_, ast.Pow() | ast.LShift(), count) | ast.FormattedValue(
+                    format_spec=ast.AST() as count
+                ):
+                    sizes |= _names(count)
+                case ast.BinOp(left, ast.Mult(), right) if _is_display(left) or _is_display(right):
+                    sizes |= _names(right if _is_display(left) else left)
+                case ast.While(test) if _counts_by_steps(node):
+                    sizes |= _names(test)
+                case ast.Assign(targets, value):
+                    flows.append((_names(*targets), _names(value)))
+                case ast.AugAssign(target, _, value) | ast.AnnAssign(target, _, ast.AST() as value):
+                    flows.append((_names(target), _names(value)))
+                case ast.For(target, value) | ast.comprehension(target, value):
+                    flows.append((_names(target), _names(value)))
+    while more := {name for to, sources in flows if to & sizes for name in sources} - sizes:
+        sizes |= more
+    return frozenset(sizes)
+
+
+def _counts_by_steps(loop: ast.While) -> bool:
+    """Whether the loop adds its way to its end. One that halves or divides is quick."""
+    tested = _names(loop.test)
+    return any(
+        isinstance(node, ast.AugAssign)
+        and isinstance(node.op, ast.Add | ast.Sub)
+        and _names(node.target) & tested
+        for node in ast.walk(loop)
+    )
+
+
+def _is_display(node: ast.expr) -> bool:
+    is_text = isinstance(node, ast.Constant) and isinstance(node.value, str | bytes)
+    return is_text or isinstance(node, ast.List | ast.Tuple)
+
+
+def _names(*nodes: ast.AST) -> set[str]:
+    """The names and attributes whose value counts. Under `len`, only a length does."""
+    found = set()
+    for node in nodes:
+        match node:
+            case ast.Call(ast.Name("len")) | ast.Name("self"):
+                pass
+            case ast.Name(name):
+                found.add(name)
+            case ast.Attribute(value, name):
+                found |= {name} | _names(value)
+            case ast.Subscript(value):
+                found |= _names(value)
+            case _:
+                found |= _names(*ast.iter_child_nodes(node))
+    return found

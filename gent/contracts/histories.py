@@ -1,0 +1,293 @@
+"""Driving objects through sequences of calls. This is the one place that runs their methods."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+from random import Random
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from gent.contracts.inputs import Inputs, Nearby, Tally
+from gent.contracts.shapes import INTEGER, Scalar, Shape
+from gent.contracts.spelling import Row, literal
+from gent.names import snake_case
+from gent.runtime.contracts import OutOfTime, cpu_limit
+
+if TYPE_CHECKING:
+    from gent.contracts.catalogue import ModuleCatalogue
+
+_LENGTHS = (6, 10, 16, 24, 40, 12, 30, 80)
+_TRIES = 6
+_MOST_REPLAYS = 300
+_MOST_FAILURES = 5
+
+
+class Step(NamedTuple):
+    method: Inputs
+    row: Row
+    rebinds: bool = False  # The call gives a new object, and the history goes on with that.
+
+
+@dataclass
+class History:
+    start: Row
+    steps: list[Step] = field(default_factory=list)
+    subject: Any = None
+    failure: BaseException | None = None  # What its last call raised.
+
+
+class Driver:
+    def __init__(
+        self, kind: type, constructor: Inputs, methods: list[Inputs], catalogue: "ModuleCatalogue"
+    ) -> None:
+        self.kind, self.constructor, self.all_methods = kind, constructor, methods
+        self.methods = [each for each in methods if not each.lacking]
+        self.catalogue, self.speller = catalogue, catalogue.speller
+        self.random = Random(f"{catalogue.seed} {kind.__qualname__}")
+        self.class_name = self.speller.of_class(kind) or kind.__name__
+        name = snake_case(kind.__name__)
+        self.variable = self.speller.names.fresh(name, f"the_{name}")
+        self._changers: dict[Inputs, None] = {}  # The methods that were seen to change an object.
+        self._hung = False
+
+    def creation(self, row: Row) -> str:
+        maker = self.constructor
+        return self.speller.call(maker.routine, maker.parameters, row, self.class_name)
+
+    def statements(self, history: History) -> list[str]:
+        first = f"{self.variable} = {self.creation(history.start)}"
+        return [first, *map(self._statement, history.steps)]
+
+    @cached_property
+    def constructions(self) -> dict[Row, bool]:
+        """The constructor's meaningful inputs, and whether each gives an object."""
+        rows = [] if self.constructor.lacking else self.constructor.rows()
+        return {row: self._begin(row).failure is None for row in rows}
+
+    @cached_property
+    def starts(self) -> list[Row]:
+        return [row for row, succeeds in self.constructions.items() if succeeds]
+
+    def samples(self) -> list[str]:
+        """Objects to pass as arguments: new ones, and some in later states."""
+        new = [self.creation(row) for row in self._spread(self.starts, 8)]
+        is_contracted = self.catalogue.module.__name__ == self.kind.__module__ and any(
+            each.routine.contracts for each in self.methods
+        )
+        if not is_contracted:
+            return new
+        self.catalogue.offer(self.kind, new)
+        return [*new[:6], *(f"{name}()" for name in list(self.later_states)[:5])]
+
+    @cached_property
+    def later_states(self) -> dict[str, History]:
+        """Objects with a past, by the name of the function that builds each."""
+        found: dict[str, History] = {}
+        seen = []
+        for length in (1, 1, 2, 2, 3, 3, 4, 5, 6, 8, 10, 12) * bool(self.starts and self.methods):
+            history = self._walk(length, only_changes=True)
+            state = _picture(history.subject)
+            if history.steps and history.failure is None and state not in seen:
+                seen.append(state)
+                last = snake_case(history.steps[-1].method.routine.name)
+                count = len(history.steps)
+                wishes = [f"after_{last}"] * (count == 1) + [f"after_{count}_calls"] * (count > 1)
+                name = self.speller.names.fresh(f"{self.variable}_{wishes[0]}")
+                body = "\n".join([*self.statements(history), f"return {self.variable}"])
+                self.speller.define(f"def {name}():\n    " + body.replace("\n", "\n    "))
+                found[name] = history
+        return found
+
+    def calls(self, method: Inputs) -> tuple[list[tuple[str, Row]], Tally]:
+        """The method's meaningful inputs in each state, and what the pools alone would give."""
+        effort, alone = self.catalogue.effort, Tally()
+        states = {f"lambda: {self.creation(r)}": History(r) for r in self._spread(self.starts, 5)}
+        found: list[tuple[str, Row]] = []
+        pooled = method.pooled_rows()
+        for at, (name, history) in enumerate((states | self.later_states).items()):
+            subject = self._replay(history).subject
+            if subject is None:
+                continue
+            accepted = [row for row in pooled if method.accepts(row, subject)]
+            if name in states:
+                alone.meaningful += len(accepted)
+                alone.meaningless += len(pooled) - len(accepted)
+            method.tally.meaningless += len(pooled) - len(accepted)
+            rows = accepted[: effort.draws // 2] if at == 0 else self._spread(accepted, 2)
+            if method.parameters:
+                rows += method.own_rows(subject) if at < 2 else ()
+                solved = list(method.solved(effort.goals // 5, subject))
+                rows += solved if at % 4 == 0 else self.random.sample(solved, min(len(solved), 4))
+                nearby = _nearby(subject)
+                drawn = (self._choose(method, subject, nearby) for _ in range(effort.draws // 20))
+                rows += filter(None, drawn)
+            found += [(name, row) for row in dict.fromkeys(rows) if method.is_affordable(row)]
+        return found, alone
+
+    def walks(self) -> list[History]:
+        """The shortest failing histories that a search finds, then a variety of passing ones."""
+        effort, spent = self.catalogue.effort, 0
+        passing: list[History] = []
+        failing: dict[tuple[Any, ...], History] = {}
+        while self.starts and self.methods and spent < effort.explored and not self._hung:
+            history = self._walk(_LENGTHS[len(passing) % len(_LENGTHS)])
+            spent += len(history.steps) + 5
+            if history.failure is None:
+                passing.append(history)
+            elif history.steps and _cause(history) not in failing:
+                failing[_cause(history)] = self._shrunk(history)
+                if len(failing) == _MOST_FAILURES:
+                    break
+        distinct = {tuple(self.statements(each)): each for each in passing if len(each.steps) > 1}
+        kept = [*failing.values(), *islice(distinct.values(), effort.walks)]
+        return sorted(kept, key=lambda each: len(each.steps))
+
+    def _walk(self, length: int, only_changes: bool = False) -> History:
+        random = self.random
+        history = self._begin(random.choice(self.starts[: random.choice([4, 12, len(self.starts)])]))
+        weights: list[float] = []
+        used: dict[Shape, list[str]] = {}
+        for turn in range(3 * length):
+            if history.failure is not None or len(history.steps) == length:
+                break
+            # Favouring one change for a while fills an object up, or drains it.
+            if turn % max(length // 2, 3) == 0:
+                favourite = random.choice(list(self._changers) or self.methods)
+                bias = random.choice([1, 4, 12])
+                weights = [
+                    (3 if each in self._changers else 1) * (bias if each is favourite else 1)
+                    for each in self.methods
+                ]
+            (method,) = random.choices(self.methods, weights)
+            nearby = _nearby(history.subject, used) if method.parameters else {}
+            row = self._choose(method, history.subject, nearby)
+            if row is None:
+                continue
+            for shape, text in zip(method.fields.values(), row, strict=True):
+                if isinstance(shape, Scalar):
+                    used.setdefault(shape, []).append(text)
+            watches = only_changes or method not in self._changers
+            before = _picture(history.subject) if watches else None
+            self._perform(history, Step(method, row), may_rebind=True)
+            if watches and _picture(history.subject) != before:
+                self._changers[method] = None
+            elif only_changes and history.failure is None:
+                history.steps.pop()
+        return self._replay(history) if only_changes else history
+
+    def _choose(self, method: Inputs, subject: Any, nearby: Nearby) -> Row | None:
+        for _ in range(_TRIES if method.parameters else 1):
+            row = method.draw(nearby=nearby)
+            if row is not None and method.is_affordable(row) and method.counted(row, subject):
+                return row
+        # A precondition too narrow for chance is z3's to meet, unless the state rules it out.
+        if method.parameters and (not method.tally.meaningful or self.random.random() < 0.15):
+            solved = list(filter(method.is_affordable, method.solved(4, subject)))
+            return self.random.choice(solved) if solved else None
+        return None
+
+    def _begin(self, start: Row) -> History:
+        history = History(start)
+        try:
+            with cpu_limit(1):
+                history.subject = self.speller.evaluate(self.creation(start))
+        except (Exception, OutOfTime, SystemExit) as raised:
+            history.failure = raised
+        return history
+
+    def _perform(self, history: History, step: Step, may_rebind: bool = False) -> None:
+        routine = step.method.routine
+        can_rebind = routine.kind == "method" and not routine.declared
+        text = self._statement(step._replace(rebinds=False))
+        scope = {self.variable: history.subject}
+        result = None
+        try:
+            with cpu_limit(1):
+                result = self.speller.run(text, scope)
+        except (Exception, OutOfTime, SystemExit) as raised:
+            history.failure = raised
+            self._hung = self._hung or isinstance(raised, OutOfTime)
+        is_new = can_rebind and type(result) is self.kind and result is not history.subject
+        if is_new and (step.rebinds or (may_rebind and self.random.random() < 0.8)):
+            history.subject = result
+        history.steps.append(step._replace(rebinds=is_new and history.subject is result))
+
+    def _replay(self, history: History) -> History:
+        """The same calls on a new object, without those that have become meaningless."""
+        again = self._begin(history.start)
+        for step in history.steps:
+            if again.failure is None and step.method.accepts(step.row, again.subject):
+                self._perform(again, step)
+        return again
+
+    def _shrunk(self, history: History) -> History:
+        replays, size = 0, len(history.steps) // 2
+        while size and not self._hung:
+            at = 0
+            while at < len(history.steps) - 1 and replays < _MOST_REPLAYS:
+                replays += 1
+                steps = history.steps[:at] + history.steps[at + size :]
+                shorter = self._replay(History(history.start, steps))
+                if shorter.failure and shorter.steps and _cause(shorter) == _cause(history):
+                    history = shorter
+                else:
+                    at += size
+            size //= 2
+        return history
+
+    def _statement(self, step: Step) -> str:
+        routine = step.method.routine
+        text = self.speller.call(routine, step.method.parameters, step.row, self.variable)
+        return self.speller.allowing(routine, f"{self.variable} = " * step.rebinds + text)
+
+    def _spread(self, rows: Sequence[Row], count: int) -> list[Row]:
+        """The first few, which are the plainest, and some of the rest."""
+        plain, rest = rows[: count // 2], rows[count // 2 :]
+        return [*plain, *self.random.sample(rest, min(len(rest), count - len(plain)))]
+
+
+def _cause(history: History) -> tuple[Any, ...]:
+    return history.steps[-1].method, type(history.failure)
+
+
+def _contents(subject: Any) -> Iterator[Any]:
+    """Some of what an object holds, read without calling any of its code."""
+    pending = deque([subject])
+    for _ in range(80):
+        if not pending:
+            return
+        yield (value := pending.popleft())
+        if type(value) in (set, frozenset):  # In an order that is the same on every run.
+            pending += sorted((each for each in value if type(each) in (int, str)), key=repr)
+        elif isinstance(value, dict):
+            pending += [*islice(dict.keys(value), 20), *islice(dict.values(value), 20)]
+        elif type(value) in (list, tuple, deque):
+            pending += islice(value, 40)
+        elif type(value).__module__ != "builtins" and not isinstance(value, type):
+            state = object.__getstate__(value)
+            for attributes in state if isinstance(state, tuple) else [state]:
+                pending += attributes.values() if isinstance(attributes, dict) else ()
+
+
+def _picture(subject: Any) -> list[Any]:
+    return [
+        repr(each)
+        if type(each) in (int, float, str, bytes, bool)
+        else len(each)
+        if type(each) in (list, tuple, deque, dict, set)
+        else getattr(each, "_name_", None)  # Of an enumeration's member.
+        for each in _contents(subject)
+    ]
+
+
+def _nearby(subject: Any, used: Nearby | None = None) -> Nearby:
+    """Arguments that mean something to this object: its keys, its sizes, its limits."""
+    found = {shape: texts[-8:] for shape, texts in (used or {}).items()}
+    for value in _contents(subject):
+        if type(value) in (list, tuple, deque, dict, set):
+            found.setdefault(INTEGER, []).append(str(len(value)))
+        # Floats and long numbers may be times or addresses, which change from run to run.
+        elif type(value) is int and abs(value) < 10**6:
+            found.setdefault(INTEGER, []).append(literal(value))
+    return found

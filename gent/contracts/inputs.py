@@ -1,0 +1,261 @@
+"""The arguments to call one routine with, and which of them its precondition accepts."""
+
+import asyncio
+import inspect
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from inspect import Parameter
+from itertools import islice
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+from gent.contracts.goals import points
+from gent.contracts.hints import Hints
+from gent.contracts.pairwise import pairwise_rows
+from gent.contracts.routines import Routine
+from gent.contracts.shapes import INTEGER, Scalar, Shape, Unknown
+from gent.contracts.spelling import Row, literal
+from gent.contracts.translation import Known, Part, Scope, Translator
+from gent.contracts.values import HUGE, Draw, NoValue, pool
+from gent.runtime.contracts import OutOfTime, cpu_limit
+from gent.solver.points import Point
+
+if TYPE_CHECKING:
+    from gent.contracts.catalogue import ModuleCatalogue
+
+Nearby = Mapping[Shape, list[str]]
+
+_LARGEST_SIZE = 10_000
+_LONG_NUMBER = re.compile(r"(?<![\w.'])\d{5,}(?![\w.'])")
+_TRIES_AT_A_POINT = 25
+_TRIES_FOR_A_DRAW = 15
+
+
+@dataclass
+class Tally:
+    meaningful: int = 0
+    meaningless: int = 0
+
+    def count(self, accepted: bool) -> bool:
+        self.meaningful += accepted
+        self.meaningless += not accepted
+        return accepted
+
+
+class Inputs:
+    def __init__(self, routine: Routine, hints: Hints, catalogue: "ModuleCatalogue") -> None:
+        self.routine, self.hints, self.catalogue = routine, hints, catalogue
+        self.random = Random(f"{catalogue.seed} {routine.title} {routine.kind}")
+        self.own = {each.name: catalogue.own_for(routine, each) for each in routine.parameters}
+        self.lacking = ""  # Why the routine cannot be called at all.
+        self.tally = Tally()
+        self.errors: Counter[str] = Counter()  # What the precondition itself raised.
+        self._verdicts: dict[Row, bool] = {}
+        self.fields: dict[str, Shape] = {}
+        self.parameters: list[Parameter] = []
+        for parameter in routine.parameters:
+            shape = catalogue.reader.of_parameter(routine, parameter)
+            is_positional = parameter.kind in (Parameter.VAR_POSITIONAL, Parameter.POSITIONAL_ONLY)
+            if is_positional and len(self.parameters) < routine.parameters.index(parameter):
+                continue  # An earlier argument is left to its default.
+            if not isinstance(shape, Unknown) or self.own[parameter.name][0]:
+                self.parameters.append(parameter)
+                self.fields[parameter.name] = shape
+            elif parameter.default is parameter.empty and parameter.kind != parameter.VAR_POSITIONAL:
+                self.lacking = self.lacking or (
+                    f"no values for `{parameter.name}`, since {shape.reason}; "
+                    f"give some with --value '{routine.title}.{parameter.name}=[...]'"
+                )
+
+    @cached_property
+    def pools(self) -> list[list[str]]:
+        pools = []
+        for parameter in self.parameters:
+            own, only = self.own[parameter.name]
+            fixed = [] if only else pool(self.fields[parameter.name], self.catalogue)
+            if type(parameter.default) in (int, float, bool, str, bytes, type(None)) and not only:
+                fixed = [*fixed, literal(parameter.default)]
+            pools.append(list(dict.fromkeys([*fixed, *own])))
+        return pools
+
+    def rows(self) -> list[Row]:
+        """The meaningful inputs of a function or a constructor, the shortest first."""
+        effort = self.catalogue.effort
+        found = [*self.own_rows(), *self.solved(effort.goals)]
+        found += islice(pairwise_rows(self._narrowed(), self.counted, self.random), effort.pairs)
+        found += self._with_constants(found)
+        drawn = (self.draw() for _ in range(effort.draws * _TRIES_FOR_A_DRAW))
+        fresh = (row for row in drawn if row and row not in self._verdicts and self.counted(row))
+        found += islice(fresh, effort.draws * (2 if len(found) < effort.draws else 1))
+        found += self._neighbours(found, effort.draws if len(found) < effort.draws else 0)
+        rows = sorted(dict.fromkeys(found), key=lambda row: sum(map(len, row)))
+        return [row for row in rows if self.is_affordable(row)] or rows[:3]
+
+    def pools_alone(self) -> Tally:
+        """What pairs of the fixed values would give with no help, as in JMLUnitNG."""
+        tally = Tally()
+        for row in self.pooled_rows():
+            tally.count(self.accepts(row))
+        return tally
+
+    def pooled_rows(self) -> list[Row]:
+        rows = pairwise_rows(self.pools, lambda _: True, Random(0)) if all(self.pools) else ()
+        return list(islice(rows, self.catalogue.effort.pairs))
+
+    def own_rows(self, receiver: Any = None) -> Iterator[Row]:
+        """Each of the user's values gets a row, however narrow the precondition is."""
+        for at, parameter in enumerate(self.parameters):
+            by_type = self.catalogue.own(self.fields[parameter.name])[0]
+            for text in [*self.own[parameter.name][0], *by_type]:
+                for _ in range(_TRIES_AT_A_POINT if text in self.pools[at] else 0):
+                    row = self.draw()
+                    if row and self.counted(row := _with(row, at, text), receiver):
+                        yield row
+                        break
+
+    def solved(self, most: int, receiver: Any = None) -> Iterator[Row]:
+        catalogue = self.catalogue
+        scope: Scope = {name: Part(name, shape) for name, shape in self.fields.items()}
+        translator = Translator(catalogue.fields, catalogue.speller.evaluate)
+        for parameter in self.routine.parameters:
+            scope.setdefault(parameter.name, Known(parameter.default))
+        if self.routine.implicit:
+            scope[self.routine.implicit] = Known(self.routine.owner if receiver is None else receiver)
+        found = points(self.routine, scope, translator, catalogue.finder, most)
+        for point in {tuple(each.items()): each for each in found}.values():
+            tried = set()
+            for _ in range(_TRIES_AT_A_POINT):
+                row = self.draw(point)
+                if row and row not in tried and self.counted(row, receiver):
+                    yield row
+                    break
+                tried.add(row)
+
+    def draw(self, point: Point | None = None, nearby: Nearby | None = None) -> Row | None:
+        known = {shape: list(texts) for shape, texts in (nearby or {}).items()}
+        draw = Draw(self.catalogue, self.random, self.hints, point or {}, known)
+        with suppress(NoValue):
+            return self.arguments(draw)
+        return None
+
+    def arguments(self, draw: Draw, prefix: str = "") -> Row:
+        texts = {}
+        # Collections come first, so that a number can be one of their elements or indexes.
+        for name, shape in sorted(self.fields.items(), key=lambda f: isinstance(f[1], Scalar)):
+            own, only = self.own[name]
+            if not prefix:
+                draw.huge = self.routine.kind == "function" and name not in self.hints.sizes
+            if only or isinstance(shape, Unknown) or (own and draw.random.random() < 0.2):
+                texts[name] = draw.random.choice(own)
+            else:
+                texts[name] = draw.value(shape, prefix + name)
+        return tuple(texts[each.name] for each in self.parameters)
+
+    def is_affordable(self, row: Row) -> bool:
+        """A number that the code counts up to, or allocates, stays small unless the user gave it."""
+        return not any(
+            int(digits) > _LARGEST_SIZE
+            for parameter, text in zip(self.parameters, row, strict=True)
+            if parameter.name in self.hints.sizes and text not in self.own[parameter.name][0]
+            for digits in _LONG_NUMBER.findall(text)
+        )
+
+    def accepts(self, row: Row, receiver: Any = None) -> bool:
+        """Whether the arguments can be made, and the precondition holds for them."""
+        if receiver is None and row in self._verdicts:
+            return self._verdicts[row]
+        try:
+            arguments = self._arguments(row, receiver)
+        except (Exception, OutOfTime):
+            return False
+        groups = self.routine.preconditions
+        return not groups or any(self._all_hold(group, arguments) for group in groups)
+
+    def counted(self, row: Row, receiver: Any = None) -> bool:
+        if receiver is not None:
+            return self.tally.count(self.accepts(row, receiver))
+        if row not in self._verdicts:
+            accepted = self.is_affordable(row) or not self.tally.meaningful
+            self._verdicts[row] = accepted and self.tally.count(self.accepts(row))
+        return self._verdicts[row]
+
+    def _arguments(self, row: Row, receiver: Any) -> dict[str, Any]:
+        routine, evaluate = self.routine, self.catalogue.speller.evaluate
+        arguments = {p.name: p.default for p in routine.parameters if p.default is not p.empty}
+        positional, named = [], {}
+        if routine.implicit:
+            positional.append(routine.owner if receiver is None else receiver)
+            arguments[routine.implicit] = positional[0]
+        for parameter, text in zip(self.parameters, row, strict=True):
+            value = arguments[parameter.name] = evaluate(text)
+            if parameter.kind is Parameter.VAR_POSITIONAL:
+                positional += value
+                # icontract gives such a name the first of its arguments, or none at all.
+                arguments.pop(parameter.name)
+                arguments |= {parameter.name: each for each in value[:1]}
+            elif parameter.kind is Parameter.KEYWORD_ONLY:
+                named[parameter.name] = value
+            else:
+                positional.append(value)
+        return arguments | {"_ARGS": tuple(positional), "_KWARGS": named}
+
+    def _all_hold(self, contracts: list[Any], arguments: dict[str, Any]) -> bool:
+        try:
+            with cpu_limit(1):
+                return all(_holds(each, arguments) for each in contracts)
+        except (Exception, OutOfTime) as raised:
+            self.errors[type(raised).__name__] += 1
+            return False
+
+    def _narrowed(self) -> list[list[str]]:
+        """The pools without the values that a condition on one argument alone turns away."""
+        groups, narrowed = self.routine.preconditions, []
+        for parameter, texts in zip(self.parameters, self.pools, strict=True):
+            group = groups[0] if len(groups) == 1 and len(self.parameters) > 2 else []
+            alone = [each for each in group if each.condition_args == [parameter.name]]
+            evaluate = self.catalogue.speller.evaluate
+            if alone and parameter.kind is not Parameter.VAR_POSITIONAL:
+                texts = [t for t in texts if self._all_hold(alone, {parameter.name: evaluate(t)})]
+            narrowed.append(texts)
+        return narrowed if all(narrowed) else [[]]
+
+    def _with_constants(self, rows: list[Row]) -> list[Row]:
+        """Each constant of the code, and each huge number, in a row that was meaningful."""
+        found = []
+        for at, parameter in enumerate(self.parameters):
+            shape = self.fields[parameter.name]
+            if not isinstance(shape, Scalar) or self.own[parameter.name][1]:
+                continue
+            constants = list(self.hints.constants[shape.kind])
+            if shape == INTEGER and self.routine.kind == "function":
+                constants += HUGE * (parameter.name not in self.hints.sizes)
+            for value in constants if not self.catalogue.own(shape)[1] else ():
+                others = self.random.sample(rows, min(len(rows), 3))
+                found += islice(filter(self.counted, (_with(r, at, literal(value)) for r in others)), 1)
+        return found
+
+    def _neighbours(self, rows: list[Row], wanted: int) -> Iterator[Row]:
+        """Where meaningful inputs are rare, more are likely one argument away from them."""
+        known = list(rows)
+        for _ in range(wanted * _TRIES_FOR_A_DRAW if rows and len(self.parameters) > 1 else 0):
+            drawn, at = self.draw(), self.random.randrange(len(self.parameters))
+            row = drawn and _with(self.random.choice(known), at, drawn[at])
+            if row and row not in self._verdicts and self.counted(row):
+                known.append(row)
+                yield row
+            if len(known) >= len(rows) + wanted:
+                return
+
+
+def _holds(contract: Any, arguments: dict[str, Any]) -> bool:
+    given = {name: arguments[name] for name in contract.condition_args if name in arguments}
+    verdict = contract.condition(**given)
+    return bool(asyncio.run(verdict) if inspect.iscoroutine(verdict) else verdict)
+
+
+def _with(row: Row, at: int, text: str) -> Row:
+    return (*row[:at], text, *row[at + 1 :])

@@ -1,0 +1,302 @@
+"""The values of each shape: a fixed pool, and seeded draws that can follow a solver's point."""
+
+import math
+import string
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, zip_longest
+from random import Random
+from typing import Any, Protocol
+
+from gent.contracts.hints import Hints
+from gent.contracts.patterns import matching
+from gent.contracts.shapes import (
+    INTEGER,
+    NONE,
+    Callback,
+    Choice,
+    Collection,
+    Either,
+    Instance,
+    Record,
+    Scalar,
+    Shape,
+)
+from gent.contracts.spelling import literal
+
+_POOLS: dict[type, list[Any]] = {
+    int: [0, 1, -1, 2, 3, -2, 7, 10, -13, 100],
+    float: [0.0, 1.0, -1.0, 0.5, -2.5, 0.1, 100.0, -0.0, 1e-9, 1e18, math.inf, -math.inf, math.nan],
+    str: ["", "a", "ab", " ", "A", "0", "aa", "aba", "Hello, World", " a  b ", "-12", "é", "a\nb"],
+    bytes: [b"", b"a", b"\x00", b"\xff", b"ab", b"\x00\x00", b"\x80\x01\x7f", b"Hello, World"],
+}
+# Past a float's precision and past a machine word. As a length, each is refused at once.
+HUGE = [2**53 + 1, 2**63, -(2**63) - 1, 2**64 - 1, 10**30 - 1]
+_INTEGER_LISTS = [
+    *([], [0], [1], [-1], [0, 0], [1, 2], [2, 1], [1, 2, 3], [3, 2, 1], [2, 3, 1], [1, 1, 2, 2]),
+    *([-3, -1, -2], [-2, 0, 1, 3, 7], list(range(-10, 41, 3)), [n * 7 % 20 for n in range(20)]),
+]
+_POSITIONS = [[], [0], [1], [1, 1], [1, 2], [2, 1], [0, 1, 2], [3, 1, 2, 1], list(range(9))]
+_ALPHABETS = ["ab", "ab ", "aAbBzZ", "abcxyz", "01", string.digits, "0123456789abcdef", "ABCXYZ"]
+_ALPHABETS += ["()", "()[]{}", "a1 ,.-_/:=", "aé中ß \t\n\\'\""]
+_LONGEST_DISPLAY = 40
+
+
+class Catalogue(Protocol):
+    """What the values of a shape need besides the shape."""
+
+    def own(self, shape: Shape) -> tuple[list[str], bool]:
+        """The user's values, and whether they are the only ones."""
+
+    def objects(self, kind: type) -> list[str]: ...
+
+    def construct(self, kind: type, draw: "Draw", path: str) -> str: ...
+
+
+class NoValue(Exception):
+    """The shape has no value of the kind that was asked for."""
+
+
+def pool(shape: Shape, catalogue: Catalogue) -> list[str]:
+    """The shape's characteristic and borderline values, the plainest first."""
+    own, only = catalogue.own(shape)
+    return own if only else list(dict.fromkeys([*_fixed(shape, catalogue), *own]))
+
+
+def _fixed(shape: Shape, catalogue: Catalogue) -> Iterable[str]:
+    match shape:
+        case Scalar(kind):
+            return map(literal, _POOLS[kind])
+        case Choice(texts):
+            return texts
+        case Either(options):
+            turns = zip_longest(*(pool(each, catalogue) for each in options))
+            return list(filter(None, chain.from_iterable(turns)))[: 12 + 2 * len(options)]
+        case Collection(_, element, value):
+            elements = pool(element, catalogue)
+            values = pool(value, catalogue) if value else []
+            if value and not values:
+                elements = []
+            lists = [_picked(elements, each) for each in _POSITIONS]
+            if element == INTEGER and not catalogue.own(element)[1]:
+                lists = [list(map(str, each)) for each in _INTEGER_LISTS]
+            elif isinstance(element, Scalar) and element.kind is not float:
+                lists.append(sorted(elements))
+            return [
+                display(shape, each, _picked(values, range(at, at + len(each))))
+                for at, each in enumerate(lists)
+            ]
+        case Record(parts):
+            pools = [pool(each, catalogue) for each in parts]
+            steps = [(0, 0), (1, 0), (0, 1), (1, 1), (2, -1), (3, 1), (4, -1), (2, 2), (5, 3)]
+            return [
+                record(shape, [p[(first + at * step) % len(p)] for at, p in enumerate(pools)])
+                for first, step in steps
+                if all(pools)
+            ]
+        case Callback(result):
+            return [f"lambda *_: {each}" for each in pool(result, catalogue)[:3]]
+        case Instance(kind):
+            return catalogue.objects(kind)
+    return ()
+
+
+def _picked(texts: Sequence[str], positions: Iterable[int]) -> list[str]:
+    return [texts[at % len(texts)] for at in positions if texts]
+
+
+def display(shape: Collection, elements: Sequence[str], values: Sequence[str] = ()) -> str:
+    if shape.kind == "dict":
+        pairs = dict(zip(elements, values, strict=True))
+        text = "{" + ", ".join(f"{key}: {value}" for key, value in pairs.items()) + "}"
+    elif shape.kind == "set":
+        text = "{" + ", ".join(dict.fromkeys(elements)) + "}" if elements else "set()"
+    elif shape.kind == "tuple":
+        text = f"({', '.join(elements)}{',' * (len(elements) == 1)})"
+    else:
+        text = f"[{', '.join(elements)}]"
+    return f"{shape.wrapper}({text})" if shape.wrapper else text
+
+
+def record(shape: Record, parts: Sequence[str]) -> str:
+    if shape.keys is None:
+        return display(Collection("tuple", NONE), parts)
+    return display(Collection("dict", NONE), list(map(repr, shape.keys)), parts)
+
+
+@dataclass
+class Draw:
+    """The arguments of one call. They are often related: equal, one apart, or one inside another.
+
+    `point` fixes some of their parts, by the names that the translation to z3 gives them.
+    """
+
+    catalogue: Catalogue
+    random: Random
+    hints: Hints
+    point: Mapping[str, int] = field(default_factory=dict)
+    nearby: dict[Shape, list[str]] = field(default_factory=dict)
+    huge: bool = False
+    depth: int = 0
+
+    def __post_init__(self) -> None:
+        self._reach = self.random.choice([2, 3, 5, 10, 30, 100])
+        self._least = self.random.choice([-self._reach, 0, 1])
+        self._alphabet = self.random.choice(_ALPHABETS)
+        self._length: int | None = None
+
+    def value(self, shape: Shape, path: str = "") -> str:
+        own, only = self.catalogue.own(shape)
+        if only or (own and not self.is_fixed(path) and self._chance(0.2)):
+            return self.random.choice(own)
+        text = self._value(shape, path)
+        self.nearby.setdefault(shape, []).append(text)
+        return text
+
+    def is_fixed(self, path: str) -> bool:
+        prefixes = (f"{path}.", f"{path}[", f"{path} ")
+        return bool(path) and any(n == path or n.startswith(prefixes) for n in self.point)
+
+    def _value(self, shape: Shape, path: str) -> str:
+        near = self.nearby.get(shape)
+        if near and not self.is_fixed(path) and self._chance(0.4 if path else 0.1):
+            text = self.random.choice(near)
+            if shape == INTEGER and text.lstrip("-").isdigit() and self._chance(0.35):
+                return str(int(text) + self.random.choice([-1, 1]))
+            return text
+        match shape:
+            case Scalar(kind) if kind is int:
+                return str(self.point[path] if path in self.point else self._integer())
+            case Scalar(kind) if kind is float:
+                return literal(self._float())
+            case Scalar(kind):
+                return self._text(kind, path)
+            case Choice(texts) if texts:
+                return texts[self.point[path]] if path in self.point else self.random.choice(texts)
+            case Either(options):
+                if self.point.get(f"{path} is None"):
+                    return "None"
+                others = [each for each in options if each != NONE or not self.is_fixed(path)]
+                is_deep = self.depth > 2 and NONE in others
+                return "None" if is_deep else self.value(self.random.choice(others), path)
+            case Collection():
+                return self._collection(shape, path)
+            case Record(parts, keys):
+                names = map(repr, keys or range(len(parts)))
+                pairs = zip(parts, names, strict=True)
+                return record(shape, [self.value(p, path and f"{path}[{n}]") for p, n in pairs])
+            case Callback(result):
+                return f"lambda *_: {self.value(result)}"
+            case Instance(kind) if self.depth < 6:
+                return self._inside(lambda: self.catalogue.construct(kind, self, path))
+        raise NoValue
+
+    def _inside(self, draw: Callable[[], str]) -> str:
+        self.depth += 1
+        try:
+            return draw()
+        finally:
+            self.depth -= 1
+
+    def _chance(self, odds: float) -> bool:
+        return self.random.random() < odds
+
+    def _integer(self) -> int:
+        random, constants = self.random, self.hints.constants[int]
+        if constants and self._chance(0.2):
+            number = random.choice(constants) * random.choice([1, 1, 1, 1, 2, 3, -1])
+            return int(number + random.choice([0, 0, 1, -1]))
+        if self.huge and self._chance(0.1):
+            return random.choice(HUGE) + random.randint(-2, 2)
+        if self._chance(0.08):
+            return random.choice([4, 8, 9, 16, 25, 32, 49, 64, 128, 256]) + random.randint(-1, 1)
+        return random.randint(self._least, self._reach)
+
+    def _float(self) -> float:
+        random = self.random
+        constants = [c for c in self.hints.constants[float] + self.hints.constants[int]]
+        constants = [float(each) for each in constants if abs(each) < 1e300]
+        if constants and self._chance(0.5):
+            one, other = random.choice(constants), random.choice(constants)
+            beside = [math.nextafter(one, limit) for limit in (-math.inf, math.inf)]
+            return random.choice([one, *beside, (one + other) / 2, random.uniform(one, other)])
+        if self._chance(0.15):
+            return float(random.choice(_POOLS[float]))
+        return round(random.uniform(self._least, self._reach), random.choice([0, 1, 2]))
+
+    def _size(self, path: str) -> int:
+        if f"{path} length" in self.point:
+            size = self.point[f"{path} length"]
+        elif self._length is not None and self._chance(0.4):
+            size = self._length
+        elif self.depth:
+            size = self.random.randint(0, 3 if self.depth < 3 else 0)
+        else:
+            size = self.random.choice([1, 2, 2, 3, 3, 4, 4, 5, 6, 7, 8, 9, 12, 17, 33])
+        self._length = size if size <= (4 if self.depth else _LONGEST_DISPLAY) else None
+        if path:
+            self.nearby.setdefault(INTEGER, []).append(str(size))
+        return size
+
+    def _text(self, kind: type, path: str) -> str:
+        random, words = self.random, self.hints.constants[kind]
+        if kind is str and self.hints.patterns and self._chance(0.6):
+            return repr(matching(random.choice(self.hints.patterns), random))
+        if words and not self.is_fixed(path) and self._chance(0.15):
+            return repr(random.choice(words))
+        size = self._size(path)
+        pieces: list[Any] = list(self._alphabet)
+        if kind is bytes:
+            pieces = [bytes([each]) for each in (0, 1, 97, 127, 128, 255, random.randrange(256))]
+        if words and self._chance(0.5):
+            word = random.choice(words)
+            letters = [word[at : at + 1] for at in range(len(word))]
+            pieces = random.choice([letters, words, [*words, *pieces[:3]], [word, *pieces[:2]]])
+        if size > _LONGEST_DISPLAY:
+            return f"{random.choice(pieces)[:1]!r} * {size}"
+        text = kind().join(random.choices(pieces, k=size))
+        text = text[:size] if self.is_fixed(path) else text[:_LONGEST_DISPLAY]
+        start = random.randint(0, len(text))
+        self.nearby.setdefault(Scalar(kind), []).append(repr(text[start : start + 2]))
+        return repr(text)
+
+    def _collection(self, shape: Collection, path: str) -> str:
+        size = self._size(path)
+        if size > _LONGEST_DISPLAY:
+            return self._long(shape, size)
+        distinct = shape.kind in ("set", "dict") or self._chance(0.3)
+        if distinct:
+            self._reach = max(self._reach, size)
+        elements: list[str] = []
+        for _ in range(4 * size):
+            text = self._inside(lambda: self.value(shape.element))
+            if len(elements) < size and not (distinct and text in elements):
+                elements.append(text)
+            if len(elements) == size:
+                break
+        if self._chance(0.45) and shape.element in (INTEGER, Scalar(float), Scalar(str)):
+            elements.sort(key=_magnitude, reverse=self._chance(0.15))
+        for at in range(-len(elements), len(elements)):
+            if path and self.is_fixed(f"{path}[{at}]"):
+                elements[at] = self.value(shape.element, f"{path}[{at}]")
+        value = shape.value
+        values = [self._inside(lambda: self.value(value)) for _ in elements] if value else []
+        return display(shape, elements, values)
+
+    def _long(self, shape: Collection, size: int) -> str:
+        element = {INTEGER: "n", Scalar(str): "str(n)", Scalar(float): "n / 2"}.get(shape.element)
+        element = element or self._inside(lambda: self.value(shape.element))
+        if shape.value:
+            text = f"{{{element}: {self.value(shape.value)} for n in range({size})}}"
+        elif element == "n":
+            text = f"{shape.kind}(range({size}))"
+        else:
+            text = f"{shape.kind}({element} for n in range({size}))"
+        return f"{shape.wrapper}({text})" if shape.wrapper else text
+
+
+def _magnitude(text: str) -> tuple[float, str]:
+    try:
+        return float(text), ""
+    except ValueError:
+        return math.inf, text[1:-1]
