@@ -43,7 +43,9 @@ EFFORTS = {
 
 
 class ModuleCatalogue:
-    def __init__(self, module: ModuleType, values: Sequence[str], effort: Effort, seed: int) -> None:
+    def __init__(
+        self, module: ModuleType, values: Sequence[str], effort: Effort, seed: int
+    ) -> None:
         self.module, self.effort, self.seed = module, effort, seed
         self.speller = Speller()
         self.reader = ShapeReader(self.speller)
@@ -80,7 +82,9 @@ class ModuleCatalogue:
         annotation = getattr(parameter.annotation, "__name__", parameter.annotation)
         shape = self.reader.of_parameter(routine, parameter)
         # A type that gent has no values for is known only by the name in the annotation.
-        targets = [target] if isinstance(shape, Scalar | Choice | Instance) else [target, annotation]
+        targets = (
+            [target] if isinstance(shape, Scalar | Choice | Instance) else [target, annotation]
+        )
         return self._merged([each for each in self.given if each.target in targets])
 
     def fields(self, kind: type) -> dict[str, Shape]:

@@ -77,8 +77,8 @@ def _goals(
     # Where both a result and a promise translate, z3 can look for a counterexample outright.
     for path, result in branches.results:
         for contract in routine.postconditions:
-            promise = translator.result_of(contract.condition, scope | {"result": result})
-            for part in conjuncts(translator.truth(promise)):
+            kept = translator.result_of(contract.condition, scope | {"result": result})
+            for part in conjuncts(translator.truth(kept)):
                 if _is_exact(part):
                     yield (conjunction(*path, negation(part)),)
     for path, guard in dict.fromkeys([*guards, *branches.guards]):

@@ -33,9 +33,10 @@ def hints_from(functions: Sequence[FunctionType]) -> Hints:
         for value in _flattened([*written, *mentioned(function)]):
             if isinstance(value, re.Pattern) or (matches and isinstance(value, str)):
                 patterns.append(getattr(value, "pattern", value))
+            elif isinstance(value, str | bytes) and not 0 < len(value) <= _LONGEST_WORD:
+                continue
             elif type(value) in constants and value not in constants[type(value)]:
-                if isinstance(value, int | float) or 0 < len(value) <= _LONGEST_WORD:
-                    constants[type(value)].append(value)
+                constants[type(value)].append(value)
     constants[int].sort(key=lambda number: abs(number) <= 2)  # The pools have those anyway.
     return Hints(
         {kind: found[:_MOST_OF_A_KIND] for kind, found in constants.items()},
@@ -71,8 +72,9 @@ def _sizes(functions: Sequence[FunctionType]) -> frozenset[str]:
                         sizes |= _names(arguments[1])
                     elif name in by_name:
                         flows.append((set(parameter_names(by_name[name])), given))
-                case ast.BinOp(_, ast.Pow() | ast.LShift(), count) | ast.FormattedValue(
-                    format_spec=ast.AST() as count
+                case (
+                    ast.BinOp(_, ast.Pow() | ast.LShift(), count)
+                    | ast.FormattedValue(format_spec=ast.AST() as count)
                 ):
                     sizes |= _names(count)
                 case ast.BinOp(left, ast.Mult(), right) if _is_display(left) or _is_display(right):

@@ -12,7 +12,7 @@ from gent.contracts.inputs import Inputs, Nearby, Tally
 from gent.contracts.shapes import INTEGER, Scalar, Shape
 from gent.contracts.spelling import Row, literal
 from gent.names import snake_case
-from gent.runtime.contracts import OutOfTime, cpu_limit
+from gent.runtime.contracts import OutOfTime, cpu_limit, is_exhaustion
 
 if TYPE_CHECKING:
     from gent.contracts.catalogue import ModuleCatalogue
@@ -92,8 +92,9 @@ class Driver:
                 seen.append(state)
                 last = snake_case(history.steps[-1].method.routine.name)
                 count = len(history.steps)
-                wishes = [f"after_{last}"] * (count == 1) + [f"after_{count}_calls"] * (count > 1)
-                name = self.speller.names.fresh(f"{self.variable}_{wishes[0]}")
+                pasts = [f"{count}_calls", f"{count}_other_calls", f"{count}_calls_to_{last}"]
+                pasts = [last, f"another_{last}"] if count == 1 else pasts
+                name = self.speller.names.fresh(*(f"{self.variable}_after_{p}" for p in pasts))
                 body = "\n".join([*self.statements(history), f"return {self.variable}"])
                 self.speller.define(f"def {name}():\n    " + body.replace("\n", "\n    "))
                 found[name] = history
@@ -105,6 +106,7 @@ class Driver:
         states = {f"lambda: {self.creation(r)}": History(r) for r in self._spread(self.starts, 5)}
         found: list[tuple[str, Row]] = []
         pooled = method.pooled_rows()
+        method.tally = Tally()  # The search for histories is not counted.
         for at, (name, history) in enumerate((states | self.later_states).items()):
             subject = self._replay(history).subject
             if subject is None:
@@ -135,6 +137,8 @@ class Driver:
             spent += len(history.steps) + 5
             if history.failure is None:
                 passing.append(history)
+            elif is_exhaustion(history.failure) and any(map(_is_costly, history.steps)):
+                continue  # It may only have been asked for too much.
             elif history.steps and _cause(history) not in failing:
                 failing[_cause(history)] = self._shrunk(history)
                 if len(failing) == _MOST_FAILURES:
@@ -145,7 +149,9 @@ class Driver:
 
     def _walk(self, length: int, only_changes: bool = False) -> History:
         random = self.random
-        history = self._begin(random.choice(self.starts[: random.choice([4, 12, len(self.starts)])]))
+        history = self._begin(
+            random.choice(self.starts[: random.choice([4, 12, len(self.starts)])])
+        )
         weights: list[float] = []
         used: dict[Shape, list[str]] = {}
         for turn in range(3 * length):
@@ -245,6 +251,10 @@ class Driver:
         """The first few, which are the plainest, and some of the rest."""
         plain, rest = rows[: count // 2], rows[count // 2 :]
         return [*plain, *self.random.sample(rest, min(len(rest), count - len(plain)))]
+
+
+def _is_costly(step: Step) -> bool:
+    return not step.method.hints.sizes.isdisjoint(step.method.fields)
 
 
 def _cause(history: History) -> tuple[Any, ...]:

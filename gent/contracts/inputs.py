@@ -65,7 +65,9 @@ class Inputs:
             if not isinstance(shape, Unknown) or self.own[parameter.name][0]:
                 self.parameters.append(parameter)
                 self.fields[parameter.name] = shape
-            elif parameter.default is parameter.empty and parameter.kind != parameter.VAR_POSITIONAL:
+            elif (
+                parameter.default is parameter.empty and parameter.kind != parameter.VAR_POSITIONAL
+            ):
                 self.lacking = self.lacking or (
                     f"no values for `{parameter.name}`, since {shape.reason}; "
                     f"give some with --value '{routine.title}.{parameter.name}=[...]'"
@@ -124,7 +126,9 @@ class Inputs:
         for parameter in self.routine.parameters:
             scope.setdefault(parameter.name, Known(parameter.default))
         if self.routine.implicit:
-            scope[self.routine.implicit] = Known(self.routine.owner if receiver is None else receiver)
+            scope[self.routine.implicit] = Known(
+                self.routine.owner if receiver is None else receiver
+            )
         found = points(self.routine, scope, translator, catalogue.finder, most)
         for point in {tuple(each.items()): each for each in found}.values():
             tried = set()
@@ -194,9 +198,8 @@ class Inputs:
             value = arguments[parameter.name] = evaluate(text)
             if parameter.kind is Parameter.VAR_POSITIONAL:
                 positional += value
-                # icontract gives such a name the first of its arguments, or none at all.
-                arguments.pop(parameter.name)
-                arguments |= {parameter.name: each for each in value[:1]}
+                # icontract gives such a name the first of its arguments.
+                arguments[parameter.name] = value[0] if value else ()
             elif parameter.kind is Parameter.KEYWORD_ONLY:
                 named[parameter.name] = value
             else:
@@ -225,7 +228,7 @@ class Inputs:
 
     def _with_constants(self, rows: list[Row]) -> list[Row]:
         """Each constant of the code, and each huge number, in a row that was meaningful."""
-        found = []
+        found: list[Row] = []
         for at, parameter in enumerate(self.parameters):
             shape = self.fields[parameter.name]
             if not isinstance(shape, Scalar) or self.own[parameter.name][1]:
@@ -235,7 +238,9 @@ class Inputs:
                 constants += HUGE * (parameter.name not in self.hints.sizes)
             for value in constants if not self.catalogue.own(shape)[1] else ():
                 others = self.random.sample(rows, min(len(rows), 3))
-                found += islice(filter(self.counted, (_with(r, at, literal(value)) for r in others)), 1)
+                found += islice(
+                    filter(self.counted, (_with(r, at, literal(value)) for r in others)), 1
+                )
         return found
 
     def _neighbours(self, rows: list[Row], wanted: int) -> Iterator[Row]:

@@ -49,9 +49,9 @@ def read_own_values(written: str, module: ModuleType, speller: Speller) -> OwnVa
 
 def _texts(tree: ast.expr, module: ModuleType, speller: Speller) -> Iterable[str]:
     """A display keeps the user's own spelling. Anything else is evaluated, and must be plain."""
-    if isinstance(tree, ast.List | ast.Tuple):
-        if not any(isinstance(each, ast.Starred) for each in tree.elts):
-            return [_resolved(each, module, speller) for each in tree.elts]
+    match tree:
+        case ast.List(items) if not any(isinstance(each, ast.Starred) for each in items):
+            return [_resolved(each, module, speller) for each in items]
     values = speller.evaluate(_resolved(tree, module, speller))
     if isinstance(values, str | bytes | set | frozenset | dict):
         raise TypeError("the values must be a list")

@@ -34,7 +34,9 @@ def pairwise_rows(
                 break
 
 
-def _gain(at: int, text: str, chosen: dict[int, str], missing: set[tuple[int, str, int, str]]) -> int:
+def _gain(
+    at: int, text: str, chosen: dict[int, str], missing: set[tuple[int, str, int, str]]
+) -> int:
     return sum(
         ((at, text, other, value) if at < other else (other, value, at, text)) in missing
         for other, value in chosen.items()

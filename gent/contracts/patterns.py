@@ -3,7 +3,7 @@
 import re
 import string
 from random import Random
-from re import _parser  # type: ignore[attr-defined]
+from re import _parser
 from typing import Any
 
 _ALPHABET = string.ascii_letters + string.digits + " _-.,:/@+"

@@ -26,8 +26,13 @@ OPERATORS = {
     "__setitem__": "{0}[{1}] = {2}",
     "__delitem__": "del {0}[{1}]",
 }
-_ARITHMETIC = "add sub mul truediv floordiv mod and or xor".split()
-_DRIVEN = {*OPERATORS, "__call__", "__neg__", *(f"__{i}{n}__" for n in _ARITHMETIC for i in ("", "i"))}
+_ARITHMETIC = ["add", "sub", "mul", "truediv", "floordiv", "mod", "and", "or", "xor"]
+_DRIVEN = {
+    *OPERATORS,
+    "__call__",
+    "__neg__",
+    *(f"__{i}{n}__" for n in _ARITHMETIC for i in ("", "i")),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,9 +165,9 @@ def _members(owner: type) -> Iterator[Routine]:
             found = [("method", member)] * inspect.isfunction(member)
         for kind, function in found:
             body = function and inspect.unwrap(function)
-            if inspect.isfunction(body) and name not in ("__init__", "__new__"):
-                if package_of(body) not in sys.stdlib_module_names:
-                    yield Routine(kind, name, function, owner)
+            is_users = inspect.isfunction(body) and package_of(body) not in sys.stdlib_module_names
+            if is_users and name not in ("__init__", "__new__"):
+                yield Routine(kind, name, function, owner)
 
 
 def _own(module: ModuleType) -> Iterator[tuple[str, Any]]:

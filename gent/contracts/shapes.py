@@ -1,12 +1,12 @@
 """What a type annotation says about the values to try."""
 
 import collections
-import collections.abc as abc
 import enum
 import inspect
 import sys
 import types
 import typing
+from collections import abc
 from contextlib import suppress
 from dataclasses import dataclass, field
 from inspect import Parameter
@@ -73,7 +73,11 @@ NONE = Choice(("None",))
 _LISTS = (list, abc.Sequence, abc.MutableSequence, abc.Iterable, abc.Collection, abc.Reversible)
 _SETS = (set, abc.Set, abc.MutableSet)
 _DICTS = (dict, abc.Mapping, abc.MutableMapping)
-_WRAPPED = {frozenset: "set", collections.deque: "list", collections.OrderedDict: "dict"}
+_WRAPPED: dict[type, str] = {
+    frozenset: "set",
+    collections.deque: "list",
+    collections.OrderedDict: "dict",
+}
 _STANDARD = {
     "decimal.Decimal": ["'0'", "'1'", "'-1'", "'0.01'", "'0.005'", "'2.50'", "'-7.25'", "'100'"],
     "fractions.Fraction": ["0", "1", "-1", "1, 2", "-2, 3", "7, 2", "100"],
@@ -213,5 +217,7 @@ def _is_python(kind: type) -> bool:
 
 def _family(kind: type) -> list[type]:
     """The class and its subclasses in the same module, which do not depend on what is imported."""
-    classes = [each for each in vars(sys.modules[kind.__module__]).values() if inspect.isclass(each)]
+    classes = [
+        each for each in vars(sys.modules[kind.__module__]).values() if inspect.isclass(each)
+    ]
     return list(dict.fromkeys([kind, *(each for each in classes if kind in each.__mro__)]))

@@ -77,9 +77,7 @@ class Speller:
         called = re.findall(r"(?<![\w.])(\w+)[\w.]*\(", text)
         return any(name in self.namespace for name in called)
 
-    def call(
-        self, routine: Routine, parameters: Sequence[Parameter], row: Row, target: str
-    ) -> str:
+    def call(self, routine: Routine, parameters: Sequence[Parameter], row: Row, target: str) -> str:
         """A statement. `target` is the receiver, or else the function or class that is called."""
         if routine.kind == "getter":
             return f"_ = {target}.{routine.name}"

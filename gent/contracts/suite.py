@@ -58,7 +58,7 @@ def contracts_suite(
     suite = Suite(
         " ".join([f"Tests of {module}. Its contracts are the checks: icontract raises.", *gaps]),
         tuple(dict.fromkeys(speller.imports.used)),
-        (Section("", ()), Section("Objects in later states.", tuple(speller.definitions))),
+        (Section("Objects in later states.", tuple(speller.definitions)),),
         tuple(writer.tests),
         (Section("Every test runs under this.", (_FIXTURE,)),),
     )

@@ -209,11 +209,13 @@ class Translator:
         key = index.value if isinstance(index, Known) else None
         match owner:
             case Part(path, Record(parts, keys)) if key in (keys or range(len(parts))):
-                return Part(f"{path}[{key!r}]", parts[keys.index(str(key)) if keys else int(key or 0)])
+                return Part(
+                    f"{path}[{key!r}]", parts[keys.index(str(key)) if keys else int(key or 0)]
+                )
             case Part(path, Collection("list" | "tuple", element)) if type(key) is int:
                 part = Part(f"{path}[{key}]", element)
-                size = self._ranged(f"{path} length", _LONGEST)
-                self.ranges[Var(part.path, INT)] = Prim(">", (size, number(max(key, -key - 1))))
+                count = self._ranged(f"{path} length", _LONGEST)
+                self.ranges[Var(part.path, INT)] = Prim(">", (count, number(max(key, -key - 1))))
                 return part
             case Several(items) if type(key) is int and -len(items) <= key < len(items):
                 return items[key]

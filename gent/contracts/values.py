@@ -40,6 +40,7 @@ _POSITIONS = [[], [0], [1], [1, 1], [1, 2], [2, 1], [0, 1, 2], [3, 1, 2, 1], lis
 _ALPHABETS = ["ab", "ab ", "aAbBzZ", "abcxyz", "01", string.digits, "0123456789abcdef", "ABCXYZ"]
 _ALPHABETS += ["()", "()[]{}", "a1 ,.-_/:=", "aé中ß \t\n\\'\""]
 _LONGEST_DISPLAY = 40
+_NUMBERED: dict[Shape, str] = {INTEGER: "n", Scalar(str): "str(n)", Scalar(float): "n / 2"}
 
 
 class Catalogue(Protocol):
@@ -284,8 +285,7 @@ class Draw:
         return display(shape, elements, values)
 
     def _long(self, shape: Collection, size: int) -> str:
-        element = {INTEGER: "n", Scalar(str): "str(n)", Scalar(float): "n / 2"}.get(shape.element)
-        element = element or self._inside(lambda: self.value(shape.element))
+        element = _NUMBERED.get(shape.element) or self._inside(lambda: self.value(shape.element))
         if shape.value:
             text = f"{{{element}: {self.value(shape.value)} for n in range({size})}}"
         elif element == "n":

@@ -12,6 +12,7 @@ from gent.contracts.inputs import Inputs, Tally
 from gent.contracts.routines import Routine, invariants_of, private_methods_of, static_methods_of
 from gent.contracts.sources import sole_expression
 from gent.contracts.spelling import Row
+from gent.emit.harness import harness
 from gent.errors import counted
 from gent.names import Names, snake_case
 from gent.runtime.contracts import OutOfTime
@@ -114,7 +115,7 @@ class TestWriter:
         """Each call is a row, after what builds its receiver if there is one."""
         routine = inputs.routine
         # A parameter must not hide what the body calls.
-        called = {target.partition(".")[0], "may_raise", "asyncio", "islice", "len", "list"}
+        called = {target.partition(".")[0], "asyncio", *harness().names}
         local = Names(called | {kind.__name__ for kind in routine.declared})
         local.taken -= {"l", "I"}
         parameters = [local.fresh(each.name) for each in inputs.parameters]
@@ -145,13 +146,17 @@ class TestWriter:
 
     def _history_test(self, driver: Driver, history: History) -> Test:
         name = f"test_{snake_case(driver.kind.__name__)}_through_{len(history.steps)}_calls"
-        about = _stated("invariant", invariants_of(driver.kind)) or ["Each call keeps its contract."]
+        about = _stated("invariant", invariants_of(driver.kind)) or [
+            "Each call keeps its contract."
+        ]
         if history.failure is not None:
             last = history.steps[-1].method.routine
             happened = "did not finish" if isinstance(history.failure, OutOfTime) else "failed"
             self.notes.append(f"{last.title} {happened} in a history, which is now a test")
             name = f"test_{snake_case(driver.kind.__name__)}_history_to_{snake_case(last.name)}"
-        return Test(self.speller.names.fresh(name), "\n".join(about), (*driver.statements(history),))
+        return Test(
+            self.speller.names.fresh(name), "\n".join(about), (*driver.statements(history),)
+        )
 
 
 def _deferred(text: str, is_lazy: bool) -> str:
@@ -184,4 +189,4 @@ def _stated(word: str, contracts: Iterable[Any]) -> list[str]:
         expression = sole_expression(condition)
         return ast.unparse(expression) if expression else getattr(condition, "__name__", "...")
 
-    return [f"{word} {text(each.condition)}" for each in contracts]
+    return [f"{word} {text(each.condition)}" for each in contracts][::-1]  # As written.

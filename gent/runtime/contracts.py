@@ -42,15 +42,10 @@ def may_raise(*declared: type[BaseException]) -> Iterator[None]:
     try:
         yield
     except declared as raised:
-        if any(raised_by_contract(raised)):
+        frames = [frame for frame, _ in traceback.walk_tb(raised.__traceback__)]
+        in_condition = any(is_icontract_frame(f) and "contract" in f.f_locals for f in frames)
+        if in_condition or is_icontract_frame(frames[-1]):
             raise
-
-
-def raised_by_contract(raised: BaseException) -> Iterator[bool]:
-    """Whether icontract raised it, and then whether a condition that icontract ran did."""
-    frames = [frame for frame, _ in traceback.walk_tb(raised.__traceback__)]
-    yield is_icontract_frame(frames[-1])
-    yield any(is_icontract_frame(each) and "contract" in each.f_locals for each in frames)
 
 
 def fails_own_precondition(raised: BaseException) -> bool:
@@ -73,25 +68,36 @@ def is_tiny(value: Any) -> bool:
     return len(value) <= 4 if isinstance(value, str | bytes) else not callable(value)
 
 
+def is_exhaustion(raised: BaseException) -> bool:
+    if isinstance(raised, OverflowError):
+        return any(words in str(raised) for words in ("size", "too long", "too many"))
+    return isinstance(raised, OutOfTime | RecursionError | MemoryError)
+
+
+SLOW_TESTS: set[Callable[..., None]] = set()  # They have run out of time once.
+
+
 def judged_by_contracts(test: Callable[..., None]) -> Callable[..., None]:
     """icontract raises what is wrong. This skips the calls that show nothing either way."""
 
     @wraps(test)
-    def run(**arguments: Any) -> None:
+    def judged(**inputs: Any) -> None:
         __tracebackhide__ = True
         if not __debug__:
             pytest.skip("python -O turns the contracts off")
-        tiny = bool(arguments) and all(map(is_tiny, arguments.values()))
+        tiny = all(map(is_tiny, inputs.values()))
         try:
-            with cpu_limit(5 if tiny else 1):
-                test(**arguments)
-        except (OutOfTime, RecursionError, MemoryError, OverflowError) as raised:
-            if tiny or (not arguments and isinstance(raised, RecursionError)):
-                raise AssertionError(f"gave no result on a small input: {raised!r}") from raised
-            pytest.skip(f"the input may be too large: {raised!r}")
-        except Exception as raised:
+            with cpu_limit(10 if tiny else 0.1 if test in SLOW_TESTS else 1):
+                test(**inputs)
+        except (Exception, OutOfTime) as raised:
             if fails_own_precondition(raised):
                 pytest.skip("the call no longer meets its precondition: write this file again")
+            if isinstance(raised, OutOfTime):
+                SLOW_TESTS.add(test)
+            if is_exhaustion(raised) and not tiny:
+                pytest.skip(f"the input may be too large: {raised!r}")
+            if isinstance(raised, OutOfTime):
+                raise AssertionError(f"{raised}, on a small input") from raised  # noqa: TRY004
             raise
 
-    return run
+    return judged
