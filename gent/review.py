@@ -70,13 +70,9 @@ def _undetermined(analysis: Analysis, operation: Operation) -> Iterator[Problem]
 
 def _waits_for_another(analysis: Analysis, operation: Operation, values: tuple[Value, ...]) -> bool:
     """Whether a rule applies, and only needs a value of another operation that is open."""
-    model, asked = analysis.evaluator.model, list[str]()
-    model.believe({}, lambda name, _: asked.append(name))
-    try:
-        analysis.evaluator.apply(operation, *values)
-    finally:
-        model.believe({})
-    return any(name != operation_name(operation) for name in asked)
+    call = general_call(operation)
+    asked = analysis.evaluator.open_calls(call, dict(zip(variables(call), values, strict=True)))
+    return any(each is not operation for each in asked)
 
 
 def _never(analysis: Analysis, family: Family) -> Iterator[Problem]:

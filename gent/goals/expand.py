@@ -34,7 +34,8 @@ def _families(spec: Spec) -> Iterator[Family]:
     for operation, domain in spec.domains.items():
         if not operation.of_parameter:
             yield _of_domain(domain)
-    for sort in spec.sorts_of_kind("data"):
+    # With no axiom and no domain, nothing says which states are equal and which are not.
+    for sort in spec.sorts_of_kind("data") if spec.axioms or spec.domains else ():
         yield from _of_equality(spec, sort)
 
 

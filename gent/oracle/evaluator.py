@@ -56,6 +56,16 @@ class Evaluator:
         parameters = variables(term)
         return outcome(self.compiled(term, parameters), [values[each] for each in parameters])
 
+    def open_calls(self, term: Term, values: Values) -> list[Operation]:
+        """The operations whose values the term waits for."""
+        asked: list[Operation] = []
+        self.model.believe({}, lambda name, _: asked.append(self.operations[name]))
+        try:
+            self.value(term, values)
+        finally:
+            self.model.believe({})
+        return asked
+
     def unpack(self, state: State) -> tuple[Operation, tuple[Value, ...]]:
         return self.operations[state[0]], state[1:]
 

@@ -135,7 +135,7 @@ class Samples:
         return pick(random, self.scalars(sort))
 
     def _of_total_weight(self, sorts: tuple[Sort, ...], total: int) -> Iterator[tuple[Value, ...]]:
-        if not sorts:
+        if not sorts or total < 0:
             yield from [()] * (total == 0)
             return
         for weight in range(total + 1) if sorts[1:] else [total]:

@@ -68,9 +68,11 @@ class Suite:
     members: dict[str, dict[str, Any]] = field(default_factory=dict)
     sizes: dict[str, int] = field(default_factory=dict)
     integers: Sequence[int] = ()
+    watches: bool = False  # Whether an observer may show a choice that the laws must judge.
     collaborators: dict[str, dict[str, Callable[..., Any]]] = field(default_factory=dict)
     cleanups: dict[str, Callable[..., Any]] = field(default_factory=dict)
     methods: dict[str, list[Method]] = field(default_factory=dict)
+    readers: dict[str, list[list[Method]]] = field(default_factory=dict)  # By sort.
     laws: list[Law] = field(default_factory=list)
 
     def binds(self, value: Callable[..., Any], **how: Any) -> Callable[[Any], Method]:
@@ -80,7 +82,11 @@ class Suite:
 
         def decorate(function: Any) -> Method:
             method = Method(function, signature, **how)
-            self.methods.setdefault(signature.name, []).append(method)
+            spellings = self.methods.setdefault(signature.name, [])
+            changes = signature.result in self.objects and signature.result in signature.arguments
+            if not spellings and not changes and method.at is not None:
+                self.readers.setdefault(signature.arguments[method.at], []).append(spellings)
+            spellings.append(method)
             return method
 
         return decorate

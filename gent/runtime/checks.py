@@ -67,12 +67,13 @@ def play(*steps: Any) -> None:
                 current = result
             if step.observed:
                 observe(run, current)
-                if earlier:  # They are as they were, whatever happens to the current object.
-                    observe(run, earlier[-1 - run.turn % 3 % len(earlier)])
+                if earlier and (run.turn % 3 == 0 or earlier[-1] in objects):
+                    # They are as they were, whatever happens to the current object.
+                    observe(run, earlier[-1 - run.turn % 2 % len(earlier)])
     for subject in dict.fromkeys([current, *earlier[-2:]]):
-        observe(run, subject, sweep=True)
+        observe(run, subject, sweep=subject is current)
         if subject.sort == current.sort:
-            drain(run, subject, 150 if subject is current else 4)
+            drain(run, subject, 16 if subject is current else 2)
     if not run.checks:
         pytest.skip(str(refusal or "the spec determines nothing that these calls show"))
 
@@ -135,7 +136,7 @@ def assert_same(*objects: Any) -> None:
         for subject in subjects:
             observe(run, subject)
         for subject in subjects[:1]:
-            drain(run, subject, 10)
+            drain(run, subject, 8)
 
 
 def assert_unequal(left: Any, right: Any) -> None:

@@ -37,10 +37,10 @@ def explained(suite: Suite, test: Callable[..., None]) -> Callable[..., None]:
                 run.close()
             trace = failure.__traceback__ and failure.__traceback__.tb_next
             assert trace is not None
-            if not isinstance(failure, Mismatch):
-                failure.add_note(explain(run, test, trace.tb_frame, trace.tb_lineno, None))
-                raise
             message = explain(run, test, trace.tb_frame, trace.tb_lineno, failure)
+            if not isinstance(failure, Mismatch):
+                failure.add_note(message)
+                raise
             raise AssertionError(message) from failure.__cause__
         finally:
             RUNS.pop()
@@ -50,8 +50,10 @@ def explained(suite: Suite, test: Callable[..., None]) -> Callable[..., None]:
 
 
 def explain(
-    run: Run, test: Callable[..., None], frame: FrameType, line: int, mismatch: Mismatch | None
+    run: Run, test: Callable[..., None], frame: FrameType, line: int, failure: BaseException
 ) -> str:
+    mismatch = failure if isinstance(failure, Mismatch) else None
+    hung = isinstance(failure, pytest.fail.Exception) and "timeout" in str(failure).lower()
     source = inspect.getsource(inspect.getmodule(frame) or test)
     named = dict(frame.f_locals)
     own = own_statements(source, frame, line)
@@ -64,6 +66,8 @@ def explain(
     if mismatch:
         *log, culprit = script.up_to_failure(run.log, mismatch)
         needed |= {id(each.real) for each in culprit.args if isinstance(each, Subject)}
+    elif log and not own:  # A call in the log was cut short.
+        needed |= {id(each.real) for each in log[-1].args if isinstance(each, Subject)}
     log = bearing_on(log, needed) if run.mark or not mismatch else log
     if mismatch:
         for action in log:
@@ -77,7 +81,8 @@ def explain(
         and re.search(rf"\b{name}\b", "\n".join(own))
     ]
     drafts = []
-    for actions in ([action for action in log if action.result], log):
+    changes = [each for each in log if each.result or (hung and each is log[-1])]
+    for actions in [changes] if hung else [changes, log]:
         before = [text for action in actions if action in early for text in script.lines(action)]
         after = [text for action in actions if action not in early for text in script.lines(action)]
         drafts.append([*before, *values, *own, *after, *last])
@@ -85,7 +90,7 @@ def explain(
     lines = [" ".join(each.split()) for each in about if each.strip()]
     if mismatch:
         lines.insert(0, f"{script.lines(culprit, '{call}')[-1]} {mismatch}")
-    code = simplest(run.suite, drafts, source, verify=mismatch is not None or is_assertion(own))
+    code = simplest(run.suite, drafts, source, verify=not hung)
     return "\n".join([*lines, "", "To reproduce:", textwrap.indent(code, "    ")])
 
 
@@ -98,10 +103,6 @@ def bearing_on(log: list[Action], needed: set[int]) -> list[Action]:
             needed = needed | touched
             kept.append(action)
     return kept[::-1]
-
-
-def is_assertion(own: list[str]) -> bool:
-    return bool(own) and own[-1].startswith("assert")
 
 
 def own_statements(source: str, frame: FrameType, line: int) -> list[str]:
@@ -148,8 +149,9 @@ def simplest(suite: Suite, drafts: list[list[str]], source: str, verify: bool) -
         text = text.replace("dir=given.tmp_path", "").replace("given.", "")
         return standalone(text.splitlines(), source)
 
-    # A script is only tried out where it can leave nothing behind.
-    if verify and not (suite.cleanups or set(vars(given)) - {"Impl"}):
+    # A script is only tried out where it can neither hang nor leave anything behind.
+    verify = verify and not (suite.cleanups or set(vars(given)) - {"Impl"})
+    if verify:
         for plain in (
             lambda e: str(e.rank),
             lambda e: str(hash(e)),
@@ -159,7 +161,7 @@ def simplest(suite: Suite, drafts: list[list[str]], source: str, verify: bool) -
             for draft in drafts:
                 if fails_at_its_end(script := written(draft, plain)):
                     return script
-    return written(drafts[-1], None)
+    return written(drafts[-1], None if verify else lambda e: str(e.rank))
 
 
 def fails_at_its_end(script: str) -> bool:

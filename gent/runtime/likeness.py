@@ -70,6 +70,8 @@ class Likeness:
                     values.setdefault(sort, {}).update(dict.fromkeys(range(size + 1)))
                 elif sort not in model.states and sort not in values:
                     values[sort] = {0: None}
+        if all(each.result in model.states or not each.arguments for each in signatures):
+            return []
         signatures.sort(key=lambda each: (each.result in model.states, len(each.arguments)))
 
         # Removals come first, since they bring what is buried into view.

@@ -1,6 +1,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
 from itertools import islice, product
+from math import prod
 from typing import Any
 
 from gent.runtime.bindings import Law, Method
@@ -27,23 +28,20 @@ def one_action(check: Callable[..., None]) -> Callable[..., None]:
 
 def observe(run: Run, subject: Subject, sweep: bool = False, inner: bool = False) -> None:
     """Read every observer: with a few arguments, or in a sweep with all that could matter."""
-    suite = run.suite
-    probes, size = probes_for(run, subject)
+    suite, readers = run.suite, run.suite.readers.get(subject.sort, ())
+    probes, size = probes_for(run, subject, sweep)
     run.turn += 1
-    for spellings in suite.methods.values():
-        signature, at = spellings[0].signature, spellings[0].at
-        if at is None or signature.arguments[at] != subject.sort:
-            continue
+    few = min(4, max(1, (20 if size < 10 else 6) // (len(readers) or 1)))
+    for spellings in readers:
+        signature, first = spellings[0].signature, run.turn % len(spellings)
         gives_object = signature.result in suite.objects
-        if gives_object and (inner or signature.result in signature.arguments):
+        with_itself = signature.arguments.count(subject.sort) > 1
+        if (gives_object and inner) or (with_itself and not (sweep and size < 10)):
             continue
-        pools = [
-            [subject] if sort == subject.sort else probes(sort) for sort in signature.arguments
-        ]
-        first = run.turn % len(spellings)
+        pools = [[subject] if s == subject.sort else probes(s) for s in signature.arguments]
         for index in range(len(spellings)) if sweep else [first]:
-            most = 300 if sweep and index == first else 5 if size < 10 else 2
-            for args in some(run, pools, 1 if gives_object else most):
+            most = 1 if gives_object else 40 // len(pools) if sweep and index == first else few
+            for args in some(run, pools, most):
                 try:
                     result = run.perform(spellings[index], args)
                 except Refused:
@@ -52,9 +50,9 @@ def observe(run: Run, subject: Subject, sweep: bool = False, inner: bool = False
                     observe(run, result, sweep, inner=True)
                     if sweep and not any(part is result.state for _, part in parts(run, subject)):
                         drain(run, result, 3, inner=True)
-    if suite.laws:
+    if suite.watches:
         check_laws(run, subject)
-    if subject.sort in suite.comparable and (sweep or (size < 10 and run.turn % 3 == 0)):
+    if subject.sort in suite.comparable and (sweep or (size < 10 and run.turn % 5 == 0)):
         check_twin(run, subject)
 
 
@@ -77,14 +75,18 @@ def drain(run: Run, subject: Subject, most: int, inner: bool = False) -> None:
         observe(run, subject, inner=inner)
 
 
-def parts(run: Run, subject: Subject) -> list[tuple[str, Any]]:
-    return list(islice(run.model.parts(subject.state), 450)) if subject.state else []
+def parts(run: Run, subject: Subject, sweep: bool = True) -> list[tuple[str, Any]]:
+    """The state's arguments: the latest ones, and now and then the earlier ones too."""
+    most = 450 if sweep or run.turn % 8 == 0 else 45
+    return list(islice(run.model.parts(subject.state), most)) if subject.state else []
 
 
-def probes_for(run: Run, subject: Subject) -> tuple[Callable[[str], list[Any]], int]:
+def probes_for(
+    run: Run, subject: Subject, sweep: bool = False
+) -> tuple[Callable[[str], list[Any]], int]:
     """The arguments worth trying for each sort, the likeliest first, and the state's size."""
-    suite, inside = run.suite, parts(run, subject)
-    size = [sort for sort, _ in inside].count(subject.sort)
+    suite, inside = run.suite, parts(run, subject, sweep)
+    size = run.model.depth_of(subject.state)
     del run.recent[:-6]
     found: Probes = {"bool": [False, True]}
 
@@ -109,20 +111,13 @@ def probes_for(run: Run, subject: Subject) -> tuple[Callable[[str], list[Any]], 
 
 
 def some(run: Run, pools: Sequence[list[Any]], most: int) -> Iterable[Sequence[Any]]:
-    """All combinations, or the first and others that change from turn to turn."""
-    count = 1
-    for pool in pools:
-        count *= len(pool)
-    if count <= most:
+    """All combinations, or else the likeliest and others that change from turn to turn."""
+    if prod(map(len, pools)) <= most:
         return product(*pools)
-    chosen = []
-    for index in range(most):
-        number, combination = index and (run.turn * most + index) * 7919 % count, []
-        for pool in pools:
-            number, at = divmod(number, len(pool))
-            combination.append(pool[at])
-        chosen.append(combination)
-    return chosen
+    numbers = [(run.turn * most + index) * 7919 for index in range(most)]
+    if most > 1 or run.turn % 2:
+        numbers[0] = 0
+    return [[pool[n // max(at, 1) % len(pool)] for at, pool in enumerate(pools)] for n in numbers]
 
 
 @one_action

@@ -251,11 +251,14 @@ class Run:
         return collaborators
 
     def reals(self, method: Method, args: Sequence[Any]) -> list[Any]:
-        real = self.suite.real
-        return [
-            each.real if type(each) is Subject else real(sort, each)
-            for sort, each in zip(method.signature.arguments, args, strict=True)
-        ]
+        reals = list(args)
+        for at, sort in enumerate(method.signature.arguments):
+            each = reals[at]
+            if type(each) is Subject:
+                reals[at] = each.real
+            elif sort != "int":
+                reals[at] = self.suite.real(sort, each)
+        return reals
 
     def invoke(
         self, function: Callable[..., Any], reals: Sequence[Any], collaborators: dict[str, Any]

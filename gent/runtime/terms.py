@@ -46,6 +46,7 @@ class Model:
         self.states = states
         self.signatures: dict[str, Signature] = {}
         self.terms: dict[tuple[Any, ...], Term] = {}
+        self.depths: dict[Term, int] = {}
         self.held: dict[str, dict[Term, int]] = {}
         self.memos: list[dict[Any, Any]] = []
         self.budgets: dict[Callable[..., Any], int] = {}
@@ -150,6 +151,19 @@ class Model:
             self.depth = 0
         self.budgets[value] = max(budget // 8, 300)
         raise Open
+
+    def depth_of(self, state: Term | None) -> int:
+        """How many calls lead to the state from its creator."""
+        chain = []
+        while state is not None and state not in self.depths:
+            chain.append(state)
+            signature = self.signatures[state[0]]
+            own = signature.result in signature.arguments
+            state = state[signature.arguments.index(signature.result) + 1] if own else None
+        depth = -1 if state is None else self.depths[state]
+        for each in reversed(chain):
+            depth = self.depths[each] = depth + 1
+        return max(depth, 0)
 
     def lacks(self, state: Term, sort: str, element: int) -> bool:
         """Whether the element is nowhere in the state. All such elements then behave alike."""

@@ -12,7 +12,7 @@ from gent.spec.model import BOOL, App, Axiom, Operation, Sort, Spec, Term, Var, 
 from gent.spec.rules import Rules
 
 _DEEPEST = 24
-_MOST_WORK = 3000
+_MOST_WORK = 6000
 _INSTANCES_OF_AN_AXIOM = 64
 
 

@@ -64,7 +64,7 @@ def charts(analysis: Analysis) -> list[Chart]:
     spec = analysis.spec
     changing = {each.result for each in spec.operations if each.changed is not None}
     sorts = [sort for sort in spec.sorts_of_kind("data") if sort in changing or sort == spec.main]
-    return [_Explorer(analysis, sort).explore() for sort in sorts]
+    return [_Explorer(analysis, sort).explore() for sort in sorts if analysis.families]
 
 
 class _Explorer:

@@ -31,7 +31,7 @@ def assemble(
     mocks = support.mocks(writer)
     moves = {sort: Moves(writer, sort) for sort in bindings.objects}
     # With no axiom and no domain, the model has nothing to say about a history.
-    has_laws = any(family.kind != "equality" for family in analysis.families)
+    has_laws = bool(analysis.families)
     histories = [Histories(each, depth, seed) for each in moves.values() if has_laws]
     detoured = {sort: detours(each, seed) for sort, each in moves.items()}
     pools = [
@@ -91,12 +91,9 @@ def _goal_tests(
     drafts = {family: FamilyTest(writer, family) for family in analysis.families}
     tested: dict[str, Family] = {}
     not_run: dict[str, str] = {}
-    has_laws = any(family.kind != "equality" for family in drafts)
     for family, draft in drafts.items():
         for goal in family.goals:
-            if (values := analysis.verdicts[goal].witness) is not None and not has_laws:
-                not_run[goal.id] = "the spec has no axioms by which to compare objects"
-            elif values is not None:
+            if (values := analysis.verdicts[goal].witness) is not None:
                 witness = routed(writer, family, tuple(values.values()))
                 reason = "no bound operation builds the state that it needs"
                 if witness is not None and not (reason := draft.add(goal, witness) or ""):

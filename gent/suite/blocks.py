@@ -119,6 +119,9 @@ class BlockWriter:
         chains = (self._chain(call, named) for call in calls(axiom.formula))
         if then := max(chains, key=len, default=[]):
             arguments.append(f"then=[{', '.join(then)}]")
+        asked = self.evaluator.open_calls(axiom.formula, self._states())
+        if len(then) < 2 and not any(each in self.bindings.spellings for each in asked):
+            return self.block  # Nothing shows the choice here. Histories judge it where it is made.
         self.block.lines.append(f"assert_law({', '.join([self.writer.law(axiom), *arguments])})")
         return self._finished()
 

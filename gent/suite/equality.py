@@ -1,14 +1,13 @@
 """Tests of `==` beyond its laws: other routes to a state, near misses, and foreign objects."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 from gent.names import snake_case
-from gent.oracle.evaluator import State, Value
 from gent.suite.blocks import must_differ
 from gent.suite.model import Case, Test
 from gent.suite.planner import Moves, Walk
-from gent.suite.steps import ITSELF, Route, Step
+from gent.suite.steps import Route
+from gent.suite.variants import near_misses
 
 
 def equality_tests(moves: Moves, detours: list[Route], seed: int) -> Iterator[Test]:
@@ -18,7 +17,7 @@ def equality_tests(moves: Moves, detours: list[Route], seed: int) -> Iterator[Te
     bases = list(_bases(moves, seed))
     same, different = [], []
     for base in bases:
-        for other in _near(moves, base):
+        for other in near_misses(writer, base):
             if writer.evaluator.likeness.normal(other.state) is writer.evaluator.likeness.normal(
                 base.state
             ):
@@ -55,40 +54,3 @@ def _bases(moves: Moves, seed: int) -> Iterator[Route]:
             closed = moves.evaluator.model.is_closed(walk.state)
             if closed and (route := moves.writer.router.route(walk.state)):
                 yield route
-
-
-def _near(moves: Moves, base: Route) -> Iterator[Route]:
-    """The route with one call left out, changed, repeated or moved, at either end or inside."""
-    steps = list(base.steps)
-    last = len(steps) - 1
-    variants = [steps[:at] + steps[at + 1 :] for at in {1, last} if 0 < at <= last]
-    for at in dict.fromkeys((0, 1, (last + 1) // 2, last)[last > 5 :]):
-        for changed in _changed(moves, steps[at]) if at <= last else ():
-            variants.append([*steps[:at], changed, *steps[at + 1 :]])
-    if last > 1:
-        variants += [[steps[0], *steps[2:], steps[1]], [*steps, steps[1]]]
-    for variant in variants:
-        state: Value = None
-        for step in variant:
-            values = [
-                state if each is ITSELF else each.state if isinstance(each, Route) else each
-                for each in step.arguments
-            ]
-            state = moves.evaluator.apply(step.spelling.operation, *values)
-            if not isinstance(state, State):
-                break
-        else:
-            yield Route(tuple(variant), state)
-
-
-def _changed(moves: Moves, step: Step) -> Iterator[Step]:
-    samples = moves.writer.analysis.samples
-    for at, sort in enumerate(step.spelling.operation.arguments):
-        if not moves.evaluator.is_state(sort) and sort not in moves.writer.bindings.objects:
-            value, endless = step.arguments[at], sort not in moves.evaluator.algebra.sizes
-            options = [value + 1] if sort.kind == "int" else samples.scalars(sort)
-            options = [value + 12] if sort.kind == "parameter" and endless else options
-            for other in islice((each for each in options if each != value), 1):
-                yield step._replace(
-                    arguments=(*step.arguments[:at], other, *step.arguments[at + 1 :])
-                )

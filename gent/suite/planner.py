@@ -16,6 +16,7 @@ from gent.oracle.evaluator import Missing, State, Value
 from gent.oracle.samples import pick
 from gent.spec.model import INT, Operation, Sort
 from gent.suite.steps import BACK, ITSELF, History, Route, Step
+from gent.suite.variants import near_misses
 from gent.suite.writer import Writer
 
 _ELEMENTS = 400  # New elements are drawn from this many.
@@ -48,8 +49,9 @@ class Moves:
             if each.arguments == (sort,) and each.result == INT
         ]
         self.used: Counter[Any] = Counter()
-        self._sizes: dict[State, int] = {}
-        effects = {each: self._effects(each) for each in {m.operation for m in self.mutators}}
+        effects = {
+            each: self._effects(each) for each in dict.fromkeys(m.operation for m in self.mutators)
+        }
         self.growers = [each for each in self.mutators if 1 in effects[each.operation]]
         self.growers = [e for e in self.growers if max(effects[e.operation]) == 1] or self.growers
         self.shrinkers = [
@@ -60,17 +62,7 @@ class Moves:
         self.drains = [each for each in self.shrinkers if len(each.parameters) == 1]
 
     def size(self, state: State) -> int:
-        if state not in self._sizes:
-            chain: list[Any] = [state]
-            while chain[-1] is not None and chain[-1] not in self._sizes:
-                operation, arguments = self.evaluator.unpack(chain[-1])
-                if operation.arguments.count(self.sort) > 1:
-                    self._sizes[chain[-1]] = self.evaluator.size(chain[-1]) - 1
-                    break
-                chain.append(None if operation.changed is None else arguments[operation.changed])
-            base = self._sizes.get(chain.pop(), -1)
-            self._sizes.update((each, base + 1 + at) for at, each in enumerate(reversed(chain)))
-        return self._sizes[state]
+        return self.evaluator.model.depth_of(state)
 
     @contextmanager
     def guessing(self) -> Iterator[None]:
@@ -240,7 +232,9 @@ class Walk:
 
     def _held(self, sort: Sort) -> list[Value]:
         parts = self.evaluator.model.parts(self.state) if self.state else ()
-        return [part for name, part in parts if name == sort.name]
+        # In a large state, a call on an early element makes the model redo all that came after.
+        most = None if self.chance(0.25) else 48
+        return [part for name, part in islice(parts, most) if name == sort.name]
 
     def _value(self, sort: Sort, held: float) -> Value:
         if self.evaluator.is_state(sort) or sort in self.writer.bindings.objects:
@@ -265,6 +259,8 @@ class Walk:
             return int(pick(self.random, self.writer.bindings.integers))
         if share < 0.25:
             return int(pick(self.random, self.writer.analysis.samples.integers))
+        if size > 40 and share > 0.7:
+            return int(size - pick(self.random, range(16)))
         if share < 0.55 and self.state:
             readings = [self.evaluator.apply(each, self.state) for each in self.moves.gauges]
             edges = [each for each in (*readings, *self._held(INT)[:4]) if isinstance(each, int)]
@@ -273,11 +269,20 @@ class Walk:
             pick(self.random, range(-(size // 2) - 1 if held < 0.2 else -size - 1, size + 3))
         )
 
+    def _near_miss(self) -> State | None:
+        """This state, built again with one argument of one call changed."""
+        route = self.writer.router.route(self.state)
+        variants = list(near_misses(self.writer, route)) if route else []
+        return pick(self.random, variants).state if variants else None
+
     def _other_state(self, sort: Sort) -> Value:
         """A second object: this one, a part of it, or one that shares some elements with it."""
         samples = self.writer.analysis.samples
         share = self.random.random()
-        if sort == self.moves.sort and self.state and share < 0.3:
+        # A large tree joined to itself again and again would double each time.
+        if sort == self.moves.sort and self.state and share < 0.45 and self.size < 20:
+            if 0.15 < share < 0.35 and self.size < 12 and (near := self._near_miss()):
+                return near
             inner = [part for part in self._held(sort) if self.moves.size(part) < 8]
             return self.state if share < 0.2 or not inner else inner[0]
         state = pick(self.random, samples.values(sort, 3) or [None])

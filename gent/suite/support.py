@@ -12,6 +12,7 @@ from gent.oracle.evaluator import Missing, State
 from gent.oracle.python import operation_name, sort_name
 from gent.oracle.samples import constants
 from gent.spec.model import INT, Axiom, Operation, Sort, Term, Var, calls, variables
+from gent.spec.rules import dependencies
 from gent.spec.show import show_axiom, show_domain
 from gent.suite.model import Section
 from gent.suite.writer import Writer
@@ -75,15 +76,19 @@ def _mock_class(writer: Writer, sort: Sort, name: str) -> str:
     )
 
 
-def watched_axioms(writer: Writer) -> list[Axiom]:
-    """The axioms that a class could break even though it matches every determined value."""
+def watched_axioms(writer: Writer) -> dict[Axiom, bool]:
+    """The axioms that a class could break even though it matches every determined value.
+
+    With each goes whether an observer can show that, or only a call's `returns`.
+    """
     evaluator, samples, spec = writer.evaluator, writer.analysis.samples, writer.spec
     constraints = evaluator.rules.constraints
     if any(map(spec.may_refuse, writer.bindings.spellings)):
-        return constraints
+        return dict.fromkeys(constraints, True)
     stuck: list[State] = []
     open_operations = set()
-    involved = {call.operation for axiom in constraints for call in calls(axiom.formula)}
+    mentioned = (call.operation for axiom in constraints for call in calls(axiom.formula))
+    involved = dependencies(spec, evaluator.rules, mentioned)
     for operation in sorted(spec.operations, key=lambda each: not each.gives_state):
         if operation.constructor or not (
             constraints and (operation in involved or operation.gives_state)
@@ -99,11 +104,12 @@ def watched_axioms(writer: Writer) -> list[Axiom]:
                 open_operations.add(operation)
             elif isinstance(value, State) and value[0] == operation_name(operation):
                 stuck.append(value)
-    return [
-        axiom
+    opens = {
+        axiom: open_operations.intersection(call.operation for call in calls(axiom.formula))
         for axiom in constraints
-        if any(call.operation in open_operations for call in calls(axiom.formula))
-    ]
+    }
+    shown = bool(open_operations & writer.bindings.spellings.keys())
+    return {axiom: shown for axiom, each in opens.items() if each}
 
 
 def law_parameters(writer: Writer, axiom: Axiom) -> tuple[tuple[Var, ...], Operation | None]:
@@ -120,12 +126,14 @@ def law_parameters(writer: Writer, axiom: Axiom) -> tuple[tuple[Var, ...], Opera
     return variables(axiom.formula), None
 
 
-def model(writer: Writer, watched: Sequence[Axiom], drains: Sequence[Spelling]) -> list[Section]:
+def model(writer: Writer, watched: dict[Axiom, bool], drains: Sequence[Spelling]) -> list[Section]:
     bindings = writer.bindings
     readers = [each for each in bindings.spellings if each.result not in bindings.objects]
     laws = {axiom: writer.law(axiom) for axiom in watched} | writer.laws
     helpers = list(_helpers(writer))
-    definitions = [text for _, _, _, text in helpers] + [_suite(writer, helpers)]
+    definitions = [text for _, _, _, text in helpers] + [
+        _suite(writer, helpers, any(watched.values()))
+    ]
     definitions += [t for each in writer.spellings for t in _method(writer, each, each in drains)]
     definitions += [_law(writer, axiom, name, axiom in watched) for axiom, name in laws.items()]
     return [
@@ -162,7 +170,7 @@ def _helpers(writer: Writer) -> Iterator[tuple[Sort, str | None, str, str]]:
         yield sort, None, function, _function(writer, function, parameters, [code.text])
 
 
-def _suite(writer: Writer, helpers: list[tuple[Sort, str | None, str, str]]) -> str:
+def _suite(writer: Writer, helpers: list[tuple[Sort, str | None, str, str]], watches: bool) -> str:
     def mapping(pairs: dict[str, str]) -> str:
         return "{" + ", ".join(f"{key!r}: {value}" for key, value in pairs.items()) + "}"
 
@@ -185,10 +193,13 @@ def _suite(writer: Writer, helpers: list[tuple[Sort, str | None, str, str]]) -> 
         "members": mapping(members),
         "sizes": repr({sort_name(s): n for s, n in writer.evaluator.algebra.sizes.items()}),
         "integers": repr(list(dict.fromkeys(numbers))[:12]),
+        "watches": repr(watches),
         "collaborators": mapping(collaborators),
         "cleanups": mapping({sort_name(sort): f for sort, name, f, _ in helpers if not name}),
     }
-    given = [f"{key}={value}" for key, value in options.items() if value not in ("[]", "{}")]
+    given = [
+        f"{key}={value}" for key, value in options.items() if value not in ("[]", "{}", "False")
+    ]
     return f"suite = Suite({', '.join(['model', *given])})"
 
 
