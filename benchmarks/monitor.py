@@ -1,0 +1,88 @@
+"""What the monitor costs for each call, and how its memory goes with the number of calls.
+
+python -m benchmarks.monitor
+"""
+
+import gc
+import time
+import tracemalloc
+import warnings
+from collections.abc import Callable
+from itertools import cycle
+from random import Random
+from typing import Any
+
+from benchmarks.subjects.array_stack import ArrayStack
+from benchmarks.subjects.binary_heap import BinaryHeap
+from gent.monitoring import Unfollowed, monitor, why_lost
+
+CALLS = 3000
+
+Turn = Callable[[Any, int], object]  # Three calls that leave the size as it was.
+
+
+def stack_turn(stack: Any, key: int) -> object:
+    return stack.push(key), stack.peek(), stack.pop()
+
+
+def set_turn(items: Any, key: int) -> object:
+    return items.add(key), key in items, items.remove(key)
+
+
+def dict_turn(table: Any, key: int) -> object:
+    table[key] = key
+    return table[key], table.pop(key)
+
+
+SUBJECTS: list[tuple[str, type, Callable[[Any, int], object], Turn]] = [
+    ("stack", ArrayStack, lambda stack, key: stack.push(key), stack_turn),
+    ("priority_queue", BinaryHeap, lambda heap, key: heap.push(key), stack_turn),
+    ("mutable_set", set, lambda items, key: items.add(key), set_turn),
+    ("mutable_mapping", dict, lambda table, key: table.setdefault(key, key), dict_turn),
+]
+
+
+def drive(subject: Any, turn: Turn, calls: int) -> float:
+    """CPU microseconds for each call."""
+    keys = cycle(Random(0).sample(range(1, 2_000_000, 2), 5000))
+    start = time.process_time()
+    for _ in range(calls // 3):
+        turn(subject, next(keys))
+    return (time.process_time() - start) / calls * 1e6
+
+
+def filled(cls: type, fill: Callable[[Any, int], object], size: int) -> Any:
+    subject = cls()
+    for key in Random(1).sample(range(0, 2_000_000, 2), size):
+        fill(subject, key)
+    return subject
+
+
+def peak_kilobytes(subject: Any, turn: Turn, calls: int) -> float:
+    gc.collect()
+    tracemalloc.start()
+    drive(subject, turn, calls)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1000
+
+
+def main() -> None:
+    warnings.simplefilter("ignore", Unfollowed)
+    print("CPU microseconds a call, plain -> monitored, by size; peak kB after so many calls")
+    for spec, cls, fill, turn in SUBJECTS:
+        monitored, cells = monitor(spec, cls), []
+        for size in (10, 100, 1000):
+            plain, watched = filled(cls, fill, size), filled(monitored, fill, size)
+            costs = drive(plain, turn, CALLS), drive(watched, turn, CALLS // (1 + size // 200))
+            cells.append("{}: {:.1f} -> {:.0f}".format(size, *costs))
+            if reason := why_lost(watched):
+                raise SystemExit(f"{spec} was not followed to the end: {reason}")
+        for calls in (CALLS, 4 * CALLS):
+            peak = peak_kilobytes(filled(monitored, fill, 10), turn, calls)
+            cells.append(f"{calls} calls: {peak:.0f} kB")
+        print(f"{spec:16}" + "".join(f"{cell:>22}" for cell in cells), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,58 @@
+"""The program's own values, by the numbers that the model knows elements by."""
+
+import copy
+from collections.abc import Collection
+from contextlib import suppress
+from typing import Any
+
+from gent.monitoring.footprints import ATOMS
+
+
+class Ranks:
+    """Equal values share a rank. No rank is used twice."""
+
+    def __init__(self) -> None:
+        self.values: dict[int, Any] = {}
+        self._hashable: dict[Any, int] = {}
+        self._unhashable: dict[int, Any] = {}
+        self._next = 0
+
+    def rank(self, value: Any) -> int:
+        try:
+            rank = self._hashable.setdefault(value, self._next)
+        except TypeError:
+            equal = (at for at, each in self._unhashable.items() if each == value)
+            if (rank := next(equal, self._next)) == self._next:
+                value = self._unhashable[rank] = _snapshot(value)
+        if rank == self._next:
+            self.values[rank] = value
+            self._next += 1
+        return rank
+
+    def unused(self) -> int:
+        """A rank that no value has, or will have."""
+        self._next += 1
+        return self._next - 1
+
+    def has_by_identity(self, value: Any) -> bool:
+        kind: Any = type(value)
+        is_token = kind.__eq__ is object.__eq__ and kind.__hash__ is object.__hash__
+        return is_token and value in self._hashable
+
+    def keep(self, ranks: Collection[int]) -> None:
+        self.values = {at: each for at, each in self.values.items() if at in ranks}
+        self._unhashable = {at: each for at, each in self._unhashable.items() if at in ranks}
+        self._hashable = {v: at for at, v in self.values.items() if at not in self._unhashable}
+
+
+def is_constant(value: Any) -> bool:
+    return type(value) in ATOMS or (type(value) is tuple and all(map(is_constant, value)))
+
+
+def _snapshot(value: Any) -> Any:
+    """The program may change a value after taking it out, while an equal one is still inside."""
+    for copier in (copy.deepcopy, copy.copy):
+        with suppress(Exception):
+            if (copied := copier(value)) == value:
+                return copied
+    raise TypeError("the value has no equal copy")

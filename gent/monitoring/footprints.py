@@ -1,0 +1,72 @@
+"""A cheap picture of an object's insides, to notice a change that no call accounts for."""
+
+import enum
+import threading
+from array import array
+from collections import OrderedDict, deque
+from collections.abc import Callable
+from functools import lru_cache
+from itertools import islice
+from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
+from typing import Any, NamedTuple
+
+ATOMS = frozenset([int, float, bool, str, bytes, complex, type(None)])
+
+_CONTAINERS = (OrderedDict, dict, list, tuple, deque, set, frozenset, bytearray, array)
+_STATELESS = (type, FunctionType, BuiltinFunctionType, MethodType, ModuleType, enum.Enum)
+_LOCKS = (type(threading.Lock()), type(threading.RLock()))
+_MOST_OBJECTS = 100
+_MOST_ITEMS = 500
+_HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8
+
+
+class Footprint(NamedTuple):
+    marks: list[Any]  # Holds no object of the program's, and so keeps none alive.
+    size: int
+    complete: bool  # Whether every change to the object changes the marks.
+
+
+def footprint(root: Any, is_token: Callable[[Any], bool]) -> Footprint:
+    """`is_token` picks the elements of which only the identity matters."""
+    marks: list[Any] = []
+    pending, seen, size, complete = [root], {id(root)}, 0, True
+    for value in islice(pending, _MOST_OBJECTS):
+        container, has_attributes, is_plain = _layout(type(value))  # type: ignore[arg-type]
+        items: list[Any] = []
+        if container:
+            length = container.__len__(value)
+            marks.append(length)
+            items += islice(container.__iter__(value), _MOST_ITEMS)
+            if issubclass(container, dict):
+                items += islice(dict.values(value), _MOST_ITEMS)
+            complete = complete and length <= _MOST_ITEMS
+        if has_attributes:
+            state: Any = object.__getstate__(value)
+            for attributes in state if type(state) is tuple else [state]:
+                items += attributes.values() if attributes else ()
+        complete = complete and is_plain
+        size += len(items)
+        if not ATOMS.issuperset(map(type, items)):
+            for at, item in enumerate(items):
+                if type(item) not in ATOMS:
+                    items[at] = identity = id(item)
+                    if identity not in seen and not is_token(item):
+                        seen.add(identity)
+                        pending.append(item)
+        marks.append(items)
+    return Footprint(marks, size, complete and len(pending) <= _MOST_OBJECTS)
+
+
+@lru_cache(maxsize=256)
+def _layout(kind: type) -> tuple[Any, bool, bool]:
+    """The built-in container that it is, whether it has attributes, and whether that is all."""
+    if issubclass(kind, _STATELESS + _LOCKS) or kind is object:
+        return None, False, True
+    container = next((each for each in _CONTAINERS if issubclass(kind, each)), None)
+    in_python = [
+        c for c in kind.__mro__ if c.__flags__ & (_HEAP_TYPE | _IMMUTABLE_TYPE) == _HEAP_TYPE
+    ]
+    native = [c for c in kind.__mro__[:-1] if c not in in_python]
+    known = (*_CONTAINERS, *ATOMS)
+    is_plain = all(c in known or c.__name__ in ("defaultdict", "Generic") for c in native)
+    return container, bool(in_python), is_plain
