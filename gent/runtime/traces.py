@@ -40,13 +40,16 @@ class MonitorCopy:
     def filled(self, patterns: Sequence[Any]) -> list[Any]:
         return [self.values.get(each, each) for each in patterns]
 
-    def target(self, name: str, values: Sequence[Any], truths: Sequence[bool]) -> int | str:
-        holding = [
+    def matching(self, name: str, values: Sequence[Any]) -> list[str]:
+        return [
             text
             for text, (operation, *patterns) in self.monitor.events.items()
             if operation == name
             and all(p in (None, v) for p, v in zip(self.filled(patterns), values, strict=True))
-        ] or ["_"]
+        ]
+
+    def target(self, name: str, values: Sequence[Any], truths: Sequence[bool]) -> int | str:
+        holding = self.matching(name, values) or ["_"]
         holding += [
             text for text, true in zip(self.monitor.predicates, truths, strict=True) if true
         ]
@@ -74,11 +77,16 @@ class TraceRun:
             for chosen in product(*(values for _, values in monitor.variables.values()))
         ]
         self.history: list[tuple[Step, bool]] = []  # Each attempt, and whether it was accepted.
-        self.refusal = ""
+        self.refusal, self.was_denied = "", False
 
     @property
-    def accepted(self) -> list[Step]:
-        return [step for step, accepted in self.history[1:] if accepted]
+    def refuses_everything(self) -> bool:
+        """Whether calls that the properties allow were refused, and none such was accepted."""
+        methods = [step.method for step, accepted in self.history[1:] if accepted]
+        return self.was_denied and not any(m.may_refuse or m.signature.domain for m in methods)
+
+    def has_accepted(self, method: Method) -> bool:
+        return any(ok and step.method.signature is method.signature for step, ok in self.history)
 
     @property
     def owing(self) -> list[MonitorCopy]:
@@ -107,12 +115,14 @@ class TraceRun:
 
     def offer(self, step: Step) -> bool:
         """Attempt a call, and say whether it was accepted."""
-        is_risky = any(None in each for each in self.targets(step))
+        targets = self.targets(step)
+        is_risky = any(None in each for each in targets)
         self.history.append((step, False))
         try:
             result = self.call(step.method, arguments(self.run, step, self.subject), is_risky)
         except Refused as reason:
             self.refusal = str(reason).partition("refused it: ")[2] or str(reason)
+            self.was_denied |= {None} not in targets
             return False
         self.history[-1] = step, True
         if isinstance(result, Subject) and result.sort == self.subject.sort:
@@ -264,23 +274,30 @@ def check_trace(monitor: TraceMonitor, creation: Step, *steps: Step) -> None:
 
 def follow_plan(trace: TraceRun, steps: Sequence[Step]) -> str:
     """Why the trace is inconclusive, if it is."""
-    doubt, withstood = "", False
+    (monitor,) = trace.monitors
+    named = {name for name, *_ in monitor.events.values()}
+    missed: list[tuple[Step, bool, str]] = []
+    withstood = False
     for step in steps:
-        is_forbidden = {None} in trace.targets(step)
-        sets_up = not is_forbidden and not trace.may_stay(step)
-        accepted = trace.offer(step)
+        method, is_forbidden = step.method, {None} in trace.targets(step)
+        moves = not trace.may_stay(step)
+        # A trace shows nothing about an event that it names and that never happens.
+        is_first = method.may_refuse and method.signature.name in named
+        sets_up = not is_forbidden and (moves or (is_first and not trace.has_accepted(method)))
+        accepted, reason = trace.offer(step), trace.refusal
+        if sets_up and not accepted and (missed or not (accepted := insist_on(trace, step))):
+            missed.append((step, moves, reason))
         withstood = is_forbidden or (withstood and not accepted)
-        if sets_up and not accepted and not doubt:
-            refusal = f"{trace.describe(step)} was to set the test up, but was refused"
-            doubt = f"{refusal}: {trace.refusal}"
-            doubt = "" if insist_on(trace, step) else doubt
-            withstood = False
-    if not doubt and trace.owing and not withstood:
-        doubt = f"{trace.monitors[0].name} still owes something at the end of the trace"
-    allowed = [step for step in trace.monitors[0].calls if {None} not in trace.targets(step)]
-    if allowed and not trace.accepted and not any(map(trace.offer, allowed)):
-        return "the object refused every call"
-    return doubt
+    for step, moves, reason in missed:
+        if moves or not trace.has_accepted(step.method):
+            return f"{trace.describe(step)} was to set the test up, but was refused: {reason}"
+    if trace.owing and not withstood:
+        return f"{monitor.name} still owes something at the end of the trace"
+    # A refusal counts only from an object that accepts something.
+    if not any(accepted for _, accepted in trace.history[1:]) or trace.refuses_everything:
+        allowed = [each for each in monitor.calls if {None} not in trace.targets(each)]
+        any(trace.offer(e) for e in allowed if e.method.may_refuse or e.method.signature.domain)
+    return "the object refused every call that it could" * trace.refuses_everything
 
 
 def insist_on(trace: TraceRun, step: Step) -> bool:
