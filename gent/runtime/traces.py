@@ -62,6 +62,10 @@ class MonitorCopy:
         return {each if isinstance(each, int) else None for each in found}
 
 
+class HeldBack(Refused):
+    """The refinement does not let tests make this call."""
+
+
 class PropertyBroken(Mismatch):
     """No continuation of the trace can satisfy the property."""
 
@@ -77,7 +81,7 @@ class TraceRun:
             for chosen in product(*(values for _, values in monitor.variables.values()))
         ]
         self.history: list[tuple[Step, bool]] = []  # Each attempt, and whether it was accepted.
-        self.refusal, self.was_denied = "", False
+        self.refusal, self.was_denied = Refused(), False
 
     @property
     def refuses_everything(self) -> bool:
@@ -121,8 +125,8 @@ class TraceRun:
         try:
             result = self.call(step.method, arguments(self.run, step, self.subject), is_risky)
         except Refused as reason:
-            self.refusal = str(reason).partition("refused it: ")[2] or str(reason)
-            self.was_denied |= {None} not in targets
+            self.refusal = reason
+            self.was_denied |= step.method.may_refuse and {None} not in targets
             return False
         self.history[-1] = step, True
         if isinstance(result, Subject) and result.sort == self.subject.sort:
@@ -137,7 +141,7 @@ class TraceRun:
         # Only an unchecked domain is worth the calls that would settle what the axioms leave open.
         run.focus([self.subject] * method.unchecked, {})
         if method.unchecked and signature.domain and not attempt(signature.domain, *values):
-            raise Refused("it is unchecked, and not known to be inside its domain")
+            raise HeldBack("it is unchecked, and not known to be inside its domain")
         may_refuse = method.may_refuse or is_risky or signature.domain is not None
         method = Method(**vars(method))
         method.may_refuse, method.returns = may_refuse, ()
@@ -276,7 +280,7 @@ def follow_plan(trace: TraceRun, steps: Sequence[Step]) -> str:
     """Why the trace is inconclusive, if it is."""
     (monitor,) = trace.monitors
     named = {name for name, *_ in monitor.events.values()}
-    missed: list[tuple[Step, bool, str]] = []
+    missed: list[tuple[Step, bool, Refused]] = []
     withstood = False
     for step in steps:
         method, is_forbidden = step.method, {None} in trace.targets(step)
@@ -288,9 +292,12 @@ def follow_plan(trace: TraceRun, steps: Sequence[Step]) -> str:
         if sets_up and not accepted and (missed or not (accepted := insist_on(trace, step))):
             missed.append((step, moves, reason))
         withstood = is_forbidden or (withstood and not accepted)
+        if is_forbidden and isinstance(reason, HeldBack):
+            return f"{trace.describe(step)} could not be attempted: {reason}"
     for step, moves, reason in missed:
         if moves or not trace.has_accepted(step.method):
-            return f"{trace.describe(step)} was to set the test up, but was refused: {reason}"
+            answer = str(reason).split("refused it: ", 1)[-1]
+            return f"{trace.describe(step)} was to set the test up, but was refused: {answer}"
     if trace.owing and not withstood:
         return f"{monitor.name} still owes something at the end of the trace"
     # A refusal counts only from an object that accepts something.

@@ -48,8 +48,13 @@ class _Subject:
     ) -> None:
         self.writer, self.sort = writer, sort
         self.properties, self.objectives = properties, objectives
+        unchecked = {each.operation for each in writer.spellings if each.unchecked}
         self.repertoire = Repertoire(
-            writer.analysis, properties + objectives, self._is_bound, writer.bindings.integers
+            writer.analysis,
+            properties + objectives,
+            self._is_bound,
+            writer.bindings.integers,
+            unchecked,
         )
         self.world = joint_world(self.repertoire, properties)
         self.monitors = {p: writer.names.fresh(snake_case(p.name).upper()) for p in properties}
@@ -97,7 +102,7 @@ class _Subject:
         seeds = range(seed * count, (seed + 1) * count)
         return Test(
             self.writer.names.fresh(f"test_{snake_case(self.sort.name)}_properties_together"),
-            "A walk that makes next the call least tried in the monitors' present states.",
+            "A walk under all the properties, steered by what the object accepts.",
             (f"check_walk([{monitors}], {creation}, length={length}, seed=seed)",),
             ("seed",),
             tuple(Case(str(each), (str(each),)) for each in seeds),

@@ -93,7 +93,12 @@ def _mistake(text: Span, position: int | None, accepted: AbstractSet[str], start
     elif word in _OTHER_SPELLINGS:
         hint = f"Write `{_OTHER_SPELLINGS[word]}`."
     elif "AND" not in accepted:
-        hint = "Expected a name." if "PREFIX" not in accepted else "Expected a formula."
+        # Inside an argument list, which may be the bracket after a misspelt keyword.
+        called = re.findall(r"(\w+)\s*\(", before[-200:])
+        hint = nearest(
+            called[-1] if called else "", KEYWORDS, "Expected arguments, as in `(U, _)`."
+        )
+        hint = "Expected a formula." if "PREFIX" in accepted else hint
         hint = "A regular expression starts with `matches`." if word == "~" else hint
     else:
         hint = "Join formulas with `and`, `or`, `implies`, `until` or `unless`."

@@ -1,6 +1,6 @@
 """The calls that traces are made of, and the values that variables range over."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import chain, islice, product
 from typing import NamedTuple
 
@@ -35,9 +35,11 @@ class Repertoire:
         formulas: Sequence[Property],
         usable: Callable[[Call], bool] = lambda _: True,
         integers: Sequence[int] = (),
+        unchecked: Collection[Operation] = (),
     ) -> None:
         self.analysis, self.spec, self.evaluator = analysis, analysis.spec, analysis.evaluator
         self.formulas, self.integers, self.sort = formulas, integers, formulas[0].sort
+        self.unchecked = unchecked  # Never to be called outside their domains.
         self.calls: list[Call] = []
         for operation in event_operations(self.spec, self.sort):
             self.calls += filter(usable, self._calls(operation))

@@ -30,10 +30,18 @@ class Draft:
     def __init__(self, reach: Reach, creation: Call, random: Random) -> None:
         self.reach, self.world, self.random = reach, reach.world, random
         self.calls, self.place = [creation], reach.world.start(creation)
+        self.ends_in_violation = False
 
     def take(self, steps: Sequence[tuple[Call, Place]]) -> None:
         for call, self.place in steps:
             self.calls.append(call)
+            self.ends_in_violation = False
+
+    def attempt(self, call: Call) -> None:
+        """A call that a right class may refuse, and so stay where it is."""
+        afters = self.world.moves(self.place)[call]
+        self.take([(call, afters[-1] if afters else self.place)])
+        self.ends_in_violation = not afters and call in self.violations(self.place)
 
     def go_to(self, wanted: Callable[[Place], object], backwards: bool = False) -> bool:
         def steps(place: Place) -> list[tuple[Call, Place]]:
@@ -75,8 +83,8 @@ class Draft:
         return sorted(found, key=lambda call: breaks(call, everyone) > breaks(call, self.reach.own))
 
     def probe(self) -> None:
-        """Attempt violations. A right class refuses them, and so stays where it is."""
-        self.calls += self.violations(self.place)[:_MOST_PROBES]
+        for call in self.violations(self.place)[:_MOST_PROBES]:
+            self.attempt(call)
 
     def probe_nearest(self) -> None:
         if self.reach.has_violations and self.go_to(self.violations):
@@ -85,7 +93,7 @@ class Draft:
     def finished(self) -> Trace:
         """The trace, ending with a violation or else with nothing owed."""
         satisfied = self.reach.formula.monitor.satisfied
-        if self.calls[-1] not in self.violations(self.place):
+        if not self.ends_in_violation:
             self.go_to(lambda place: all(place.states[at] in satisfied for at in self.reach.own))
         return tuple(self.calls)
 
@@ -102,9 +110,7 @@ class Planner:
         for transition, witness in (reach.witnesses | reach.far).items():
             if transition.target == BROKEN:
                 draft = self._along(witness, reach.alone if transition in reach.far else reach)
-                draft.calls.append(witness.call)
-                afters = draft.world.moves(draft.place)[witness.call]
-                draft.place = afters[0] if afters else draft.place
+                draft.attempt(witness.call)
                 yield draft.finished()
         for transition, witness in self.allowed.items():
             if transition.source != transition.target:
@@ -147,8 +153,7 @@ class Planner:
         def opened() -> Draft:
             draft = Draft(self.reach, opening[0], self.random)
             for call in opening[1:]:
-                afters = draft.world.moves(draft.place)[call]
-                draft.take([(call, afters[-1] if afters else draft.place)])
+                draft.attempt(call)
             return draft
 
         draft = opened()
@@ -188,7 +193,7 @@ class Planner:
             draft.stray(route > 1)
         if len(left) == before:
             draft = self._across(left.pop(next(iter(left))), self.reach)
-        if draft.calls[-1] not in draft.violations(draft.place):
+        if not draft.ends_in_violation:
             draft.probe_nearest()
         return draft.finished()
 

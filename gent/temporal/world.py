@@ -74,7 +74,12 @@ class World:
     def moves(self, place: Place) -> dict[Call, list[Place]]:
         """Where each call may lead: nowhere, if a right class refuses it."""
         if place not in self._moves:
-            self._moves[place] = {call: self._after(place, call) for call in self.repertoire.calls}
+            self._moves[place] = {
+                call: self._after(place, call)
+                for call in self.repertoire.calls
+                if call.operation not in self.repertoire.unchecked
+                or not self._is_outside(place.model, call)
+            }
         return self._moves[place]
 
     def steps(self, place: Place) -> Iterator[tuple[Call, Place]]:
@@ -101,6 +106,11 @@ class World:
             yield {each: known[each] is True for each in known} | dict(
                 zip(unknown, guess, strict=True)
             )
+
+    def _is_outside(self, model: State | None, call: Call) -> bool:
+        if model is None or call.operation not in self.repertoire.spec.domains:
+            return False
+        return self.evaluator.apply(call.operation, *call.on(model)) is Missing.UNDEFINED
 
     def _after(self, place: Place, call: Call) -> list[Place]:
         model = place.model
@@ -132,11 +142,7 @@ class World:
             look = (
                 *(apply(each, model) for each in self.gauges),
                 *(self._read(model, each) for each in self.readings),
-                *(
-                    apply(call.operation, *call.on(model)) is Missing.UNDEFINED
-                    for call in self.repertoire.calls
-                    if call.operation in self.repertoire.spec.domains
-                ),
+                *(self._is_outside(model, call) for call in self.repertoire.calls),
             )
             self._shortest[model] = self._alike.setdefault(look, model)
         return self._shortest[model]

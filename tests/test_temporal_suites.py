@@ -1,0 +1,325 @@
+"""Suites of temporal properties, run against right classes and wrong ones."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+
+SESSION = """
+specification Session[User]
+  sorts Session
+  constructors
+    make: --> Session;
+    login, logout, post: Session User -->? Session;
+    ping: Session -->? Session;
+  properties
+    U: User;
+    [loginFirst] not post(U) unless login(U);
+    [loggedOut] always (logout(U) implies (not post(U) unless login(U)));
+end specification
+"""
+SESSIONS = """
+class Right:
+    def __init__(self):
+        self.users, self.logins = set(), 0
+    def login(self, user):
+        self.users.add(user)
+        self.logins += 1
+    def logout(self, user):
+        self.users.remove(user)
+    def post(self, user):
+        if user not in self.users:
+            raise PermissionError
+    def ping(self):
+        pass
+
+class Refusing(Right):
+    def ping(self, *user):
+        raise PermissionError
+    login = logout = post = ping
+
+class NeverPosts(Right):
+    def post(self, user):
+        raise PermissionError
+
+class NeedsPing(Right):
+    pinged = False
+    def ping(self):
+        self.pinged = True
+    def login(self, user):
+        assert self.pinged
+        super().login(user)
+
+class Worn(Right):
+    def logout(self, user):
+        if self.logins < 4:
+            super().logout(user)
+
+class Revived(Right):
+    last = None
+    def logout(self, user):
+        super().logout(user)
+        self.last = user
+    def ping(self):
+        self.users.add(self.last)
+
+class Nagged(Right):
+    def post(self, user):
+        try:
+            super().post(user)
+        finally:
+            self.users.add(user)
+"""
+
+
+@pytest.fixture
+def sessions(project):
+    project.write("sessions.py", SESSIONS)
+    return lambda name, **options: project.test(SESSION, f"sessions.{name}", **options)
+
+
+def trace_of(failure):
+    return re.findall(
+        r"\b([a-zA-Z]+)(?:\([^)]*\))?(?: \(refused\))?(?:,|$)", line(failure, "Trace")
+    )
+
+
+def line(failure, head):
+    return re.search(rf"{head}: (.*)", failure)[1]
+
+
+def copy_example(project, name):
+    shutil.copytree(ROOT / "examples" / name, project.path, dirs_exist_ok=True)
+
+
+def test_a_class_that_refuses_everything_is_inconclusive(sessions):
+    outcome = sessions("Refusing", depth="quick")
+    assert not outcome.passed and not outcome.failed
+    assert all("inconclusive: " in reason for reason in outcome.skipped.values())
+
+
+def test_a_call_that_is_never_accepted_is_inconclusive(sessions):
+    outcome = sessions("NeverPosts", depth="quick")
+    assert not outcome.failed
+    assert any("post(U[0]) was to set the test up" in each for each in outcome.skipped.values())
+
+
+def test_other_calls_are_tried_when_a_set_up_is_refused(sessions):
+    outcome = sessions("NeedsPing", depth="quick")
+    outcome.assert_passed()
+    assert not outcome.skipped
+
+
+@pytest.mark.parametrize(
+    ("flaw", "trace"),
+    [
+        ("Worn", "login login login login logout post"),
+        ("Revived", "login logout ping post"),
+        ("Nagged", "post post"),
+    ],
+)
+def test_a_flaw_fails_with_the_shortest_trace(sessions, flaw, trace):
+    failure = sessions(flaw).first_failure
+    assert trace_of(failure) == trace.split()
+    assert line(failure, "Broken").startswith("`not post(U) unless login(U)` for U = U[")
+    script = textwrap.dedent("\n".join(re.findall("^E(.*)", failure.split("reproduce:")[1], re.MULTILINE)))
+    with pytest.raises(pytest.fail.Exception, match="DID NOT RAISE"):
+        exec(script, {})  # noqa: S102
+
+
+@pytest.mark.parametrize("flaw", ["Worn", "Revived"])
+def test_the_planned_traces_find_a_flaw_without_the_walks(project, flaw):
+    project.write("sessions.py", SESSIONS)
+    project.compile(SESSION, f"sessions.{flaw}")
+    assert project.run("-x", "-k", "not together").failed
+
+
+def test_an_objective_puts_its_calls_first(project):
+    project.write("sessions.py", SESSIONS)
+    objective = "objectives [noisy] ping ping post(U) ping any*;\nend specification"
+    text = project.compile(SESSION.replace("end specification", objective), "sessions.Right").text
+    for name in ("login_first", "logged_out"):
+        cases = text.partition(f"def test_{name}_after_noisy")[0].rpartition("parametrize")[2]
+        assert (
+            cases.count("make(), ping(), ping(), post(U[0]), ping()") == cases.count("lambda") > 0
+        )
+
+
+def test_a_predicate_is_read_after_each_event(project):
+    spec = """
+    specification Lamp
+      sorts Lamp, Colour
+      constructors
+        make: --> Lamp;
+        red, green: --> Colour;
+        light: Lamp Colour --> Lamp;
+        off: Lamp --> Lamp;
+      others
+        shows: Lamp Colour;
+      properties
+        C: Colour;
+        [lit] always (light(C) implies shows(C));
+        [dark] always (off implies (not shows(red) unless light(red)));
+    end specification
+    refinement Lamp
+      red() is "red"; green() is "green";
+    end refinement
+    """
+    source = """
+    class Lamp:
+        def __init__(self): self.colour = None
+        def light(self, colour): self.colour = colour
+        def off(self): self.colour = None
+        def shows(self, colour): return self.colour == colour
+    class Stuck(Lamp):
+        def off(self): pass
+    """
+    project.write("lamps.py", source)
+    outcome = project.test(spec, "lamps.Lamp", depth="quick")
+    outcome.assert_passed()
+    assert not outcome.skipped
+    failure = project.test(spec, "lamps.Stuck", depth="quick").first_failure
+    assert line(failure, "Trace") == "light(red), off"
+    assert "assert not l.shows('red')" in failure
+
+
+def test_a_debt_that_is_never_paid_is_inconclusive(project):
+    spec = """
+    specification Job
+      sorts Job
+      constructors
+        make: --> Job;
+        start, work: Job --> Job;
+      others
+        isDone: Job;
+      properties
+        [ends] always (start implies eventually isDone);
+    end specification
+    refinement Job
+      start(j) does None; work(j) does None; isDone(j) is False;
+    end refinement
+    """
+    outcome = project.test(spec, "builtins.object", depth="quick")
+    assert not outcome.failed
+    assert any("ends still owes something" in each for each in outcome.skipped.values())
+
+
+def test_domains_choose_the_calls_and_unchecked_ones_are_kept_to(project):
+    spec = """
+    specification Purse
+      sorts Purse
+      constructors
+        make: --> Purse;
+        earn: Purse --> Purse;
+      observers
+        coins: Purse --> int;
+        buy: Purse -->? Purse;
+        refund: Purse -->? Purse;
+      others
+        isRich: Purse;
+      domains
+        P: Purse;
+        buy(P) if isRich(P);
+      axioms
+        coins(make()) = 0;
+        coins(earn(P)) = coins(P) + 1;
+        coins(buy(P)) = coins(P) - 3;
+        coins(refund(P)) = coins(P);
+        isRich(P) iff coins(P) >= 3;
+      properties
+        [bought] not refund unless buy;
+        [spent] always (refund and not isRich implies not next buy);
+    end specification
+    refinement Purse
+      buy(p) does p.buy() unchecked;
+      refund(p) does p.refund() refuses False;
+      hidden isRich;
+    end refinement
+    """
+    source = """
+    class Purse:
+        def __init__(self): self.coins, self.bought = 0, False
+        def earn(self): self.coins += 1
+        def refund(self): return self.bought
+        def buy(self):
+            if self.coins < 3: raise SystemExit
+            self.coins, self.bought = self.coins - 3, True
+    """
+    project.write("purses.py", source)
+    project.compile(spec, "purses.Purse", depth="quick")
+    outcome = project.run("-k", "bought or spent or together")
+    outcome.assert_passed()
+    assert not outcome.skipped
+
+
+def test_immutable_objects_with_coroutines_and_collaborators(project):
+    spec = """
+    specification Gate
+      sorts Gate
+      constructors
+        make: --> Gate;
+        pay, enter: Gate -->? Gate;
+      properties
+        matches (pay+ enter)* pay*;
+    end specification
+    refinement Gate
+      import gates;
+      with log = [];
+      make() is 0;
+      pay(g) is await gates.pay(g, log);
+      enter(g) is await gates.enter(g) raises ValueError;
+      make() is int();
+    end refinement
+    """
+    source = """
+    async def pay(credit, log): return credit + 1
+    async def enter(credit):
+        if not credit: raise ValueError
+        return credit - 1
+    """
+    project.write("gates.py", source)
+    failure = project.test(spec, depth="quick").first_failure
+    assert trace_of(failure) == ["pay", "pay", "enter", "enter"]
+    assert "asyncio.run(main())" in failure
+
+
+def test_the_travel_agency(project, monkeypatch):
+    copy_example(project, "travel")
+    outcome = project.test(project.path / "travel.congu", depth="quick")
+    outcome.assert_passed()
+    assert not outcome.skipped
+    failures = {}
+    for flaw in ("StaleSession", "SharedSession", "ForgottenAuthor"):
+        monkeypatch.setenv("TRAVEL_FLAW", flaw)
+        failures[flaw] = project.run("-x").first_failure
+    assert trace_of(failures["StaleSession"]) == ["connect", "disconnect", "createMission"]
+    assert trace_of(failures["SharedSession"]) == ["connect", "createMission"]
+    assert all(user in line(failures["SharedSession"], "Trace") for user in ("ann", "bob"))
+    assert len(trace_of(failures["ForgottenAuthor"])) == 5
+    assert "which breaks fourEyes" in failures["ForgottenAuthor"]
+
+
+@pytest.mark.parametrize("name", ["smtp", "sqlite"])
+def test_properties_hold_on_the_standard_library(project, name):
+    copy_example(project, "protocols")
+    outcome = project.test(project.path / f"{name}.congu", depth="quick")
+    outcome.assert_passed()
+    assert not outcome.skipped
+
+
+def test_the_file_is_the_same_under_any_hash_seed(project):
+    copy_example(project, "travel")
+    texts = []
+    for seed in "12":
+        command = [sys.executable, "-m", "gent", "compile", "travel.congu", "-o", f"test_{seed}.py"]
+        environment = os.environ | {"PYTHONHASHSEED": seed, "PYTHONPATH": str(ROOT)}
+        subprocess.run(command, env=environment, check=True, capture_output=True)
+        texts.append((project.path / f"test_{seed}.py").read_bytes())
+    assert texts[0] == texts[1]
