@@ -11,6 +11,7 @@ from pathlib import Path
 
 from gent.api.jobs import ContractsJob, Job, Progress, Result, listed
 from gent.api.suites import draft, no_bytecode
+from gent.errors import error
 from gent.running.model import Plan, Record
 
 _PYTEST = (sys.executable, "-m", "pytest")
@@ -49,14 +50,21 @@ def test(
         scratch = prepare(job, progress, cov)
     if compiled:
         compiled(scratch.result)
+    if not scratch.result.tests:
+        hint = "A spec needs axioms, domains or properties that speak of bound operations."
+        raise error("there are no tests to run", hint=hint)
     with tempfile.TemporaryDirectory(prefix="gent-") as folder:
-        _, arguments = write_plan(job, scratch, Path(folder), timeout)
+        plan, arguments = write_plan(job, scratch, Path(folder), timeout)
         arguments += pytest_arguments
         if in_process:
             import pytest
 
-            return int(pytest.main(arguments))
-        return subprocess.run([*_PYTEST, *arguments], check=False).returncode
+            status = int(pytest.main(arguments))
+        else:
+            status = subprocess.run([*_PYTEST, *arguments], check=False).returncode
+        if Record.load(plan).interrupted:
+            raise KeyboardInterrupt
+    return status
 
 
 def run_quietly(

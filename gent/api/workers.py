@@ -25,7 +25,7 @@ class Worker(Generic[Output]):
     def __init__(self, work: Callable[[Input, Progress], Output], argument: Input) -> None:
         context: Any = multiprocessing.get_context("fork" if FORKS else "spawn")
         self.answers, sender = context.Pipe(duplex=False)
-        self.process = context.Process(target=_serve, args=(work, argument, sender))
+        self.process = context.Process(target=_serve, args=(work, argument, self.answers, sender))
         self.process.start()
         sender.close()
 
@@ -83,12 +83,22 @@ def _processors() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _serve(work: Callable[[Input, Progress], Output], argument: Input, sender: Any) -> None:
+def _serve(
+    work: Callable[[Input, Progress], Output], argument: Input, answers: Any, sender: Any
+) -> None:
+    answers.close()  # Or sending would wait for ever if the parent were killed.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent takes Ctrl-C, and stops this process.
+
+    def send(is_answer: bool, message: object) -> None:
+        try:
+            sender.send((is_answer, message))
+        except BrokenPipeError:
+            os._exit(1)
+
     answer: Output | GentError
     try:
-        answer = work(argument, lambda *step: sender.send((False, step)))
+        answer = work(argument, lambda *step: send(False, step))
     except GentError as problems:
         answer = problems
     sys.stdout.flush()
-    sender.send((True, answer))
+    send(True, answer)

@@ -55,10 +55,16 @@ def compile(ctx: click.Context, /, check: bool, **options: Any) -> None:
 
 
 @click.command(
-    epilog=examples("gent contracts mypkg.maths", "gent contracts mypkg.maths --value '2**31'")
+    epilog=examples("gent contracts mypkg.maths", "gent contracts mypkg.maths --value 'int=[2**63]'")
 )
 @click.argument("module")
-@click.option("--value", multiple=True, help="A value of your own to try as well. Repeatable.")
+@click.option(
+    "--value",
+    multiple=True,
+    metavar="TARGET=LIST",
+    help="Values to try as well, for a type or a function.argument. With := they replace gent's. "
+    "Repeatable.",
+)
 @effort_options
 @click.option(
     "-o",

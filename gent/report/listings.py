@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from pygments import lex
 from pygments.lexers.python import PythonLexer
-from pygments.token import Comment, Keyword, String
+from pygments.token import Comment, Keyword, String, is_token_subtype
 
 from gent.errors import Source
 from gent.running.model import FileCoverage
@@ -50,8 +51,8 @@ def code_listing(file: FileCoverage) -> Listing:
     with tokenize.open(file.path) as stream:
         text = stream.read()
     tokens = (
-        Token(next((name for family, name in _PYTHON_KINDS if kind in family), ""), part)
-        for kind, part in PythonLexer(stripnl=False).get_tokens(text)
+        Token(next((name for family, name in _PYTHON_KINDS if is_token_subtype(kind, family)), ""), part)
+        for kind, part in lex(text, PythonLexer(stripnl=False))
     )
     marks = dict.fromkeys(file.run, ("run", "")) | dict.fromkeys(file.missed, ("missed", "not run"))
     for line, target in partial_branches(file):

@@ -47,6 +47,7 @@ class FileCoverage(NamedTuple):
 class Record:
     outcomes: list[Outcome] = field(default_factory=list)
     coverage: list[FileCoverage] = field(default_factory=list)
+    interrupted: bool = False  # By Ctrl-C, which pytest's exit status does not tell from an error.
 
     def save(self, plan: Plan) -> None:
         _record_path(plan).write_text(json.dumps(vars(self)), encoding="utf-8")
@@ -57,7 +58,8 @@ class Record:
             return cls()
         saved = json.loads(_record_path(plan).read_text(encoding="utf-8"))
         outcomes = [Outcome(*each) for each in saved["outcomes"]]
-        return cls(outcomes, [FileCoverage(*each) for each in saved["coverage"]])
+        coverage = [FileCoverage(*each) for each in saved["coverage"]]
+        return cls(outcomes, coverage, saved["interrupted"])
 
 
 def _record_path(plan: Plan) -> Path:

@@ -45,7 +45,7 @@ def _has(arguments: tuple[str, ...], *options: str) -> bool:
     return any(each.startswith(options) for each in arguments)
 
 
-class _Home(pytest.Dir):
+class _Home(pytest.Directory):
     """The project's test folder, with the suite in place of what it holds."""
 
     suite: Path
@@ -72,7 +72,7 @@ class _Session:
         self.meter = Meter(plan.measured) if plan.measured else None
 
     def pytest_configure(self, config: pytest.Config) -> None:
-        if self.plan.measured and getattr(config.option, "numprocesses", 0):
+        if self.plan.measured and getattr(config.option, "numprocesses", None):
             raise pytest.UsageError("coverage is measured in one process: leave out -n")
         if self.is_brief:
             config.option.tbstyle = "short"
@@ -127,11 +127,15 @@ class _Session:
         elif report.when == "call":
             self.outcomes[name] = Outcome(name, "passed", "")
 
+    def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        self.record.interrupted = excinfo.type is KeyboardInterrupt
+
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if hasattr(session.config, "workerinput"):
             return
-        self.record = Record(list(self.outcomes.values()), self.meter.stop() if self.meter else [])
+        self.record.outcomes = list(self.outcomes.values())
+        self.record.coverage = self.meter.stop() if self.meter else []
         self.record.save(self.plan)
         reporter: Any = session.config.pluginmanager.get_plugin("terminalreporter")
         if reporter and self.is_brief and self.outcomes:

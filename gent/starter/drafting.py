@@ -146,13 +146,13 @@ class Draft:
 
     def _axioms(self) -> Iterator[str]:
         pairs = product(self.observers, [self.make, *self.modifiers])
-        laws = [(o, c, *self._variables(c, o)) for o, c in islice(pairs, _MOST_LAWS)]
-        yield self._declarations([each for *_, inner, outer in laws for each in (*inner, *outer)])
+        laws = [(o, c, self._variables(c, o)) for o, c in islice(pairs, _MOST_LAWS)]
+        yield self._declarations([each for *_, (inner, outer) in laws for each in (*inner, *outer)])
         if not laws:
             yield "// TODO: declare an observer, and say what it gives after each constructor."
             return
         yield "// TODO: say what each observer gives after each constructor."
-        for observer, constructor, inner, outer in laws:
+        for observer, constructor, (inner, outer) in laws:
             state = self._call(constructor, self._initial(self.sort), inner)
             sign = "iff" if observer.result == "bool" else "="
             yield f"// {self._call(observer, state, outer)} {sign} ...;"

@@ -28,7 +28,7 @@ _OTHER_NAMES = {
     "size": "qsize",
 }
 _READ_BY = {"pop": "peek", "dequeue": "front"}
-_SIZES = re.compile("size|len|cap|limit|max|count|^n$", re.IGNORECASE)
+_SIZES = re.compile("size|len|cap|limit|max|count|ttl|time|seconds|^n$", re.IGNORECASE)
 
 
 @dataclass

@@ -1,0 +1,1 @@
+"""A small shop, to show gent in a project."""

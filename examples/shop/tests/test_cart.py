@@ -1,0 +1,2238 @@
+# Written by gent. Change the spec and compile again; edits here will be lost.
+# ruff: noqa: B017, BLE001, PYI032, S102
+"""Tests of shop.cart.Cart against the spec Cart (cart.congu).
+
+Goals not run because `==` is not used: 2.
+"""
+
+import ast
+import inspect
+import re
+import textwrap
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import wraps
+from itertools import islice, product
+from types import CoroutineType, FrameType, SimpleNamespace
+from typing import Any, NamedTuple
+
+import pytest
+
+from shop.cart import Cart
+
+# Elements. Each is known by its number.
+
+
+class Mock:
+    """An element that is sometimes falsy, and whose hash sometimes collides."""
+
+    label = "E"
+
+    def __init__(self, rank: int) -> None:
+        self.rank = rank
+
+    def __eq__(self, other: Any) -> Any:
+        return self.rank == other.rank if type(other) is type(self) else NotImplemented
+
+    def __hash__(self) -> int:
+        rank = self.rank
+        if rank % 4 < 2:
+            return rank // 8 * 64 + 63
+        return rank if rank % 4 == 2 else rank * 2654435761 % 2**32 - 2**31
+
+    def __bool__(self) -> bool:
+        return self.rank % 3 != 1
+
+    def __repr__(self) -> str:
+        return f"{self.label}[{self.rank}]"
+
+
+class Elements:
+    """The values of one sort, by number. A mock is new each time: equal, but not identical."""
+
+    def __init__(self, label: str, mock: Any = None, given: Iterable[Any] = ()) -> None:
+        self.label, self.mock = label, mock
+        self.given = dict(enumerate(given, start=2 if mock else 0))
+
+    def __getitem__(self, rank: int) -> Any:
+        return self.given[rank] if rank in self.given else self.mock(rank)
+
+    def rank(self, value: Any) -> int | None:
+        if type(value) is self.mock:
+            return int(value.rank)
+        return next((rank for rank, each in self.given.items() if each == value), None)
+
+
+class Product(Mock):
+    label = "P"
+
+
+P = Elements("P", Product)
+
+# States that tests start from.
+
+
+def new_cart():
+    return build(make())
+
+
+def after_add_p0_1():
+    return build(make(), add(P[0], 1))
+
+
+def after_add_p1_1():
+    return build(make(), add(P[1], 1))
+
+
+def after_add_p0_1_pay():
+    return build(make(), add(P[0], 1), pay())
+
+
+def after_add_p1_4_add_p4_4():
+    return build(make(), add(P[1], 4), add(P[4], 4))
+
+
+def after_4_calls_156c():
+    return build(make(), add(P[0], 1), add(P[3], 5), add(P[3], 1), add(P[4], 1))
+
+
+def after_4_calls_a523():
+    return build(make(), add(P[2], 1), add(P[6], 5), add(P[5], 4), add(P[6], 4))
+
+
+def after_4_calls_c72():
+    return build(make(), add(P[6], 5), add(P[5], 4), add(P[6], 4), add(P[5], 5))
+
+
+def after_5_calls_8464():
+    return build(
+        make(), add(P[0], 2), add(P[0], 5), add(P[1], 4), add(P[0], 4),
+        add(P[4], 4),
+    )  # fmt: skip
+
+
+def after_5_calls_9319():
+    return build(
+        make(), add(P[2], 1), add(P[6], 5), add(P[5], 4), add(P[6], 4), pay(),
+    )  # fmt: skip
+
+
+def after_6_calls_ae59():
+    return build(
+        make(), add(P[0], 2), add(P[0], 5), add(P[1], 4), add(P[0], 4),
+        add(P[4], 4), add(P[1], 5),
+    )  # fmt: skip
+
+
+# The tests, shortest first.
+
+
+def test_life_cycle():
+    """From creation to clean-up, with every operation called once."""
+    play(make(), add(P[3], 2), pay())
+
+
+@pytest.mark.parametrize("p", [
+    pytest.param(P[0], id="p0"),
+])  # fmt: skip
+def test_quantity_after_make(p):
+    """quantity(make(), P) = 0  (cart.congu:22)"""
+    new = Cart()
+    assert new.quantity(p) == 0
+
+
+@pytest.mark.parametrize(("p", "q", "cart", "n", "defined"), [
+    pytest.param(P[0], P[0], new_cart, 1, True, id="TT-p0-p0-new_cart-1"),
+    pytest.param(P[0], P[1], new_cart, 1, False, id="FT-p0-p1-new_cart-1"),
+    pytest.param(P[5], P[6], after_4_calls_a523, 3, False, id="FT-p5-p6-after_4_calls_a523-3"),
+    pytest.param(P[1], P[1], after_5_calls_8464, 5, True, id="TT-p1-p1-after_5_calls_8464-5"),
+])  # fmt: skip
+def test_quantity_after_add(p, q, cart, n, defined):
+    """quantity(add(C, P, N), Q) = quantity(C, Q) + N when P = Q else quantity(C, Q)  (cart.congu:23)"""
+    c = cart()
+    if defined:
+        c_again = cart()
+        c_again.add(p, n)
+        assert c_again.quantity(q) == c.quantity(q) + n
+    else:
+        c_again = cart()
+        c_again.add(p, n)
+        assert c_again.quantity(q) == c.quantity(q)
+
+
+@pytest.mark.parametrize(("cart", "p"), [
+    pytest.param(after_add_p0_1, P[0], id="after_add_p0_1-p0"),
+    pytest.param(after_5_calls_8464, P[3], id="after_5_calls_8464-p3"),
+])  # fmt: skip
+def test_quantity_after_pay(cart, p):
+    """quantity(pay(C), P) = quantity(C, P)  (cart.congu:24)"""
+    c = cart()
+    c_again = cart()
+    c_again.pay()
+    assert c_again.quantity(p) == c.quantity(p)
+
+
+def test_size_after_make():
+    """size(make()) = 0  (cart.congu:25)"""
+    new = Cart()
+    assert len(new) == 0
+
+
+@pytest.mark.parametrize(("cart", "p", "n"), [
+    pytest.param(new_cart, P[0], 1, id="new_cart-p0-1"),
+    pytest.param(after_5_calls_8464, P[1], 1, id="after_5_calls_8464-p1-1"),
+])  # fmt: skip
+def test_size_after_add(cart, p, n):
+    """size(add(C, P, N)) = size(C) + N  (cart.congu:26)"""
+    c = cart()
+    c_again = cart()
+    c_again.add(p, n)
+    assert len(c_again) == len(c) + n
+
+
+@pytest.mark.parametrize("cart", [
+    pytest.param(after_add_p0_1, id="after_add_p0_1"),
+    pytest.param(after_4_calls_156c, id="after_4_calls_156c"),
+])  # fmt: skip
+def test_size_after_pay(cart):
+    """size(pay(C)) = size(C)  (cart.congu:27)"""
+    c = cart()
+    c_again = cart()
+    c_again.pay()
+    assert len(c_again) == len(c)
+
+
+def test_is_paid_after_make():
+    """not isPaid(make())  (cart.congu:28)"""
+    new = Cart()
+    assert not new.is_paid
+
+
+@pytest.mark.parametrize(("cart", "p", "n"), [
+    pytest.param(new_cart, P[0], 1, id="new_cart-p0-1"),
+    pytest.param(after_5_calls_8464, P[0], 4, id="after_5_calls_8464-p0-4"),
+])  # fmt: skip
+def test_is_paid_after_add(cart, p, n):
+    """not isPaid(add(C, P, N))  (cart.congu:29)"""
+    c = cart()
+    c.add(p, n)
+    assert not c.is_paid
+
+
+@pytest.mark.parametrize("cart", [
+    pytest.param(after_add_p0_1, id="after_add_p0_1"),
+    pytest.param(after_5_calls_8464, id="after_5_calls_8464"),
+])  # fmt: skip
+def test_is_paid_after_pay(cart):
+    """isPaid(pay(C))  (cart.congu:30)"""
+    c = cart()
+    c.pay()
+    assert c.is_paid
+
+
+@pytest.mark.parametrize(("p", "q", "cart", "n", "expected", "equal", "quantity_matches", "also_expected"), [
+    pytest.param(P[1], P[0], after_add_p0_1, 1, after_add_p1_1, False, None, None, id="TT-p1-p0-after_add_p0_1-1"),
+    pytest.param(P[0], P[0], after_add_p0_1, 1, None, False, True, new_cart, id="FTT-p0-p0-after_add_p0_1-1"),
+    pytest.param(P[0], P[0], new_cart, 1, None, True, False, None, id="FFT-p0-p0-new_cart-1"),
+    pytest.param(P[5], P[2], after_4_calls_a523, 5, after_4_calls_c72, False, None, None, id="TT-p5-p2-after_4_calls_a523-5"),
+    pytest.param(P[1], P[1], after_4_calls_156c, 1, None, True, False, None, id="FFT-p1-p1-after_4_calls_156c-1"),
+    pytest.param(P[0], P[0], after_5_calls_8464, 2, None, False, True, after_add_p1_4_add_p4_4, id="FTT-p0-p0-after_5_calls_8464-2"),
+])  # fmt: skip
+def test_remove_after_add(
+    p, q, cart, n, expected, equal, quantity_matches, also_expected
+):
+    """remove(add(C, P, N), Q) = add(remove(C, Q), P, N) when P != Q else remove(C, Q) when quantity(C, Q) > 0 else C  (cart.congu:31)"""
+    c = cart()
+    if expected is not None:
+        c_again = cart()
+        other_c = cart()
+        c_again.add(p, n)
+        c_again.remove(q)
+        other_c.remove(q)
+        other_c.add(p, n)
+        assert_same(c_again, other_c, expected())
+    else:
+        assert (c.quantity(q) > 0) == quantity_matches
+    if also_expected is not None:
+        c_again = cart()
+        other_c = cart()
+        c_again.add(p, n)
+        c_again.remove(q)
+        other_c.remove(q)
+        assert_same(c_again, other_c, also_expected())
+    if equal:
+        c_again = cart()
+        c_again.add(p, n)
+        c_again.remove(q)
+        assert_same(c_again, cart())
+
+
+@pytest.mark.parametrize(("cart", "size_matches"), [
+    pytest.param(new_cart, True, id="TT-new_cart"),
+    pytest.param(after_add_p0_1, False, id="FF-after_add_p0_1"),
+    pytest.param(after_4_calls_a523, False, id="FF-after_4_calls_a523"),
+])  # fmt: skip
+def test_is_empty_and_size(cart, size_matches):
+    """isEmpty(C) iff size(C) = 0  (cart.congu:34)"""
+    c = cart()
+    assert (len(c) == 0) == size_matches
+
+
+@pytest.mark.parametrize(("cart", "p", "n", "expected", "error"), [
+    pytest.param(new_cart, P[0], 1, after_add_p0_1, None, id="FT-new_cart-p0-1"),
+    pytest.param(after_add_p0_1_pay, P[0], 1, None, RuntimeError, id="TT-after_add_p0_1_pay-p0-1"),
+    pytest.param(after_add_p0_1_pay, P[0], 0, None, (RuntimeError, ValueError), id="TF-after_add_p0_1_pay-p0-0"),
+    pytest.param(new_cart, P[0], 0, None, ValueError, id="FF-new_cart-p0-0"),
+    pytest.param(after_5_calls_8464, P[1], 5, after_6_calls_ae59, None, id="FT-after_5_calls_8464-p1-5"),
+    pytest.param(after_4_calls_a523, P[0], -7, None, ValueError, id="FF-after_4_calls_a523-p0-minus7"),
+])  # fmt: skip
+def test_add_domain(cart, p, n, expected, error):
+    """add(C, P, N) if not isPaid(C) and N > 0  (cart.congu:17)"""
+    if expected is not None:
+        c = cart()
+        c.add(p, n)
+        assert_same(c, expected())
+    else:
+        c = cart()
+        with pytest.raises(error):
+            c.add(p, n)
+        assert_same(c, cart())
+
+
+@pytest.mark.parametrize(("cart", "p", "expected"), [
+    pytest.param(after_add_p0_1, P[0], new_cart, id="FT-after_add_p0_1-p0"),
+    pytest.param(after_add_p0_1_pay, P[0], None, id="TT-after_add_p0_1_pay-p0"),
+    pytest.param(after_add_p0_1_pay, P[1], None, id="TF-after_add_p0_1_pay-p1"),
+    pytest.param(new_cart, P[0], None, id="FF-new_cart-p0"),
+    pytest.param(after_5_calls_8464, P[0], after_add_p1_4_add_p4_4, id="FT-after_5_calls_8464-p0"),
+    pytest.param(after_4_calls_156c, P[2], None, id="FF-after_4_calls_156c-p2"),
+])  # fmt: skip
+def test_remove_domain(cart, p, expected):
+    """remove(C, P) if not isPaid(C) and quantity(C, P) > 0  (cart.congu:18)"""
+    if expected is not None:
+        c = cart()
+        c.remove(p)
+        assert_same(c, expected())
+    else:
+        c = cart()
+        with pytest.raises(Exception):
+            c.remove(p)
+        assert_same(c, cart())
+
+
+@pytest.mark.parametrize(("cart", "expected"), [
+    pytest.param(after_add_p0_1, after_add_p0_1_pay, id="FF-after_add_p0_1"),
+    pytest.param(after_add_p0_1_pay, None, id="TF-after_add_p0_1_pay"),
+    pytest.param(new_cart, None, id="FT-new_cart"),
+    pytest.param(after_4_calls_a523, after_5_calls_9319, id="FF-after_4_calls_a523"),
+])  # fmt: skip
+def test_pay_domain(cart, expected):
+    """pay(C) if not isPaid(C) and not isEmpty(C)  (cart.congu:19)"""
+    if expected is not None:
+        c = cart()
+        c.pay()
+        assert_same(c, expected())
+    else:
+        c = cart()
+        with pytest.raises(Exception):
+            c.pay()
+        assert_same(c, cart())
+
+
+@pytest.mark.parametrize("cart", [
+    pytest.param(new_cart, id="new_cart"),
+])  # fmt: skip
+def test_cart_equality_is_reflexive(cart):
+    """X = X  (cart.congu:5)"""
+    x = cart()
+    assert_same(x, cart())
+
+
+@pytest.mark.parametrize(("cart", "other_cart"), [
+    pytest.param(new_cart, new_cart, id="TT-new_cart-new_cart"),
+])  # fmt: skip
+def test_cart_equality_is_symmetric(cart, other_cart):
+    """Y = X if X = Y  (cart.congu:5)"""
+    x = other_cart()
+    assert_same(x, cart())
+    y = cart()
+    assert_same(y, other_cart())
+
+
+@pytest.mark.parametrize(("cart", "other_cart", "third_cart", "equal", "also_equal", "also_equal_"), [
+    pytest.param(new_cart, new_cart, new_cart, True, True, True, id="TTT-new_cart-new_cart-new_cart"),
+    pytest.param(new_cart, new_cart, after_add_p0_1, False, False, True, id="TFF-new_cart-new_cart-after_add_p0_1"),
+    pytest.param(new_cart, after_add_p0_1, new_cart, True, False, False, id="FTF-new_cart-after_add_p0_1-new_cart"),
+    pytest.param(after_add_p0_1, new_cart, new_cart, False, True, False, id="FFT-after_add_p0_1-new_cart-new_cart"),
+])  # fmt: skip
+def test_cart_equality_is_transitive(
+    cart, other_cart, third_cart, equal, also_equal, also_equal_
+):
+    """X = Z if X = Y and Y = Z  (cart.congu:5)"""
+    if equal:
+        x = cart()
+        assert_same(x, third_cart())
+    if also_equal:
+        y = third_cart()
+        assert_same(y, other_cart())
+    if also_equal_:
+        x = cart()
+        assert_same(x, other_cart())
+
+
+def test_transitions_from_empty():
+    """Along the transition tree, then each way out of Empty: not isPaid(C) and isEmpty(C)"""
+    play(make(), add(P[0], 1))
+
+
+def test_sneak_paths_in_empty():
+    """Each call that is refused, and then as if it had not been made, in Empty: not isPaid(C) and isEmpty(C)"""
+    play(make(), add(P[0], 0), pay(), remove(P[0]), add(P[146], 1), remove(P[146]))
+
+
+def test_transitions_from_loaded():
+    """Along the transition tree, then each way out of Loaded: not isPaid(C) and not isEmpty(C)"""
+    play(make(), add(P[0], 1), add(P[1], 1), remove(P[1]), pay())
+    play(make(), add(P[0], 1), remove(P[0]))
+
+
+def test_sneak_paths_in_loaded():
+    """Each call that is refused, and then as if it had not been made, in Loaded: not isPaid(C) and not isEmpty(C)"""
+    play(make(), add(P[0], 1), add(P[1], 0), remove(P[1]), pay())
+
+
+def test_sneak_paths_in_paid():
+    """Each call that is refused, and then as if it had not been made, in Paid: isPaid(C) and not isEmpty(C)"""
+    play(make(), add(P[0], 1), pay(), add(P[1], 1), pay(), remove(P[1]))
+
+
+def test_pairs_of_modifiers():
+    """Each modifier after each modifier, with the same arguments and with others."""
+    play(make(), add(P[1], 2), pay())
+    play(
+        make(), add(P[2], 1), remove(P[2]), add(P[2], -3), add(P[2], -3),
+        add(P[3], 2), pay(),
+    )  # fmt: skip
+    play(make(), add(P[4], 1), remove(P[4]), remove(P[4]), add(P[3], 1))
+    play(make(), add(P[4], 2), remove(P[4]), add(P[1], 2), pay())
+
+
+def test_mixed_calls():
+    """Few elements, so that they meet again; refusals too."""
+    play(
+        make(), pay(), remove(P[0]), pay(), add(P[2], 1), pay(), add(P[2], 4),
+        remove(P[0]), remove(P[2]), pay(), pay(), remove(P[2]), pay(),
+        remove(P[0]), pay(), remove(P[3]), pay(), remove(P[2]), remove(P[0]),
+        pay(), pay(), pay(), remove(P[1]), add(P[2], -3), remove(P[3]),
+    )  # fmt: skip
+    play(
+        make(), remove(P[3]), add(P[2], 0), remove(P[1]), pay(), add(P[1], 1),
+        remove(P[1]), remove(P[0]), remove(P[1]), pay(), pay(), add(P[2], 4),
+        pay(), remove(P[2]), remove(P[2]), add(P[2], -2), pay(), pay(),
+        add(P[2], 0), pay(), remove(P[5]), remove(P[5]), pay(), add(P[5], 0),
+        remove(P[5]),
+    )  # fmt: skip
+    play(
+        make(), add(P[0], 4), pay(), remove(P[1]), remove(P[0]), remove(P[0]),
+        add(P[1], 4), pay(), pay(), pay(), pay(), add(P[1], 0), remove(P[2]),
+        add(P[1], 0), add(P[0], 0), add(P[1], 3), remove(P[1]), remove(P[1]),
+        add(P[0], 4), remove(P[2]), add(P[2], 3), pay(), add(P[0], 4),
+        remove(P[0]), pay(),
+    )  # fmt: skip
+    play(
+        make(), add(P[3], 0), add(P[0], 1), pay(), remove(P[0]), remove(P[8]),
+        pay(), pay(), add(P[0], 2), remove(P[3]), pay(), add(P[7], -3), pay(),
+        add(P[0], 5), pay(), add(P[2], -3), remove(P[7]), remove(P[8]),
+        remove(P[5]), pay(), remove(P[0]), pay(), add(P[5], 2), pay(),
+        remove(P[0]),
+    )  # fmt: skip
+    play(
+        make(), add(P[2], 1), remove(P[0]), pay(), remove(P[0]), pay(),
+        add(P[2], 1), remove(P[1]), add(P[1], 4), add(P[2], 0), add(P[2], 1),
+        remove(P[0]), add(P[2], 0), pay(), pay(), pay(), remove(P[3]), pay(),
+        pay(), add(P[3], 4), remove(P[0]), pay(), add(P[2], 2), add(P[2], -3),
+        add(P[2], -1),
+    )  # fmt: skip
+    play(
+        make(), add(P[3], 1), remove(P[1]), add(P[1], 2), add(P[3], 3),
+        remove(P[3]), pay(), remove(P[0]), remove(P[3]), pay(), pay(), pay(),
+        remove(P[5]), remove(P[5]), remove(P[5]), add(P[2], 1), pay(),
+        remove(P[2]), add(P[1], 5), remove(P[5]), remove(P[4]), pay(),
+        add(P[5], 2), pay(), remove(P[1]),
+    )  # fmt: skip
+
+
+def test_unobserved_calls():
+    """Runs of calls with no observer read between them."""
+    play(
+        make(),
+        *quietly(
+            pay(), add(P[8], 1), add(P[8], 2), pay(), pay(), add(P[1], 1),
+            add(P[0], 2),
+        ),
+        remove(P[9]),
+        *quietly(
+            remove(P[2]), pay(), add(P[9], 5), remove(P[2]), pay(), add(P[8], 0),
+            add(P[8], 4),
+        ),
+        remove(P[7]),
+        *quietly(
+            pay(), remove(P[6]), remove(P[8]), pay(), pay(), add(P[9], 1),
+            add(P[3], 3),
+        ),
+        pay(),
+    )  # fmt: skip
+    play(
+        make(),
+        *quietly(
+            add(P[9], 1), pay(), remove(P[9]), remove(P[9]), add(P[8], -3), pay(),
+            add(P[11], -2),
+        ),
+        remove(P[9]),
+        *quietly(
+            remove(P[9]), remove(P[1]), remove(P[11]), pay(), add(P[4], -1), pay(),
+            pay(),
+        ),
+        add(P[7], 1),
+        *quietly(
+            add(P[2], 1), pay(), add(P[2], 1), pay(), pay(), remove(P[11]),
+            add(P[9], -3),
+        ),
+        remove(P[10]),
+    )  # fmt: skip
+    play(
+        make(),
+        *quietly(
+            remove(P[3]), add(P[6], 1), remove(P[6]), add(P[0], 1), pay(),
+            remove(P[0]), remove(P[0]),
+        ),
+        add(P[6], 3),
+        *quietly(
+            pay(), pay(), pay(), remove(P[0]), pay(), add(P[3], -3), add(P[0], 1),
+        ),
+        remove(P[0]),
+        *quietly(
+            pay(), remove(P[10]), add(P[8], -2), add(P[10], 2), remove(P[0]),
+            add(P[8], 2), pay(),
+        ),
+        pay(),
+    )  # fmt: skip
+
+
+def test_growing_past_128():
+    """Up past 128, where representations change, and back down."""
+    play(make(), add(P[326], 1), pay(), add(P[326], -2))
+
+
+# What runs the calls beside the model, and explains a failure. It is the same in every suite.
+
+ABSENT = -1  # Stands for any element that a state does not hold.
+
+
+class Open(Exception):
+    """The axioms do not determine this value."""
+
+
+class Undefined(Open):
+    """A call outside its domain, or a division by zero."""
+
+
+class TooDeep(Exception):
+    """Asks for an inner call to be worked out first, so that the Python stack stays shallow."""
+
+
+class Term(tuple[Any, ...]):
+    """A state of the model: an operation's name, then its arguments. Each is made only once."""
+
+    __slots__ = ()
+    __hash__ = object.__hash__
+    __eq__ = object.__eq__
+    __ne__ = object.__ne__
+
+
+class Signature(NamedTuple):
+    name: str
+    arguments: list[str]
+    result: str
+    value: Callable[..., Any]
+    domain: Callable[..., bool] | None
+    constructor: bool
+    rules: Callable[..., Any] | None
+
+
+class Model:
+    """The spec as a program: it gives the value of any call that the axioms determine.
+
+    An element is its index here. `facts` holds what the class chose where the axioms leave a
+    choice, and `ask` reads such a choice from the class.
+    """
+
+    def __init__(self, states: list[str]) -> None:
+        self.states = states
+        self.signatures: dict[str, Signature] = {}
+        self.terms: dict[tuple[Any, ...], Term] = {}
+        self.held: dict[str, dict[Term, int]] = {}
+        self.memos: list[dict[Any, Any]] = []
+        self.budgets: dict[Callable[..., Any], int] = {}
+        self.depth = self.steps = self.deadline = self.doubts = self.forgot_at = 0
+        self.believe({})
+
+    def believe(
+        self, facts: dict[Any, Any], ask: Callable[..., Any] | None = None
+    ) -> None:
+        self.facts, self.ask = facts, ask
+        self.tentative: dict[
+            Any, Any
+        ] = {}  # Results that hold only while these facts do.
+
+    def term(self, *parts: Any) -> Term:
+        return self.terms.get(parts) or self.terms.setdefault(parts, Term(parts))
+
+    def constructor(self, signature: str, domain: Any = None) -> Any:
+        return self.operation(signature, domain, constructor=True)(None)
+
+    def operation(
+        self, signature: str, domain: Any = None, constructor: bool = False
+    ) -> Any:
+        """Decorates an operation's rules, which return None where none of them applies."""
+        name, *arguments, _, result = signature.replace(":", "").split()
+        known: dict[Any, Any] = {}
+        self.memos.append(known)
+
+        def decorate(rules: Any) -> Any:
+            def value(*args: Any) -> Any:
+                found = known.get(args)
+                if found is not None:
+                    return found
+                if not self.depth:
+                    return self.unwind(value, args)
+                if self.facts or self.tentative or args in known:
+                    key = (name, args)
+                    if key in self.facts or key in self.tentative or args in known:
+                        self.doubts += 1
+                        found = self.facts.get(key, self.tentative.get(key))
+                        if found is not None:
+                            return found
+                        if constructor and args in known:
+                            return self.term(name, *args)
+                        raise Open(name, args)
+                self.steps += 1
+                if self.depth > 60 or self.steps > self.deadline:
+                    raise TooDeep(value, args)
+                doubts = self.doubts
+                known[args] = None  # Marks a circle of rules.
+                self.depth += 1
+                try:
+                    inside = domain is None or domain(*args)
+                    try:
+                        found = rules(*args) if inside and rules else None
+                    except Open:
+                        self.doubts += 1
+                except Undefined:
+                    raise Open(name, args) from None
+                finally:
+                    self.depth -= 1
+                    del known[args]
+                if not inside:
+                    raise Undefined(name, args)
+                if found is None and (constructor or result in self.states):
+                    found = self.term(name, *args)
+                elif found is None:
+                    self.doubts += 1
+                    found = self.ask(name, args) if self.ask else None
+                if self.doubts == doubts:
+                    known[args] = found
+                    return found
+                self.tentative[name, args] = found
+                if found is None:
+                    raise Open(name, args)
+                return found
+
+            self.signatures[name] = Signature(
+                name, arguments, result, value, domain, constructor, rules
+            )
+            return value
+
+        return decorate
+
+    def unwind(self, value: Callable[..., Any], args: tuple[Any, ...]) -> Any:
+        """Work out a call of any depth, within a budget that shrinks each time it runs out."""
+        if self.steps > self.forgot_at + 200_000:
+            self.forgot_at = self.steps
+            for memo in self.memos:
+                memo.clear()
+        budget = self.budgets.get(value, 400_000)
+        self.deadline = self.steps + budget
+        pending = [(value, args)]
+        self.depth = 1
+        try:
+            while self.steps <= self.deadline:
+                inner, inner_args = pending.pop()
+                try:
+                    found = inner(*inner_args)
+                    if not pending:
+                        return found
+                except TooDeep as deeper:
+                    pending += [(inner, inner_args), deeper.args]
+                except Open:
+                    if not pending:
+                        raise
+        finally:
+            self.depth = 0
+        self.budgets[value] = max(budget // 8, 300)
+        raise Open
+
+    def lacks(self, state: Term, sort: str, element: int) -> bool:
+        """Whether the element is nowhere in the state. All such elements then behave alike."""
+        held = self.held.setdefault(sort, {})  # One bit for each element.
+        pending = [] if state in held else [state]
+        while pending:
+            top, bits = pending[-1], 0
+            for name, part in zip(
+                self.signatures[top[0]].arguments, top[1:], strict=True
+            ):
+                if name in self.states and part not in held:
+                    pending.append(part)
+                elif name == sort or name in self.states:
+                    bits |= 1 << part % 65_536 if name == sort else held[part]
+            if top is pending[-1]:
+                held[pending.pop()] = bits
+        return element != ABSENT and not held[state] >> element % 65_536 & 1
+
+    def parts(self, *states: Term) -> Iterator[tuple[str, Any]]:
+        """Every argument inside the states with its sort, outermost first."""
+        pending = list(states)
+        seen = set(states)
+        for state in pending:
+            for sort, part in zip(
+                self.signatures[state[0]].arguments, state[1:], strict=True
+            ):
+                yield sort, part
+                if sort in self.states and part not in seen:
+                    seen.add(part)
+                    pending.append(part)
+
+    def is_closed(self, state: Term) -> bool:
+        """Whether the state is made of constructors alone."""
+        inner = [part for _, part in self.parts(state) if isinstance(part, Term)]
+        return all(self.signatures[each[0]].constructor for each in (state, *inner))
+
+
+def attempt(function: Callable[..., Any], *args: Any) -> Any:
+    """The function's value, or None if that is open or undefined."""
+    try:
+        return function(*args)
+    except Open:
+        return None
+
+
+class Likeness:
+    """Decides whether two states of the model are provably equal, provably different, or open."""
+
+    def __init__(
+        self,
+        model: Model,
+        rearrangements: Callable[[Term], Iterable[Term]] | None = None,
+    ) -> None:
+        self.model = model
+        self.rearrangements = rearrangements
+        self.normal_forms: dict[Term, Term] = {}
+        self.differences: dict[tuple[Term, Term], bool] = {}
+
+    def same(self, left: Term, right: Term) -> bool:
+        if left is right or self.normal(left) is self.normal(right):
+            return True
+        if (left, right) not in self.differences:
+            self.differences[left, right] = bool(self.difference(left, right))
+        if self.differences[left, right]:
+            return False
+        raise Open
+
+    def normal(self, state: Term) -> Term:
+        """The least arrangement that the equations between constructors lead to."""
+        if self.rearrangements is None:
+            return state
+        done, pending = self.normal_forms, [state]
+        while pending:
+            top = pending[-1]
+            if waiting := [
+                part for part in top if isinstance(part, Term) and part not in done
+            ]:
+                pending += waiting
+                continue
+            parts = [done[part] if isinstance(part, Term) else part for part in top[1:]]
+            step = top
+            if parts != list(top[1:]):
+                step = attempt(self.model.signatures[top[0]].value, *parts) or top
+            if step is top:
+                options = self.rearrangements(top)
+                step = next(
+                    (each for each in options if each and precedes(each, top)), top
+                )
+            if step in done or step in pending:
+                done[pending.pop()] = done.get(step, step)
+            else:
+                pending.append(step)
+        return done[state]
+
+    def difference(
+        self, left: Term, right: Term, using: Collection[str] | None = None
+    ) -> list[tuple[Signature, tuple[Any, ...]]]:
+        """Calls that tell the states apart, innermost first, with None where the state goes."""
+        model = self.model
+        values: dict[str, dict[Any, None]] = {"bool": dict.fromkeys([False, True])}
+        parts = [list(model.parts(each)) for each in (left, right)]
+        for sort, part in [*parts[0], *parts[1]]:
+            if sort not in model.states:
+                values.setdefault(sort, {})[part] = None
+        size = max(map(len, parts))
+        signatures = [
+            each
+            for each in model.signatures.values()
+            if using is None or each.name in using
+        ]
+        for each in model.signatures.values():
+            if each.constructor and not each.arguments:
+                values.setdefault(each.result, {})[model.term(each.name)] = None
+            for sort in each.arguments:
+                if sort == "int":
+                    values.setdefault(sort, {}).update(dict.fromkeys(range(size + 1)))
+                elif sort not in model.states and sort not in values:
+                    values[sort] = {0: None}
+        signatures.sort(
+            key=lambda each: (each.result in model.states, len(each.arguments))
+        )
+
+        # Removals come first, since they bring what is buried into view.
+        near: list[Any] = [(left, right, [])]
+        far: list[Any] = []
+        seen = {(left, right)}
+        for _ in range(3 * size + 12):
+            if not near and not far:
+                break
+            one, other, path = (near or far).pop(0)
+            sort = model.signatures[one[0]].result
+            for each in signatures:
+                if sort not in each.arguments:
+                    continue
+                at = each.arguments.index(sort)
+                choices = [values.get(name, ()) for name in each.arguments]
+                choices[at] = {None: None}
+                is_state = each.result in model.states
+                for args in islice(product(*choices), 4 if is_state else 4 * size + 8):
+                    first = attempt(each.value, *args[:at], one, *args[at + 1 :])
+                    second = attempt(each.value, *args[:at], other, *args[at + 1 :])
+                    if first is None or second is None or first == second:
+                        continue
+                    if not is_state:
+                        return [*path, (each, args)]
+                    stuck = first[0] == each.name and not each.constructor
+                    if (first, second) not in seen and not (stuck and len(path) > 1):
+                        seen.add((first, second))
+                        queue = near if len(args) == 1 and not each.constructor else far
+                        queue.append((first, second, [*path, (each, args)]))
+        return []
+
+
+def precedes(left: Term, right: Term) -> bool:
+    """A total order on states, by their outermost arguments first, the greater the earlier."""
+    pending = [(left, right)]
+    for one, other in pending:
+        if one[0] != other[0]:
+            return bool(one[0] < other[0])
+        for first, second in zip(one[1:], other[1:], strict=True):
+            if isinstance(first, Term) and first is not second:
+                pending.append((first, second))
+            elif first != second:
+                return bool(first > second)
+    return False
+
+
+ITSELF = "the object itself, as another argument"
+BACK = "go back to the object that this one was made from"
+SWEEP = "read every observer with every argument"
+
+
+class Step(NamedTuple):
+    """A call on the current object. A list of steps, as an argument, builds another object."""
+
+    method: "Method"
+    args: tuple[Any, ...]
+    observed: bool = True
+
+
+@dataclass(eq=False)
+class Method:
+    """One way to call an operation of the spec in Python."""
+
+    function: Callable[..., Any]
+    signature: Signature
+    at: int | None  # The argument that it is called on.
+    style: str = (
+        "is"  # is, does, gives, or either: whichever of is and does the result shows
+    )
+    gives: Callable[..., Any] | None = None
+    returns: Sequence[tuple[str, Callable[..., Any]]] = ()  # Sorts and terms.
+    raises: Any = None
+    causes: Sequence[tuple[Any, Callable[..., bool]]] = ()
+    refuses: Sequence[Any] = ()
+    unchecked: bool = False
+    may_refuse: bool = False
+    drains: bool = False
+
+    def __call__(self, *args: Any) -> Step:
+        return Step(self, args)
+
+    def exceptions(self, values: Sequence[Any]) -> tuple[type[Exception], ...]:
+        """What may refuse this call."""
+        kinds = [
+            kind for kind, cause in self.causes if attempt(cause, *values) is not False
+        ]
+        kinds = kinds or [self.raises or (() if self.refuses else Exception)]
+        return tuple(
+            k for kind in kinds for k in (kind if isinstance(kind, tuple) else [kind])
+        )
+
+    def is_refusal(self, result: Any) -> bool:
+        return any(
+            result is each or (each is not None and result == each)
+            for each in self.refuses
+        )
+
+
+class Law(NamedTuple):
+    """An axiom that judges the class's choices. With `after`, it is about that call."""
+
+    holds: Callable[..., bool]
+    sorts: list[str]
+    after: Callable[..., Any] | None
+    always: bool
+
+
+@dataclass
+class Suite:
+    """How the spec maps to Python."""
+
+    model: Model
+    objects: Sequence[str] = ()  # The sorts whose values are objects under test.
+    comparable: Sequence[str] = ()  # Those of them whose `==` is used.
+    elements: dict[str, Elements] = field(default_factory=dict)
+    members: dict[str, dict[str, Any]] = field(default_factory=dict)
+    sizes: dict[str, int] = field(default_factory=dict)
+    integers: Sequence[int] = ()
+    collaborators: dict[str, dict[str, Callable[..., Any]]] = field(
+        default_factory=dict
+    )
+    cleanups: dict[str, Callable[..., Any]] = field(default_factory=dict)
+    methods: dict[str, list[Method]] = field(default_factory=dict)
+    laws: list[Law] = field(default_factory=list)
+
+    def binds(self, value: Callable[..., Any], **how: Any) -> Callable[[Any], Method]:
+        signature = next(
+            each for each in self.model.signatures.values() if each.value is value
+        )
+        objects = [
+            at for at, sort in enumerate(signature.arguments) if sort in self.objects
+        ]
+        how.setdefault("at", objects[0] if objects else None)
+
+        def decorate(function: Any) -> Method:
+            method = Method(function, signature, **how)
+            self.methods.setdefault(signature.name, []).append(method)
+            return method
+
+        return decorate
+
+    def law(
+        self, sorts: str, after: Any = None, always: bool = True
+    ) -> Callable[[Any], Law]:
+        def decorate(holds: Any) -> Law:
+            self.laws.append(Law(holds, sorts.split(), after, always))
+            return self.laws[-1]
+
+        return decorate
+
+    def real(self, sort: str, value: Any) -> Any:
+        """The Python value for a value of the model."""
+        if sort in self.elements:
+            return self.elements[sort][value]
+        return self.members[sort][value[0]] if sort in self.members else value
+
+    def abstract(self, sort: str, real: Any) -> Any:
+        """The model's value for a Python value, or None if it is not of the sort."""
+        if sort in self.elements:
+            return self.elements[sort].rank(real)
+        if sort in self.members:
+            names = [
+                name for name, member in self.members[sort].items() if member == real
+            ]
+            return self.model.term(names[0]) if names else None
+        if sort == "bool":
+            return bool(real)
+        whole = hasattr(real, "__index__") or (
+            isinstance(real, float) and real.is_integer()
+        )
+        return int(real) if whole else None
+
+
+def state_after(receiver: Any, result: Any) -> Any:
+    """A result of the receiver's type is the new state. Otherwise the receiver has changed."""
+    standard = ("builtins", "abc", "collections.abc", "typing")
+    own = [base for base in type(receiver).__mro__ if base.__module__ not in standard]
+    return result if isinstance(result, (type(receiver), *own)) else receiver
+
+
+@dataclass(eq=False)
+class Subject:
+    """An object under test, and the state that the model says it is in."""
+
+    real: Any
+    sort: str
+    state: Any
+    collaborators: dict[str, Any] = field(default_factory=dict)
+    facts: dict[Any, Any] = field(default_factory=dict)
+    origin: "Subject | None" = None
+    last: Any = (
+        None  # The latest change: its signature, its values and the facts before it.
+    )
+
+
+@dataclass(eq=False, slots=True)
+class Action:
+    """A call of a method, or a check made of several calls, kept so that it can be replayed."""
+
+    doer: Any
+    args: Sequence[Any]
+    nested: bool
+    result: Subject | None = None
+    refused: bool = False
+    chosen: str = (
+        ""  # Python for what the class chose, where the spec leaves it a choice.
+    )
+
+
+class Mismatch(AssertionError):
+    """The class broke the spec. `check` is Python that fails, with `{call}` for the last call."""
+
+    def __init__(
+        self, message: str, check: str = "{call}", axioms: str | None = ""
+    ) -> None:
+        super().__init__(message)
+        self.check, self.axioms = check, axioms or ""
+
+
+class Refused(Exception):
+    """The class refused a call that it is free to refuse."""
+
+
+class Run:
+    """Makes calls on the class and on the model side by side, and compares them."""
+
+    def __init__(self, suite: Suite, judge: Callable[["Run", Subject], None]) -> None:
+        self.suite, self.model, self.judge = suite, suite.model, judge
+        self.log: list[Action] = []
+        self.made: list[tuple[Subject, Any]] = []
+        self.functions = Subject(
+            None, "", None
+        )  # Holds the choices of calls on no object.
+        self.readable: list[Subject] = []
+        self.recent: list[tuple[str, Any]] = []
+        self.reading: Method | None = None
+        self.loop: Any = None
+        self.nested = self.checks = self.turn = self.mark = 0
+
+    def perform(
+        self, method: Method, args: Sequence[Any], trusted: bool = False
+    ) -> Any:
+        """Make one call. The result is a Subject, a Python value, or None if there is none."""
+        signature = method.signature
+        values = tuple([each.state if type(each) is Subject else each for each in args])
+        subject = self.functions if method.at is None else args[method.at]
+        if self.model.facts is not subject.facts:
+            self.focus([subject], subject.facts)
+        self.reading = method
+        try:
+            if trusted and signature.constructor and not signature.rules:
+                expected = self.model.term(signature.name, *values)
+            else:
+                expected = signature.value(*values)
+        except Undefined:
+            return None if method.unchecked else self.refuse(method, args, values)
+        except Open:
+            return None
+        if signature.result in self.suite.objects:
+            return self.change(method, args, values, subject, expected)
+        if subject.facts:
+            if (signature.name, values) in subject.facts:  # A choice is read only once.
+                return self.suite.real(signature.result, expected)
+            if (signature.name, values) in self.model.tentative:
+                subject.facts[signature.name, values] = expected
+        actual = self.call(method, args, values, subject.collaborators)
+        self.compare(actual, signature.result, expected, signature.rules)
+        return actual
+
+    def focus(self, readable: list[Subject], facts: dict[Any, Any]) -> None:
+        self.readable = readable
+        self.model.believe(facts, self.ask)
+
+    def ask(self, name: str, values: tuple[Any, ...]) -> Any:
+        """Read from the class a value that the axioms leave open."""
+        methods = self.suite.methods.get(name)
+        if not methods or methods[0].signature.result in self.suite.objects:
+            return None
+        method = self.reading if self.reading in methods else methods[0]
+        assert method is not None
+        by_state = {each.state: each for each in self.readable}
+        pairs = list(zip(method.signature.arguments, values, strict=True))
+        args = [
+            by_state.get(each) if sort in self.suite.objects else each
+            for sort, each in pairs
+        ]
+        if None in args or any(
+            s in self.suite.elements and v == ABSENT for s, v in pairs
+        ):
+            return None
+        collaborators = {} if method.at is None else args[method.at].collaborators
+        try:
+            actual = self.call(method, args, values, collaborators)
+        except Refused:
+            return None
+        self.recent += [pair for pair in pairs if pair[0] not in self.suite.objects]
+        return self.accept(name, values, actual, "")
+
+    def accept(self, name: str, values: tuple[Any, ...], actual: Any, part: str) -> Any:
+        sort = self.model.signatures[name].result
+        value = self.suite.abstract(sort, actual)
+        if value is None:
+            message = f"gave {actual!r}, which is no {sort} that it could have"
+            raise Mismatch(message, f"assert {{call}}{part} != {actual!r}")
+        self.checks += 1
+        self.log[-1].chosen = f"{part} != {self.show(sort, value)}"
+        self.model.facts[name, values] = value
+        self.model.tentative.clear()
+        self.recent.append((sort, value))
+        return value
+
+    def compare(
+        self, actual: Any, sort: str, expected: Any, rules: Any, part: str = ""
+    ) -> None:
+        self.checks += 1
+        if (
+            bool(actual) is expected
+            if sort == "bool"
+            else actual == self.suite.real(sort, expected)
+        ):
+            return
+        wanted = self.show(sort, expected)
+        check = f"assert {{call}}{part} == {wanted}"
+        if sort == "bool":
+            check = f"assert {'' if expected else 'not '}{{call}}{part}"
+        raise Mismatch(
+            f"gave {actual!r}{part}, expected {wanted}", check, rules and rules.__doc__
+        )
+
+    def show(self, sort: str, value: Any) -> str:
+        if sort in self.suite.elements:
+            return f"{self.suite.elements[sort].label}[{value}]"
+        real = self.suite.real(sort, value)
+        return (
+            f"{type(real).__qualname__}.{real.name}"
+            if hasattr(real, "name")
+            else repr(real)
+        )
+
+    def change(
+        self,
+        method: Method,
+        args: Sequence[Any],
+        values: Any,
+        subject: Subject,
+        state: Term,
+    ) -> Subject:
+        sort = method.signature.result
+        collaborators = self.collaborators_for(sort, subject)
+        for _, term in method.returns:
+            attempt(
+                term, *values
+            )  # Choices that it depends on must be read before the change.
+        result = self.call(method, args, values, collaborators)
+        action = self.log[-1]
+        if method.returns:
+            self.check_returned(method, values, subject, result)
+            state = attempt(method.signature.value, *values) or state
+        elif method.style != "is" and method.is_refusal(result):
+            raise Mismatch(
+                f"was refused with {result!r}", f"assert {{call}} != {result!r}"
+            )
+        if method.gives:
+            reals = self.reals(method, args)
+            result = self.invoke(method.gives, reals, collaborators)
+        if method.style == "either":
+            result = state_after(subject.real, result)
+        facts = subject.facts
+        if method.style == "is" or (
+            method.style == "either" and result is not subject.real
+        ):
+            origin = subject if subject.sort == sort else None
+            subject = Subject(result, sort, subject.state, collaborators, origin=origin)
+            self.made.append((subject, result))
+        elif method.style == "gives":
+            subject.real = result
+            self.made.append((subject, result))
+        if facts:
+            # An object that comes back to a state may choose differently there.
+            facts = {key: value for key, value in facts.items() if state not in key[1]}
+        grew = any(part is subject.state for part in state)
+        subject.last = (method.signature, values, facts)
+        subject.state, subject.facts = state, dict(facts) if grew else {}
+        action.result = subject
+        return subject
+
+    def check_returned(
+        self, method: Method, values: Any, subject: Subject, result: Any
+    ) -> None:
+        action, several = self.log[-1], len(method.returns) > 1
+        if several and not (
+            isinstance(result, tuple) and len(result) == len(method.returns)
+        ):
+            message = f"gave {result!r}, expected a tuple of {len(method.returns)}"
+            raise Mismatch(message, f"assert {{call}} != {result!r}")
+        self.focus(
+            [], subject.facts
+        )  # The object has moved on, so it cannot be asked any more.
+        for index, (sort, term) in enumerate(method.returns):
+            actual, part = (result[index], f"[{index}]") if several else (result, "")
+            try:
+                self.compare(actual, sort, term(*values), None, part)
+            except Open as doubt:
+                choice = doubt.args and not isinstance(doubt, Undefined)
+                if choice and self.model.signatures[doubt.args[0]].result == sort:
+                    self.accept(doubt.args[0], doubt.args[1], actual, part)
+                    if attempt(term, *values) != subject.facts[doubt.args]:
+                        del subject.facts[
+                            doubt.args
+                        ]  # The open call was only a part of the term.
+                        self.model.tentative.clear()
+        if action.chosen:
+            self.judge(self, subject)
+
+    def refuse(self, method: Method, args: Sequence[Any], values: Any) -> None:
+        subject = self.functions if method.at is None else args[method.at]
+        collaborators = self.collaborators_for(method.signature.result, subject)
+        allowed = method.exceptions(values)
+        self.log.append(Action(method, args, self.nested > 0, refused=True))
+        self.checks += 1
+        cause = None
+        try:
+            result = self.invoke(
+                method.function, self.reals(method, args), collaborators
+            )
+        except allowed:
+            return
+        except Exception as raised:
+            cause, happened = raised, f"raised {raised!r}"
+        else:
+            if method.is_refusal(result):
+                return
+            happened = "was accepted" if result is None else f"gave {result!r}"
+        names = ", ".join(kind.__name__ for kind in allowed)
+        check = f"with pytest.raises({names if len(allowed) == 1 else f'({names})'}):\n    {{call}}"
+        if method.refuses:
+            names = repr(method.refuses[0])
+            check = f"assert {{call}} == {names}"
+        message = f"{happened} outside its domain, expected {names}"
+        raise Mismatch(message, check, method.function.__doc__) from cause
+
+    def call(
+        self,
+        method: Method,
+        args: Sequence[Any],
+        values: Any,
+        collaborators: dict[str, Any],
+    ) -> Any:
+        self.log.append(Action(method, args, self.nested > 0))
+        try:
+            result = self.invoke(
+                method.function, self.reals(method, args), collaborators
+            )
+        except Exception as raised:
+            if not (
+                method.may_refuse and isinstance(raised, method.exceptions(values))
+            ):
+                raise Mismatch(
+                    f"raised {raised!r}", axioms=method.function.__doc__
+                ) from raised
+            reason = repr(raised)
+        else:
+            if not (method.may_refuse and method.is_refusal(result)):
+                return result
+            reason = repr(result)
+        self.log[-1].refused = True
+        raise Refused(
+            f"{method.signature.name} has no domain, and the class refused it: {reason}"
+        )
+
+    def collaborators_for(self, sort: str, origin: Subject) -> dict[str, Any]:
+        """An object shares the collaborators of the one it is made from, if that is of its sort."""
+        if origin.sort == sort:
+            return origin.collaborators
+        collaborators = dict(origin.collaborators)
+        for name, make in self.suite.collaborators.get(sort, {}).items():
+            collaborators[name] = self.invoke(make, (), collaborators)
+        return collaborators
+
+    def reals(self, method: Method, args: Sequence[Any]) -> list[Any]:
+        real = self.suite.real
+        return [
+            each.real if type(each) is Subject else real(sort, each)
+            for sort, each in zip(method.signature.arguments, args, strict=True)
+        ]
+
+    def invoke(
+        self,
+        function: Callable[..., Any],
+        reals: Sequence[Any],
+        collaborators: dict[str, Any],
+    ) -> Any:
+        if collaborators:
+            code = function.__code__
+            reals = [
+                *reals,
+                *map(
+                    collaborators.get, code.co_varnames[len(reals) : code.co_argcount]
+                ),
+            ]
+        result = function(*reals)
+        if type(result) is CoroutineType and function.__code__ is result.cr_code:
+            if self.loop is None:
+                import asyncio
+
+                self.loop = asyncio.Runner()
+            return self.loop.run(result)
+        return result
+
+    def close(self) -> None:
+        """Clean up every object, the newest first."""
+        failures = []
+        for subject, real in reversed(self.made if self.suite.cleanups else []):
+            if cleanup := self.suite.cleanups.get(subject.sort):
+                try:
+                    self.invoke(cleanup, [real], subject.collaborators)
+                except Exception as failure:
+                    failures += [failure] * (
+                        real is subject.real
+                    )  # A spent object may object.
+        if self.loop:
+            self.loop.close()
+        self.made, self.loop = [], None
+        if failures:
+            raise failures[0]
+
+
+Probes = dict[str, list[Any]]
+
+
+def one_action(check: Callable[..., None]) -> Callable[..., None]:
+    """Logs a check that makes calls of its own as one action, to be replayed as a whole."""
+
+    @wraps(check)
+    def logged(run: Run, *subjects: Subject) -> None:
+        run.log.append(Action(logged, subjects, run.nested > 0))
+        run.nested += 1
+        try:
+            check(run, *subjects)
+        finally:
+            run.nested -= 1
+
+    return logged
+
+
+def observe(
+    run: Run, subject: Subject, sweep: bool = False, inner: bool = False
+) -> None:
+    """Read every observer: with a few arguments, or in a sweep with all that could matter."""
+    suite = run.suite
+    probes, size = probes_for(run, subject)
+    run.turn += 1
+    for spellings in suite.methods.values():
+        signature, at = spellings[0].signature, spellings[0].at
+        if at is None or signature.arguments[at] != subject.sort:
+            continue
+        gives_object = signature.result in suite.objects
+        if gives_object and (inner or signature.result in signature.arguments):
+            continue
+        pools = [
+            [subject] if sort == subject.sort else probes(sort)
+            for sort in signature.arguments
+        ]
+        first = run.turn % len(spellings)
+        for index in range(len(spellings)) if sweep else [first]:
+            most = 300 if sweep and index == first else 5 if size < 10 else 2
+            for args in some(run, pools, 1 if gives_object else most):
+                try:
+                    result = run.perform(spellings[index], args)
+                except Refused:
+                    continue
+                if gives_object and result:
+                    observe(run, result, sweep, inner=True)
+                    if sweep and not any(
+                        part is result.state for _, part in parts(run, subject)
+                    ):
+                        drain(run, result, 3, inner=True)
+    if suite.laws:
+        check_laws(run, subject)
+    if subject.sort in suite.comparable and (
+        sweep or (size < 10 and run.turn % 3 == 0)
+    ):
+        check_twin(run, subject)
+
+
+def drain(run: Run, subject: Subject, most: int, inner: bool = False) -> None:
+    """Take elements out, to see those that the observers do not show."""
+    drains = [
+        method
+        for spellings in run.suite.methods.values()
+        for method in spellings
+        if method.drains and method.signature.result == subject.sort
+    ]
+    for _ in range(most if drains else 0):
+        method, before = drains[run.turn // 7 % len(drains)], subject.state
+        try:
+            subject = run.perform(method, [subject]) or subject
+        except Refused:
+            return
+        if subject.state is before:
+            return
+        observe(run, subject, inner=inner)
+
+
+def parts(run: Run, subject: Subject) -> list[tuple[str, Any]]:
+    return list(islice(run.model.parts(subject.state), 450)) if subject.state else []
+
+
+def probes_for(run: Run, subject: Subject) -> tuple[Callable[[str], list[Any]], int]:
+    """The arguments worth trying for each sort, the likeliest first, and the state's size."""
+    suite, inside = run.suite, parts(run, subject)
+    size = [sort for sort, _ in inside].count(subject.sort)
+    del run.recent[:-6]
+    found: Probes = {"bool": [False, True]}
+
+    def probes(sort: str) -> list[Any]:
+        if sort not in found:
+            held = [
+                each for name, each in (*reversed(run.recent), *inside) if name == sort
+            ]
+            if sort == "int":
+                edges = [size, 0, -size, *held[:4], *suite.integers]
+                held += [edge + step for edge in edges for step in (0, -1, 1)]
+                held += range(-size, size)
+            elif sort in suite.members:
+                held += map(run.model.term, suite.members[sort])
+            elif sort in suite.objects or sort in run.model.states:
+                held = []
+            else:
+                absent = (0, 1, 2, max(held, default=0) + 1)
+                held += [
+                    rank for rank in absent if rank < suite.sizes.get(sort, rank + 1)
+                ]
+            found[sort] = list(dict.fromkeys(held))
+        return found[sort]
+
+    return probes, size
+
+
+def some(run: Run, pools: Sequence[list[Any]], most: int) -> Iterable[Sequence[Any]]:
+    """All combinations, or the first and others that change from turn to turn."""
+    count = 1
+    for pool in pools:
+        count *= len(pool)
+    if count <= most:
+        return product(*pools)
+    chosen = []
+    for index in range(most):
+        number, combination = index and (run.turn * most + index) * 7919 % count, []
+        for pool in pools:
+            number, at = divmod(number, len(pool))
+            combination.append(pool[at])
+        chosen.append(combination)
+    return chosen
+
+
+@one_action
+def check_laws(run: Run, subject: Subject) -> None:
+    run.focus([subject], subject.facts)
+    judge_choices(run, subject)
+    if subject.last:
+        signature, values, before = subject.last
+        run.focus([subject], before | subject.facts)
+        probes, _ = probes_for(run, subject)
+        for law in run.suite.laws:
+            if law.after is signature.value:
+                rest = [probes(sort) for sort in law.sorts[len(values) :]]
+                for others in some(run, rest, 12):
+                    apply_law(run, law, [*values, *others])
+        subject.facts |= {
+            key: v for key, v in run.model.facts.items() if key not in before
+        }
+
+
+def judge_choices(run: Run, subject: Subject) -> None:
+    """Hold what the class chose in its present state to the axioms."""
+    probes, size = probes_for(run, subject)
+    for law in run.suite.laws:
+        if law.always and law.after is None:
+            pools = [
+                [subject.state] if sort == subject.sort else probes(sort)
+                for sort in law.sorts
+            ]
+            for values in some(run, pools, 40 if size < 10 else 10):
+                apply_law(run, law, values)
+
+
+def apply_law(run: Run, law: Law, values: Sequence[Any]) -> bool | None:
+    verdict: bool | None = attempt(law.holds, *values)
+    if verdict is False:
+        names = law.holds.__code__.co_varnames
+        given = [
+            f"{name} = {run.show(sort, value)}"
+            for name, sort, value in zip(names, law.sorts, values, strict=False)
+            if not isinstance(value, Term)
+        ]
+        message = "broke an axiom" + (f" for {', '.join(given)}" if given else "")
+        raise Mismatch(message, "", law.holds.__doc__)
+    return verdict
+
+
+@one_action
+def check_twin(run: Run, subject: Subject) -> None:
+    """An object equals one that was built straight to the same state."""
+    if has_equality(subject) and (twin := rebuild(run, subject.state)):
+        check_equal(run, subject, twin)
+
+
+def has_equality(subject: Subject) -> bool:
+    return type(subject.real).__eq__ is not object.__eq__
+
+
+def rebuild(run: Run, state: Term) -> Subject | None:
+    pending: list[tuple[Method, Term]] = []
+    while True:
+        method = run.suite.methods.get(state[0], [None])[0]
+        if method is None or not method.signature.constructor or method.may_refuse:
+            return None
+        pending.append((method, state))
+        if method.at is None:
+            break
+        state = state[method.at + 1]
+    built: Subject | None = None
+    for method, state in reversed(pending):
+        args = list(state[1:])
+        for at, sort in enumerate(method.signature.arguments):
+            if sort in run.suite.objects:
+                args[at] = built if at == method.at else rebuild(run, args[at])
+        built = None if None in args else run.perform(method, args, trusted=True)
+    return built
+
+
+def check_equal(run: Run, one: Subject, other: Subject) -> None:
+    left, right = one.real, other.real
+    expect(run, "{0} == {0}", lambda: left == one.real, one, other)
+    expect(run, "{0} == {1}", lambda: left == right, one, other)
+    expect(run, "{1} == {0}", lambda: right == left, one, other)
+    expect(run, "not {0} != {1}", lambda: not bool(left != right), one, other)
+    try:
+        hashes = hash(left), hash(right)
+    except TypeError:
+        return
+    expect(run, "hash({0}) == hash({1})", lambda: hashes[0] == hashes[1], one, other)
+
+
+def expect(run: Run, text: str, holds: Callable[[], Any], *subjects: Subject) -> None:
+    run.checks += 1
+    cause = None
+    try:
+        if holds():
+            return
+    except Exception as raised:
+        cause = raised
+    run.log.append(Action(text, subjects, nested=True))
+    raise Mismatch(
+        f"raised {cause!r}" if cause else "is false", "assert {call}"
+    ) from cause
+
+
+RUNS: list[Run] = []  # The run of the test in progress.
+
+
+def build(*steps: Step) -> Any:
+    """An object in the state that these calls lead to."""
+    return construct(RUNS[-1], steps, trusted=True).real
+
+
+def construct(run: Run, steps: Sequence[Step], trusted: bool) -> Subject:
+    subject = run.functions
+    for step in steps:
+        subject = (
+            run.perform(step.method, arguments(run, step, subject), trusted) or subject
+        )
+    return subject
+
+
+def arguments(run: Run, step: Step, current: Subject) -> list[Any]:
+    method, given = step.method, list(step.args)
+    if method.at is not None:
+        given.insert(method.at, ITSELF)
+    args = []
+    for sort, each in zip(method.signature.arguments, given, strict=True):
+        if sort not in run.suite.objects:
+            args.append(run.suite.abstract(sort, each))
+            run.recent.append((sort, args[-1]))
+        else:
+            args.append(
+                current if each is ITSELF else construct(run, each, trusted=False)
+            )
+    return args
+
+
+def quietly(*steps: Step) -> list[Step]:
+    """The steps with no observer read between them, since reading may mend what is wrong."""
+    return [step._replace(observed=False) for step in steps]
+
+
+def play(*steps: Any) -> None:
+    """Make the calls, and after each one compare every observer with the model."""
+    run = RUNS[-1]
+    current, earlier, refusal = run.functions, list[Subject](), None
+    for step in steps:
+        if step is SWEEP:
+            observe(run, current, sweep=True)
+        elif step is BACK:
+            if earlier and earlier[-1].sort == current.sort:
+                current, earlier[-1] = earlier[-1], current
+        elif not isinstance(step, Step):
+            current = subject_of(run, step)
+        elif step.method.at is None or current is not run.functions:
+            args = arguments(run, step, current)
+            try:
+                result = run.perform(step.method, args)
+            except Refused as reason:
+                result, refusal = None, reason
+            objects = [each for each in args if isinstance(each, Subject)]
+            earlier += [each for each in objects if each is not current]
+            if isinstance(result, Subject) and result is not current:
+                earlier += [current] * (current.sort == result.sort)
+                current = result
+            if step.observed:
+                observe(run, current)
+                if (
+                    earlier
+                ):  # They are as they were, whatever happens to the current object.
+                    observe(run, earlier[-1 - run.turn % 3 % len(earlier)])
+    for subject in dict.fromkeys([current, *earlier[-2:]]):
+        observe(run, subject, sweep=True)
+        if subject.sort == current.sort:
+            drain(run, subject, 150 if subject is current else 4)
+    if not run.checks:
+        pytest.skip(str(refusal or "the spec determines nothing that these calls show"))
+
+
+def call(method: Method, *reals: Any) -> Any:
+    """Make one call in the way that the refinement says, and check it against the model."""
+    run = RUNS[-1]
+    result = run.perform(method, abstracted(run, method.signature.arguments, reals))
+    return result.real if isinstance(result, Subject) else result
+
+
+def abstracted(run: Run, sorts: Sequence[str], reals: Sequence[Any]) -> list[Any]:
+    return [
+        subject_of(run, real)
+        if sort in run.suite.objects
+        else run.suite.abstract(sort, real)
+        for sort, real in zip(sorts, reals, strict=True)
+    ]
+
+
+def subject_of(run: Run, real: Any) -> Subject:
+    return next(subject for subject, _ in reversed(run.made) if subject.real is real)
+
+
+@contextmanager
+def checking() -> Iterator[Run]:
+    """A check that passes leaves nothing in the log."""
+    run = RUNS[-1]
+    run.mark = len(run.log)
+    yield run
+    del run.log[run.mark :]
+
+
+def assert_same(*objects: Any) -> None:
+    """The objects behave like the last one, which has just been built."""
+    with checking() as run:
+        pattern = subject_of(run, objects[-1])
+        subjects = []
+        for real in objects[:-1]:
+            known = next((each for each, _ in run.made if each.real is real), None)
+            collaborators = known.collaborators if known else {}
+            if known is None or known.state is not pattern.state:
+                known = Subject(real, pattern.sort, pattern.state, collaborators)
+            subjects.append(known)
+        if pattern.sort in run.suite.comparable and has_equality(pattern):
+            for subject in subjects if run.model.is_closed(pattern.state) else ():
+                check_equal(run, subject, pattern)
+        for subject in subjects:
+            observe(run, subject)
+        for subject in subjects[:1]:
+            drain(run, subject, 10)
+
+
+def shrink(run: Run, mismatch: Mismatch) -> tuple[Run, Mismatch]:
+    """Replay the failed run with fewer and fewer calls, for as long as it fails."""
+    budget = [60_000]
+
+    def fewer(actions: list[Action]) -> bool:
+        nonlocal run, mismatch, kept
+        budget[0] -= len(actions)
+        attempt = Run(run.suite, run.judge)
+        try:
+            replay(attempt, actions)
+        except Mismatch as again:
+            run, mismatch, kept = (
+                attempt,
+                again,
+                [a for a in attempt.log if not a.nested],
+            )
+            return True
+        finally:
+            with suppress(Exception):
+                attempt.close()
+        return False
+
+    kept = [action for action in run.log if not action.nested]
+    changes = [action for action in kept[:-1] if action.result]
+    fewer([*changes, *kept[-1:]])
+    width = len(kept) // 2
+    while width and budget[0] > 0:
+        before, end = len(kept), len(kept) - 1
+        while end > 0 and budget[0] > 0:
+            fewer(kept[: max(0, end - width)] + kept[end:])
+            end = min(end - width, len(kept) - 1)
+        if (
+            width < 3 and len(kept) < 40
+        ):  # Two calls far apart may only matter to each other.
+            pairs = ((i, j) for i in range(len(kept) - 1) for j in range(i))
+            any(
+                fewer([a for at, a in enumerate(kept) if at not in pair])
+                for pair in pairs
+            )
+        width = width // 2 or int(len(kept) < before)
+    return run, mismatch
+
+
+def replay(run: Run, actions: list[Action]) -> None:
+    """An object whose making was left out is stood in for by the one that it was made from."""
+    now: dict[Subject, Subject] = {}
+
+    def stand_in(subject: Any) -> Any:
+        while isinstance(subject, Subject) and subject not in now and subject.sort:
+            subject = subject.origin
+        return (
+            now.get(subject, run.functions) if isinstance(subject, Subject) else subject
+        )
+
+    for action in actions:
+        args = [stand_in(each) for each in action.args]
+        if None in args:
+            continue
+        with suppress(Refused):
+            if not isinstance(action.doer, Method):
+                action.doer(run, *args)
+            elif (
+                isinstance(result := run.perform(action.doer, args), Subject)
+                and action.result
+            ):
+                now[action.result] = result
+
+
+class Script:
+    """Writes logged calls as the Python that the refinement made of them."""
+
+    def __init__(self, run: Run, named: dict[str, Any]) -> None:
+        self.run, self.taken = run, set(named)
+        self.locals = {id(value): name for name, value in reversed(named.items())}
+        self.names: dict[Any, str] = {}
+
+    def lines(self, action: Action, check: str = "") -> list[str]:
+        """The action as statements. With `check`, the last of them is the one that fails."""
+        if isinstance(action.doer, str):
+            return [
+                check.replace(
+                    "{call}", action.doer.format(*map(self.name, action.args))
+                )
+            ]
+        method: Method = action.doer
+        sort, lines = method.signature.result, []
+        pairs = zip(method.signature.arguments, action.args, strict=True)
+        args = [
+            self.name(a) if isinstance(a, Subject) else self.run.show(s, a)
+            for s, a in pairs
+        ]
+        origin = self.run.functions if method.at is None else action.args[method.at]
+        owner = action.result or origin
+        helpers = {name: self.helper(owner, name) for name in owner.collaborators}
+        for name, make in self.run.suite.collaborators.get(sort, {}).items():
+            if origin.sort != sort:
+                helpers[name] = self.helper(owner, name)
+                lines.append(f"{helpers[name]} = {self.code(make, [], helpers)}")
+        call = self.code(method.function, args, helpers)
+        if check:
+            return [
+                *lines,
+                *check.replace("{call}", self.operand(call, check)).splitlines(),
+            ]
+        if action.refused:
+            return [*lines, "try:", f"    {call}", "except Exception:", "    pass"]
+        if action.result and method.gives:
+            return [
+                *lines,
+                call,
+                f"{self.name(owner)} = {self.code(method.gives, args, helpers)}",
+            ]
+        if action.result and action.result is not origin:
+            return [*lines, f"{self.name(owner)} = {call}"]
+        return [*lines, call]
+
+    def up_to_failure(self, log: list[Action], mismatch: Mismatch) -> list[Action]:
+        calls = [action for action in log if isinstance(action.doer, Method | str)]
+        if mismatch.check:
+            return calls
+        # A law was broken: by the last choice, or else by accepting the last change.
+        culprits = [at for at, action in enumerate(calls) if action.chosen]
+        culprits = culprits or [at for at, action in enumerate(calls) if action.result]
+        return calls[: culprits[-1] + 1]
+
+    def check(self, culprit: Action, mismatch: Mismatch) -> str:
+        if mismatch.check or culprit.chosen:
+            return mismatch.check or f"assert {{call}}{culprit.chosen}"
+        return "with pytest.raises(Exception):\n    {call}"
+
+    def name(self, subject: Subject) -> str:
+        if subject not in self.names:
+            known = self.locals.get(id(subject.real))
+            same = [
+                name
+                for each, name in self.names.items()
+                if getattr(each, "real", self) is subject.real
+            ]
+            wish = re.sub(
+                r"(?<=.)(?=[A-Z])", "_", subject.sort.partition("[")[0]
+            ).lower()
+            self.names[subject] = (
+                known or next(iter(same), None) or self.fresh(wish[:1] or "other")
+            )
+        return self.names[subject]
+
+    def helper(self, owner: Subject, name: str) -> str:
+        key = (id(owner.collaborators), name)
+        if key not in self.names:
+            self.names[key] = self.fresh(name)
+        return self.names[key]
+
+    def fresh(self, wish: str) -> str:
+        options = (
+            f"{wish}{number or ''}"
+            for number in range(len(self.taken) + 2)
+            if number != 1
+        )
+        name = next(option for option in options if option not in self.taken)
+        self.taken.add(name)
+        return name
+
+    def code(
+        self, function: Callable[..., Any], args: list[str], helpers: dict[str, str]
+    ) -> str:
+        definition: Any = ast.parse(textwrap.dedent(inspect.getsource(function))).body[
+            0
+        ]
+        statement = definition.body[1 if function.__doc__ else 0]
+        parameters = [each.arg for each in definition.args.args]
+        values = helpers | dict(zip(parameters, args, strict=False))
+        for node in ast.walk(statement):
+            if isinstance(node, ast.Name) and node.id in parameters:
+                node.id = values[node.id]
+        value = statement.value if isinstance(statement, ast.Return) else None
+        return ast.unparse(value or statement)
+
+    def operand(self, call: str, check: str) -> str:
+        """The call in brackets, if the check's own operator would otherwise take a part of it."""
+        if not re.search(r"\{call\}.|not \{", check):
+            return call
+        top: Any = ast.parse(call).body[0]
+        loose = (
+            ast.Compare | ast.BoolOp | ast.IfExp | ast.UnaryOp | ast.Await | ast.Lambda
+        )
+        return f"({call})" if isinstance(top.value, loose) else call
+
+
+def standalone(lines: list[str], module_source: str) -> str:
+    """The lines, after the imports and definitions that they need from the suite's file."""
+    if any("await " in line for line in lines):
+        body = textwrap.indent("\n".join(lines), "    ")
+        lines = ["import asyncio", "async def main():", body, "asyncio.run(main())"]
+    script = "\n".join(lines)
+    assigned = {
+        n.id
+        for n in ast.walk(ast.parse(script))
+        if isinstance(getattr(n, "ctx", 0), ast.Store) and isinstance(n, ast.Name)
+    }
+    wanted, needed = set(re.findall(r"\w+", script)) - assigned, []
+    for node in reversed(ast.parse(module_source).body):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            node.names = [
+                n for n in node.names if (n.asname or n.name).split(".")[0] in wanted
+            ]
+            needed += [ast.unparse(node)] if node.names else []
+        elif isinstance(node, ast.ClassDef | ast.FunctionDef | ast.Assign):
+            name = (
+                ast.unparse(node.targets[0])
+                if isinstance(node, ast.Assign)
+                else node.name
+            )
+            mock = isinstance(node, ast.ClassDef) or re.search(
+                r"Elements\(", ast.unparse(node)
+            )
+            if name in wanted and (mock or name == "state_after"):
+                needed.append(ast.unparse(node))
+                wanted |= {
+                    each.id for each in ast.walk(node) if isinstance(each, ast.Name)
+                }
+    return "\n".join([*reversed(needed), script])
+
+
+given = SimpleNamespace()  # The fixtures of the test in progress.
+
+
+def explained(suite: Suite, test: Callable[..., None]) -> Callable[..., None]:
+    """Gives a test a run of its own, and gives its failure the calls that led there."""
+
+    @wraps(test)
+    def run_test(*args: Any, **kwargs: Any) -> None:
+        __tracebackhide__ = True
+        run = Run(suite, judge_choices)
+        RUNS.append(run)
+        try:
+            test(*args, **kwargs)
+        except Refused as reason:
+            pytest.skip(str(reason))
+        except (Exception, pytest.fail.Exception) as failure:
+            with suppress(Exception):
+                run.close()
+            trace = failure.__traceback__ and failure.__traceback__.tb_next
+            assert trace is not None
+            if not isinstance(failure, Mismatch):
+                failure.add_note(
+                    explain(run, test, trace.tb_frame, trace.tb_lineno, None)
+                )
+                raise
+            message = explain(run, test, trace.tb_frame, trace.tb_lineno, failure)
+            raise AssertionError(message) from failure.__cause__
+        finally:
+            RUNS.pop()
+            run.close()
+
+    return run_test
+
+
+def explain(
+    run: Run,
+    test: Callable[..., None],
+    frame: FrameType,
+    line: int,
+    mismatch: Mismatch | None,
+) -> str:
+    source = inspect.getsource(inspect.getmodule(frame) or test)
+    named = dict(frame.f_locals)
+    own = own_statements(source, frame, line)
+    if mismatch and not own:
+        run, mismatch = shrink(run, mismatch)
+        run.mark = 0
+    script = Script(run, named)
+    log, last = (
+        [action for action in run.log if isinstance(action.doer, Method)],
+        list[str](),
+    )
+    needed = {
+        id(value)
+        for name, value in named.items()
+        if re.search(rf"\b{name}\b", str(own))
+    }
+    if mismatch:
+        *log, culprit = script.up_to_failure(run.log, mismatch)
+        needed |= {id(each.real) for each in culprit.args if isinstance(each, Subject)}
+    log = bearing_on(log, needed) if run.mark or not mismatch else log
+    if mismatch:
+        for action in log:
+            script.lines(
+                action
+            )  # Objects get their names in the order of their making.
+        last = script.lines(culprit, script.check(culprit, mismatch))
+    early = set(run.log[: run.mark] if mismatch else log)
+    values = [
+        f"{name} = {value!r}"
+        for name, value in named.items()
+        if name in frame.f_code.co_varnames[: frame.f_code.co_argcount]
+        and re.search(rf"\b{name}\b", "\n".join(own))
+    ]
+    drafts = []
+    for actions in ([action for action in log if action.result], log):
+        before = [
+            text
+            for action in actions
+            if action in early
+            for text in script.lines(action)
+        ]
+        after = [
+            text
+            for action in actions
+            if action not in early
+            for text in script.lines(action)
+        ]
+        drafts.append([*before, *values, *own, *after, *last])
+    about = dict.fromkeys(
+        [test.__doc__ or "", *(mismatch.axioms if mismatch else "").splitlines()]
+    )
+    lines = [" ".join(each.split()) for each in about if each.strip()]
+    if mismatch:
+        lines.insert(0, f"{script.lines(culprit, '{call}')[-1]} {mismatch}")
+    code = simplest(
+        run.suite, drafts, source, verify=mismatch is not None or is_assertion(own)
+    )
+    return "\n".join([*lines, "", "To reproduce:", textwrap.indent(code, "    ")])
+
+
+def bearing_on(log: list[Action], needed: set[int]) -> list[Action]:
+    """The calls that made or touched the objects with these identities."""
+    kept = []
+    for action in reversed(log):
+        touched = {
+            id(s.real) for s in (*action.args, action.result) if isinstance(s, Subject)
+        }
+        if touched & needed:
+            needed = needed | touched
+            kept.append(action)
+    return kept[::-1]
+
+
+def is_assertion(own: list[str]) -> bool:
+    return bool(own) and own[-1].startswith("assert")
+
+
+def own_statements(source: str, frame: FrameType, line: int) -> list[str]:
+    """What the test has run since it last built an object, but for calls that are in the log."""
+    namespace = frame.f_globals | frame.f_locals
+
+    def is_logged(node: ast.AST) -> bool:
+        if not (isinstance(node, ast.Call) and isinstance(node.func, ast.Name)):
+            return False
+        function = namespace.get(node.func.id)
+        is_ours = getattr(function, "__globals__", None) is frame.f_globals
+        return is_ours and node.func.id != "state_after"
+
+    pending: list[Any] = next(
+        node.body[1:]
+        for node in ast.parse(source).body
+        if isinstance(node, ast.FunctionDef) and node.name == frame.f_code.co_name
+    )
+    own: list[str] = []
+    while pending and (statement := pending.pop(0)).lineno <= line:
+        if isinstance(statement, ast.If):
+            taken = eval(ast.unparse(statement.test), namespace)
+            pending[:0] = statement.body if taken else statement.orelse
+        elif not any(map(is_logged, ast.walk(statement))):
+            own.append(ast.unparse(statement))
+        elif isinstance(statement, ast.Assign):
+            own.clear()
+    return own
+
+
+def simplest(suite: Suite, drafts: list[list[str]], source: str, verify: bool) -> str:
+    """The shortest script that still fails, with plain numbers for the mocks if those will do."""
+    pools = {pool.label: pool for pool in suite.elements.values()}
+
+    def written(lines: list[str], plain: Callable[[Any], str] | None) -> str:
+        def element(found: re.Match[str]) -> str:
+            pool, rank = pools.get(found[1]), int(found[2])
+            if pool is None or plain is None:
+                return found[0]
+            return repr(pool[rank]) if rank in pool.given else plain(pool[rank])
+
+        text = re.sub(r"\b(\w+)\[(\d+)\]", element, "\n".join(lines))
+        text = text.replace(
+            "given.Impl", getattr(getattr(given, "Impl", None), "__name__", "")
+        )
+        text = text.replace("dir=given.tmp_path", "").replace("given.", "")
+        return standalone(text.splitlines(), source)
+
+    # A script is only tried out where it can leave nothing behind.
+    if verify and not (suite.cleanups or set(vars(given)) - {"Impl"}):
+        for plain in (
+            lambda e: str(e.rank),
+            lambda e: str(hash(e)),
+            lambda e: f"float({e.rank})",
+            None,
+        ):
+            for draft in drafts:
+                if fails_at_its_end(script := written(draft, plain)):
+                    return script
+    return written(drafts[-1], None)
+
+
+def fails_at_its_end(script: str) -> bool:
+    namespace: dict[str, Any] = {}
+    try:
+        *setup, last = ast.parse(script).body
+        exec(compile(ast.Module(setup, []), "<reproduction>", "exec"), namespace)
+    except Exception:
+        return False
+    try:
+        exec(compile(ast.Module([last], []), "<reproduction>", "exec"), namespace)
+    except (NameError, AttributeError):
+        return False
+    except (Exception, pytest.fail.Exception):
+        return True
+    return False
+
+
+# The spec, as a model.
+
+model = Model(states=["Cart"])
+spec_make = model.constructor("make: --> Cart")
+spec_add = model.constructor(
+    "add: Cart Product int --> Cart",
+    domain=lambda c, p, n: not spec_is_paid(c) and n > 0,
+)
+spec_pay = model.constructor(
+    "pay: Cart --> Cart", domain=lambda c: not spec_is_paid(c) and not spec_is_empty(c)
+)
+
+
+@model.operation(
+    "remove: Cart Product --> Cart",
+    domain=lambda c, p: not spec_is_paid(c) and spec_quantity(c, p) > 0,
+)
+def spec_remove(cart, q):
+    match cart:
+        case ["add", c, p, n]:
+            return (
+                spec_add(spec_remove(c, q), p, n)
+                if p != q
+                else spec_remove(c, q)
+                if spec_quantity(c, q) > 0
+                else c
+            )
+
+
+@model.operation("quantity: Cart Product --> int")
+def spec_quantity(cart, p):
+    """quantity(make(), P) = 0  (cart.congu:22)
+    quantity(add(C, P, N), Q) = quantity(C, Q) + N when P = Q else quantity(C, Q)  (cart.congu:23)
+    quantity(pay(C), P) = quantity(C, P)  (cart.congu:24)"""
+    if model.lacks(cart, "Product", p):
+        return spec_quantity(cart, ABSENT)
+    match cart:
+        case ["make"]:
+            return 0
+        case ["add", c, product, n]:
+            return spec_quantity(c, p) + n if product == p else spec_quantity(c, p)
+        case ["pay", c]:
+            return spec_quantity(c, p)
+
+
+@model.operation("size: Cart --> int")
+def spec_size(cart):
+    """size(make()) = 0  (cart.congu:25)
+    size(add(C, P, N)) = size(C) + N  (cart.congu:26)
+    size(pay(C)) = size(C)  (cart.congu:27)"""
+    match cart:
+        case ["make"]:
+            return 0
+        case ["add", c, _, n]:
+            return spec_size(c) + n
+        case ["pay", c]:
+            return spec_size(c)
+
+
+@model.operation("isPaid: Cart --> bool")
+def spec_is_paid(cart):
+    """not isPaid(make())  (cart.congu:28)
+    not isPaid(add(C, P, N))  (cart.congu:29)
+    isPaid(pay(C))  (cart.congu:30)"""
+    match cart:
+        case ["make"]:
+            return False
+        case ["add", _, _, _]:
+            return False
+        case ["pay", _]:
+            return True
+
+
+@model.operation("isEmpty: Cart --> bool")
+def spec_is_empty(c):
+    return spec_size(c) == 0
+
+
+same = Likeness(model).same
+
+# How each operation is called.
+
+suite = Suite(model, objects=["Cart"], elements={"Product": P})
+
+
+@suite.binds(spec_make)
+def make():
+    return Cart()
+
+
+@suite.binds(
+    spec_add,
+    style="does",
+    causes=[
+        (RuntimeError, lambda c, p, n: spec_is_paid(c)),
+        (ValueError, lambda c, p, n: n < 1),
+    ],
+)
+def add(c, p, n):
+    """add(C, P, N) if not isPaid(C) and N > 0  (cart.congu:17)"""
+    c.add(p, n)
+
+
+@suite.binds(spec_pay, style="does")
+def pay(c):
+    """pay(C) if not isPaid(C) and not isEmpty(C)  (cart.congu:19)"""
+    c.pay()
+
+
+@suite.binds(spec_remove, style="does")
+def remove(c, p):
+    """remove(C, P) if not isPaid(C) and quantity(C, P) > 0  (cart.congu:18)"""
+    c.remove(p)
+
+
+@suite.binds(spec_quantity)
+def quantity(c, p):
+    return c.quantity(p)
+
+
+@suite.binds(spec_size)
+def size(c):
+    return len(c)
+
+
+@suite.binds(spec_is_paid)
+def is_paid(c):
+    return c.is_paid
+
+
+@pytest.fixture(autouse=True)
+def _explain_failures(request, monkeypatch):
+    monkeypatch.setattr(request.node, "obj", explained(suite, request.node.obj))
