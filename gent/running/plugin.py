@@ -59,6 +59,13 @@ class _Home(pytest.Directory):
 class _Suite(pytest.Module):
     scratch: pytest.Module
 
+    # The project's patterns for the names of tests are for its own files.
+    def funcnamefilter(self, name: str) -> bool:
+        return name.startswith("test_")
+
+    def classnamefilter(self, name: str) -> bool:
+        return False
+
     def _getobj(self) -> Any:
         pytest.register_assert_rewrite(self.path.stem)
         return self.scratch.obj
@@ -76,8 +83,6 @@ class _Session:
             raise pytest.UsageError("coverage is measured in one process: leave out -n")
         if self.is_brief:
             config.option.tbstyle = "short"
-        # Whatever names the project gives its own tests, these are gent's.
-        config.addinivalue_line("python_functions", "test_")
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collect_directory(self, path: Path, parent: pytest.Collector) -> _Home | None:
