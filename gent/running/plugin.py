@@ -3,7 +3,7 @@
 import sys
 import traceback
 from collections.abc import Generator, Iterator
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import pytest
@@ -51,7 +51,10 @@ class _Home(pytest.Directory):
     suite: Path
 
     def collect(self) -> Iterator[pytest.Collector]:
-        module = _Suite.from_parent(self, path=self.path / self.suite.name)
+        # pytest finds the conftest.py hooks that apply from a path, which must exist.
+        path = next(filter(Path.exists, [self.path / "conftest.py"]), self.path)
+        nodeid = PurePosixPath(self.nodeid, self.suite.name).as_posix()
+        module = _Suite.from_parent(self, path=path, name=self.suite.name, nodeid=nodeid)
         module.scratch = pytest.Module.from_parent(self, path=self.suite)
         yield module
 
@@ -67,7 +70,7 @@ class _Suite(pytest.Module):
         return False
 
     def _getobj(self) -> Any:
-        pytest.register_assert_rewrite(self.path.stem)
+        pytest.register_assert_rewrite(self.scratch.path.stem)
         return self.scratch.obj
 
 
