@@ -80,13 +80,14 @@ def report(tmp_path_factory):
     job = api.Job(root / "lamp.congu", "reported_lamp.Lamp", depth="quick", root=root)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
-        return api.report(job, root / "lamp.html")
+        chosen = ["-k", "turn_off_after or is_lit"]
+        return api.report(job, root / "lamp.html", chosen)
 
 
 def test_the_page_has_every_part(report):
     text = report.path.read_text(encoding="utf-8")
     assert report.failed
-    assert report.verdicts["passed"]
+    assert report.verdicts.keys() == {"passed", "failed", "not run"}
     for part in (
         "The simplest failure",
         "turnOff(turnOn(L)) = L",

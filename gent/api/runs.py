@@ -15,6 +15,7 @@ from gent.errors import error
 from gent.running.model import Plan, Record
 
 _PYTEST = (sys.executable, "-m", "pytest")
+_MOST_FAILURES = 20  # Each is slow to explain, and only the simplest is shown.
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ def test(
         hint = "A spec needs axioms, domains or properties that speak of bound operations."
         raise error("there are no tests to run", hint=hint)
     with tempfile.TemporaryDirectory(prefix="gent-") as folder:
-        plan, arguments = write_plan(job, scratch, Path(folder), timeout)
+        plan, arguments = write_plan(job, scratch, Path(folder), timeout, _MOST_FAILURES)
         arguments += pytest_arguments
         if in_process:
             import pytest
@@ -72,7 +73,7 @@ def run_quietly(
 ) -> tuple[str, Record]:
     """What pytest printed, and the outcome of each test."""
     with tempfile.TemporaryDirectory(prefix="gent-") as folder:
-        plan, arguments = write_plan(job, scratch, Path(folder), timeout)
+        plan, arguments = write_plan(job, scratch, Path(folder), timeout, most_failures=0)
         done = subprocess.run(
             [*_PYTEST, *arguments, "--color=no", *pytest_arguments],
             stdout=subprocess.PIPE,
@@ -99,7 +100,11 @@ def measured_files(job: Job | ContractsJob) -> list[str]:
 
 
 def write_plan(
-    job: Job | ContractsJob, scratch: Scratch, folder: Path, timeout: float | None
+    job: Job | ContractsJob,
+    scratch: Scratch,
+    folder: Path,
+    timeout: float | None,
+    most_failures: int,
 ) -> tuple[Plan, list[str]]:
     """Fill the scratch folder, and give the arguments that make pytest run it."""
     from gent.binding.imports import search_path
@@ -107,7 +112,7 @@ def write_plan(
     suite = folder.resolve() / scratch.result.path.name
     suite.write_text(scratch.result.text, encoding="utf-8")
     home = str(_home(job, scratch.result.path.parent))
-    plan = Plan(str(suite), home, search_path(Path(job.root)), scratch.measured)
+    plan = Plan(str(suite), home, search_path(Path(job.root)), scratch.measured, most_failures)
     arguments = ["-p", "gent.running.plugin", f"--gent-plan={plan.save()}", "-q", home]
     arguments += ["-o", f"cache_dir={folder / 'cache'}"]
     if timeout:

@@ -51,7 +51,10 @@ def code_listing(file: FileCoverage) -> Listing:
     with tokenize.open(file.path) as stream:
         text = stream.read()
     tokens = (
-        Token(next((name for family, name in _PYTHON_KINDS if is_token_subtype(kind, family)), ""), part)
+        Token(
+            next((name for family, name in _PYTHON_KINDS if is_token_subtype(kind, family)), ""),
+            part,
+        )
         for kind, part in lex(text, PythonLexer(stripnl=False))
     )
     marks = dict.fromkeys(file.run, ("run", "")) | dict.fromkeys(file.missed, ("missed", "not run"))

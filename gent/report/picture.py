@@ -3,6 +3,7 @@
 Graphviz would do it better, but it is a program that users would have to install.
 """
 
+import re
 import textwrap
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -93,7 +94,7 @@ def draw(graph: Graph) -> Picture:
 def _label(edge: Edge, has_guards: bool) -> list[str]:
     calls = edge.label.splitlines()
     if not has_guards or len(calls) > _LABEL_LINES // 2:
-        calls = [", ".join(dict.fromkeys(each.partition(" [")[0] for each in calls))]
+        calls = [", ".join(dict.fromkeys(re.sub(r" \[.*", " […]", each) for each in calls))]
     lines = [line for call in calls for line in textwrap.wrap(call, _LABEL_COLUMNS)]
     return lines if len(lines) <= _LABEL_LINES else [*lines[: _LABEL_LINES - 1], "and more"]
 

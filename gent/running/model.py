@@ -14,6 +14,7 @@ class Plan:
     home: str  # The project's folder whose conftest.py files and settings apply.
     import_path: list[str]
     measured: list[str] | None  # The source files whose coverage is wanted.
+    most_failures: int  # After which the run stops, unless the user has said otherwise. 0 is never.
 
     def save(self) -> Path:
         path = Path(self.suite).with_name("plan.json")

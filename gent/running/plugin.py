@@ -3,6 +3,7 @@
 import sys
 import traceback
 from collections.abc import Generator, Iterator
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -86,6 +87,7 @@ class _Session:
             raise pytest.UsageError("coverage is measured in one process: leave out -n")
         if self.is_brief:
             config.option.tbstyle = "short"
+            config.option.maxfail = config.option.maxfail or self.plan.most_failures
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collect_directory(self, path: Path, parent: pytest.Collector) -> _Home | None:
@@ -108,12 +110,12 @@ class _Session:
     def pytest_runtest_makereport(
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-        report = yield
-        if call.excinfo and report.failed:
-            if call.when == "call" and self.is_brief:
-                report.longrepr = _without_harness(call.excinfo, Path(self.plan.suite))
-            if "from pytest-timeout" in call.excinfo.exconly():
-                item.session.shouldfail = "stopping after a call that hangs"
+        with pytest.MonkeyPatch.context() as patch:
+            if self.is_brief:  # pytest's own way would parse the whole suite for each failure.
+                patch.setattr(item, "repr_failure", partial(_in_brief, Path(self.plan.suite)))
+            report = yield
+        if call.excinfo and "from pytest-timeout" in call.excinfo.exconly():
+            item.session.shouldfail = "stopping after a call that hangs"
         return report
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
@@ -164,7 +166,7 @@ class _Session:
                 terminalreporter.write_line(line)
 
 
-def _without_harness(raised: pytest.ExceptionInfo[BaseException], suite: Path) -> str:
+def _in_brief(suite: Path, raised: pytest.ExceptionInfo[BaseException]) -> str:
     """The failure's own words, after the frames of the user's code that it came through."""
     failure = raised.value
     text = "".join(traceback.format_exception_only(failure)).rstrip()
