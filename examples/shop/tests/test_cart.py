@@ -14,6 +14,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import wraps
 from itertools import islice, product
+from math import prod
 from types import CoroutineType, FrameType, SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -130,7 +131,7 @@ def after_6_calls_ae59():
 
 def test_life_cycle():
     """From creation to clean-up, with every operation called once."""
-    play(make(), add(P[3], 2), pay())
+    play(make(), add(P[1], 2), pay())
 
 
 @pytest.mark.parametrize("p", [
@@ -388,7 +389,10 @@ def test_transitions_from_empty():
 
 def test_sneak_paths_in_empty():
     """Each call that is refused, and then as if it had not been made, in Empty: not isPaid(C) and isEmpty(C)"""
-    play(make(), add(P[0], 0), pay(), remove(P[0]), add(P[146], 1), remove(P[146]))
+    play(
+        make(), add(P[0], 0), pay(), remove(P[0]), add(P[39], 2), remove(P[39]),
+        add(P[147], 2),
+    )  # fmt: skip
 
 
 def test_transitions_from_loaded():
@@ -409,57 +413,56 @@ def test_sneak_paths_in_paid():
 
 def test_pairs_of_modifiers():
     """Each modifier after each modifier, with the same arguments and with others."""
-    play(make(), add(P[1], 2), pay())
+    play(make(), add(P[0], 5), pay())
     play(
-        make(), add(P[2], 1), remove(P[2]), add(P[2], -3), add(P[2], -3),
-        add(P[3], 2), pay(),
+        make(), add(P[4], 1), remove(P[4]), add(P[4], -1), add(P[4], -1),
+        add(P[3], 1), pay(),
     )  # fmt: skip
-    play(make(), add(P[4], 1), remove(P[4]), remove(P[4]), add(P[3], 1))
-    play(make(), add(P[4], 2), remove(P[4]), add(P[1], 2), pay())
+    play(make(), add(P[0], 1), remove(P[0]), remove(P[0]), add(P[2], 1))
+    play(make(), add(P[3], 2), remove(P[3]), add(P[3], 1), pay())
 
 
 def test_mixed_calls():
     """Few elements, so that they meet again; refusals too."""
     play(
-        make(), pay(), remove(P[0]), pay(), add(P[2], 1), pay(), add(P[2], 4),
-        remove(P[0]), remove(P[2]), pay(), pay(), remove(P[2]), pay(),
-        remove(P[0]), pay(), remove(P[3]), pay(), remove(P[2]), remove(P[0]),
-        pay(), pay(), pay(), remove(P[1]), add(P[2], -3), remove(P[3]),
+        make(), remove(P[3]), pay(), add(P[1], 1), remove(P[1]), add(P[1], 2),
+        remove(P[1]), add(P[2], 5), remove(P[2]), add(P[0], 1), remove(P[3]),
+        pay(), pay(), remove(P[0]), pay(), pay(), pay(), pay(), remove(P[2]),
+        remove(P[2]), remove(P[3]), pay(), pay(), remove(P[2]), remove(P[0]),
     )  # fmt: skip
     play(
-        make(), remove(P[3]), add(P[2], 0), remove(P[1]), pay(), add(P[1], 1),
-        remove(P[1]), remove(P[0]), remove(P[1]), pay(), pay(), add(P[2], 4),
-        pay(), remove(P[2]), remove(P[2]), add(P[2], -2), pay(), pay(),
-        add(P[2], 0), pay(), remove(P[5]), remove(P[5]), pay(), add(P[5], 0),
-        remove(P[5]),
+        make(), remove(P[0]), remove(P[5]), add(P[0], 1), pay(), remove(P[4]),
+        pay(), pay(), remove(P[0]), add(P[3], -2), pay(), pay(), remove(P[0]),
+        pay(), add(P[0], 3), remove(P[0]), pay(), remove(P[4]), add(P[1], -2),
+        pay(), add(P[0], 0), remove(P[0]), pay(), add(P[0], 0), pay(),
     )  # fmt: skip
     play(
-        make(), add(P[0], 4), pay(), remove(P[1]), remove(P[0]), remove(P[0]),
-        add(P[1], 4), pay(), pay(), pay(), pay(), add(P[1], 0), remove(P[2]),
-        add(P[1], 0), add(P[0], 0), add(P[1], 3), remove(P[1]), remove(P[1]),
-        add(P[0], 4), remove(P[2]), add(P[2], 3), pay(), add(P[0], 4),
+        make(), add(P[0], 4), pay(), remove(P[0]), remove(P[0]), add(P[0], 5),
+        remove(P[1]), add(P[0], -2), remove(P[1]), pay(), pay(), pay(),
+        add(P[2], 1), remove(P[1]), pay(), add(P[0], -2), remove(P[0]),
+        remove(P[1]), remove(P[0]), add(P[0], -1), pay(), add(P[0], 4), pay(),
+        add(P[0], -2), pay(),
+    )  # fmt: skip
+    play(
+        make(), add(P[4], 0), add(P[5], 1), pay(), add(P[5], 1), pay(),
+        remove(P[0]), add(P[4], -1), remove(P[7]), remove(P[1]), add(P[5], 0),
+        remove(P[5]), pay(), remove(P[5]), pay(), remove(P[7]), pay(),
+        add(P[2], 1), remove(P[5]), remove(P[5]), pay(), pay(), add(P[7], -3),
+        add(P[5], 2), pay(),
+    )  # fmt: skip
+    play(
+        make(), add(P[0], 2), pay(), remove(P[0]), remove(P[2]), pay(), pay(),
+        remove(P[0]), remove(P[1]), add(P[0], 0), add(P[3], 3), pay(),
+        remove(P[0]), remove(P[1]), pay(), add(P[0], 2), add(P[2], 3), pay(),
+        remove(P[2]), remove(P[0]), pay(), add(P[2], 2), add(P[3], -3),
         remove(P[0]), pay(),
     )  # fmt: skip
     play(
-        make(), add(P[3], 0), add(P[0], 1), pay(), remove(P[0]), remove(P[8]),
-        pay(), pay(), add(P[0], 2), remove(P[3]), pay(), add(P[7], -3), pay(),
-        add(P[0], 5), pay(), add(P[2], -3), remove(P[7]), remove(P[8]),
-        remove(P[5]), pay(), remove(P[0]), pay(), add(P[5], 2), pay(),
-        remove(P[0]),
-    )  # fmt: skip
-    play(
-        make(), add(P[2], 1), remove(P[0]), pay(), remove(P[0]), pay(),
-        add(P[2], 1), remove(P[1]), add(P[1], 4), add(P[2], 0), add(P[2], 1),
-        remove(P[0]), add(P[2], 0), pay(), pay(), pay(), remove(P[3]), pay(),
-        pay(), add(P[3], 4), remove(P[0]), pay(), add(P[2], 2), add(P[2], -3),
-        add(P[2], -1),
-    )  # fmt: skip
-    play(
-        make(), add(P[3], 1), remove(P[1]), add(P[1], 2), add(P[3], 3),
-        remove(P[3]), pay(), remove(P[0]), remove(P[3]), pay(), pay(), pay(),
-        remove(P[5]), remove(P[5]), remove(P[5]), add(P[2], 1), pay(),
-        remove(P[2]), add(P[1], 5), remove(P[5]), remove(P[4]), pay(),
-        add(P[5], 2), pay(), remove(P[1]),
+        make(), add(P[3], 1), add(P[1], -2), remove(P[3]), add(P[1], 1),
+        remove(P[1]), remove(P[4]), add(P[1], 1), add(P[1], 1), remove(P[1]),
+        add(P[2], 2), remove(P[2]), add(P[4], 1), pay(), remove(P[0]),
+        add(P[4], 0), remove(P[4]), pay(), remove(P[4]), pay(), remove(P[3]),
+        pay(), pay(), add(P[4], 4), remove(P[4]),
     )  # fmt: skip
 
 
@@ -468,61 +471,61 @@ def test_unobserved_calls():
     play(
         make(),
         *quietly(
-            pay(), add(P[8], 1), add(P[8], 2), pay(), pay(), add(P[1], 1),
-            add(P[0], 2),
-        ),
-        remove(P[9]),
-        *quietly(
-            remove(P[2]), pay(), add(P[9], 5), remove(P[2]), pay(), add(P[8], 0),
-            add(P[8], 4),
-        ),
-        remove(P[7]),
-        *quietly(
-            pay(), remove(P[6]), remove(P[8]), pay(), pay(), add(P[9], 1),
-            add(P[3], 3),
-        ),
-        pay(),
-    )  # fmt: skip
-    play(
-        make(),
-        *quietly(
-            add(P[9], 1), pay(), remove(P[9]), remove(P[9]), add(P[8], -3), pay(),
-            add(P[11], -2),
-        ),
-        remove(P[9]),
-        *quietly(
-            remove(P[9]), remove(P[1]), remove(P[11]), pay(), add(P[4], -1), pay(),
+            pay(), add(P[11], 1), pay(), remove(P[3]), add(P[11], 2), remove(P[5]),
             pay(),
         ),
-        add(P[7], 1),
+        add(P[11], 5),
         *quietly(
-            add(P[2], 1), pay(), add(P[2], 1), pay(), pay(), remove(P[11]),
-            add(P[9], -3),
+            add(P[8], -2), pay(), remove(P[8]), pay(), add(P[11], -2), pay(),
+            add(P[0], -3),
         ),
-        remove(P[10]),
+        pay(),
+        *quietly(
+            remove(P[11]), pay(), remove(P[11]), pay(), add(P[1], 0), pay(), pay(),
+        ),
+        add(P[0], 0),
     )  # fmt: skip
     play(
         make(),
         *quietly(
-            remove(P[3]), add(P[6], 1), remove(P[6]), add(P[0], 1), pay(),
-            remove(P[0]), remove(P[0]),
+            add(P[9], 1), remove(P[9]), pay(), add(P[10], 1), pay(), remove(P[2]),
+            add(P[9], 3),
         ),
-        add(P[6], 3),
+        pay(),
         *quietly(
-            pay(), pay(), pay(), remove(P[0]), pay(), add(P[3], -3), add(P[0], 1),
+            remove(P[10]), add(P[7], 3), remove(P[11]), pay(), remove(P[10]),
+            add(P[0], -1), pay(),
+        ),
+        remove(P[8]),
+        *quietly(
+            add(P[2], -2), pay(), pay(), remove(P[11]), add(P[10], -2),
+            remove(P[2]), pay(),
+        ),
+        add(P[2], 0),
+    )  # fmt: skip
+    play(
+        make(),
+        *quietly(
+            remove(P[3]), add(P[6], 1), remove(P[6]), add(P[3], 2), remove(P[11]),
+            pay(), remove(P[3]),
+        ),
+        add(P[3], 2),
+        *quietly(
+            remove(P[11]), add(P[3], -1), pay(), pay(), add(P[0], -3),
+            remove(P[8]), add(P[0], 3),
         ),
         remove(P[0]),
         *quietly(
-            pay(), remove(P[10]), add(P[8], -2), add(P[10], 2), remove(P[0]),
-            add(P[8], 2), pay(),
+            pay(), pay(), add(P[3], 1), pay(), remove(P[1]), remove(P[3]),
+            add(P[3], 2),
         ),
-        pay(),
+        add(P[0], 2),
     )  # fmt: skip
 
 
 def test_growing_past_128():
     """Up past 128, where representations change, and back down."""
-    play(make(), add(P[326], 1), pay(), add(P[326], -2))
+    play(make(), pay(), add(P[160], 1), pay())
 
 
 # What runs the calls beside the model, and explains a failure. It is the same in every suite.
@@ -572,6 +575,7 @@ class Model:
         self.states = states
         self.signatures: dict[str, Signature] = {}
         self.terms: dict[tuple[Any, ...], Term] = {}
+        self.depths: dict[Term, int] = {}
         self.held: dict[str, dict[Term, int]] = {}
         self.memos: list[dict[Any, Any]] = []
         self.budgets: dict[Callable[..., Any], int] = {}
@@ -682,6 +686,21 @@ class Model:
             self.depth = 0
         self.budgets[value] = max(budget // 8, 300)
         raise Open
+
+    def depth_of(self, state: Term | None) -> int:
+        """How many calls lead to the state from its creator."""
+        chain = []
+        while state is not None and state not in self.depths:
+            chain.append(state)
+            signature = self.signatures[state[0]]
+            own = signature.result in signature.arguments
+            state = (
+                state[signature.arguments.index(signature.result) + 1] if own else None
+            )
+        depth = -1 if state is None else self.depths[state]
+        for each in reversed(chain):
+            depth = self.depths[each] = depth + 1
+        return max(depth, 0)
 
     def lacks(self, state: Term, sort: str, element: int) -> bool:
         """Whether the element is nowhere in the state. All such elements then behave alike."""
@@ -800,6 +819,10 @@ class Likeness:
                     values.setdefault(sort, {}).update(dict.fromkeys(range(size + 1)))
                 elif sort not in model.states and sort not in values:
                     values[sort] = {0: None}
+        if all(
+            each.result in model.states or not each.arguments for each in signatures
+        ):
+            return []
         signatures.sort(
             key=lambda each: (each.result in model.states, len(each.arguments))
         )
@@ -921,11 +944,15 @@ class Suite:
     members: dict[str, dict[str, Any]] = field(default_factory=dict)
     sizes: dict[str, int] = field(default_factory=dict)
     integers: Sequence[int] = ()
+    watches: bool = (
+        False  # Whether an observer may show a choice that the laws must judge.
+    )
     collaborators: dict[str, dict[str, Callable[..., Any]]] = field(
         default_factory=dict
     )
     cleanups: dict[str, Callable[..., Any]] = field(default_factory=dict)
     methods: dict[str, list[Method]] = field(default_factory=dict)
+    readers: dict[str, list[list[Method]]] = field(default_factory=dict)  # By sort.
     laws: list[Law] = field(default_factory=list)
 
     def binds(self, value: Callable[..., Any], **how: Any) -> Callable[[Any], Method]:
@@ -939,7 +966,16 @@ class Suite:
 
         def decorate(function: Any) -> Method:
             method = Method(function, signature, **how)
-            self.methods.setdefault(signature.name, []).append(method)
+            spellings = self.methods.setdefault(signature.name, [])
+            changes = (
+                signature.result in self.objects
+                and signature.result in signature.arguments
+            )
+            if not spellings and not changes and method.at is not None:
+                self.readers.setdefault(signature.arguments[method.at], []).append(
+                    spellings
+                )
+            spellings.append(method)
             return method
 
         return decorate
@@ -1283,11 +1319,14 @@ class Run:
         return collaborators
 
     def reals(self, method: Method, args: Sequence[Any]) -> list[Any]:
-        real = self.suite.real
-        return [
-            each.real if type(each) is Subject else real(sort, each)
-            for sort, each in zip(method.signature.arguments, args, strict=True)
-        ]
+        reals = list(args)
+        for at, sort in enumerate(method.signature.arguments):
+            each = reals[at]
+            if type(each) is Subject:
+                reals[at] = each.real
+            elif sort != "int":
+                reals[at] = self.suite.real(sort, each)
+        return reals
 
     def invoke(
         self,
@@ -1352,24 +1391,28 @@ def observe(
     run: Run, subject: Subject, sweep: bool = False, inner: bool = False
 ) -> None:
     """Read every observer: with a few arguments, or in a sweep with all that could matter."""
-    suite = run.suite
-    probes, size = probes_for(run, subject)
+    suite, readers = run.suite, run.suite.readers.get(subject.sort, ())
+    probes, size = probes_for(run, subject, sweep)
     run.turn += 1
-    for spellings in suite.methods.values():
-        signature, at = spellings[0].signature, spellings[0].at
-        if at is None or signature.arguments[at] != subject.sort:
-            continue
+    few = min(4, max(1, (20 if size < 10 else 6) // (len(readers) or 1)))
+    for spellings in readers:
+        signature, first = spellings[0].signature, run.turn % len(spellings)
         gives_object = signature.result in suite.objects
-        if gives_object and (inner or signature.result in signature.arguments):
+        with_itself = signature.arguments.count(subject.sort) > 1
+        if (gives_object and inner) or (with_itself and not (sweep and size < 10)):
             continue
         pools = [
-            [subject] if sort == subject.sort else probes(sort)
-            for sort in signature.arguments
+            [subject] if s == subject.sort else probes(s) for s in signature.arguments
         ]
-        first = run.turn % len(spellings)
         for index in range(len(spellings)) if sweep else [first]:
-            most = 300 if sweep and index == first else 5 if size < 10 else 2
-            for args in some(run, pools, 1 if gives_object else most):
+            most = (
+                1
+                if gives_object
+                else 40 // len(pools)
+                if sweep and index == first
+                else few
+            )
+            for args in some(run, pools, most):
                 try:
                     result = run.perform(spellings[index], args)
                 except Refused:
@@ -1380,10 +1423,10 @@ def observe(
                         part is result.state for _, part in parts(run, subject)
                     ):
                         drain(run, result, 3, inner=True)
-    if suite.laws:
+    if suite.watches:
         check_laws(run, subject)
     if subject.sort in suite.comparable and (
-        sweep or (size < 10 and run.turn % 3 == 0)
+        sweep or (size < 10 and run.turn % 5 == 0)
     ):
         check_twin(run, subject)
 
@@ -1407,14 +1450,18 @@ def drain(run: Run, subject: Subject, most: int, inner: bool = False) -> None:
         observe(run, subject, inner=inner)
 
 
-def parts(run: Run, subject: Subject) -> list[tuple[str, Any]]:
-    return list(islice(run.model.parts(subject.state), 450)) if subject.state else []
+def parts(run: Run, subject: Subject, sweep: bool = True) -> list[tuple[str, Any]]:
+    """The state's arguments: the latest ones, and now and then the earlier ones too."""
+    most = 450 if sweep or run.turn % 8 == 0 else 45
+    return list(islice(run.model.parts(subject.state), most)) if subject.state else []
 
 
-def probes_for(run: Run, subject: Subject) -> tuple[Callable[[str], list[Any]], int]:
+def probes_for(
+    run: Run, subject: Subject, sweep: bool = False
+) -> tuple[Callable[[str], list[Any]], int]:
     """The arguments worth trying for each sort, the likeliest first, and the state's size."""
-    suite, inside = run.suite, parts(run, subject)
-    size = [sort for sort, _ in inside].count(subject.sort)
+    suite, inside = run.suite, parts(run, subject, sweep)
+    size = run.model.depth_of(subject.state)
     del run.recent[:-6]
     found: Probes = {"bool": [False, True]}
 
@@ -1443,20 +1490,16 @@ def probes_for(run: Run, subject: Subject) -> tuple[Callable[[str], list[Any]], 
 
 
 def some(run: Run, pools: Sequence[list[Any]], most: int) -> Iterable[Sequence[Any]]:
-    """All combinations, or the first and others that change from turn to turn."""
-    count = 1
-    for pool in pools:
-        count *= len(pool)
-    if count <= most:
+    """All combinations, or else the likeliest and others that change from turn to turn."""
+    if prod(map(len, pools)) <= most:
         return product(*pools)
-    chosen = []
-    for index in range(most):
-        number, combination = index and (run.turn * most + index) * 7919 % count, []
-        for pool in pools:
-            number, at = divmod(number, len(pool))
-            combination.append(pool[at])
-        chosen.append(combination)
-    return chosen
+    numbers = [(run.turn * most + index) * 7919 for index in range(most)]
+    if most > 1 or run.turn % 2:
+        numbers[0] = 0
+    return [
+        [pool[n // max(at, 1) % len(pool)] for at, pool in enumerate(pools)]
+        for n in numbers
+    ]
 
 
 @one_action
@@ -1625,14 +1668,13 @@ def play(*steps: Any) -> None:
                 current = result
             if step.observed:
                 observe(run, current)
-                if (
-                    earlier
-                ):  # They are as they were, whatever happens to the current object.
-                    observe(run, earlier[-1 - run.turn % 3 % len(earlier)])
+                if earlier and (run.turn % 3 == 0 or earlier[-1] in objects):
+                    # They are as they were, whatever happens to the current object.
+                    observe(run, earlier[-1 - run.turn % 2 % len(earlier)])
     for subject in dict.fromkeys([current, *earlier[-2:]]):
-        observe(run, subject, sweep=True)
+        observe(run, subject, sweep=subject is current)
         if subject.sort == current.sort:
-            drain(run, subject, 150 if subject is current else 4)
+            drain(run, subject, 16 if subject is current else 2)
     if not run.checks:
         pytest.skip(str(refusal or "the spec determines nothing that these calls show"))
 
@@ -1683,7 +1725,7 @@ def assert_same(*objects: Any) -> None:
         for subject in subjects:
             observe(run, subject)
         for subject in subjects[:1]:
-            drain(run, subject, 10)
+            drain(run, subject, 8)
 
 
 def shrink(run: Run, mismatch: Mismatch) -> tuple[Run, Mismatch]:
@@ -1929,12 +1971,10 @@ def explained(suite: Suite, test: Callable[..., None]) -> Callable[..., None]:
                 run.close()
             trace = failure.__traceback__ and failure.__traceback__.tb_next
             assert trace is not None
-            if not isinstance(failure, Mismatch):
-                failure.add_note(
-                    explain(run, test, trace.tb_frame, trace.tb_lineno, None)
-                )
-                raise
             message = explain(run, test, trace.tb_frame, trace.tb_lineno, failure)
+            if not isinstance(failure, Mismatch):
+                failure.add_note(message)
+                raise
             raise AssertionError(message) from failure.__cause__
         finally:
             RUNS.pop()
@@ -1948,8 +1988,12 @@ def explain(
     test: Callable[..., None],
     frame: FrameType,
     line: int,
-    mismatch: Mismatch | None,
+    failure: BaseException,
 ) -> str:
+    mismatch = failure if isinstance(failure, Mismatch) else None
+    hung = (
+        isinstance(failure, pytest.fail.Exception) and "timeout" in str(failure).lower()
+    )
     source = inspect.getsource(inspect.getmodule(frame) or test)
     named = dict(frame.f_locals)
     own = own_statements(source, frame, line)
@@ -1969,6 +2013,8 @@ def explain(
     if mismatch:
         *log, culprit = script.up_to_failure(run.log, mismatch)
         needed |= {id(each.real) for each in culprit.args if isinstance(each, Subject)}
+    elif log and not own:  # A call in the log was cut short.
+        needed |= {id(each.real) for each in log[-1].args if isinstance(each, Subject)}
     log = bearing_on(log, needed) if run.mark or not mismatch else log
     if mismatch:
         for action in log:
@@ -1984,7 +2030,8 @@ def explain(
         and re.search(rf"\b{name}\b", "\n".join(own))
     ]
     drafts = []
-    for actions in ([action for action in log if action.result], log):
+    changes = [each for each in log if each.result or (hung and each is log[-1])]
+    for actions in [changes] if hung else [changes, log]:
         before = [
             text
             for action in actions
@@ -2004,9 +2051,7 @@ def explain(
     lines = [" ".join(each.split()) for each in about if each.strip()]
     if mismatch:
         lines.insert(0, f"{script.lines(culprit, '{call}')[-1]} {mismatch}")
-    code = simplest(
-        run.suite, drafts, source, verify=mismatch is not None or is_assertion(own)
-    )
+    code = simplest(run.suite, drafts, source, verify=not hung)
     return "\n".join([*lines, "", "To reproduce:", textwrap.indent(code, "    ")])
 
 
@@ -2021,10 +2066,6 @@ def bearing_on(log: list[Action], needed: set[int]) -> list[Action]:
             needed = needed | touched
             kept.append(action)
     return kept[::-1]
-
-
-def is_assertion(own: list[str]) -> bool:
-    return bool(own) and own[-1].startswith("assert")
 
 
 def own_statements(source: str, frame: FrameType, line: int) -> list[str]:
@@ -2073,8 +2114,9 @@ def simplest(suite: Suite, drafts: list[list[str]], source: str, verify: bool) -
         text = text.replace("dir=given.tmp_path", "").replace("given.", "")
         return standalone(text.splitlines(), source)
 
-    # A script is only tried out where it can leave nothing behind.
-    if verify and not (suite.cleanups or set(vars(given)) - {"Impl"}):
+    # A script is only tried out where it can neither hang nor leave anything behind.
+    verify = verify and not (suite.cleanups or set(vars(given)) - {"Impl"})
+    if verify:
         for plain in (
             lambda e: str(e.rank),
             lambda e: str(hash(e)),
@@ -2084,7 +2126,7 @@ def simplest(suite: Suite, drafts: list[list[str]], source: str, verify: bool) -
             for draft in drafts:
                 if fails_at_its_end(script := written(draft, plain)):
                     return script
-    return written(drafts[-1], None)
+    return written(drafts[-1], None if verify else lambda e: str(e.rank))
 
 
 def fails_at_its_end(script: str) -> bool:

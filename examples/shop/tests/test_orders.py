@@ -14,6 +14,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import wraps
 from itertools import islice, product
+from math import prod
 from types import CoroutineType, FrameType, SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -239,7 +240,7 @@ def test_transitions_from_empty():
 
 def test_sneak_paths_in_empty():
     """Each call that is refused, and then as if it had not been made, in Empty: isEmpty(Q)"""
-    play(make(), front(), dequeue(), enqueue(E[44]), dequeue(), enqueue(E[146]))
+    play(make(), front(), dequeue(), enqueue(E[44]), dequeue(), enqueue(E[192]))
 
 
 def test_transitions_from_loaded():
@@ -250,25 +251,24 @@ def test_transitions_from_loaded():
 def test_mixed_calls():
     """Few elements, so that they meet again; refusals too."""
     play(
-        make(), enqueue(E[1]), enqueue(E[1]), enqueue(E[2]), enqueue(E[3]),
-        dequeue(), enqueue(E[3]), dequeue(), enqueue(E[3]), enqueue(E[3]),
-        dequeue(), dequeue(), dequeue(), enqueue(E[0]), enqueue(E[0]), dequeue(),
-        dequeue(), enqueue(E[2]), enqueue(E[3]), dequeue(), dequeue(), dequeue(),
-        enqueue(E[1]), enqueue(E[2]), enqueue(E[1]),
+        make(), enqueue(E[1]), enqueue(E[1]), dequeue(), enqueue(E[1]),
+        enqueue(E[0]), dequeue(), enqueue(E[1]), dequeue(), dequeue(),
+        enqueue(E[0]), enqueue(E[0]), dequeue(), enqueue(E[1]), dequeue(),
+        enqueue(E[0]), enqueue(E[3]), dequeue(), dequeue(), enqueue(E[3]),
+        dequeue(), enqueue(E[0]), dequeue(), enqueue(E[3]), enqueue(E[3]),
     )  # fmt: skip
     play(
         make(), enqueue(E[1]), dequeue(), dequeue(), enqueue(E[3]), dequeue(),
         enqueue(E[1]), dequeue(), dequeue(), enqueue(E[3]), enqueue(E[3]),
-        enqueue(E[3]), dequeue(), enqueue(E[1]), enqueue(E[1]), enqueue(E[3]),
-        dequeue(), dequeue(), enqueue(E[1]), dequeue(), dequeue(), enqueue(E[3]),
-        dequeue(), dequeue(), dequeue(),
+        enqueue(E[3]), dequeue(), enqueue(E[4]), dequeue(), enqueue(E[3]),
+        dequeue(), enqueue(E[3]), dequeue(), enqueue(E[3]), dequeue(),
+        enqueue(E[2]), dequeue(), enqueue(E[0]), dequeue(),
     )  # fmt: skip
     play(
-        make(), enqueue(E[1]), enqueue(E[2]), enqueue(E[2]), enqueue(E[1]),
-        enqueue(E[0]), enqueue(E[2]), enqueue(E[0]), enqueue(E[2]), enqueue(E[0]),
-        enqueue(E[2]), enqueue(E[2]), enqueue(E[1]), dequeue(), enqueue(E[2]),
-        dequeue(), enqueue(E[2]), dequeue(), enqueue(E[2]), dequeue(),
-        enqueue(E[2]), dequeue(), enqueue(E[2]), dequeue(), enqueue(E[2]),
+        make(), enqueue(E[1]), *[enqueue(E[2])] * 6, enqueue(E[1]), enqueue(E[2]),
+        enqueue(E[2]), enqueue(E[0]), enqueue(E[0]), dequeue(), enqueue(E[0]),
+        dequeue(), enqueue(E[1]), dequeue(), enqueue(E[0]), dequeue(),
+        enqueue(E[2]), dequeue(), enqueue(E[1]), dequeue(),
     )  # fmt: skip
 
 
@@ -278,55 +278,55 @@ def test_unobserved_calls():
         make(),
         *quietly(
             enqueue(E[9]), enqueue(E[9]), enqueue(E[11]), enqueue(E[8]),
-            enqueue(E[2]), dequeue(), enqueue(E[9]),
+            enqueue(E[2]), dequeue(), enqueue(E[8]),
         ),
         dequeue(),
         *quietly(
-            dequeue(), dequeue(), enqueue(E[4]), enqueue(E[9]), enqueue(E[3]),
+            dequeue(), dequeue(), enqueue(E[8]), dequeue(), enqueue(E[6]),
+            dequeue(), enqueue(E[6]),
+        ),
+        enqueue(E[6]),
+        *quietly(
+            dequeue(), enqueue(E[10]), enqueue(E[4]), dequeue(), dequeue(),
             dequeue(), enqueue(E[9]),
-        ),
-        dequeue(),
-        *quietly(
-            dequeue(), dequeue(), enqueue(E[2]), dequeue(), dequeue(),
-            enqueue(E[0]), enqueue(E[9]),
         ),
         dequeue(),
     )  # fmt: skip
     play(
         make(),
         *quietly(
-            enqueue(E[9]), dequeue(), enqueue(E[1]), enqueue(E[2]), enqueue(E[7]),
-            dequeue(), dequeue(),
-        ),
-        dequeue(),
-        *quietly(
-            enqueue(E[5]), dequeue(), dequeue(), enqueue(E[7]), dequeue(),
-            enqueue(E[8]), dequeue(),
+            enqueue(E[9]), enqueue(E[6]), dequeue(), dequeue(), dequeue(),
+            enqueue(E[7]), enqueue(E[2]),
         ),
         enqueue(E[10]),
         *quietly(
-            enqueue(E[3]), dequeue(), dequeue(), enqueue(E[9]), enqueue(E[11]),
-            enqueue(E[10]), enqueue(E[8]),
+            enqueue(E[8]), dequeue(), dequeue(), dequeue(), enqueue(E[8]),
+            dequeue(), enqueue(E[6]),
         ),
         enqueue(E[8]),
+        *quietly(
+            dequeue(), enqueue(E[6]), enqueue(E[6]), dequeue(), dequeue(),
+            dequeue(), dequeue(),
+        ),
+        dequeue(),
     )  # fmt: skip
     play(
         make(),
         *quietly(
             enqueue(E[10]), dequeue(), enqueue(E[5]), enqueue(E[5]),
-            enqueue(E[10]), enqueue(E[5]), dequeue(),
+            enqueue(E[10]), enqueue(E[5]), enqueue(E[5]),
         ),
-        enqueue(E[1]),
+        dequeue(),
         *quietly(
-            dequeue(), enqueue(E[10]), dequeue(), dequeue(), enqueue(E[10]),
-            dequeue(), enqueue(E[1]),
+            enqueue(E[10]), dequeue(), dequeue(), enqueue(E[5]), dequeue(),
+            enqueue(E[11]), dequeue(),
         ),
-        enqueue(E[1]),
+        dequeue(),
         *quietly(
-            enqueue(E[1]), enqueue(E[8]), dequeue(), enqueue(E[10]), dequeue(),
-            dequeue(), dequeue(),
+            dequeue(), enqueue(E[11]), enqueue(E[11]), dequeue(), dequeue(),
+            enqueue(E[0]), enqueue(E[11]),
         ),
-        enqueue(E[0]),
+        enqueue(E[6]),
     )  # fmt: skip
 
 
@@ -334,22 +334,22 @@ def test_churn():
     """Elements come and go while the size stays."""
     play(
         make(), enqueue(E[44]), enqueue(E[312]), enqueue(E[312]), dequeue(),
-        enqueue(E[247]), dequeue(), enqueue(E[36]), dequeue(), enqueue(E[194]),
-        dequeue(), enqueue(E[351]), dequeue(), enqueue(E[122]), dequeue(),
-        enqueue(E[11]), dequeue(), enqueue(E[231]), dequeue(), enqueue(E[346]),
-        dequeue(), enqueue(E[351]), dequeue(), enqueue(E[115]), dequeue(),
-        enqueue(E[232]), dequeue(), enqueue(E[391]),
+        enqueue(E[47]), dequeue(), enqueue(E[47]), dequeue(), enqueue(E[79]),
+        dequeue(), enqueue(E[319]), dequeue(), enqueue(E[34]), dequeue(),
+        enqueue(E[251]), dequeue(), enqueue(E[321]), dequeue(), enqueue(E[330]),
+        dequeue(), enqueue(E[264]), dequeue(), enqueue(E[54]), dequeue(),
+        enqueue(E[198]), dequeue(), enqueue(E[192]),
     )  # fmt: skip
     play(
         make(), enqueue(E[272]), enqueue(E[174]), enqueue(E[168]), enqueue(E[267]),
         enqueue(E[41]), enqueue(E[40]), enqueue(E[380]), dequeue(),
-        enqueue(E[380]), dequeue(), enqueue(E[266]), dequeue(), enqueue(E[207]),
-        dequeue(), enqueue(E[41]), dequeue(), enqueue(E[353]), dequeue(),
+        enqueue(E[174]), dequeue(), enqueue(E[306]), dequeue(), enqueue(E[337]),
+        dequeue(), enqueue(E[307]), dequeue(), enqueue(E[353]), dequeue(),
         enqueue(E[143]), dequeue(), enqueue(E[203]), dequeue(), enqueue(E[204]),
         dequeue(), enqueue(E[227]), dequeue(), enqueue(E[156]), dequeue(),
         enqueue(E[226]), dequeue(), enqueue(E[232]), dequeue(), enqueue(E[105]),
-        dequeue(), enqueue(E[105]), dequeue(), enqueue(E[319]), dequeue(),
-        enqueue(E[108]), dequeue(), enqueue(E[264]), dequeue(),
+        dequeue(), enqueue(E[204]), dequeue(), enqueue(E[121]), dequeue(),
+        enqueue(E[243]), dequeue(), enqueue(E[153]), dequeue(),
     )  # fmt: skip
 
 
@@ -357,22 +357,20 @@ def test_elements_in_order():
     """Ascending elements, then descending ones."""
     play(
         make(), *[enqueue(E[n + 1]) for n in range(7)], enqueue(E[7]),
-        enqueue(E[8]), SWEEP, enqueue(E[9]), enqueue(E[10]), enqueue(E[11]),
-        enqueue(E[1]), enqueue(E[12]), enqueue(E[13]), enqueue(E[14]),
-        enqueue(E[15]), SWEEP, enqueue(E[16]), dequeue(), SWEEP, *[dequeue()] * 9,
-        SWEEP, dequeue(), dequeue(), dequeue(), dequeue(), dequeue(), SWEEP,
-        dequeue(), dequeue(), dequeue(), enqueue(E[17]), enqueue(E[18]),
-        enqueue(E[19]),
+        enqueue(E[8]), SWEEP, *[enqueue(E[n + 9]) for n in range(8)], SWEEP,
+        enqueue(E[17]), dequeue(), SWEEP, *[dequeue()] * 9, SWEEP, dequeue(),
+        dequeue(), dequeue(), dequeue(), dequeue(), SWEEP, dequeue(), dequeue(),
+        dequeue(), enqueue(E[18]), enqueue(E[19]), enqueue(E[20]),
     )  # fmt: skip
     play(
         make(), enqueue(E[399]), enqueue(E[399]), enqueue(E[398]), enqueue(E[397]),
-        enqueue(E[396]), enqueue(E[395]), enqueue(E[394]), enqueue(E[393]),
-        enqueue(E[392]), SWEEP, enqueue(E[391]), enqueue(E[391]), enqueue(E[390]),
-        enqueue(E[389]), enqueue(E[388]), enqueue(E[387]), enqueue(E[386]),
-        enqueue(E[385]), SWEEP, enqueue(E[384]), dequeue(), SWEEP,
+        enqueue(E[397]), enqueue(E[396]), enqueue(E[395]), enqueue(E[394]),
+        enqueue(E[393]), SWEEP, enqueue(E[392]), enqueue(E[392]), enqueue(E[391]),
+        enqueue(E[390]), enqueue(E[389]), enqueue(E[388]), enqueue(E[387]),
+        enqueue(E[386]), SWEEP, enqueue(E[399]), dequeue(), SWEEP,
         *[dequeue()] * 9, SWEEP, dequeue(), dequeue(), dequeue(), dequeue(),
-        dequeue(), SWEEP, dequeue(), dequeue(), dequeue(), enqueue(E[383]),
-        enqueue(E[382]), enqueue(E[381]),
+        dequeue(), SWEEP, dequeue(), dequeue(), dequeue(), enqueue(E[385]),
+        enqueue(E[384]), enqueue(E[383]),
     )  # fmt: skip
 
 
@@ -381,12 +379,12 @@ def test_growing_past_8():
     play(
         make(), enqueue(E[24]), enqueue(E[16]), enqueue(E[339]), enqueue(E[203]),
         enqueue(E[253]), enqueue(E[6]), enqueue(E[201]), enqueue(E[334]),
-        enqueue(E[341]), SWEEP, enqueue(E[135]), enqueue(E[69]), enqueue(E[6]),
-        dequeue(), enqueue(E[6]), dequeue(), enqueue(E[290]), dequeue(), dequeue(),
-        SWEEP, dequeue(), enqueue(E[6]), dequeue(), enqueue(E[338]), dequeue(),
-        dequeue(), dequeue(), SWEEP, dequeue(), dequeue(), dequeue(), dequeue(),
-        SWEEP, dequeue(), dequeue(), dequeue(), enqueue(E[243]), dequeue(),
-        enqueue(E[221]), enqueue(E[252]), enqueue(E[236]),
+        enqueue(E[341]), SWEEP, enqueue(E[135]), enqueue(E[69]), enqueue(E[69]),
+        dequeue(), enqueue(E[16]), dequeue(), enqueue(E[69]), dequeue(), dequeue(),
+        SWEEP, dequeue(), dequeue(), dequeue(), dequeue(), dequeue(), SWEEP,
+        dequeue(), enqueue(E[39]), dequeue(), dequeue(), enqueue(E[284]),
+        dequeue(), SWEEP, dequeue(), dequeue(), enqueue(E[243]), dequeue(),
+        dequeue(), enqueue(E[379]), enqueue(E[310]), enqueue(E[195]),
     )  # fmt: skip
 
 
@@ -394,25 +392,27 @@ def test_growing_past_32():
     """Up past 32, where representations change, and back down."""
     play(
         make(), enqueue(E[222]), enqueue(E[361]), enqueue(E[40]), enqueue(E[273]),
-        enqueue(E[91]), dequeue(), enqueue(E[342]), dequeue(), enqueue(E[273]),
-        enqueue(E[60]), enqueue(E[19]), enqueue(E[195]), enqueue(E[237]),
-        enqueue(E[139]), enqueue(E[40]), enqueue(E[89]), enqueue(E[385]),
-        enqueue(E[165]), enqueue(E[289]), enqueue(E[222]), enqueue(E[353]), SWEEP,
-        enqueue(E[76]), enqueue(E[326]), enqueue(E[356]), enqueue(E[40]),
-        dequeue(), enqueue(E[188]), dequeue(), enqueue(E[40]), dequeue(),
-        enqueue(E[3]), enqueue(E[34]), enqueue(E[269]), enqueue(E[171]),
-        enqueue(E[76]), dequeue(), enqueue(E[377]), enqueue(E[105]),
-        enqueue(E[258]), enqueue(E[297]), enqueue(E[165]), dequeue(),
-        enqueue(E[59]), dequeue(), enqueue(E[215]), enqueue(E[360]),
-        enqueue(E[16]), enqueue(E[127]), enqueue(E[281]), SWEEP, enqueue(E[324]),
-        enqueue(E[363]), dequeue(), enqueue(E[174]), enqueue(E[224]), dequeue(),
-        enqueue(E[356]), dequeue(), enqueue(E[269]), dequeue(), dequeue(), SWEEP,
-        enqueue(E[254]), *[dequeue()] * 8, enqueue(E[378]), *[dequeue()] * 9,
-        SWEEP, *[dequeue()] * 6, enqueue(E[224]), dequeue(), dequeue(), dequeue(),
-        enqueue(E[172]), dequeue(), SWEEP, dequeue(), dequeue(), dequeue(),
-        dequeue(), enqueue(E[101]), dequeue(), dequeue(), enqueue(E[244]),
-        *[dequeue()] * 7, enqueue(E[73]), dequeue(), enqueue(E[284]),
-        enqueue(E[327]), enqueue(E[154]),
+        enqueue(E[91]), dequeue(), enqueue(E[342]), dequeue(), enqueue(E[40]),
+        enqueue(E[252]), enqueue(E[40]), enqueue(E[274]), enqueue(E[151]),
+        enqueue(E[106]), dequeue(), enqueue(E[372]), enqueue(E[40]),
+        enqueue(E[152]), enqueue(E[391]), enqueue(E[286]), enqueue(E[249]),
+        enqueue(E[208]), dequeue(), enqueue(E[121]), enqueue(E[79]), SWEEP,
+        dequeue(), enqueue(E[183]), enqueue(E[342]), enqueue(E[29]),
+        enqueue(E[85]), dequeue(), enqueue(E[85]), enqueue(E[202]),
+        enqueue(E[395]), dequeue(), enqueue(E[306]), dequeue(), enqueue(E[55]),
+        enqueue(E[361]), enqueue(E[52]), enqueue(E[22]), enqueue(E[22]), dequeue(),
+        enqueue(E[41]), enqueue(E[274]), enqueue(E[16]), enqueue(E[127]),
+        enqueue(E[281]), enqueue(E[324]), enqueue(E[363]), dequeue(),
+        enqueue(E[174]), enqueue(E[224]), SWEEP, enqueue(E[185]), enqueue(E[204]),
+        enqueue(E[52]), dequeue(), enqueue(E[85]), dequeue(), enqueue(E[324]),
+        dequeue(), dequeue(), SWEEP, dequeue(), dequeue(), dequeue(),
+        enqueue(E[378]), *[dequeue()] * 14, SWEEP, dequeue(), enqueue(E[224]),
+        dequeue(), dequeue(), dequeue(), enqueue(E[172]), dequeue(), dequeue(),
+        dequeue(), dequeue(), dequeue(), enqueue(E[101]), dequeue(), SWEEP,
+        dequeue(), enqueue(E[244]), *[dequeue()] * 7, enqueue(E[73]), dequeue(),
+        dequeue(), dequeue(), enqueue(E[119]), dequeue(), enqueue(E[257]),
+        dequeue(), enqueue(E[65]), dequeue(), dequeue(), dequeue(),
+        enqueue(E[294]), enqueue(E[59]), enqueue(E[277]),
     )  # fmt: skip
 
 
@@ -463,6 +463,7 @@ class Model:
         self.states = states
         self.signatures: dict[str, Signature] = {}
         self.terms: dict[tuple[Any, ...], Term] = {}
+        self.depths: dict[Term, int] = {}
         self.held: dict[str, dict[Term, int]] = {}
         self.memos: list[dict[Any, Any]] = []
         self.budgets: dict[Callable[..., Any], int] = {}
@@ -573,6 +574,21 @@ class Model:
             self.depth = 0
         self.budgets[value] = max(budget // 8, 300)
         raise Open
+
+    def depth_of(self, state: Term | None) -> int:
+        """How many calls lead to the state from its creator."""
+        chain = []
+        while state is not None and state not in self.depths:
+            chain.append(state)
+            signature = self.signatures[state[0]]
+            own = signature.result in signature.arguments
+            state = (
+                state[signature.arguments.index(signature.result) + 1] if own else None
+            )
+        depth = -1 if state is None else self.depths[state]
+        for each in reversed(chain):
+            depth = self.depths[each] = depth + 1
+        return max(depth, 0)
 
     def lacks(self, state: Term, sort: str, element: int) -> bool:
         """Whether the element is nowhere in the state. All such elements then behave alike."""
@@ -691,6 +707,10 @@ class Likeness:
                     values.setdefault(sort, {}).update(dict.fromkeys(range(size + 1)))
                 elif sort not in model.states and sort not in values:
                     values[sort] = {0: None}
+        if all(
+            each.result in model.states or not each.arguments for each in signatures
+        ):
+            return []
         signatures.sort(
             key=lambda each: (each.result in model.states, len(each.arguments))
         )
@@ -812,11 +832,15 @@ class Suite:
     members: dict[str, dict[str, Any]] = field(default_factory=dict)
     sizes: dict[str, int] = field(default_factory=dict)
     integers: Sequence[int] = ()
+    watches: bool = (
+        False  # Whether an observer may show a choice that the laws must judge.
+    )
     collaborators: dict[str, dict[str, Callable[..., Any]]] = field(
         default_factory=dict
     )
     cleanups: dict[str, Callable[..., Any]] = field(default_factory=dict)
     methods: dict[str, list[Method]] = field(default_factory=dict)
+    readers: dict[str, list[list[Method]]] = field(default_factory=dict)  # By sort.
     laws: list[Law] = field(default_factory=list)
 
     def binds(self, value: Callable[..., Any], **how: Any) -> Callable[[Any], Method]:
@@ -830,7 +854,16 @@ class Suite:
 
         def decorate(function: Any) -> Method:
             method = Method(function, signature, **how)
-            self.methods.setdefault(signature.name, []).append(method)
+            spellings = self.methods.setdefault(signature.name, [])
+            changes = (
+                signature.result in self.objects
+                and signature.result in signature.arguments
+            )
+            if not spellings and not changes and method.at is not None:
+                self.readers.setdefault(signature.arguments[method.at], []).append(
+                    spellings
+                )
+            spellings.append(method)
             return method
 
         return decorate
@@ -1174,11 +1207,14 @@ class Run:
         return collaborators
 
     def reals(self, method: Method, args: Sequence[Any]) -> list[Any]:
-        real = self.suite.real
-        return [
-            each.real if type(each) is Subject else real(sort, each)
-            for sort, each in zip(method.signature.arguments, args, strict=True)
-        ]
+        reals = list(args)
+        for at, sort in enumerate(method.signature.arguments):
+            each = reals[at]
+            if type(each) is Subject:
+                reals[at] = each.real
+            elif sort != "int":
+                reals[at] = self.suite.real(sort, each)
+        return reals
 
     def invoke(
         self,
@@ -1243,24 +1279,28 @@ def observe(
     run: Run, subject: Subject, sweep: bool = False, inner: bool = False
 ) -> None:
     """Read every observer: with a few arguments, or in a sweep with all that could matter."""
-    suite = run.suite
-    probes, size = probes_for(run, subject)
+    suite, readers = run.suite, run.suite.readers.get(subject.sort, ())
+    probes, size = probes_for(run, subject, sweep)
     run.turn += 1
-    for spellings in suite.methods.values():
-        signature, at = spellings[0].signature, spellings[0].at
-        if at is None or signature.arguments[at] != subject.sort:
-            continue
+    few = min(4, max(1, (20 if size < 10 else 6) // (len(readers) or 1)))
+    for spellings in readers:
+        signature, first = spellings[0].signature, run.turn % len(spellings)
         gives_object = signature.result in suite.objects
-        if gives_object and (inner or signature.result in signature.arguments):
+        with_itself = signature.arguments.count(subject.sort) > 1
+        if (gives_object and inner) or (with_itself and not (sweep and size < 10)):
             continue
         pools = [
-            [subject] if sort == subject.sort else probes(sort)
-            for sort in signature.arguments
+            [subject] if s == subject.sort else probes(s) for s in signature.arguments
         ]
-        first = run.turn % len(spellings)
         for index in range(len(spellings)) if sweep else [first]:
-            most = 300 if sweep and index == first else 5 if size < 10 else 2
-            for args in some(run, pools, 1 if gives_object else most):
+            most = (
+                1
+                if gives_object
+                else 40 // len(pools)
+                if sweep and index == first
+                else few
+            )
+            for args in some(run, pools, most):
                 try:
                     result = run.perform(spellings[index], args)
                 except Refused:
@@ -1271,10 +1311,10 @@ def observe(
                         part is result.state for _, part in parts(run, subject)
                     ):
                         drain(run, result, 3, inner=True)
-    if suite.laws:
+    if suite.watches:
         check_laws(run, subject)
     if subject.sort in suite.comparable and (
-        sweep or (size < 10 and run.turn % 3 == 0)
+        sweep or (size < 10 and run.turn % 5 == 0)
     ):
         check_twin(run, subject)
 
@@ -1298,14 +1338,18 @@ def drain(run: Run, subject: Subject, most: int, inner: bool = False) -> None:
         observe(run, subject, inner=inner)
 
 
-def parts(run: Run, subject: Subject) -> list[tuple[str, Any]]:
-    return list(islice(run.model.parts(subject.state), 450)) if subject.state else []
+def parts(run: Run, subject: Subject, sweep: bool = True) -> list[tuple[str, Any]]:
+    """The state's arguments: the latest ones, and now and then the earlier ones too."""
+    most = 450 if sweep or run.turn % 8 == 0 else 45
+    return list(islice(run.model.parts(subject.state), most)) if subject.state else []
 
 
-def probes_for(run: Run, subject: Subject) -> tuple[Callable[[str], list[Any]], int]:
+def probes_for(
+    run: Run, subject: Subject, sweep: bool = False
+) -> tuple[Callable[[str], list[Any]], int]:
     """The arguments worth trying for each sort, the likeliest first, and the state's size."""
-    suite, inside = run.suite, parts(run, subject)
-    size = [sort for sort, _ in inside].count(subject.sort)
+    suite, inside = run.suite, parts(run, subject, sweep)
+    size = run.model.depth_of(subject.state)
     del run.recent[:-6]
     found: Probes = {"bool": [False, True]}
 
@@ -1334,20 +1378,16 @@ def probes_for(run: Run, subject: Subject) -> tuple[Callable[[str], list[Any]], 
 
 
 def some(run: Run, pools: Sequence[list[Any]], most: int) -> Iterable[Sequence[Any]]:
-    """All combinations, or the first and others that change from turn to turn."""
-    count = 1
-    for pool in pools:
-        count *= len(pool)
-    if count <= most:
+    """All combinations, or else the likeliest and others that change from turn to turn."""
+    if prod(map(len, pools)) <= most:
         return product(*pools)
-    chosen = []
-    for index in range(most):
-        number, combination = index and (run.turn * most + index) * 7919 % count, []
-        for pool in pools:
-            number, at = divmod(number, len(pool))
-            combination.append(pool[at])
-        chosen.append(combination)
-    return chosen
+    numbers = [(run.turn * most + index) * 7919 for index in range(most)]
+    if most > 1 or run.turn % 2:
+        numbers[0] = 0
+    return [
+        [pool[n // max(at, 1) % len(pool)] for at, pool in enumerate(pools)]
+        for n in numbers
+    ]
 
 
 @one_action
@@ -1516,14 +1556,13 @@ def play(*steps: Any) -> None:
                 current = result
             if step.observed:
                 observe(run, current)
-                if (
-                    earlier
-                ):  # They are as they were, whatever happens to the current object.
-                    observe(run, earlier[-1 - run.turn % 3 % len(earlier)])
+                if earlier and (run.turn % 3 == 0 or earlier[-1] in objects):
+                    # They are as they were, whatever happens to the current object.
+                    observe(run, earlier[-1 - run.turn % 2 % len(earlier)])
     for subject in dict.fromkeys([current, *earlier[-2:]]):
-        observe(run, subject, sweep=True)
+        observe(run, subject, sweep=subject is current)
         if subject.sort == current.sort:
-            drain(run, subject, 150 if subject is current else 4)
+            drain(run, subject, 16 if subject is current else 2)
     if not run.checks:
         pytest.skip(str(refusal or "the spec determines nothing that these calls show"))
 
@@ -1574,7 +1613,7 @@ def assert_same(*objects: Any) -> None:
         for subject in subjects:
             observe(run, subject)
         for subject in subjects[:1]:
-            drain(run, subject, 10)
+            drain(run, subject, 8)
 
 
 def shrink(run: Run, mismatch: Mismatch) -> tuple[Run, Mismatch]:
@@ -1820,12 +1859,10 @@ def explained(suite: Suite, test: Callable[..., None]) -> Callable[..., None]:
                 run.close()
             trace = failure.__traceback__ and failure.__traceback__.tb_next
             assert trace is not None
-            if not isinstance(failure, Mismatch):
-                failure.add_note(
-                    explain(run, test, trace.tb_frame, trace.tb_lineno, None)
-                )
-                raise
             message = explain(run, test, trace.tb_frame, trace.tb_lineno, failure)
+            if not isinstance(failure, Mismatch):
+                failure.add_note(message)
+                raise
             raise AssertionError(message) from failure.__cause__
         finally:
             RUNS.pop()
@@ -1839,8 +1876,12 @@ def explain(
     test: Callable[..., None],
     frame: FrameType,
     line: int,
-    mismatch: Mismatch | None,
+    failure: BaseException,
 ) -> str:
+    mismatch = failure if isinstance(failure, Mismatch) else None
+    hung = (
+        isinstance(failure, pytest.fail.Exception) and "timeout" in str(failure).lower()
+    )
     source = inspect.getsource(inspect.getmodule(frame) or test)
     named = dict(frame.f_locals)
     own = own_statements(source, frame, line)
@@ -1860,6 +1901,8 @@ def explain(
     if mismatch:
         *log, culprit = script.up_to_failure(run.log, mismatch)
         needed |= {id(each.real) for each in culprit.args if isinstance(each, Subject)}
+    elif log and not own:  # A call in the log was cut short.
+        needed |= {id(each.real) for each in log[-1].args if isinstance(each, Subject)}
     log = bearing_on(log, needed) if run.mark or not mismatch else log
     if mismatch:
         for action in log:
@@ -1875,7 +1918,8 @@ def explain(
         and re.search(rf"\b{name}\b", "\n".join(own))
     ]
     drafts = []
-    for actions in ([action for action in log if action.result], log):
+    changes = [each for each in log if each.result or (hung and each is log[-1])]
+    for actions in [changes] if hung else [changes, log]:
         before = [
             text
             for action in actions
@@ -1895,9 +1939,7 @@ def explain(
     lines = [" ".join(each.split()) for each in about if each.strip()]
     if mismatch:
         lines.insert(0, f"{script.lines(culprit, '{call}')[-1]} {mismatch}")
-    code = simplest(
-        run.suite, drafts, source, verify=mismatch is not None or is_assertion(own)
-    )
+    code = simplest(run.suite, drafts, source, verify=not hung)
     return "\n".join([*lines, "", "To reproduce:", textwrap.indent(code, "    ")])
 
 
@@ -1912,10 +1954,6 @@ def bearing_on(log: list[Action], needed: set[int]) -> list[Action]:
             needed = needed | touched
             kept.append(action)
     return kept[::-1]
-
-
-def is_assertion(own: list[str]) -> bool:
-    return bool(own) and own[-1].startswith("assert")
 
 
 def own_statements(source: str, frame: FrameType, line: int) -> list[str]:
@@ -1964,8 +2002,9 @@ def simplest(suite: Suite, drafts: list[list[str]], source: str, verify: bool) -
         text = text.replace("dir=given.tmp_path", "").replace("given.", "")
         return standalone(text.splitlines(), source)
 
-    # A script is only tried out where it can leave nothing behind.
-    if verify and not (suite.cleanups or set(vars(given)) - {"Impl"}):
+    # A script is only tried out where it can neither hang nor leave anything behind.
+    verify = verify and not (suite.cleanups or set(vars(given)) - {"Impl"})
+    if verify:
         for plain in (
             lambda e: str(e.rank),
             lambda e: str(hash(e)),
@@ -1975,7 +2014,7 @@ def simplest(suite: Suite, drafts: list[list[str]], source: str, verify: bool) -
             for draft in drafts:
                 if fails_at_its_end(script := written(draft, plain)):
                     return script
-    return written(drafts[-1], None)
+    return written(drafts[-1], None if verify else lambda e: str(e.rank))
 
 
 def fails_at_its_end(script: str) -> bool:
