@@ -12,6 +12,7 @@ RESERVED = frozenset(
     [*keyword.kwlist, *(name for name in dir(builtins) if name not in _UNSTEADY)]
     + ["pytest", "request", "self", "match", "case", "_", "l", "I"]
 )
+_PYTESTS = re.compile(r"(py)?test|(set_?up|tear_?down)(_?module|_function)?$", re.IGNORECASE)
 
 
 def snake_case(name: str) -> str:
@@ -42,6 +43,10 @@ class Names:
             name = f"{wishes[-1]}_{number}"
         self.taken.add(name)
         return name
+
+    def uncollected(self, *wishes: str) -> str:
+        """A fresh name to which pytest gives no meaning at the top of a file."""
+        return self.fresh(*(f"the_{each}" if _PYTESTS.match(each) else each for each in wishes))
 
     def inner(self) -> "Names":
         return Names(self.taken)

@@ -129,7 +129,9 @@ def test_a_flaw_fails_with_the_shortest_trace(sessions, flaw, trace):
     failure = sessions(flaw).first_failure
     assert trace_of(failure) == trace.split()
     assert line(failure, "Broken").startswith("`not post(U) unless login(U)` for U = U[")
-    script = textwrap.dedent("\n".join(re.findall("^E(.*)", failure.split("reproduce:")[1], re.MULTILINE)))
+    script = textwrap.dedent(
+        "\n".join(re.findall("^E(.*)", failure.split("reproduce:")[1], re.MULTILINE))
+    )
     with pytest.raises(pytest.fail.Exception, match="DID NOT RAISE"):
         exec(script, {})  # noqa: S102
 

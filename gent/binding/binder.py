@@ -201,7 +201,9 @@ class _Binder:
         )
 
     def _unmatched(self, operation: Operation, target: Target | None, gap: str | None) -> Problem:
-        names = [each.name for each in parameters_of(operation)]
+        written = self.lines.spellings.get(operation)
+        given = [name.text for name in written[0].parameters] if written else None
+        names = given or [each.name for each in parameters_of(operation)]
         at, method = operation.receiver, snake_case(operation.name)
         owner = (target.owners[0] or target.implementations[0].target) if target else None
         public = [name for name in dir(owner) if not name.startswith("_")] if owner else []

@@ -133,7 +133,7 @@ class Imports:
         bound = next(
             (each for each, text in self.statements.items() if text == statement(each)), None
         )
-        bound = bound or self.names.fresh(wish)
+        bound = bound or self.names.uncollected(wish)
         self.statements[bound] = statement(bound)
         self._run(statement(bound))
         return bound

@@ -143,6 +143,8 @@ def lacks(owner: type, factory: Any, tree: ast.AST, objects: set[str]) -> str | 
                     owner, "__getitem__"
                 ):
                     needed = "__reversed__" if name == "reversed" else "__iter__"
+            case ast.comprehension(_, source) | ast.Starred(source) if is_object(source):
+                needed = None if member(owner, "__getitem__") else "__iter__"
             case ast.Attribute(receiver, name) if is_object(receiver):
                 if not has_attribute(owner, name):
                     return f"an attribute `{name}`"

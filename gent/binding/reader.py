@@ -44,7 +44,9 @@ class Reader:
                 raise error("`Impl` names nothing", span, f"Add `--impl {where}pkg.Class`.")
             if not hasattr(builtins, name):
                 hint = f"Add `import {name};`, or `fixture {name};` for a pytest fixture."
-                hint = nearest(name, meanings, hint)
+                hint = nearest(
+                    name, [*meanings, *(e for e in dir(builtins) if e.endswith("Error"))], hint
+                )
                 raise error(f"`{name}` is not defined in this refinement", span, hint)
         resolved = code.with_names(meanings)
         self.bindings.names |= resolved.names - set(local) | code.assigned - set(local)

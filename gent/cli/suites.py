@@ -55,7 +55,9 @@ def compile(ctx: click.Context, /, check: bool, **options: Any) -> None:
 
 
 @click.command(
-    epilog=examples("gent contracts mypkg.maths", "gent contracts mypkg.maths --value 'int=[2**63]'")
+    epilog=examples(
+        "gent contracts mypkg.maths", "gent contracts mypkg.maths --value 'int=[2**63]'"
+    )
 )
 @click.argument("module")
 @click.option(

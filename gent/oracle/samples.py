@@ -78,6 +78,12 @@ class Samples:
                 if sort not in pools:
                     options = [part for name, part in held if name == sort.name]
                     if sort == INT:
+                        options += [
+                            n
+                            for at, s in enumerate(sorts)
+                            if s in pools
+                            for n in self.edges(chosen[at])
+                        ]
                         options += range(-len(held) // 2 - 1, len(held) // 2 + 2)
                     inside = options and random.random() < 0.6
                     chosen[index] = pick(random, options if inside else self.scalars(sort))
@@ -126,6 +132,16 @@ class Samples:
             for each in self.spec.operations
             if each.result == sort and (each.constructor or not self.evaluator.rules.of(each))
         ]
+
+    def gauges(self, sort: Sort) -> list[Operation]:
+        """The integers that can be read off a state."""
+        return [op for op in self.spec.operations if op.arguments == (sort,) and op.result == INT]
+
+    def edges(self, state: State) -> list[int]:
+        """The integers on and beside the state's own."""
+        gauges = self.gauges(self.evaluator.unpack(state)[0].result)
+        readings = [self.evaluator.apply(each, state) for each in gauges]
+        return [each + step for each in readings if isinstance(each, int) for step in (0, 1, -1)]
 
     def _any(self, sort: Sort, random: Random) -> Value:
         if self.evaluator.is_state(sort):

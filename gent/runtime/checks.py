@@ -130,11 +130,10 @@ def assert_same(*objects: Any) -> None:
             if known is None or known.state is not pattern.state:
                 known = Subject(real, pattern.sort, pattern.state, collaborators)
             subjects.append(known)
+            observe(run, known)
         if pattern.sort in run.suite.comparable and has_equality(pattern):
             for subject in subjects if run.model.is_closed(pattern.state) else ():
                 check_equal(run, subject, pattern)
-        for subject in subjects:
-            observe(run, subject)
         for subject in subjects[:1]:
             drain(run, subject, 8)
 

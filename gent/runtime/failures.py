@@ -2,6 +2,7 @@ import ast
 import inspect
 import re
 import textwrap
+import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
@@ -14,7 +15,7 @@ from gent.runtime.bindings import Method, Suite
 from gent.runtime.checks import RUNS
 from gent.runtime.observing import judge_choices
 from gent.runtime.run import Action, Mismatch, Refused, Run, Subject
-from gent.runtime.scripts import Script, standalone
+from gent.runtime.scripts import Script, standalone, statements_of
 from gent.runtime.shrinking import shrink
 
 given = SimpleNamespace()  # The fixtures of the test in progress.
@@ -41,7 +42,7 @@ def explained(suite: Suite, test: Callable[..., None]) -> Callable[..., None]:
             if not isinstance(failure, Mismatch):
                 failure.add_note(message)
                 raise
-            raise AssertionError(message) from failure.__cause__
+            raise pytest.fail.Exception(message, pytrace=False) from None
         finally:
             RUNS.pop()
             run.close()
@@ -90,6 +91,10 @@ def explain(
     lines = [" ".join(each.split()) for each in about if each.strip()]
     if mismatch:
         lines.insert(0, f"{script.lines(culprit, '{call}')[-1]} {mismatch}")
+    if mismatch and mismatch.__cause__:
+        frames = traceback.extract_tb(mismatch.__cause__.__traceback__)
+        theirs = [each for each in frames if each.filename != frame.f_code.co_filename]
+        lines += ["", "".join(traceback.format_list(theirs[-4:])).rstrip()] * bool(theirs)
     code = simplest(run.suite, drafts, source, verify=not hung)
     return "\n".join([*lines, "", "To reproduce:", textwrap.indent(code, "    ")])
 
@@ -118,7 +123,7 @@ def own_statements(source: str, frame: FrameType, line: int) -> list[str]:
 
     pending: list[Any] = next(
         node.body[1:]
-        for node in ast.parse(source).body
+        for node in statements_of(source)
         if isinstance(node, ast.FunctionDef) and node.name == frame.f_code.co_name
     )
     own: list[str] = []

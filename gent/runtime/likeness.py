@@ -78,9 +78,8 @@ class Likeness:
         near: list[Any] = [(left, right, [])]
         far: list[Any] = []
         seen = {(left, right)}
-        for _ in range(3 * size + 12):
-            if not near and not far:
-                break
+        budget = 200 + 30 * size
+        while (near or far) and budget > 0:
             one, other, path = (near or far).pop(0)
             sort = model.signatures[one[0]].result
             for each in signatures:
@@ -91,6 +90,7 @@ class Likeness:
                 choices[at] = {None: None}
                 is_state = each.result in model.states
                 for args in islice(product(*choices), 4 if is_state else 4 * size + 8):
+                    budget -= 1
                     first = attempt(each.value, *args[:at], one, *args[at + 1 :])
                     second = attempt(each.value, *args[:at], other, *args[at + 1 :])
                     if first is None or second is None or first == second:

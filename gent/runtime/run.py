@@ -135,7 +135,11 @@ class Run:
         check = f"assert {{call}}{part} == {wanted}"
         if sort == "bool":
             check = f"assert {'' if expected else 'not '}{{call}}{part}"
-        raise Mismatch(f"gave {actual!r}{part}, expected {wanted}", check, rules and rules.__doc__)
+        raise Mismatch(
+            f"gave {actual!r}{f' at {part}' * bool(part)}, expected {wanted}",
+            check,
+            rules and rules.__doc__,
+        )
 
     def show(self, sort: str, value: Any) -> str:
         if sort in self.suite.elements:
@@ -188,7 +192,7 @@ class Run:
         for index, (sort, term) in enumerate(method.returns):
             actual, part = (result[index], f"[{index}]") if several else (result, "")
             try:
-                self.compare(actual, sort, term(*values), None, part)
+                self.compare(actual, sort, term(*values), method.function, part)
             except Open as doubt:
                 choice = doubt.args and not isinstance(doubt, Undefined)
                 if choice and self.model.signatures[doubt.args[0]].result == sort:

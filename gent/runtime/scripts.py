@@ -3,6 +3,7 @@ import inspect
 import re
 import textwrap
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from gent.runtime.bindings import Method
@@ -16,6 +17,9 @@ class Script:
         self.run, self.taken = run, set(named)
         self.locals = {id(value): name for name, value in reversed(named.items())}
         self.names: dict[Any, str] = {}
+        # A name is used again once its object is finished with, unless the test has its own names.
+        calls = [action for action in run.log if not run.mark]
+        self.last_uses = {s: each for each in calls for s in each.args if isinstance(s, Subject)}
 
     def lines(self, action: Action, check: str = "") -> list[str]:
         """The action as statements. With `check`, the last of them is the one that fails."""
@@ -40,6 +44,8 @@ class Script:
         if action.result and method.gives:
             return [*lines, call, f"{self.name(owner)} = {self.code(method.gives, args, helpers)}"]
         if action.result and action.result is not origin:
+            if self.last_uses.get(origin) is action and origin.sort == sort:
+                self.names.setdefault(owner, self.name(origin))
             return [*lines, f"{self.name(owner)} = {call}"]
         return [*lines, call]
 
@@ -82,7 +88,7 @@ class Script:
         return name
 
     def code(self, function: Callable[..., Any], args: list[str], helpers: dict[str, str]) -> str:
-        definition: Any = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
+        definition: Any = ast.parse(source_of(function)).body[0]
         statement = definition.body[1 if function.__doc__ else 0]
         parameters = [each.arg for each in definition.args.args]
         values = helpers | dict(zip(parameters, args, strict=False))
@@ -101,6 +107,16 @@ class Script:
         return f"({call})" if isinstance(top.value, loose) else call
 
 
+@cache
+def source_of(function: Callable[..., Any]) -> str:
+    return textwrap.dedent(inspect.getsource(function))
+
+
+@cache
+def statements_of(source: str) -> list[ast.stmt]:
+    return ast.parse(source).body
+
+
 def standalone(lines: list[str], module_source: str) -> str:
     """The lines, after the imports and definitions that they need from the suite's file."""
     if any("await " in line for line in lines):
@@ -113,14 +129,15 @@ def standalone(lines: list[str], module_source: str) -> str:
         if isinstance(getattr(n, "ctx", 0), ast.Store) and isinstance(n, ast.Name)
     }
     wanted, needed = set(re.findall(r"\w+", script)) - assigned, []
-    for node in reversed(ast.parse(module_source).body):
+    for node in reversed(statements_of(module_source)):
         if isinstance(node, ast.Import | ast.ImportFrom):
-            node.names = [n for n in node.names if (n.asname or n.name).split(".")[0] in wanted]
-            needed += [ast.unparse(node)] if node.names else []
+            start = ast.unparse(node).partition("import ")[0]
+            used = [n for n in node.names if (n.asname or n.name).split(".")[0] in wanted]
+            needed += [f"{start}import {', '.join(map(ast.unparse, used))}"] * bool(used)
         elif isinstance(node, ast.ClassDef | ast.FunctionDef | ast.Assign):
             name = ast.unparse(node.targets[0]) if isinstance(node, ast.Assign) else node.name
-            mock = isinstance(node, ast.ClassDef) or re.search(r"Elements\(", ast.unparse(node))
-            if name in wanted and (mock or name == "state_after"):
+            is_element = isinstance(node, ast.ClassDef) or name == "state_after"
+            if name in wanted and (is_element or "= Elements(" in ast.unparse(node)):
                 needed.append(ast.unparse(node))
                 wanted |= {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
     return "\n".join([*reversed(needed), script])

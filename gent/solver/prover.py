@@ -1,6 +1,8 @@
 """The unbounded question: do the quantified axioms rule a goal out?"""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import islice, product
 from typing import Any
 
 from gent.goals.model import Literal
@@ -53,9 +55,27 @@ class Prover(Encoder):
                 )
         session.add(*commands, *map(self._state_axiom, spec.axioms))
 
-    def contradiction(self) -> Proof | None:
-        """Axioms that cannot hold together, if z3 sees that with no goal to go on."""
-        return self._refute([])
+    def contradiction(self, suspects: Sequence[Axiom]) -> Proof | None:
+        """Axioms that cannot hold together. The suspects are instantiated on small terms."""
+        commands: list[str] = []
+        some = {
+            sort: self._constants([Var("", sort)], commands)[Var("", sort)] for sort in self.sorts
+        }
+        pools: dict[Sort, list[Smt]] = {sort: [name] for sort, name in some.items()}
+        pools[INT] += [0, 1]
+        for constructor in (each for each in self.spec.operations if each.constructor):
+            arguments = tuple(some[sort] for sort in constructor.arguments)
+            pools[constructor.result].append(self.call(constructor, arguments).value)
+        for flag, axiom in self.facts.items():
+            if isinstance(axiom, Axiom) and axiom in suspects:
+                free = variables(axiom.formula)
+                for values in islice(product(*(pools[each.sort] for each in free)), 12):
+                    with suppress(TooLarge):
+                        broken = self.encode(
+                            axiom.formula, dict(zip(free, values, strict=True))
+                        ).is_false
+                        commands.append(f"(assert (=> {flag} {text(negate(broken))}))")
+        return self._refute(commands)
 
     def impossible(self, literals: Lemma, decided: Term = TRUE, holds: bool = True) -> Proof | None:
         """A proof that the literals cannot hold while `decided` has the value `holds`."""

@@ -69,6 +69,11 @@ def read_rules(spec: Spec) -> Rules:
     for listed in rules.by_operation.values():
         listed.sort(key=lambda rule: all(isinstance(each, Var) for each in rule.call.operands))
         unsure.update(rule.axiom for at, rule in enumerate(listed) if _may_lose(rule, listed[:at]))
+        if _cover_the_constructors(spec, listed):
+            # Such as `has(S, chosen(S))`, which is about `chosen` and adds nothing to `has`.
+            listed[:] = [
+                each for each in listed if calls(*each.call.operands) or not each.conditions
+            ]
     rules.constraints.extend(axiom for axiom in spec.axioms if axiom in unsure)
     return rules
 
@@ -93,9 +98,26 @@ def overlap(one: Term, other: Term) -> bool:
 
 def _may_lose(rule: Rule, earlier: list[Rule]) -> bool:
     """Whether a call that the rule speaks of may get its value in another way."""
-    return any(overlap(each.call, rule.call) for each in earlier) or any(
-        not call.operation.constructor for call in calls(*rule.call.operands)
-    )
+    return any(overlap(each.call, rule.call) for each in earlier) or _matches_stuck(rule)
+
+
+def _matches_stuck(rule: Rule) -> bool:
+    return any(not call.operation.constructor for call in calls(*rule.call.operands))
+
+
+def _cover_the_constructors(spec: Spec, listed: list[Rule]) -> bool:
+    for at, sort in enumerate(listed[0].call.operation.arguments):
+        covered = {
+            pattern.operation
+            for rule in listed
+            if not rule.conditions
+            and isinstance(pattern := rule.call.operands[at], App)
+            and len(calls(*rule.call.operands)) == 1
+            and not any(isinstance(each, Const) for each in subterms(rule.call))
+        }
+        if sort.kind == "data" and covered.issuperset(spec.constructors(sort)):
+            return True
+    return False
 
 
 def _conclusions(

@@ -19,7 +19,7 @@ def show(term: Term, at_least: int = 0) -> str:
         case Prim("min" | "max" | "abs" as name, operands):
             return f"{name}({', '.join(map(show, operands))})"
         case Prim("=", (left, Prim("when", (condition, then, otherwise)))):
-            chosen = show(Prim("=", (left, then)), _OR)
+            chosen = " = ".join(show(side, _TIGHTNESS["+"]) for side in (left, then))
             text = f"{chosen} when {show(condition, _OR)} else {_branch(otherwise)}"
             level = _TIGHTNESS["when"]
         case Prim(symbol, operands):

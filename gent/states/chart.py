@@ -72,7 +72,6 @@ class _Explorer:
         self.analysis, self.evaluator, self.spec = analysis, analysis.evaluator, analysis.spec
         self.sort, self.subject = sort, Var(sort.name[0].upper(), sort)
         own = [each for each in self.spec.operations if sort in each.arguments]
-        self.gauges = [each for each in own if each.arguments == (sort,) and each.result == INT]
         self.events = [
             each
             for each in own
@@ -155,9 +154,7 @@ class _Explorer:
                 p for name, p in islice(self.evaluator.model.parts(state), 6) if name == sort.name
             ]
             if sort == INT:
-                readings = [self.evaluator.apply(each, state) for each in self.gauges]
-                edges = [each for each in readings if isinstance(each, int)]
-                held = [1, *(edge + step for edge in edges for step in (0, 1, -1))]
+                held = [1, *samples.edges(state)]
             elif sort.kind == "parameter" and sort not in self.evaluator.algebra.sizes:
                 held = [max(held, default=-1) + 1, *held[:1]]
             pools.append(list(dict.fromkeys([*held, *samples.scalars(sort)])))

@@ -13,6 +13,7 @@ from gent.spec.model import (
     BOOL,
     OPPOSITES,
     App,
+    Const,
     Operation,
     Prim,
     Term,
@@ -195,6 +196,14 @@ class Description:
                     re.sub("^is(?=[A-Z_])", "", condition.operation.name)
                 ]
             elif not only_true and varies:
-                words += spelled(show(self._literal(condition, value)))
+                words += _words(self._literal(condition, value))
         parts = dict.fromkeys(words) if only_true else words
         return "".join(p[:1].upper() + p[1:] for word in parts for p in word.split("_"))
+
+
+def _words(literal: Term) -> list[str]:
+    match literal:
+        case Prim("=" | "!=" | ">" | "<" as symbol, (App(operation), Const(0))):
+            signs = {"=": "zero", "!=": "nonzero", ">": "positive", "<": "negative"}
+            return [signs[symbol], operation.name]
+    return spelled(show(literal))

@@ -1,11 +1,11 @@
 """More witnesses for each goal than the least: a larger one, and one reached through removals."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from gent.goals.model import Family, Goal
 from gent.oracle.evaluator import State, Value
-from gent.spec.model import Var
+from gent.spec.model import Sort, Var
 from gent.suite.planner import Moves, Walk
 from gent.suite.steps import Route, Step
 from gent.suite.writer import Writer
@@ -40,7 +40,8 @@ def detours(moves: Moves, seed: int) -> list[Route]:
 
 def larger(moves: Moves) -> list[Route]:
     states = moves.writer.analysis.samples.deep_states(moves.sort)
-    chosen = [each for each in states if 4 <= moves.size(each) <= 9][::7][:4]
+    fitting = [each for each in states if 3 <= moves.size(each) <= 7]
+    chosen = sorted(fitting, key=lambda each: _repeats(moves.writer, (each,)))[:9:2]
     return [route for each in chosen if (route := moves.writer.router.route(each))]
 
 
@@ -53,15 +54,25 @@ def further_witnesses(
     if not any(writer.evaluator.unpack(state)[0].result in sorts for state in by_state):
         return
     analysis = writer.analysis
-    wanted = [
-        goal
-        for goal in family.goals
-        if goal.kind != "boundary" and analysis.verdicts[goal].status == "witnessed"
-    ]
-    instances = islice(analysis.samples.scattered(sorts, family.name, list(by_state)), _TRIES)
+    wanted = [goal for goal in family.goals if analysis.verdicts[goal].status == "witnessed"]
+    instances: Iterator[tuple[Value, ...]] = islice(
+        analysis.samples.scattered(sorts, family.name, list(by_state)), _TRIES
+    )
+    instances = iter(sorted(instances, key=lambda values: _repeats(writer, values, sorts)))
     for goal, values in analysis.classifiers[family].search(wanted, instances, _TRIES).items():
         if witness := routed(writer, family, values):
             for variable, value in zip(family.variables, values, strict=True):
                 if isinstance(value, State):
                     witness[variable] = by_state.get(value, witness[variable])
             yield goal, witness
+
+
+def _repeats(writer: Writer, values: tuple[Value, ...], sorts: Sequence[Sort] = ()) -> int:
+    """Equal elements can hide a mistake, so a witness should have no more than its goal needs."""
+    states = [each for each in values if isinstance(each, State)]
+    parts = [
+        *writer.evaluator.model.parts(*states),
+        *zip((s.name for s in sorts), values, strict=False),
+    ]
+    scalars = [pair for pair in parts if not isinstance(pair[1], State)]
+    return len(scalars) - len(set(scalars))

@@ -43,11 +43,6 @@ class Moves:
             for each in self.readers
             if sum(s in bindings.objects for s in each.operation.arguments) > 1
         ]
-        self.gauges = [
-            each
-            for each in writer.spec.operations
-            if each.arguments == (sort,) and each.result == INT
-        ]
         self.used: Counter[Any] = Counter()
         effects = {
             each: self._effects(each) for each in dict.fromkeys(m.operation for m in self.mutators)
@@ -262,9 +257,9 @@ class Walk:
         if size > 40 and share > 0.7:
             return int(size - pick(self.random, range(16)))
         if share < 0.55 and self.state:
-            readings = [self.evaluator.apply(each, self.state) for each in self.moves.gauges]
-            edges = [each for each in (*readings, *self._held(INT)[:4]) if isinstance(each, int)]
-            return int(pick(self.random, [*edges, *edges, size, -size]) + number)
+            edges = self.writer.analysis.samples.edges(self.state)
+            near = [each + number for each in (size, -size, *self._held(INT)[:4])]
+            return int(pick(self.random, [*edges, *near]))
         return int(
             pick(self.random, range(-(size // 2) - 1 if held < 0.2 else -size - 1, size + 3))
         )

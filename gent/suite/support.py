@@ -13,7 +13,7 @@ from gent.oracle.python import operation_name, sort_name
 from gent.oracle.samples import constants
 from gent.spec.model import INT, Axiom, Operation, Sort, Term, Var, calls, variables
 from gent.spec.rules import dependencies
-from gent.spec.show import show_axiom, show_domain
+from gent.spec.show import show, show_axiom, show_domain
 from gent.suite.model import Section
 from gent.suite.writer import Writer
 
@@ -27,7 +27,7 @@ def mocks(writer: Writer) -> Section:
         arguments = [repr(label)]
         if pool is None or not pool.replaces_mocks:
             arguments.append(
-                writer.names.fresh(identifier(sort.name), f"Mock{identifier(sort.name)}")
+                writer.names.uncollected(identifier(sort.name), f"Mock{identifier(sort.name)}")
             )
             definitions.append(_mock_class(writer, sort, arguments[-1]))
         if pool:
@@ -236,7 +236,9 @@ def _method(writer: Writer, spelling: Spelling, drains: bool) -> Iterator[str]:
     }
     given = [f"{key}={value}" for key, value in options.items() if value]
     domain = writer.spec.domains.get(operation)
-    body = [docstring(f"{show_domain(domain)}  ({domain.span.place})")] if domain else []
+    about = [f"{show_domain(domain)}  ({domain.span.place})"] if domain else []
+    about += [f"{operation.name} returns {show(each)}" for each in spelling.returns]
+    body = [docstring("\n".join(about))] if about else []
     needs_value = spelling.style in ("is", "either") or spelling.returns or spelling.refuses
     body.append("return " * bool(needs_value) + spelling.code.text)
     if spelling.style == "gives" and not gives:

@@ -32,7 +32,7 @@ class Writer:
             for sort in self.spec.sorts_of_kind("parameter")
         }
         self.methods = {
-            spelling: self.names.fresh(*self._method_wishes(spelling, spellings))
+            spelling: self.names.uncollected(*self._method_wishes(spelling, spellings))
             for spellings in bindings.spellings.values()
             for spelling in spellings
         }
@@ -110,7 +110,7 @@ class Writer:
     def builder(self, route: Route) -> str:
         """The name of a function that makes an object by the route."""
         if route.steps not in self.builders:
-            self.builders[route.steps] = self.names.fresh(*self._builder_wishes(route))
+            self.builders[route.steps] = self.names.uncollected(*self._builder_wishes(route))
         return self.builders[route.steps]
 
     def builder_definitions(self) -> list[str]:

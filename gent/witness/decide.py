@@ -80,7 +80,7 @@ class Decider:
         from gent.solver.prover import Prover
 
         prover = Prover(self.evaluator.spec)
-        if clash := prover.contradiction():
+        if clash := prover.contradiction(self.evaluator.rules.constraints):
             raise refuted([each for each in clash if isinstance(each, Axiom)])
         return prover
 

@@ -1,0 +1,119 @@
+"""The worked examples pass, and a seeded bug of each kind fails."""
+
+import pytest
+from conftest import ROOT
+
+from gent.analysis import analyse
+from gent.errors import Source
+from gent.spec.checker import load
+from gent.states.chart import charts
+from gent.states.describe import Description
+from specs import changed
+
+EXAMPLES = ROOT / "examples"
+
+BUGS = {
+    ("limiter/limiter.congu", "limiter.RateLimiter"): [
+        ("self._started += windows * WINDOW", "self._started = self._clock()"),
+        ("return False", "return True"),
+        ("limit < 1", "limit < 0"),
+    ],
+    ("store/store.congu", "store.Store"): [
+        ('with self._db:\n            self._db.execute("DELETE', 'self._db.execute("DELETE'),
+        ("if row is None:", "if row is None or row[0] is None:"),
+    ],
+    ("patterns/time_of_day.congu", "classes.TimeOfDay"): [
+        ("hour < 24", "hour <= 24"),  # A boundary is off by one.
+        (" % 1440", ""),  # A wrong action.
+    ],
+    ("patterns/traffic_light.congu", "classes.TrafficLight"): [
+        ("require(self.colour is Colour.AMBER)", "require(False)"),  # A missing transition.
+        ("self.colour = Colour.AMBER", "self.colour = Colour.RED"),  # A wrong resulting state.
+        ("self.colour = Colour.AMBER", "self.colour = None"),  # A corrupt state.
+        ("self.colour is Colour.RED)", "self.colour is not Colour.GREEN)"),  # A sneak path.
+    ],
+    ("patterns/unique_list.congu", "classes.UniqueList"): [
+        ("if self.is_full():", "if len(self) > 1000:"),
+        ("raise OverflowError", "raise ValueError"),
+        ("return item in self._items", "return self._items.pop(item, 1) is None"),  # A side effect.
+    ],
+    ("patterns/account.congu", "classes.Account"): [
+        ("5000))", "4999))"),
+        ("self.status is Status.LOCKED)", "self.status is not Status.ACTIVE)"),
+        (
+            "def close(self):",
+            "def close(self):\n        self._balance *= self.status is Status.ACTIVE",
+        ),
+    ],
+}
+
+
+@pytest.mark.parametrize(("spec", "impl"), BUGS)
+def test_right_classes_pass_and_seeded_bugs_fail(project, spec, impl):
+    name = f"{impl.partition('.')[0]}.py"
+    source = (EXAMPLES / spec).with_name(name).read_text()
+    project.write(name, source)
+    outcome = project.test(EXAMPLES / spec, impl)
+    outcome.assert_passed()
+    assert not outcome.skipped
+    for right, wrong in BUGS[spec, impl]:
+        project.write(name, changed(source, right, wrong))
+        assert project.run("-x").failed, wrong
+
+
+def test_finally_runs_on_every_object_when_a_test_fails(project):
+    source = (EXAMPLES / "store/store.py").read_text()
+    source = changed(
+        source, "self.path = path", "path.with_suffix('.open').touch(); self.path = path"
+    )
+    source = changed(source, "self._db.close()", "self.path.with_suffix('.open').unlink(True)")
+    project.write("store.py", changed(source, "return row[0]", "return 0"))
+    project.compile(EXAMPLES / "store/store.congu", "store.Store", depth="quick")
+    assert project.run("-x", "--basetemp=scratch").failed
+    assert list(project.path.rglob("*.db"))
+    assert not list(project.path.rglob("*.open"))
+
+
+def described(spec):
+    analysis = analyse(load(spec))
+    return Description(analysis, charts(analysis)[0])
+
+
+@pytest.mark.parametrize(
+    ("name", "modality", "states"),
+    [
+        ("time_of_day", "nonmodal", "Any"),
+        ("traffic_light", "unimodal", "Red Green Amber"),
+        ("unique_list", "quasi-modal", "Empty Loaded Full"),
+        (
+            "account",
+            "modal",
+            "ActiveZeroBalance ActiveNonzeroBalance LockedZeroBalance LockedNonzeroBalance Closed",
+        ),
+    ],
+)
+def test_charts(name, modality, states):
+    description = described(EXAMPLES / f"patterns/{name}.congu")
+    assert description.modality == modality
+    assert set(description.names.values()) == set(states.split())
+
+
+def test_the_response_matrix():
+    assert described(EXAMPLES / "patterns/unique_list.congu").response_matrix().rows == [
+        ("add", "Loaded", "Loaded / Full / refused", "refused"),
+        ("remove", "refused", "Empty / Loaded / refused", "Loaded / refused"),
+    ]
+
+
+def test_twelve_independent_predicates_say_what_is_left_out(project):
+    flags = range(12)
+    rules = [f"not on{i}(make());" for i in flags]
+    rules += [f"on{i}(flip{j}(P)) iff {'not' * (i == j)} on{i}(P);" for i in flags for j in flags]
+    spec = f"""specification Panel sorts Panel
+      constructors make: --> Panel; {", ".join(f"flip{i}" for i in flags)}: Panel --> Panel;
+      observers {", ".join(f"on{i}" for i in flags)}: Panel;
+      axioms P: Panel; {" ".join(rules)} end specification"""
+    methods = (f"  on{i} = False\n  def flip{i}(self): self.on{i} ^= True\n" for i in flags)
+    project.write("panel.py", "class Panel:\n" + "".join(methods))
+    assert any("left out" in note for note in project.compile(spec, "panel.Panel").notes)
+    assert len(described(Source("panel.congu", spec)).names) == 24
