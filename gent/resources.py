@@ -9,3 +9,7 @@ def folder(name: str) -> Path:
     packaged = PACKAGE / "data" / name
     # An editable install has them only at the top of the checkout.
     return packaged if packaged.is_dir() else PACKAGE.parent / name
+
+
+def in_library(path: str) -> bool:
+    return Path(path).parent == folder("specs")

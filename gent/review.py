@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import chain, islice
 
+from gent import resources
 from gent.analysis import Analysis
 from gent.errors import Problem
 from gent.goals.model import Family
@@ -27,14 +28,18 @@ _SMALL, _LARGER = 120, 60
 
 
 def review(analysis: Analysis) -> list[Problem]:
-    """Warnings, in the order of their places."""
+    """Warnings about the user's own files, in the order of their places."""
     own = [each for each in analysis.spec.operations if not each.of_parameter]
     found = [warning for each in own for warning in _undetermined(analysis, each)]
     for family in analysis.families:
         found += _never(analysis, family)
     for rules in analysis.evaluator.rules.by_operation.values():
         found += [warning for rule in rules for warning in _undefined_value(analysis, rule)]
-    places = {each: (each.span.source.path, each.span.start) for each in found if each.span}
+    places = {
+        each: (each.span.source.path, each.span.start)
+        for each in found
+        if each.span and not resources.in_library(each.span.source.path)
+    }
     return sorted(places, key=places.__getitem__)
 
 

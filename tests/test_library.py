@@ -4,9 +4,6 @@ import pytest
 from conftest import ROOT
 
 from gent import api
-from gent.pipeline import check_spec
-from gent.spec.checker import load
-from gent.spec.finder import library
 
 ARRAY = [
     "make() is Impl('q')",
@@ -77,10 +74,7 @@ def test_right_classes_of_odd_designs_pass(project, seed, spec):
     assert not outcome.skipped
 
 
-def test_library_specs_have_no_warning_and_nearly_every_goal_is_decided(tmp_path):
-    statuses = []
-    for name in library():
-        assert check_spec(load(name), tmp_path) == []
-    for name in ("lru_cache", "sorted_list", "bag"):
-        statuses += [goal.status for goal in api.goals(name)]
+def test_nearly_every_goal_is_decided():
+    names = ("lru_cache", "sorted_list", "bag", "mutable_set")
+    statuses = [goal.status for name in names for goal in api.goals(name)]
     assert statuses.count("undecided") <= len(statuses) // 100

@@ -5,7 +5,6 @@ import inspect
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from gent import resources
 from gent.binding.convention import by_convention, parameters_of
@@ -255,4 +254,4 @@ class _Binder:
 
 
 def _is_library(line: tree.Spelling) -> bool:
-    return Path(line.code.source.path).parent == resources.folder("specs")
+    return resources.in_library(line.code.source.path)

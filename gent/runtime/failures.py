@@ -26,7 +26,6 @@ def explained(suite: Suite, test: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(test)
     def run_test(*args: Any, **kwargs: Any) -> None:
-        __tracebackhide__ = True
         run = Run(suite, judge_choices)
         RUNS.append(run)
         try:
@@ -160,6 +159,7 @@ def simplest(suite: Suite, drafts: list[list[str]], source: str, verify: bool) -
         for plain in (
             lambda e: str(e.rank),
             lambda e: str(hash(e)),
+            lambda e: str(e.rank + 1 if e else 0),
             lambda e: f"float({e.rank})",
             None,
         ):

@@ -138,6 +138,6 @@ def standalone(lines: list[str], module_source: str) -> str:
             name = ast.unparse(node.targets[0]) if isinstance(node, ast.Assign) else node.name
             is_element = isinstance(node, ast.ClassDef) or name == "state_after"
             if name in wanted and (is_element or "= Elements(" in ast.unparse(node)):
-                needed.append(ast.unparse(node))
+                needed.append(ast.unparse(node).replace("\n\n", "\n"))
                 wanted |= {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
     return "\n".join([*reversed(needed), script])
