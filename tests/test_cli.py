@@ -197,8 +197,8 @@ def test_a_run_has_the_projects_fixtures_and_settings_and_leaves_nothing(project
 
 
 def test_a_run_shows_only_the_simplest_failure(project):
-    project.write("stacks.py", STACKS)
-    status, printed = gent_test("stack", "--impl=stacks.Wrong")
+    folder = project.write("café [1]/stacks.py", STACKS).parent
+    status, printed = gent_test("stack", "--impl=stacks.Wrong", cwd=folder)
     assert status == 1
     assert printed.count("To reproduce:") == 1
     assert printed.count("s.push(") == 2

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -84,6 +85,7 @@ def test_what_the_class_lacks_or_needs_is_marked(project):
     text = api.init("own.Named").text
     assert 'make() is Impl(name="a", loud=False);  // TODO' in text
     assert "hidden peek;  // TODO" in text
+    assert re.search(r"make\(\) is Impl\(.+\);  // TODO", api.init("array.array").text)
 
 
 def test_a_forced_spec_that_does_not_fit_shows_the_line_to_add(project):

@@ -1,6 +1,7 @@
 """Compiling a suite to a scratch folder and running it."""
 
 import importlib
+import os
 import subprocess
 import sys
 import tempfile
@@ -12,6 +13,7 @@ from pathlib import Path
 from gent.api.jobs import ContractsJob, Job, Progress, Result, listed
 from gent.api.suites import draft, no_bytecode
 from gent.errors import error
+from gent.project.paths import shortest
 from gent.running.model import Plan, Record
 
 _PYTEST = (sys.executable, "-m", "pytest")
@@ -113,7 +115,9 @@ def write_plan(
     suite.write_text(scratch.result.text, encoding="utf-8")
     home = str(_home(job, scratch.result.path.parent))
     plan = Plan(str(suite), home, search_path(Path(job.root)), scratch.measured, most_failures)
-    arguments = ["-p", "gent.running.plugin", f"--gent-plan={plan.save()}", "-q", home]
+    arguments = ["-p", "gent.running.plugin", f"--gent-plan={plan.save()}", "-q"]
+    # pytest would read brackets in the name of a folder above this one as a test's case.
+    arguments.append(os.path.join(os.curdir, shortest(Path(home))))
     arguments += ["-o", f"cache_dir={folder / 'cache'}"]
     if timeout:
         arguments += ["-p", "timeout", f"--timeout={timeout}"]

@@ -10,6 +10,7 @@ from typing import Any
 from gent.api.jobs import DEPTHS, ContractsJob, Job, listed
 from gent.api.suites import destination
 from gent.errors import Problems, Source, Span, error, nearest
+from gent.project.paths import shortest
 
 _TEXT, _TEXTS, _NUMBER = "a string", "a string or a list of strings", "an integer"
 _COMMON = {"output": _TEXT, "depth": _TEXT, "seed": _NUMBER}
@@ -36,7 +37,7 @@ def read_tables(start: Path) -> list[Table]:
     """The suites of the nearest pyproject.toml, in `start` or above it, that has `tool.gent`."""
     for folder in (start.resolve(), *start.resolve().parents):
         if (folder / "pyproject.toml").is_file():
-            source, document = read_toml(_shortest(folder / "pyproject.toml"))
+            source, document = read_toml(shortest(folder / "pyproject.toml"))
             if isinstance(tools := document.get("tool"), dict) and "gent" in tools:
                 return _Reader(source).tables(tools["gent"])
     raise error("no pyproject.toml here or above has a [[tool.gent.suites]] table", hint=_EXAMPLE)
@@ -58,14 +59,6 @@ def read_toml(path: Path) -> tuple[Source, dict[str, Any]]:
             before = source.text.split("\n")[: numbers[0] - 1]
             at = sum(len(line) + 1 for line in before) + numbers[1] - 1
         raise error(f"this is not TOML: {cause}", Span(source, at, at)) from None
-
-
-def _shortest(path: Path) -> Path:
-    """The path as the user would type it from the current folder."""
-    try:
-        return Path(min(os.path.relpath(path), str(path), key=len))
-    except ValueError:  # It is on another drive.
-        return path
 
 
 class _Reader:
@@ -121,7 +114,7 @@ class _Reader:
         return path if path.is_file() else library().get(name, path)
 
     def _path(self, written: str) -> Path:
-        return _shortest(Path(os.path.abspath(self.root / written)))
+        return shortest(Path(os.path.abspath(self.root / written)))
 
     def _key(self, key: str, header: Span) -> Span:
         pattern = rf"(?m)(?:^|(?<=[\s{{,.\"'])){re.escape(key)}(?=[\"']?\s*[=\].])"

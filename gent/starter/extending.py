@@ -80,6 +80,8 @@ def _creators(base: Spec, shape: Shape) -> list[str]:
     if make is None:
         return []
     given = [each.name for each in parameters_of(make)]
+    if not given and shape.hides_its_needs():
+        return ["make() is Impl(...);  // TODO: give the arguments that the class needs."]
     by_name = [each for each in needs if each.kind is each.KEYWORD_ONLY]
     if len(needs) <= len(given) and not by_name:
         return []

@@ -3,6 +3,7 @@
 import inspect
 from collections import abc
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from gent.binding.inspection import has_attribute
@@ -29,6 +30,16 @@ class Shape:
     def needs(self) -> list[inspect.Parameter]:
         """The arguments without which no object can be made."""
         return required_parameters(self.factory)
+
+    def hides_its_needs(self) -> bool:
+        """Whether it is written in C, has no signature, and cannot be made without arguments."""
+        with suppress(ValueError):
+            inspect.signature(self.factory)
+            return False
+        with suppress(Exception):
+            self.factory()
+            return False
+        return True
 
 
 def required_parameters(function: Any) -> list[inspect.Parameter]:
