@@ -86,12 +86,13 @@ def _never(analysis: Analysis, family: Family) -> Iterator[Problem]:
         message = f"`{family.source.call.operation.name}` can never be called"
         reason = f"`{show(family.formula)}` is never true"
     elif family.kind == "axiom":
-        guarded = isinstance(family.formula, Prim) and family.formula.symbol == "if"
-        guard = family.formula.operands[1] if guarded else TRUE
+        guard: Term = TRUE
+        if isinstance(family.formula, Prim) and family.formula.symbol == "if":
+            guard = family.formula.operands[1]
         goals = [g for g in family.goals if g.kind == "axiom" and truth(guard, dict(g.literals))]
         message = "this axiom can never apply"
-        reason = "one of its terms is always undefined"
-        reason = f"`{show(guard)}` is never true where its terms are defined" if guarded else reason
+        reason = f"`{show(guard)}` is never true where its terms are defined"
+        reason = "one of its terms is always undefined" if guard == TRUE else reason
     else:
         return
     verdicts = [analysis.verdicts[goal] for goal in goals]

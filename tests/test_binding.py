@@ -107,7 +107,17 @@ FACTORY = STACK_CLASS + "\ndef new():\n    return Stack()\n"
         (MODULE, "stack", "return stack[1]", "return stack[1][1:] and stack[1][1] and stack[1]"),
         (ASYNC, "stack.Stack", "items.pop()", "items.pop(0)"),
     ],
-    ids="mutable weak-eq raising-eq fluent factory persistent linked module async".split(),
+    ids=[
+        "mutable",
+        "weak-eq",
+        "raising-eq",
+        "fluent",
+        "factory",
+        "persistent",
+        "linked",
+        "module",
+        "async",
+    ],
 )
 def test_binding_by_convention(project, source, impl, right, wrong):
     project.write("stack.py", source)

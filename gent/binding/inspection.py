@@ -3,6 +3,7 @@
 import ast
 import dis
 import inspect
+import re
 import textwrap
 from contextlib import suppress
 from functools import cache, cached_property, partialmethod, singledispatchmethod
@@ -22,27 +23,9 @@ _OPERATORS: dict[type, str] = {
     ast.GtE: "ge",
 }
 _ITEMS: dict[type, str] = {ast.Load: "getitem", ast.Store: "setitem", ast.Del: "delitem"}
-_CONTENTS = (
-    "iterable",
-    "items",
-    "data",
-    "values",
-    "elements",
-    "initial",
-    "init",
-    "source",
-    "pairs",
-)
-_CONTENTS += (
-    "mapping",
-    "dict",
-    "other",
-    "seq",
-    "sequence",
-    "entries",
-    "it",
-    "contents",
-    "initlist",
+_CONTENTS = re.compile(
+    r"iterable|it|items|data|values|elements|init(ial|list)?|source|pairs|mapping|dict|other"
+    r"|seq(uence)?|entries|contents"
 )
 
 
@@ -54,7 +37,7 @@ def member(owner: Any, name: str) -> Any:
 
 
 def is_method(found: Any) -> bool:
-    wrappers = staticmethod | classmethod | partialmethod | singledispatchmethod
+    wrappers = (staticmethod, classmethod, partialmethod, singledispatchmethod)
     is_value = inspect.isclass(found) or isinstance(found, property | cached_property)
     return isinstance(found, wrappers) or (callable(found) and not is_value)
 
@@ -180,7 +163,7 @@ def _takes(factory: Any, arguments: list[ast.expr]) -> bool:
         return not hasattr(factory, "default_factory")
     return (
         first.kind is first.VAR_POSITIONAL
-        or first.name.strip("_").lower() in _CONTENTS
+        or bool(_CONTENTS.fullmatch(first.name.strip("_").lower()))
         or isinstance(first.default, tuple | list | dict | set | frozenset)
         or any(word in str(first.annotation) for word in ("Iterable", "Mapping", "Sequence"))
     )

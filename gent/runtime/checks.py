@@ -107,7 +107,8 @@ def abstracted(run: Run, sorts: Sequence[str], reals: Sequence[Any]) -> list[Any
 
 
 def subject_of(run: Run, real: Any) -> Subject:
-    return next(subject for subject, _ in reversed(run.made) if subject.real is real)
+    found: Subject = next(each for each, _ in reversed(run.made) if each.real is real)
+    return found
 
 
 @contextmanager
@@ -153,7 +154,7 @@ def assert_law(law: Law, *reals: Any, then: Sequence[Any] = ()) -> None:
     live = [each for each in args if isinstance(each, Subject)]
     values = [each.state if isinstance(each, Subject) else each for each in args]
     pairs = [pair for pair in zip(law.sorts, args, strict=True) if pair[1] not in live]
-    current, facts = run.functions, {}
+    current, facts = run.functions, dict[Any, Any]()
     for step in then:
         if isinstance(step, Step):
             current = run.perform(step.method, arguments(run, step, current)) or current

@@ -10,8 +10,8 @@ class Mock:
     def __init__(self, rank: int) -> None:
         self.rank = rank
 
-    def __eq__(self, other: Any) -> Any:
-        return self.rank == other.rank if type(other) is type(self) else NotImplemented
+    def __eq__(self, other: object) -> Any:
+        return self.rank == other.rank if isinstance(other, type(self)) else NotImplemented
 
     def __hash__(self) -> int:
         rank = self.rank

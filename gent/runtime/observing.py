@@ -170,7 +170,7 @@ def check_twin(run: Run, subject: Subject) -> None:
 
 
 def has_equality(subject: Subject) -> bool:
-    return type(subject.real).__eq__ is not object.__eq__
+    return any("__eq__" in vars(base) for base in type(subject.real).__mro__[:-1])
 
 
 def rebuild(run: Run, state: Term) -> Subject | None:

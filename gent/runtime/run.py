@@ -99,7 +99,9 @@ class Run:
         assert method is not None
         by_state = {each.state: each for each in self.readable}
         pairs = list(zip(method.signature.arguments, values, strict=True))
-        args = [by_state.get(each) if sort in self.suite.objects else each for sort, each in pairs]
+        args: list[Any] = [
+            by_state.get(each) if sort in self.suite.objects else each for sort, each in pairs
+        ]
         if None in args or any(s in self.suite.elements and v == ABSENT for s, v in pairs):
             return None
         collaborators = {} if method.at is None else args[method.at].collaborators

@@ -7,11 +7,12 @@ from gent.runtime.run import Action, Mismatch, Refused, Run, Subject
 
 def shrink(run: Run, mismatch: Mismatch) -> tuple[Run, Mismatch]:
     """Replay the failed run with fewer and fewer calls, for as long as it fails."""
-    budget = [60_000]
+    budget = 60_000  # Calls.
+    kept = [action for action in run.log if not action.nested]
 
     def fewer(actions: list[Action]) -> bool:
-        nonlocal run, mismatch, kept
-        budget[0] -= len(actions)
+        nonlocal run, mismatch, kept, budget
+        budget -= len(actions)
         attempt = Run(run.suite, run.judge)
         try:
             replay(attempt, actions)
@@ -23,13 +24,12 @@ def shrink(run: Run, mismatch: Mismatch) -> tuple[Run, Mismatch]:
                 attempt.close()
         return False
 
-    kept = [action for action in run.log if not action.nested]
     changes = [action for action in kept[:-1] if action.result]
     fewer([*changes, *kept[-1:]])
     width = len(kept) // 2
-    while width and budget[0] > 0:
+    while width and budget > 0:
         before, end = len(kept), len(kept) - 1
-        while end > 0 and budget[0] > 0:
+        while end > 0 and budget > 0:
             fewer(kept[: max(0, end - width)] + kept[end:])
             end = min(end - width, len(kept) - 1)
         if width < 3 and len(kept) < 40:  # Two calls far apart may only matter to each other.

@@ -78,7 +78,7 @@ class Encoder(ABC):
         parts = [first]
         for operand in operands[1:]:
             # Stopping here is what lets a rule such as `N = 0 or p(N - 1)` come to an end.
-            if symbol in ("and", "or") and parts[-1] == (symbol == "or", True):
+            if symbol in ("and", "or") and parts[-1] == Encoded(symbol == "or"):
                 return parts[-1]
             parts.append(self.encode(operand, scope))
         if symbol == "if":

@@ -96,7 +96,8 @@ class Unfolder(Encoder):
             left, right = right, left
         if isinstance(left, Either):
             options = self.same(left.then, right), self.same(left.otherwise, right)
-            return self.share(choose(left.condition, *options), BOOL)
+            either: Smt = self.share(choose(left.condition, *options), BOOL)
+            return either
         if isinstance(left, Built):
             pairs = map(self.same, left.arguments, right.arguments)
             return left.operation is right.operation and all_of(*pairs)

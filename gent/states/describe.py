@@ -126,7 +126,7 @@ class Description:
         return Table("Response matrix", ("operation", *self.names.values()), rows)
 
     def domain_matrix(self) -> Table:
-        analysis, rows = self.analysis, []
+        analysis, rows = self.analysis, list[tuple[str, ...]]()
         for family in analysis.families:
             if not any(each.sort == self.chart.sort for each in family.variables) and (
                 getattr(getattr(family.source, "call", None), "sort", None) != self.chart.sort

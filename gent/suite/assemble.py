@@ -63,7 +63,7 @@ def assemble(
 
     drains = [drain for each in moves.values() for drain in each.drains]
     after = support.model(writer, support.watched_axioms(writer), drains)
-    states = Section("States that tests start from.", tuple(writer.builder_definitions()))
+    builders = Section("States that tests start from.", tuple(writer.builder_definitions()))
     writer.notes += [
         f"{family.span.place} has many atoms, so its goals cover each atom's own effect (MC/DC)"
         for family in analysis.families
@@ -73,7 +73,7 @@ def assemble(
     return Suite(
         f"Tests of {subject} against the spec {analysis.spec.name} ({analysis.spec.span.source.file_name}).",
         tuple(bindings.imports),
-        (mocks, states),
+        (mocks, builders),
         tuple(test for test in tests if test.body),
         (*after, *sections),
         not_run,

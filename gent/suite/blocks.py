@@ -63,7 +63,8 @@ class BlockWriter:
     def literal(self, atom: Term) -> Block:
         value = self._value(atom)
         if isinstance(atom, Prim) and atom.operands[0].sort in self.bindings.objects:
-            self._compare_objects(*atom.operands, equal=value == (atom.symbol == "="))
+            left, right = atom.operands
+            self._compare_objects(left, right, equal=value == (atom.symbol == "="))
         elif self._is_real(atom) and not self._is_hidden_state(atom):
             self._assert(self._expression(atom), atom, value)
         else:

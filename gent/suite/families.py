@@ -234,5 +234,5 @@ def _negated(test: ast.expr) -> ast.expr:
         case ast.UnaryOp(ast.Not(), inner):
             return inner
         case ast.Compare(left, [operator], right) if type(operator) in opposites:
-            return ast.Compare(left, [opposites[type(operator)]()], right)  # type: ignore[index]
+            return ast.Compare(left, [opposites[type(operator)]()], right)
     return ast.UnaryOp(ast.Not(), test)

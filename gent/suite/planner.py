@@ -127,12 +127,15 @@ class Walk:
         known = (each for each in self.writer.analysis.verdicts.values() if each.witness)
         for value in (value for each in known for value in (each.witness or {}).values()):
             if (
-                isinstance(value, State)
-                and self.evaluator.unpack(value)[0].result == self.moves.sort
+                (
+                    isinstance(value, State)
+                    and self.evaluator.unpack(value)[0].result == self.moves.sort
+                )
+                and (route := self.writer.router.route(value))
+                and len(route.steps) < 4
             ):
-                if (route := self.writer.router.route(value)) and len(route.steps) < 4:
-                    self.steps, self.state = list(route.steps), value
-                    return True
+                self.steps, self.state = list(route.steps), value
+                return True
         return False
 
     def attempt(

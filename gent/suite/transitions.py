@@ -10,7 +10,7 @@ from gent.states.describe import Description
 from gent.suite.histories import history_test
 from gent.suite.model import Test
 from gent.suite.planner import Moves, Walk
-from gent.suite.steps import History
+from gent.suite.steps import History, Step
 from gent.suite.writer import Writer
 
 _MOST_TRIPS = 16  # From one state. Histories with mixed calls take the rest.
@@ -94,4 +94,4 @@ def _reach(writer: Writer, description: Description, state: State) -> History | 
     start: History = list(route.steps) if route else []
     if route and len(start) > 12:
         start = [f"{writer.builder(route)}()"]
-    return [*start, *filter(None, steps)]
+    return [*start, *(step for step in steps if isinstance(step, Step))]

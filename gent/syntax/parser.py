@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 
 from lark import Lark, Token, Transformer_NonRecursive, Tree, UnexpectedInput, v_args
+from lark.exceptions import VisitError
 
 from gent import limits, resources
 from gent.errors import GentError, Problem, Source, Span, error
@@ -91,8 +92,8 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
     def transform(self, tree: Tree[Token]) -> Any:
         try:
             return super().transform(tree)
-        except Exception as wrapped:
-            raise getattr(wrapped, "orig_exc", wrapped) from None
+        except VisitError as wrapped:
+            raise wrapped.orig_exc from None
 
     def _span(self, first: Token, last: Token | None = None) -> Span:
         return Span(self.source, first.start_pos or 0, (last or first).end_pos or 0)
@@ -125,7 +126,7 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
     def sorts(self, *sorts: tree.SortName) -> Any:
         return sorts
 
-    def sort(self, name: Token, *arguments: tree.SortName) -> tree.SortName:
+    def sort(self, name: Token, *arguments: tree.SortName) -> Any:
         return _shallow(tree.SortName(self.name(name), arguments), self._span(name))
 
     def operations(self, section: Token, *groups: list[tree.Signature]) -> Any:

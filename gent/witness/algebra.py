@@ -31,7 +31,9 @@ from gent.spec.rules import Rule, Rules
 
 A, B = Var("A", INT), Var("B", INT)
 
-_DESCENDING = re.compile(r"(is_?)?(le$|lt|leq|less|low|small|before|prec|below|at_?most|min)", re.I)
+_DESCENDING = re.compile(
+    r"(is_?)?(le$|lt|leq|less|low|small|before|prec|below|at_?most|min)", re.IGNORECASE
+)
 _SIZES = (3, 4, 2, 5)
 _TRIED_ELEMENTS = 6
 
@@ -83,7 +85,9 @@ def _meanings(operation: Operation, at_least: Term) -> Iterator[Term]:
     descending = _DESCENDING.match(operation.name)
     if _is_comparison(operation) and operation.result == BOOL:
         up, down = (at_most, at_least) if descending else (at_least, at_most)
-        strict = re.search(r"(lt|gt|than|less|greater|before|after)$", operation.name, re.I)
+        strict = re.search(
+            r"(lt|gt|than|less|greater|before|after)$", operation.name, re.IGNORECASE
+        )
         yield from [up, conjunction(up, negation(down))][:: -1 if strict else 1]
         yield from (conjunction(up, down), down, conjunction(down, negation(up)))
     elif _is_comparison(operation):
