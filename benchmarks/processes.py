@@ -1,0 +1,98 @@
+"""Running gent and pytest as a user does, each in a process of its own."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from xml.etree import ElementTree
+
+from benchmarks.catalogue import ROOT
+
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+
+
+@dataclass(frozen=True)
+class Finished:
+    status: int
+    output: str
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+
+
+@dataclass(frozen=True)
+class Tested:
+    tests: int
+    failures: list[str]
+    process: Finished
+
+
+def python(*arguments: object, path: Sequence[Path] = (), cwd: Path = ROOT) -> Finished:
+    environment = os.environ | {
+        "PYTHONPATH": os.pathsep.join(map(str, [*path, ROOT])),
+        "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+    }
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
+    start = time.perf_counter()
+    with subprocess.Popen(
+        [sys.executable, *map(str, arguments)],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        env=environment,
+        cwd=cwd,
+    ) as child:
+        assert child.stdout is not None
+        output = child.stdout.read()
+        _, status, usage = os.wait4(child.pid, 0)
+    return Finished(
+        os.waitstatus_to_exitcode(status),
+        output,
+        time.perf_counter() - start,
+        usage.ru_utime + usage.ru_stime,
+        usage.ru_maxrss / 1024,
+    )
+
+
+def gent(*arguments: object, path: Sequence[Path] = (), cwd: Path = ROOT) -> Finished:
+    finished = python("-m", "gent", *arguments, path=path, cwd=cwd)
+    if finished.status:
+        raise RuntimeError(f"gent {' '.join(map(str, arguments))} failed:\n{finished.output}")
+    return finished
+
+
+def compile_suite(
+    spec: object, impl: str, binds: Sequence[str], output: Path, path: Sequence[Path] = ()
+) -> Finished:
+    lines = [f"--bind={line}" for line in binds]
+    return gent("compile", spec, "--impl", impl, *lines, "-o", output, path=path)
+
+
+def run_suite(suite: Path, path: Sequence[Path] = (), prefix: Sequence[object] = ()) -> Tested:
+    results = suite.with_suffix(".xml")
+    options = ["-q", "-p", "no:cacheprovider", "-c", os.devnull, f"--junitxml={results}"]
+    finished = python(*prefix, "-m", "pytest", suite, *options, path=path, cwd=suite.parent)
+    cases = list(ElementTree.parse(results).iter("testcase"))
+    failed = (case.find(kind) for case in cases for kind in ("failure", "error"))
+    failures = [each.get("message") or "" for each in failed if each is not None]
+    return Tested(len(cases), failures, finished)
+
+
+def installed(requirement: str) -> Path:
+    """A scratch folder with this release in it."""
+    folder = CACHE / "gent-releases" / requirement
+    if not folder.is_dir():
+        draft = folder.with_name(f"{requirement}.partial")
+        command = [sys.executable, "-m", "pip", "install", "-q", "--upgrade", "--target"]
+        subprocess.run([*command, str(draft), requirement], check=True, capture_output=True)
+        draft.rename(folder)
+    return folder
+
+
+def markdown(rows: Sequence[Sequence[object]]) -> str:
+    """A table whose first row is its head."""
+    lines = [f"| {' | '.join(map(str, row))} |" for row in rows]
+    return "\n".join([lines[0], "|" + "---|" * len(rows[0]), *lines[1:]])

@@ -1,0 +1,42 @@
+"""Default suites on published libraries, and what their failures come down to."""
+
+import re
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks.processes import Tested, compile_suite, installed, python, run_suite
+
+
+@dataclass(frozen=True)
+class Case:
+    package: str
+    impl: str
+    spec: str | Path
+    binds: tuple[str, ...] = ()
+
+    def test(self, version: str = "") -> Tested:
+        path = [installed(f"{self.package}=={version}" if version else self.package)]
+        with tempfile.TemporaryDirectory() as scratch:
+            suite = Path(scratch, "test_suite.py")
+            compile_suite(self.spec, self.impl, self.binds, suite, path)
+            return run_suite(suite, path)
+
+    def reproduces(self, failure: str, version: str = "") -> bool:
+        """Whether the failure's script fails by itself, with no gent and no suite."""
+        path = [installed(f"{self.package}=={version}" if version else self.package)]
+        finished = python("-c", script_of(failure), path=path)
+        return finished.status != 0 and not re.search("NameError|SyntaxError", finished.output)
+
+
+def script_of(failure: str) -> str:
+    return re.sub(r"(?m)^    ", "", failure.rpartition("To reproduce:\n")[2])
+
+
+def distinct(failures: list[str]) -> list[str]:
+    """The shortest failure for each call that goes wrong."""
+    by_call: dict[str, str] = {}
+    for failure in sorted(failures, key=lambda each: len(script_of(each))):
+        last = script_of(failure).splitlines()[-1]
+        by_call.setdefault(" ".join(re.findall(r"\.\w+|[^\w\s.,()-]+", last)), failure)
+    return list(by_call.values())
