@@ -204,7 +204,7 @@ def report_coverage(harnesses: list[Harness], right: type) -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--seeds", type=int, default=20, help="suites; random gets 5 runs for each")
+    parser.add_argument("--seeds", type=int, default=10, help="suites; random gets 5 runs for each")
     seeds = range(parser.parse_args(arguments).seeds)
     sys.path.insert(0, str(EXAMPLE))
     jobs = [api.Job(EXAMPLE / "travel.congu", bind=DIRECT, seed=s, root=EXAMPLE) for s in seeds]

@@ -129,9 +129,8 @@ def test_a_flaw_fails_with_the_shortest_trace(sessions, flaw, trace):
     failure = sessions(flaw).first_failure
     assert trace_of(failure) == trace.split()
     assert line(failure, "Broken").startswith("`not post(U) unless login(U)` for U = U[")
-    script = textwrap.dedent(
-        "\n".join(re.findall("^E(.*)", failure.split("reproduce:")[1], re.MULTILINE))
-    )
+    script = re.search(r"To reproduce:\n((?:(?:E| ) .*\n?)+)", failure)[1]
+    script = textwrap.dedent(re.sub("(?m)^E", "", script))
     with pytest.raises(pytest.fail.Exception, match="DID NOT RAISE"):
         exec(script, {})  # noqa: S102
 
@@ -325,3 +324,13 @@ def test_the_file_is_the_same_under_any_hash_seed(project):
         subprocess.run(command, env=environment, check=True, capture_output=True)
         texts.append((project.path / f"test_{seed}.py").read_bytes())
     assert texts[0] == texts[1]
+
+
+def test_the_manual(project):
+    manual = (ROOT / "docs" / "temporal.md").read_text(encoding="utf-8")
+    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", manual, re.DOTALL))
+    project.write("vault.py", blocks["python"])
+    failure = project.test(blocks["congu"], "vault.Vault").first_failure
+    assert all(each in failure for each in blocks["text"].splitlines()), failure
+    project.write("vault.py", blocks["python"].replace("if not self", "if user not in self"))
+    project.test(blocks["congu"], "vault.Vault", depth="quick").assert_passed()

@@ -85,9 +85,13 @@ class TraceRun:
 
     @property
     def refuses_everything(self) -> bool:
-        """Whether calls that the properties allow were refused, and none such was accepted."""
+        """Whether it has refused an allowed call, and accepted none that it was free to refuse."""
         methods = [step.method for step, accepted in self.history[1:] if accepted]
         return self.was_denied and not any(m.may_refuse or m.signature.domain for m in methods)
+
+    @property
+    def has_events(self) -> bool:
+        return any(accepted for _, accepted in self.history[1:])
 
     def has_accepted(self, method: Method) -> bool:
         return any(ok and step.method.signature is method.signature for step, ok in self.history)
@@ -119,14 +123,13 @@ class TraceRun:
 
     def offer(self, step: Step) -> bool:
         """Attempt a call, and say whether it was accepted."""
-        targets = self.targets(step)
-        is_risky = any(None in each for each in targets)
+        is_forbidden = {None} in self.targets(step)
         self.history.append((step, False))
         try:
-            result = self.call(step.method, arguments(self.run, step, self.subject), is_risky)
+            result = self.call(step.method, arguments(self.run, step, self.subject), is_forbidden)
         except Refused as reason:
             self.refusal = reason
-            self.was_denied |= step.method.may_refuse and {None} not in targets
+            self.was_denied |= step.method.may_refuse and not is_forbidden
             return False
         self.history[-1] = step, True
         if isinstance(result, Subject) and result.sort == self.subject.sort:
@@ -134,7 +137,7 @@ class TraceRun:
         self.judge(step)
         return True
 
-    def call(self, method: Method, args: list[Any], is_risky: bool = False) -> Any:
+    def call(self, method: Method, args: list[Any], is_forbidden: bool = False) -> Any:
         """Other tests hold the class to its domains and axioms. Here a refusal is only no event."""
         run, signature = self.run, method.signature
         values = tuple(each.state if isinstance(each, Subject) else each for each in args)
@@ -142,7 +145,7 @@ class TraceRun:
         run.focus([self.subject] * method.unchecked, {})
         if method.unchecked and signature.domain and not attempt(signature.domain, *values):
             raise HeldBack("it is unchecked, and not known to be inside its domain")
-        may_refuse = method.may_refuse or is_risky or signature.domain is not None
+        may_refuse = method.may_refuse or is_forbidden or signature.domain is not None
         method = Method(**vars(method))
         method.may_refuse, method.returns = may_refuse, ()
         if signature.result not in run.suite.objects:
@@ -195,8 +198,8 @@ class TraceRun:
             return False
         except Open:
             raise Refused(f"{name} is hidden, and the axioms leave it open") from None
-        except Refused:
-            if signature.domain is None:
+        except Refused as reason:
+            if signature.domain is None or isinstance(reason, HeldBack):
                 raise
             return False
 
@@ -301,10 +304,11 @@ def follow_plan(trace: TraceRun, steps: Sequence[Step]) -> str:
     if trace.owing and not withstood:
         return f"{monitor.name} still owes something at the end of the trace"
     # A refusal counts only from an object that accepts something.
-    if not any(accepted for _, accepted in trace.history[1:]) or trace.refuses_everything:
+    is_idle = not (trace.has_events or withstood)
+    if not trace.has_events or trace.refuses_everything:
         allowed = [each for each in monitor.calls if {None} not in trace.targets(each)]
         any(trace.offer(e) for e in allowed if e.method.may_refuse or e.method.signature.domain)
-    return "the object refused every call that it could" * trace.refuses_everything
+    return "the object refused every call that it could" * (is_idle or trace.refuses_everything)
 
 
 def insist_on(trace: TraceRun, step: Step) -> bool:

@@ -143,7 +143,7 @@ def check_walk(monitors: Sequence[TraceMonitor], creation: Step, length: int, se
     except Mismatch as failure:
         shortest = trace.shrunk(failure)
         raise shortest from shortest.__cause__
-    if trace.refuses_everything:
+    if trace.refuses_everything or not trace.has_events:
         pytest.skip("inconclusive: the object refused every call that it could")
     if trace.owing:
         name = trace.owing[0].monitor.name

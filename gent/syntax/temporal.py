@@ -122,11 +122,9 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
     def _name(self, token: Token) -> Name:
         return Name(unicodedata.normalize("NFC", token.value), self._span(token))
 
-    def ltl(self, root: Node) -> Formula:
-        return Formula("ltl", root)
-
-    def regex(self, root: Node) -> Formula:
-        return Formula("regex", root)
+    def __default__(self, data: str, children: list[Node], meta: Any) -> Formula:
+        """The rule at the root names the logic."""
+        return Formula(str(data), children[0])
 
     def arguments(self, *tokens: Token) -> tuple[Name, ...]:
         return tuple(map(self._name, tokens))

@@ -1,5 +1,6 @@
 """The sequences of attempted calls that an objective asks for."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import cycle
 
@@ -10,7 +11,7 @@ from gent.temporal.properties import Property
 from gent.temporal.traces import Trace
 from gent.temporal.world import Instance, Place, Search, World
 
-_MOST_NODES = 3000
+_MOST_PLACES = 100
 
 _Node = tuple[int, Place]  # The objective's state, and the world's.
 _Path = list[tuple[Call, _Node]]
@@ -40,7 +41,7 @@ class _Matcher:
             return
         yield shortest
         taken = {(0, call.operation, state) for call, (state, _) in shortest[:1]}
-        search = Search(start, self._steps, _MOST_NODES)
+        search = self._search(start)
         for node in search.nodes():
             for call, after in self._steps(node):
                 transition = node[0], call.operation, after[0]
@@ -57,9 +58,22 @@ class _Matcher:
         return state in self.satisfied and set(self.moves[state].values()) == {state}
 
     def _completed(self, start: _Node, path: _Path) -> _Path | None:
-        search = Search(path[-1][1] if path else start, self._steps, _MOST_NODES)
+        search = self._search(path[-1][1] if path else start)
         end = next((node for node in search.nodes() if node[0] in self.satisfied), None)
         return path + search.path(end) if end else None
+
+    def _search(self, start: _Node) -> Search[_Node, Call]:
+        """Only an objective that reads predicates needs to be in one state at many places."""
+        room, seen = _MOST_PLACES if self.instance.readings else 1, Counter([start[0]])
+
+        def steps(node: _Node) -> Iterator[tuple[Call, _Node]]:
+            for call, after in self._steps(node):
+                if seen[after[0]] < room and after not in search:
+                    seen[after[0]] += 1
+                    yield call, after
+
+        search = Search(start, steps, room * len(self.moves))
+        return search
 
     def _steps(self, node: _Node) -> Iterator[tuple[Call, _Node]]:
         """A refused call counts too, and leaves the world as it was. Accepted ones come first."""

@@ -30,18 +30,22 @@ class Draft:
     def __init__(self, reach: Reach, creation: Call, random: Random) -> None:
         self.reach, self.world, self.random = reach, reach.world, random
         self.calls, self.place = [creation], reach.world.start(creation)
+        self.accepted: set[Call] = set()
         self.ends_in_violation = False
 
     def take(self, steps: Sequence[tuple[Call, Place]]) -> None:
         for call, self.place in steps:
             self.calls.append(call)
+            self.accepted.add(call)
             self.ends_in_violation = False
 
     def attempt(self, call: Call) -> None:
         """A call that a right class may refuse, and so stay where it is."""
-        afters = self.world.moves(self.place)[call]
-        self.take([(call, afters[-1] if afters else self.place)])
-        self.ends_in_violation = not afters and call in self.violations(self.place)
+        if afters := self.world.moves(self.place)[call]:
+            self.take([(call, afters[-1])])
+        else:
+            self.calls.append(call)
+            self.ends_in_violation = call in self.reach.violations(self.place)
 
     def go_to(self, wanted: Callable[[Place], object], backwards: bool = False) -> bool:
         def steps(place: Place) -> list[tuple[Call, Place]]:
@@ -70,24 +74,19 @@ class Draft:
                 call = pick(self.random, list(dict.fromkeys(call for call, _ in options)))
                 self.take([(call, pick(self.random, self.world.moves(self.place)[call]))])
 
-    def violations(self, place: Place) -> list[Call]:
-        """The calls that break the property for certain, but first those that break no other."""
-
-        def breaks(call: Call, instances: Sequence[int]) -> int:
-            each = self.world.instances
-            return sum(each[at].targets(place.states[at], call) == {BROKEN} for at in instances)
-
-        refused = [call for call, afters in self.world.moves(place).items() if not afters]
-        found = [call for call in refused if breaks(call, self.reach.own)]
-        everyone = range(len(place.states))
-        return sorted(found, key=lambda call: breaks(call, everyone) > breaks(call, self.reach.own))
-
     def probe(self) -> None:
-        for call in self.violations(self.place)[:_MOST_PROBES]:
-            self.attempt(call)
+        """Attempt violations: of each operation in turn, and first the calls once accepted."""
+        calls = sorted(
+            self.reach.violations(self.place), key=lambda call: call not in self.accepted
+        )
+        turns = [
+            [each.operation for each in calls[:at]].count(c.operation) for at, c in enumerate(calls)
+        ]
+        for at in sorted(range(len(calls)), key=turns.__getitem__)[:_MOST_PROBES]:
+            self.attempt(calls[at])
 
     def probe_nearest(self) -> None:
-        if self.reach.has_violations and self.go_to(self.violations):
+        if self.reach.has_violations and self.go_to(self.reach.violations):
             self.probe()
 
     def finished(self) -> Trace:
@@ -115,7 +114,7 @@ class Planner:
         for transition, witness in self.allowed.items():
             if transition.source != transition.target:
                 draft = self._across(witness, reach)
-                if draft.violations(draft.place):
+                if reach.violations(draft.place):
                     draft.probe()
                     yield draft.finished()
 

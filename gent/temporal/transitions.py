@@ -67,6 +67,7 @@ class Reach:
         self.focus = [at for at in self.own if self._is_least(world.instances[at].valuation)]
         self.has_violations = bool(formula.monitor.blame)
         self.is_complete = True
+        self._violations: dict[Place, list[Call]] = {}
         self._offers: dict[Place, list[tuple[Transition, Call, Place | None]]] = {}
 
     def offers(self, place: Place) -> list[tuple[Transition, Call, Place | None]]:
@@ -74,6 +75,21 @@ class Reach:
         if place not in self._offers:
             self._offers[place] = list(self._attempts(place))
         return self._offers[place]
+
+    def violations(self, place: Place) -> list[Call]:
+        """The calls that break the property for certain, and first those that break no other."""
+        if place not in self._violations:
+            pairs = list(zip(self.world.instances, place.states, strict=True))
+            broken = {
+                call: {
+                    each.formula for each, state in pairs if each.targets[call][state] == {BROKEN}
+                }
+                for call, afters in self.world.moves(place).items()
+                if not afters
+            }
+            calls = (call for call, formulas in broken.items() if self.formula in formulas)
+            self._violations[place] = sorted(calls, key=lambda call: len(broken[call]))
+        return self._violations[place]
 
     @cached_property
     def witnesses(self) -> dict[Transition, Witness]:
@@ -139,7 +155,7 @@ class Reach:
             instance, source = self.world.instances[at], place.states[at]
             for call, afters in self.world.moves(place).items():
                 start = source, call.operation, instance.kinds[call]
-                if BROKEN in instance.targets(source, call):
+                if BROKEN in instance.targets[call][source]:
                     yield Transition(*start, BROKEN), call, None
                 for after in afters:
                     yield Transition(*start, after.states[at]), call, after

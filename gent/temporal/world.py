@@ -29,15 +29,16 @@ class Instance:
             for call in repertoire.calls
         }
         self.readings = {a: (a.operation, a.filled(valuation)) for a in alphabet.predicates}
+        rows = formula.monitor.moves
+        # For each call and state, where it may lead, whatever the predicates come to.
+        self.targets = {
+            call: [{row[kind + reading] for reading in alphabet.readings} for row in rows]
+            for call, kind in self.kinds.items()
+        }
 
     def after(self, state: int, call: Call, truths: dict[Reading, bool]) -> int:
-        holding: Letter = tuple(atom for atom, each in self.readings.items() if truths[each])
+        holding: Letter = tuple([atom for atom, each in self.readings.items() if truths[each]])
         return self.formula.monitor.moves[state][self.kinds[call] + holding]
-
-    def targets(self, state: int, call: Call) -> set[int]:
-        """Where the call may lead, whatever the predicates come to."""
-        row, kind = self.formula.monitor.moves[state], self.kinds[call]
-        return {row[kind + reading] for reading in self.formula.alphabet.readings}
 
 
 class Place(NamedTuple):
@@ -63,6 +64,7 @@ class World:
             for each in spec.operations
             if subject_of(each) == repertoire.sort and each.result == INT and not other_sorts(each)
         ]
+        self._targets = {call: [i.targets[call] for i in instances] for call in repertoire.calls}
         self._moves: dict[Place, dict[Call, list[Place]]] = {}
         self._alike: dict[Hashable, State] = {}
         self._shortest: dict[State, State] = {}
@@ -120,12 +122,20 @@ class World:
                 return []
             if call.operation.changed is not None:
                 model = self._like(result) if isinstance(result, State) else None
-        pairs = list(zip(self.instances, place.states, strict=True))
-        options = [
-            tuple([instance.after(state, call, truths) for instance, state in pairs])
-            for truths in self.truths(model, self.readings)
+        targets = [
+            each[state] for each, state in zip(self._targets[call], place.states, strict=True)
         ]
-        return [Place(states, model) for states in dict.fromkeys(options) if BROKEN not in states]
+        if {BROKEN} in targets:
+            return []
+        states = list(map(min, targets))
+        swayed = [(at, self.instances[at]) for at, each in enumerate(targets) if len(each) > 1]
+        readings = dict.fromkeys(r for _, each in swayed for r in each.readings.values())
+        options: dict[tuple[int, ...], None] = {}
+        for truths in self.truths(model, list(readings)):
+            for at, instance in swayed:
+                states[at] = instance.after(place.states[at], call, truths)
+            options[tuple(states)] = None
+        return [Place(each, model) for each in options if BROKEN not in each]
 
     def _read(self, model: State | None, reading: Reading) -> Value:
         if model is None:
