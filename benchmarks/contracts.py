@@ -45,7 +45,9 @@ def commands(tool: str, program: str, name: str) -> list[list[str]]:
     if tool == "crosshair":
         return [[program, "check", "--analysis_kind=icontract", f"{name}.py"]]
     if tool == "icontract-hypothesis":
-        return [[program, "test", "--path", f"{name}.py"]]
+        # Otherwise it gives up on a narrow precondition.
+        patient = 'suppress_health_check=["filter_too_much", "too_slow"]'
+        return [[program, "test", "--path", f"{name}.py", "--settings", patient]]
     return [
         [program, "-m", "gent", "contracts", name, "-o", "test_it.py"],
         [program, "-m", "pytest", "-xq", "-p", "no:cacheprovider", "test_it.py"],

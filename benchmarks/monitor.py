@@ -79,7 +79,7 @@ def main() -> None:
             if reason := why_lost(watched):
                 raise SystemExit(f"{spec} was not followed to the end: {reason}")
         for calls in (CALLS, 4 * CALLS):
-            peak = peak_kilobytes(filled(monitored, fill, 10), turn, calls)
+            peak = peak_kilobytes(filled(monitor(spec, cls), fill, 10), turn, calls)
             cells.append(f"{calls} calls: {peak:.0f} kB")
         print(f"{spec:16}" + "".join(f"{cell:>22}" for cell in cells), flush=True)
 

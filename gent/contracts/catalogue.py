@@ -13,6 +13,7 @@ from gent.contracts.inputs import Inputs
 from gent.contracts.own_values import OwnValues, read_own_values
 from gent.contracts.routines import (
     Routine,
+    classes_of,
     constructor_of,
     invariants_of,
     methods_of,
@@ -37,7 +38,7 @@ class Effort:
 
 EFFORTS = {
     "quick": Effort(30, 60, 10, 3, 300),
-    "normal": Effort(100, 250, 40, 8, 2000),
+    "normal": Effort(100, 250, 40, 8, 1200),
     "thorough": Effort(400, 2000, 400, 40, 30_000),
 }
 
@@ -47,6 +48,7 @@ class ModuleCatalogue:
         self, module: ModuleType, values: Sequence[str], effort: Effort, seed: int
     ) -> None:
         self.module, self.effort, self.seed = module, effort, seed
+        self.classes = list(classes_of(module))
         self.speller = Speller()
         self.reader = ShapeReader(self.speller)
         self.finder = PointFinder()

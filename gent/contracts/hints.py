@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
 
-from gent.contracts.sources import codes, definition, mentioned, parameter_names
+from gent.contracts.sources import Definition, codes, definition, mentioned, parameter_names
 
 _MOST_OF_A_KIND = 12
 _LONGEST_WORD = 40
@@ -21,6 +21,7 @@ class Hints:
     constants: dict[type, list[Any]]
     patterns: list[str]
     sizes: frozenset[str]  # Names whose value may decide how long a call takes.
+    is_exponential: bool  # Some function calls itself twice in one expression.
 
 
 def hints_from(functions: Sequence[FunctionType]) -> Hints:
@@ -38,10 +39,12 @@ def hints_from(functions: Sequence[FunctionType]) -> Hints:
             elif type(value) in constants and value not in constants[type(value)]:
                 constants[type(value)].append(value)
     constants[int].sort(key=lambda number: abs(number) <= 2)  # The pools have those anyway.
+    trees = [tree for tree in map(definition, functions) if tree]
     return Hints(
         {kind: found[:_MOST_OF_A_KIND] for kind, found in constants.items()},
         [each for each in dict.fromkeys(patterns) if isinstance(each, str)],
-        _sizes(functions),
+        _sizes(trees),
+        any(map(_recurses_twice, trees)),
     )
 
 
@@ -55,9 +58,17 @@ def _flattened(values: Sequence[Any], depth: int = 2) -> Iterator[Any]:
             yield from _flattened(list(value)[:_MOST_OF_A_KIND], depth - 1)
 
 
-def _sizes(functions: Sequence[FunctionType]) -> frozenset[str]:
+def _recurses_twice(tree: Definition) -> bool:
+    def count(node: ast.AST) -> int:
+        callees = (each.func for each in ast.walk(node) if isinstance(each, ast.Call))
+        names = [ast.unparse(each).removeprefix("self.") for each in callees]
+        return names.count(getattr(tree, "name", ""))
+
+    return any(count(node) > 1 for node in ast.walk(tree) if isinstance(node, ast.BinOp | ast.Call))
+
+
+def _sizes(trees: Sequence[Definition]) -> frozenset[str]:
     """Goes by name alone, across all the functions, and so errs towards small arguments."""
-    trees = [tree for tree in map(definition, functions) if tree]
     by_name = {tree.name: tree for tree in trees if not isinstance(tree, ast.Lambda)}
     sizes: set[str] = set()
     flows: list[tuple[set[str], set[str]]] = []  # To these names, from those.
@@ -77,8 +88,9 @@ def _sizes(functions: Sequence[FunctionType]) -> frozenset[str]:
                     | ast.FormattedValue(format_spec=ast.AST() as count)
                 ):
                     sizes |= _names(count)
-                case ast.BinOp(left, ast.Mult(), right) if _is_display(left) or _is_display(right):
-                    sizes |= _names(right if _is_display(left) else left)
+                case ast.BinOp(left, ast.Mult(), right):
+                    sizes |= _names(right) if _is_sequence(left, tree) else set()
+                    sizes |= _names(left) if _is_sequence(right, tree) else set()
                 case ast.While(test) if _counts_by_steps(node):
                     sizes |= _names(test)
                 case ast.Assign(targets, value):
@@ -103,7 +115,10 @@ def _counts_by_steps(loop: ast.While) -> bool:
     )
 
 
-def _is_display(node: ast.expr) -> bool:
+def _is_sequence(node: ast.expr, tree: Definition) -> bool:
+    for each in tree.args.args:
+        if isinstance(node, ast.Name) and node.id == each.arg and each.annotation:
+            return ast.unparse(each.annotation).lower().startswith(("str", "byte", "list", "tuple"))
     is_text = isinstance(node, ast.Constant) and isinstance(node.value, str | bytes)
     return is_text or isinstance(node, ast.List | ast.Tuple)
 

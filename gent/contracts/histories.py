@@ -1,16 +1,16 @@
 """Driving objects through sequences of calls. This is the one place that runs their methods."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import cycle, islice
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gent.contracts.inputs import Inputs, Nearby, Tally
 from gent.contracts.shapes import INTEGER, Scalar, Shape
-from gent.contracts.spelling import Row, literal
+from gent.contracts.spelling import Row
 from gent.names import snake_case
 from gent.runtime.contracts import OutOfTime, cpu_limit, is_exhaustion
 
@@ -18,9 +18,10 @@ if TYPE_CHECKING:
     from gent.contracts.catalogue import ModuleCatalogue
 
 _LENGTHS = (6, 10, 16, 24, 40, 12, 30, 80)
-_TRIES = 6
+_TRIES = 4
 _MOST_REPLAYS = 300
 _MOST_FAILURES = 5
+_LONGEST: dict[type, int] = {int: 8, str: 24}
 
 
 class Step(NamedTuple):
@@ -48,7 +49,9 @@ class Driver:
         self.class_name = self.speller.of_class(kind) or kind.__name__
         name = snake_case(kind.__name__)
         self.variable = self.speller.names.fresh(name, f"the_{name}")
-        self._changers: dict[Inputs, None] = {}  # The methods that were seen to change an object.
+        self._is_steady = False  # Whether the same calls are known to give the same insides.
+        self._solved: Counter[Inputs] = Counter()  # How often z3 was asked,
+        self._answers: dict[Inputs, list[Row]] = {}  # and what it gave.
         self._hung = False
 
     def creation(self, row: Row) -> str:
@@ -72,21 +75,25 @@ class Driver:
     def samples(self) -> list[str]:
         """Objects to pass as arguments: new ones, and some in later states."""
         new = [self.creation(row) for row in self._spread(self.starts, 8)]
-        is_contracted = self.catalogue.module.__name__ == self.kind.__module__ and any(
-            each.routine.contracts for each in self.methods
-        )
-        if not is_contracted:
+        if self.kind not in self.catalogue.classes:  # Only a class under test has its methods run.
             return new
         self.catalogue.offer(self.kind, new)
-        return [*new[:6], *(f"{name}()" for name in list(self.later_states)[:5])]
+        return [*new[:6], *(f"{name}()" for name in list(self.later_states)[::-1][:6])]
 
     @cached_property
     def later_states(self) -> dict[str, History]:
         """Objects with a past, by the name of the function that builds each."""
         found: dict[str, History] = {}
         seen = []
-        for length in (1, 1, 2, 2, 3, 3, 4, 5, 6, 8, 10, 12) * bool(self.starts and self.methods):
-            history = self._walk(length, only_changes=True)
+        if not (self.starts and self.methods):
+            return found
+        trials = [self._walk(10) for _ in range(3)]
+        self._is_steady = all(
+            _picture(each.subject) == _picture(self._replay(each).subject) for each in trials
+        )
+        favourites = cycle(self._changers or self.methods)
+        for length in (1, 1, 2, 2, 3, 3, 4, 5, 6, 8, 10, 12):
+            history = self._walk(length, next(favourites))
             state = _picture(history.subject)
             if history.steps and history.failure is None and state not in seen:
                 seen.append(state)
@@ -108,9 +115,10 @@ class Driver:
         pooled = method.pooled_rows()
         method.tally = Tally()  # The search for histories is not counted.
         for at, (name, history) in enumerate((states | self.later_states).items()):
-            subject = self._replay(history).subject
-            if subject is None:
+            history = self._replay(history)
+            if history.failure is not None:
                 continue
+            subject = history.subject
             accepted = [row for row in pooled if method.accepts(row, subject)]
             if name in states:
                 alone.meaningful += len(accepted)
@@ -121,7 +129,7 @@ class Driver:
                 rows += method.own_rows(subject) if at < 2 else ()
                 solved = list(method.solved(effort.goals // 5, subject))
                 rows += solved if at % 4 == 0 else self.random.sample(solved, min(len(solved), 4))
-                nearby = _nearby(subject)
+                nearby = self._nearby(history)
                 drawn = (self._choose(method, subject, nearby) for _ in range(effort.draws // 20))
                 rows += filter(None, drawn)
             found += [(name, row) for row in dict.fromkeys(rows) if method.is_affordable(row)]
@@ -131,6 +139,7 @@ class Driver:
         """The shortest failing histories that a search finds, then a variety of passing ones."""
         effort, spent = self.catalogue.effort, 0
         passing: list[History] = []
+        self._hung = False  # An earlier hang was only stepped round. This search reports it.
         failing: dict[tuple[Any, ...], History] = {}
         while self.starts and self.methods and spent < effort.explored and not self._hung:
             history = self._walk(_LENGTHS[len(passing) % len(_LENGTHS)])
@@ -138,49 +147,83 @@ class Driver:
             if history.failure is None:
                 passing.append(history)
             elif is_exhaustion(history.failure) and any(map(_is_costly, history.steps)):
-                continue  # It may only have been asked for too much.
+                spent += effort.explored // 3  # It may only have been asked for too much.
             elif history.steps and _cause(history) not in failing:
                 failing[_cause(history)] = self._shrunk(history)
                 if len(failing) == _MOST_FAILURES:
                     break
         distinct = {tuple(self.statements(each)): each for each in passing if len(each.steps) > 1}
         kept = [*failing.values(), *islice(distinct.values(), effort.walks)]
+        for history in distinct.values():  # A method may be open only in a state that few reach.
+            called = {step.method for each in kept for step in each.steps}
+            kept += [history] * any(step.method not in called for step in history.steps)
         return sorted(kept, key=lambda each: len(each.steps))
 
-    def _walk(self, length: int, only_changes: bool = False) -> History:
-        random = self.random
-        history = self._begin(
-            random.choice(self.starts[: random.choice([4, 12, len(self.starts)])])
-        )
+    @cached_property
+    def _changers(self) -> list[Inputs]:
+        """The methods that change an object or make a new one. Walks add those that they see do so."""
+        found = []
+        for method in self.methods:
+            for start in self._spread(self.starts, 4):
+                history = self._begin(start)
+                row = self._choose(method, history.subject, {})
+                if row is not None and not self._hung and self._changes(history, Step(method, row)):
+                    found.append(method)
+                    break
+        return found
+
+    def _changes(self, history: History, step: Step) -> bool:
+        before = _picture(history.subject)
+        self._perform(history, step, may_rebind=True)
+        return _picture(history.subject) != before
+
+    def _walk(self, length: int, first: Inputs | None = None) -> History:
+        """With `first`, the walk favours that method throughout, and keeps only the changes."""
+        random, changers = self.random, self._changers
+        starts = self.starts[: random.choice([4, 12, len(self.starts)])]
+        history = self._begin(random.choice(starts))
         weights: list[float] = []
-        used: dict[Shape, list[str]] = {}
         for turn in range(3 * length):
-            if history.failure is not None or len(history.steps) == length:
+            if history.failure is not None or len(history.steps) == length or self._hung:
                 break
             # Favouring one change for a while fills an object up, or drains it.
             if turn % max(length // 2, 3) == 0:
-                favourite = random.choice(list(self._changers) or self.methods)
-                bias = random.choice([1, 4, 12])
+                favourite = first or random.choice(changers or self.methods)
+                bias = random.choice([1, 4, 12]) * (len(self.methods) if first else 1)
                 weights = [
-                    (3 if each in self._changers else 1) * (bias if each is favourite else 1)
+                    (3 if each in changers else 1) * (bias if each is favourite else 1)
                     for each in self.methods
                 ]
             (method,) = random.choices(self.methods, weights)
-            nearby = _nearby(history.subject, used) if method.parameters else {}
+            nearby = self._nearby(history) if method.parameters else {}
             row = self._choose(method, history.subject, nearby)
             if row is None:
                 continue
-            for shape, text in zip(method.fields.values(), row, strict=True):
-                if isinstance(shape, Scalar):
-                    used.setdefault(shape, []).append(text)
-            watches = only_changes or method not in self._changers
-            before = _picture(history.subject) if watches else None
-            self._perform(history, Step(method, row), may_rebind=True)
-            if watches and _picture(history.subject) != before:
-                self._changers[method] = None
-            elif only_changes and history.failure is None:
+            if method in changers and not first:
+                self._perform(history, Step(method, row), may_rebind=True)
+            elif self._changes(history, Step(method, row)):
+                changers += [method] * (method not in changers)
+            elif first and history.failure is None:
                 history.steps.pop()
-        return self._replay(history) if only_changes else history
+        return self._replay(history) if first else history
+
+    def _nearby(self, history: History) -> Nearby:
+        """Arguments that mean something to this object: its keys, its sizes, its limits."""
+        found: dict[Shape, list[str]] = {}
+        for step in history.steps[-12:]:
+            for shape, text in zip(step.method.fields.values(), step.row, strict=True):
+                found.setdefault(shape, []).append(text)
+        for value in _contents(history.subject):
+            if type(value) in (list, tuple, deque, dict, set):
+                found.setdefault(INTEGER, []).append(str(len(value)))
+            # A float or a long number may be a time or an address, which the next run changes.
+            elif (
+                self._is_steady
+                and type(value) in (int, str)
+                and len(repr(value)) < _LONGEST[type(value)]
+            ):
+                found.setdefault(Scalar(type(value)), []).append(repr(value))
+        return found
 
     def _choose(self, method: Inputs, subject: Any, nearby: Nearby) -> Row | None:
         for _ in range(_TRIES if method.parameters else 1):
@@ -188,10 +231,14 @@ class Driver:
             if row is not None and method.is_affordable(row) and method.counted(row, subject):
                 return row
         # A precondition too narrow for chance is z3's to meet, unless the state rules it out.
-        if method.parameters and (not method.tally.meaningful or self.random.random() < 0.15):
+        if method.parameters and self._solved[method] < self.catalogue.effort.goals // 4:
+            self._solved[method] += 1
             solved = list(filter(method.is_affordable, method.solved(4, subject)))
+            self._answers.setdefault(method, []).extend(solved)
             return self.random.choice(solved) if solved else None
-        return None
+        earlier = self._answers.get(method, [])
+        tried = self.random.sample(earlier, min(len(earlier), 2))
+        return next((row for row in tried if method.accepts(row, subject)), None)
 
     def _begin(self, start: Row) -> History:
         history = History(start)
@@ -213,7 +260,7 @@ class Driver:
                 result = self.speller.run(text, scope)
         except (Exception, OutOfTime, SystemExit) as raised:
             history.failure = raised
-            self._hung = self._hung or isinstance(raised, OutOfTime)
+            self._hung = self._hung or (isinstance(raised, OutOfTime) and not _is_costly(step))
         is_new = can_rebind and type(result) is self.kind and result is not history.subject
         if is_new and (step.rebinds or (may_rebind and self.random.random() < 0.8)):
             history.subject = result
@@ -289,15 +336,3 @@ def _picture(subject: Any) -> list[Any]:
         else getattr(each, "_name_", None)  # Of an enumeration's member.
         for each in _contents(subject)
     ]
-
-
-def _nearby(subject: Any, used: Nearby | None = None) -> Nearby:
-    """Arguments that mean something to this object: its keys, its sizes, its limits."""
-    found = {shape: texts[-8:] for shape, texts in (used or {}).items()}
-    for value in _contents(subject):
-        if type(value) in (list, tuple, deque, dict, set):
-            found.setdefault(INTEGER, []).append(str(len(value)))
-        # Floats and long numbers may be times or addresses, which change from run to run.
-        elif type(value) is int and abs(value) < 10**6:
-            found.setdefault(INTEGER, []).append(literal(value))
-    return found

@@ -30,7 +30,8 @@ if TYPE_CHECKING:
 Nearby = Mapping[Shape, list[str]]
 
 _LARGEST_SIZE = 10_000
-_LONG_NUMBER = re.compile(r"(?<![\w.'])\d{5,}(?![\w.'])")
+_LARGEST_IF_EXPONENTIAL = 20
+_NUMBER = re.compile(r"(?<![\w.'])\d+(?![\w.'])")
 _TRIES_AT_A_POINT = 25
 _TRIES_FOR_A_DRAW = 15
 
@@ -53,6 +54,7 @@ class Inputs:
         self.own = {each.name: catalogue.own_for(routine, each) for each in routine.parameters}
         self.lacking = ""  # Why the routine cannot be called at all.
         self.tally = Tally()
+        self.skips_large = False  # Whether a boundary was too costly to try.
         self.errors: Counter[str] = Counter()  # What the precondition itself raised.
         self._verdicts: dict[Row, bool] = {}
         self.fields: dict[str, Shape] = {}
@@ -134,6 +136,7 @@ class Inputs:
             tried = set()
             for _ in range(_TRIES_AT_A_POINT):
                 row = self.draw(point)
+                self.skips_large = self.skips_large or bool(row and not self.is_affordable(row))
                 if row and row not in tried and self.counted(row, receiver):
                     yield row
                     break
@@ -161,12 +164,13 @@ class Inputs:
 
     def is_affordable(self, row: Row) -> bool:
         """A number that the code counts up to, or allocates, stays small unless the user gave it."""
-        return not any(
-            int(digits) > _LARGEST_SIZE
-            for parameter, text in zip(self.parameters, row, strict=True)
-            if parameter.name in self.hints.sizes and text not in self.own[parameter.name][0]
-            for digits in _LONG_NUMBER.findall(text)
-        )
+        for parameter, text in zip(self.parameters, row, strict=True):
+            if parameter.name in self.hints.sizes and text not in self.own[parameter.name][0]:
+                is_deep = self.hints.is_exponential and self.fields[parameter.name] == INTEGER
+                most = _LARGEST_IF_EXPONENTIAL if is_deep else _LARGEST_SIZE
+                if any(int(digits) > most for digits in _NUMBER.findall(text)):
+                    return text in self.catalogue.own(self.fields[parameter.name])[0]
+        return True
 
     def accepts(self, row: Row, receiver: Any = None) -> bool:
         """Whether the arguments can be made, and the precondition holds for them."""

@@ -19,7 +19,8 @@ from gent.suite.model import Section, Suite
 _FIXTURE = """\
 @pytest.fixture(autouse=True)
 def _judge_by_contracts(request, monkeypatch):
-    monkeypatch.setattr(request.node, "obj", judged_by_contracts(request.node.obj))"""
+    judged = judged_by_contracts(request.node.obj, pytest.skip)
+    monkeypatch.setattr(request.node, "obj", judged)"""
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,8 @@ def contracts_suite(
     _check_request(module, depth)
     with importable(root):
         imported = import_module(module, module)
-        functions, classes = list(functions_of(imported)), list(classes_of(imported))
-        if not functions and not classes:
+        functions = list(functions_of(imported))
+        if not functions and not any(classes_of(imported)):
             hint = "gent looks for icontract's `require`, `ensure` and `invariant`."
             hint += "" if __debug__ else " `python -O` turns them off."
             raise error(f"`{module}` has no contracts", hint=hint)
@@ -45,7 +46,7 @@ def contracts_suite(
             writer = TestWriter(catalogue)
             for function in functions:
                 writer.add_function(function)
-            for kind in classes:
+            for kind in catalogue.classes:
                 writer.add_class(kind)
     for given in catalogue.given:
         if given not in catalogue.used:

@@ -27,7 +27,22 @@ from gent.contracts.spelling import literal
 _POOLS: dict[type, list[Any]] = {
     int: [0, 1, -1, 2, 3, -2, 7, 10, -13, 100],
     float: [0.0, 1.0, -1.0, 0.5, -2.5, 0.1, 100.0, -0.0, 1e-9, 1e18, math.inf, -math.inf, math.nan],
-    str: ["", "a", "ab", " ", "A", "0", "aa", "aba", "Hello, World", " a  b ", "-12", "é", "a\nb"],
+    str: [
+        "",
+        "a",
+        "ab",
+        " ",
+        "A",
+        "0",
+        "aa",
+        "aba",
+        "Hello, World",
+        " a  b ",
+        "-12",
+        "é",
+        "a\nb",
+        "z" * 17,
+    ],
     bytes: [b"", b"a", b"\x00", b"\xff", b"ab", b"\x00\x00", b"\x80\x01\x7f", b"Hello, World"],
 }
 # Past a float's precision and past a machine word. As a length, each is refused at once.
@@ -232,6 +247,10 @@ class Draw:
             size = self._length
         elif self.depth:
             size = self.random.randint(0, 3 if self.depth < 3 else 0)
+        elif (limits := [n for n in self.hints.constants[int] if 2 < n < 300]) and self._chance(
+            0.3
+        ):
+            size = self.random.choice(limits) + self.random.choice([-1, 0, 1, 1])
         else:
             size = self.random.choice([1, 2, 2, 3, 3, 4, 4, 5, 6, 7, 8, 9, 12, 17, 33])
         self._length = size if size <= (4 if self.depth else _LONGEST_DISPLAY) else None
@@ -255,7 +274,10 @@ class Draw:
             pieces = random.choice([letters, words, [*words, *pieces[:3]], [word, *pieces[:2]]])
         if size > _LONGEST_DISPLAY:
             return f"{random.choice(pieces)[:1]!r} * {size}"
-        text = kind().join(random.choices(pieces, k=size))
+        # Runs of one letter matter to text, and chance alone seldom makes a long one.
+        run = random.choice([1, 1, 1, 3, size or 1])
+        chosen = random.choices(pieces, k=size)
+        text = kind().join(chosen[at - at % run] for at in range(size))
         text = text[:size] if self.is_fixed(path) else text[:_LONGEST_DISPLAY]
         start = random.randint(0, len(text))
         self.nearby.setdefault(Scalar(kind), []).append(repr(text[start : start + 2]))
@@ -264,7 +286,7 @@ class Draw:
     def _collection(self, shape: Collection, path: str) -> str:
         size = self._size(path)
         if size > _LONGEST_DISPLAY:
-            return self._long(shape, size)
+            return self._long(shape, size, path)
         distinct = shape.kind in ("set", "dict") or self._chance(0.3)
         if distinct:
             self._reach = max(self._reach, size)
@@ -284,10 +306,15 @@ class Draw:
         values = [self._inside(lambda: self.value(value)) for _ in elements] if value else []
         return display(shape, elements, values)
 
-    def _long(self, shape: Collection, size: int) -> str:
+    def _long(self, shape: Collection, size: int, path: str) -> str:
         element = _NUMBERED.get(shape.element) or self._inside(lambda: self.value(shape.element))
         if shape.value:
             text = f"{{{element}: {self.value(shape.value)} for n in range({size})}}"
+        elif fixed := [at for at in range(-9, 9) if self.is_fixed(f"{path}[{at}]")]:
+            ends = [range(max(max(fixed) + 1, 0)), range(min(min(fixed), 0), 0)]
+            head, tail = ([self.value(shape.element, f"{path}[{at}]") for at in e] for e in ends)
+            middle = f"*({element} for n in range({size - len(head) - len(tail)}))"
+            return display(shape, [*head, middle, *tail])
         elif element == "n":
             text = f"{shape.kind}(range({size}))"
         else:

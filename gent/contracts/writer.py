@@ -105,6 +105,11 @@ class TestWriter:
         self.counts.append(Count(title, Tally(written, inputs.tally.meaningless), alone))
         if not written:
             self.gaps.append(f"{title}: no meaningful input was found; give one with --value")
+        if inputs.skips_large:
+            self.notes.append(
+                f"{title} seems to count up to its argument, so large boundaries are left out; "
+                "add any with --value"
+            )
         for kind, count in inputs.errors.items():
             self.notes.append(
                 f"the precondition of {title} raised {kind} {counted(count, 'time')}; "

@@ -1,20 +1,22 @@
 """The program's own values, by the numbers that the model knows elements by."""
 
 import copy
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
+from itertools import count
 from typing import Any
 
 from gent.monitoring.footprints import ATOMS
 
 
 class Ranks:
-    """Equal values share a rank. No rank is used twice."""
+    """Equal values share a rank. A rank is free again once no state holds it."""
 
     def __init__(self) -> None:
         self.values: dict[int, Any] = {}
         self._hashable: dict[Any, int] = {}
         self._unhashable: dict[int, Any] = {}
+        self._free: Iterator[int] = count(1)
         self._next = 0
 
     def rank(self, value: Any) -> int:
@@ -26,13 +28,11 @@ class Ranks:
                 value = self._unhashable[rank] = _snapshot(value)
         if rank == self._next:
             self.values[rank] = value
-            self._next += 1
+            self._next = next(self._free)
         return rank
 
     def unused(self) -> int:
-        """A rank that no value has, or will have."""
-        self._next += 1
-        return self._next - 1
+        return self._next
 
     def has_by_identity(self, value: Any) -> bool:
         kind: Any = type(value)
@@ -40,6 +40,8 @@ class Ranks:
         return is_token and value in self._hashable
 
     def keep(self, ranks: Collection[int]) -> None:
+        self._free = (each for each in count() if each not in ranks)
+        self._next = next(self._free)
         self.values = {at: each for at, each in self.values.items() if at in ranks}
         self._unhashable = {at: each for at, each in self._unhashable.items() if at in ranks}
         self._hashable = {v: at for at, v in self.values.items() if at not in self._unhashable}

@@ -6,8 +6,6 @@ from contextlib import contextmanager
 from functools import wraps
 from typing import Any
 
-import pytest
-
 
 class OutOfTime(BaseException):
     """Not an Exception, so that the code under test does not swallow it."""
@@ -77,25 +75,27 @@ def is_exhaustion(raised: BaseException) -> bool:
 SLOW_TESTS: set[Callable[..., None]] = set()  # They have run out of time once.
 
 
-def judged_by_contracts(test: Callable[..., None]) -> Callable[..., None]:
+def judged_by_contracts(
+    test: Callable[..., None], skip: Callable[[str], None]
+) -> Callable[..., None]:
     """icontract raises what is wrong. This skips the calls that show nothing either way."""
 
     @wraps(test)
     def judged(**inputs: Any) -> None:
         __tracebackhide__ = True
         if not __debug__:
-            pytest.skip("python -O turns the contracts off")
+            skip("python -O turns the contracts off")
         tiny = all(map(is_tiny, inputs.values()))
         try:
             with cpu_limit(10 if tiny else 0.1 if test in SLOW_TESTS else 1):
                 test(**inputs)
         except (Exception, OutOfTime) as raised:
             if fails_own_precondition(raised):
-                pytest.skip("the call no longer meets its precondition: write this file again")
+                skip("the input no longer meets its precondition: write this file again")
             if isinstance(raised, OutOfTime):
                 SLOW_TESTS.add(test)
             if is_exhaustion(raised) and not tiny:
-                pytest.skip(f"the input may be too large: {raised!r}")
+                skip(f"the input may be too large: {raised!r}")
             if isinstance(raised, OutOfTime):
                 raise AssertionError(f"{raised}, on a small input") from raised  # noqa: TRY004
             raise
