@@ -341,3 +341,10 @@ def test_calls_that_overlap_raise_no_alarm():
 def test_bad_requests(cls, bind, message):
     with pytest.raises(GentError, match=message):
         gent.monitor("stack", cls, bind=bind)
+
+
+def test_the_example_in_the_manual():
+    (example,) = re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs/monitor.md").read_text(), re.DOTALL
+    )
+    exec(example, {"__name__": "manual"})  # noqa: S102

@@ -4,7 +4,6 @@ import re
 
 from icontract import ensure, require
 
-
 VERSION = re.compile(r"^[0-9]{1,3}\.[0-9]{1,3}(\.[0-9]{1,3})?\Z")
 
 

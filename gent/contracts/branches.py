@@ -3,7 +3,9 @@
 import ast
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
+from gent.contracts.sources import definition, package_of, parameter_names
 from gent.contracts.translation import Meaning, Scope, Several, Translator, disjunction
 from gent.spec.model import FALSE, TRUE, Term, negation
 
@@ -17,6 +19,7 @@ class Branches:
     translator: Translator
     guards: list[tuple[Path, Term]] = field(default_factory=list)
     results: list[tuple[Path, Meaning]] = field(default_factory=list)
+    _callers: list[Any] = field(default_factory=list)
     _statements: int = 0
 
     def follow(self, statements: Sequence[ast.stmt], scope: Scope, path: Path = ()) -> None:
@@ -59,9 +62,12 @@ class Branches:
                 case ast.While(test, body):  # Only its first turn.
                     self.follow(body, dict(scope), (*path, self._guard(test, scope, path)))
                     self._forget(statement, scope)
-                case ast.For(body=body):
+                case ast.For(target, items, body):
+                    first = dict(scope)
+                    element = self.translator.element_of(self._meaning(items, scope, path))
+                    self._assign(target, element, first)
+                    self.follow(body, first, path)
                     self._forget(statement, scope)
-                    self.follow(body, dict(scope), path)
                 case _:
                     self._forget(statement, scope)
 
@@ -69,7 +75,26 @@ class Branches:
         meaning = self.translator.meaning(node, scope)
         self.guards += [(path, each) for each in self.translator.cases]
         self.translator.cases.clear()
+        helpers, self.translator.helpers = self.translator.helpers, []
+        for helper, given in helpers:
+            self._follow_helper(helper, given, path)
         return meaning
+
+    def _follow_helper(self, helper: Any, given: Scope, path: Path) -> None:
+        """Its branches are cases of the caller's too. Its results are not the caller's."""
+        caller, tree = self.translator.function, definition(helper)
+        if helper in (caller, *self._callers) or package_of(helper) != package_of(caller):
+            return
+        if isinstance(tree, ast.FunctionDef):
+            scope = {
+                name: given.get(name, self.translator.opaque()) for name in parameter_names(tree)
+            }
+            results = len(self.results)
+            self._callers.append(caller)
+            self.translator.enter(helper)
+            self.follow(tree.body, scope, path)
+            self.translator.enter(self._callers.pop())
+            del self.results[results:]
 
     def _guard(self, test: ast.expr, scope: Scope, path: Path) -> Term:
         guard = self.translator.truth(self._meaning(test, scope, path))

@@ -43,9 +43,11 @@ def points(
 
     def solve(*formulas: Term) -> Point | None:
         formula = conjunction(precondition, *formulas)
-        ranges = [translator.ranges[v] for v in variables(formula) if v in translator.ranges]
-        ranges += [translator.ranges[v] for v in variables(*ranges) if v in translator.ranges]
-        found = finder.least(conjunction(formula, *dict.fromkeys(ranges)))
+        ranges: list[Term] = [formula]
+        for implied in ranges:
+            more = (translator.ranges.get(each) for each in variables(implied))
+            ranges += [each for each in more if each and each not in ranges]
+        found = finder.least(conjunction(*dict.fromkeys(ranges)))
         return found and {name: value for name, value in found.items() if name[0] != "?"}
 
     goals = dict.fromkeys(_goals(routine, scope, translator, precondition))
@@ -68,6 +70,7 @@ def _goals(
         guards += [((), each) for each in _guards(promise)]
     guards += [((), each) for each in translator.cases]
     translator.cases.clear()
+    translator.helpers.clear()
 
     branches = Branches(translator)
     tree = definition(routine.body)

@@ -4,8 +4,9 @@ from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import cycle, islice
+from itertools import cycle, groupby, islice
 from random import Random
+from textwrap import indent
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gent.contracts.inputs import Inputs, Nearby, Tally
@@ -19,7 +20,8 @@ if TYPE_CHECKING:
 
 _LENGTHS = (6, 10, 16, 24, 40, 12, 30, 80)
 _TRIES = 4
-_MOST_REPLAYS = 300
+_LEAST_REPEATS, _MOST_REPEATS = 40, 1100
+_MOST_REPLAYED_CALLS = 3000
 _MOST_FAILURES = 5
 _LONGEST: dict[type, int] = {int: 8, str: 24}
 
@@ -60,7 +62,12 @@ class Driver:
 
     def statements(self, history: History) -> list[str]:
         first = f"{self.variable} = {self.creation(history.start)}"
-        return [first, *map(self._statement, history.steps)]
+        lines = [first]
+        for text, run in groupby(map(self._statement, history.steps)):
+            count = len(list(run))
+            loop = f"for _ in range({count}):\n{indent(text, '    ')}"
+            lines += [loop] if count > 3 else [text] * count
+        return lines
 
     @cached_property
     def constructions(self) -> dict[Row, bool]:
@@ -103,7 +110,7 @@ class Driver:
                 pasts = [last, f"another_{last}"] if count == 1 else pasts
                 name = self.speller.names.fresh(*(f"{self.variable}_after_{p}" for p in pasts))
                 body = "\n".join([*self.statements(history), f"return {self.variable}"])
-                self.speller.define(f"def {name}():\n    " + body.replace("\n", "\n    "))
+                self.speller.define(f"def {name}():\n{indent(body, '    ')}")
                 found[name] = history
         return found
 
@@ -141,11 +148,17 @@ class Driver:
         passing: list[History] = []
         self._hung = False  # An earlier hang was only stepped round. This search reports it.
         failing: dict[tuple[Any, ...], History] = {}
-        while self.starts and self.methods and spent < effort.explored and not self._hung:
-            history = self._walk(_LENGTHS[len(passing) % len(_LENGTHS)])
+        repeated = list(self._changers) if self.starts else []
+        while self.starts and self.methods and not self._hung:
+            if is_walk := spent < effort.explored:
+                history = self._walk(_LENGTHS[len(passing) % len(_LENGTHS)])
+            elif repeated:
+                history = self._repeated(repeated.pop())
+            else:
+                break
             spent += len(history.steps) + 5
             if history.failure is None:
-                passing.append(history)
+                passing += [history] * is_walk
             elif is_exhaustion(history.failure) and any(map(_is_costly, history.steps)):
                 spent += effort.explored // 3  # It may only have been asked for too much.
             elif history.steps and _cause(history) not in failing:
@@ -206,6 +219,18 @@ class Driver:
             elif first and history.failure is None:
                 history.steps.pop()
         return self._replay(history) if first else history
+
+    def _repeated(self, method: Inputs) -> History:
+        """One change again and again, past any count that the class's code mentions."""
+        counts = [each + 2 for each in method.hints.constants[int] if each <= _MOST_REPEATS]
+        history, row = self._begin(self.random.choice(self.starts)), None
+        for _ in range(max([_LEAST_REPEATS, *counts])):
+            if row is None or method.parameters:
+                row = self._choose(method, history.subject, {})
+            if row is None or history.failure or not method.accepts(row, history.subject):
+                break
+            self._perform(history, Step(method, row), may_rebind=True)
+        return history
 
     def _nearby(self, history: History) -> Nearby:
         """Arguments that mean something to this object: its keys, its sizes, its limits."""
@@ -278,8 +303,8 @@ class Driver:
         replays, size = 0, len(history.steps) // 2
         while size and not self._hung:
             at = 0
-            while at < len(history.steps) - 1 and replays < _MOST_REPLAYS:
-                replays += 1
+            while at < len(history.steps) - 1 and replays < _MOST_REPLAYED_CALLS:
+                replays += len(history.steps)
                 steps = history.steps[:at] + history.steps[at + size :]
                 shorter = self._replay(History(history.start, steps))
                 if shorter.failure and shorter.steps and _cause(shorter) == _cause(history):

@@ -75,7 +75,12 @@ def mentioned(function: FunctionType) -> list[Any]:
 
 def with_helpers(*functions: Any) -> list[FunctionType]:
     """The functions, and those of the same package that they use, however indirectly."""
-    found = list(dict.fromkeys(each for each in functions if isinstance(each, FunctionType)))
+    bodies = (inspect.unwrap(each) for each in functions if isinstance(each, FunctionType))
+    found = [
+        each
+        for each in dict.fromkeys(bodies)
+        if isinstance(each, FunctionType) and package_of(each) != "icontract"
+    ]
     for function in found:
         for value in filter(callable, mentioned(function)):
             helper = inspect.unwrap(value)

@@ -87,8 +87,11 @@ class Translator:
         self._fields, self._evaluate = fields, evaluate
         self.ranges: dict[Var, Term] = {}  # What each variable's meaning implies.
         self.cases: list[Term] = []  # Conditions met inside expressions.
+        self.helpers: list[tuple[Any, Scope]] = []  # Calls of functions with several statements.
         self.may_call = False  # Whether the receiver's queries may be run.
+        self.function: Any = None
         self._outer: dict[str, Any] = {}
+        self._presence: dict[str, Term] = {}  # What it takes for an indexed element to exist.
         self._unknowns = self._depth = 0
 
     def opaque(self) -> Var:
@@ -97,22 +100,24 @@ class Translator:
 
     def enter(self, function: Any) -> None:
         """Free names are those of this function from now on."""
-        self._outer = visible(function)
+        self.function, self._outer = function, visible(function)
 
     def result_of(self, function: Any, scope: Scope) -> Meaning:
         expression = sole_expression(function)
+        if expression is None:
+            self.helpers.append((function, scope))
         if expression is None or self._depth > 3:
             return self.opaque()
         own = {
             name: scope.get(name, self.opaque() if p.default is p.empty else Known(p.default))
             for name, p in inspect.signature(function).parameters.items()
         }
-        outer, self._depth = self._outer, self._depth + 1
+        outer, self._depth = (self.function, self._outer), self._depth + 1
         self.enter(function)
         try:
             return self.meaning(expression, own)
         finally:
-            self._outer, self._depth = outer, self._depth - 1
+            (self.function, self._outer), self._depth = outer, self._depth - 1
 
     def meaning(self, node: ast.expr, scope: Scope) -> Meaning:
         found = self._meaning(node, scope)
@@ -139,7 +144,9 @@ class Translator:
         match _present(meaning):
             case Known(int(value)):
                 return number(value)
-            case Part(path, shape) if shape == INTEGER:
+            case Known(float(value)) if value.is_integer():
+                return number(int(value))
+            case Part(path, shape) if shape in (INTEGER, Scalar(float)):
                 return Var(path, INT)
             case Part(path, shape) if shape == BOOLEAN:
                 return self._ranged(path, 1)
@@ -188,10 +195,29 @@ class Translator:
                 if any(isinstance(each, Prim) and each.sort == BOOL for each in branches):
                     return Prim("when", (condition, *map(self.truth, branches)))
                 return Prim("when", (condition, *map(self.integer, branches)), INT)
+            case ast.Call(ast.Attribute(text, "startswith" | "endswith" as test), [word], []):
+                affix = of(word)
+                if isinstance(affix, Known) and isinstance(affix.value, str | bytes):
+                    return self._text_test(of(text), test, affix.value)
+            case ast.Call(
+                ast.Name("all" | "any" as word),
+                [ast.GeneratorExp(test, [ast.comprehension(ast.Name(name), items, [])])],
+            ):
+                return self._quantified(word, test, name, _present(of(items)), scope)
             case ast.Call(callee, arguments, []):
                 called = of(callee)
                 given = list(map(of, arguments))
                 return self._call(called.value, given) if isinstance(called, Known) else None
+        return None
+
+    def _quantified(
+        self, word: str, test: ast.expr, name: str, items: Meaning, scope: Scope
+    ) -> Term | None:
+        """One element stands for all: the first for `any`, and one that the others are near for `all`."""
+        match items:
+            case Part(path, Collection(_, element)):
+                one = self.element_of(items) if word == "any" else Part(f"{path}[*]", element)
+                return self.truth(self.meaning(test, scope | {name: one}))
         return None
 
     def _attribute(self, owner: Meaning, name: str) -> Meaning | None:
@@ -212,11 +238,22 @@ class Translator:
                 return Part(
                     f"{path}[{key!r}]", parts[keys.index(str(key)) if keys else int(key or 0)]
                 )
-            case Part(path, Collection("list" | "tuple", element)) if type(key) is int:
+            case Part(path, Collection("list" | "tuple", element) | (Scalar() as element)) if (
+                type(key) is int
+            ):
+                element = (
+                    INTEGER
+                    if isinstance(owner.shape, Scalar) and element == Scalar(bytes)
+                    else element
+                )
                 part = Part(f"{path}[{key}]", element)
                 count = self._ranged(f"{path} length", _LONGEST)
-                self.ranges[Var(part.path, INT)] = Prim(">", (count, number(max(key, -key - 1))))
+                is_there = Prim(">", (count, number(max(key, -key - 1))))
+                self.ranges[Var(part.path, INT)] = self._presence[part.path] = is_there
                 return part
+            case Part(path, Collection("dict", _, value)) if value and type(key) in (int, str):
+                self.ranges[Var(f"{path}[{key!r}]", INT)] = self._text_test(owner, "holds", key)
+                return Part(f"{path}[{key!r}]", value)
             case Several(items) if type(key) is int and -len(items) <= key < len(items):
                 return items[key]
             case Known(value) if key is not None and type(value) in (list, tuple, dict, str):
@@ -263,18 +300,40 @@ class Translator:
                         chosen = self._ranged(path, len(texts) - 1)
                         places = (at for at, t in enumerate(texts) if self._evaluate(t) == value)
                         return disjunction(*(equal(chosen, number(at)) for at in places))
+                    case Part(_, shape), Known(str() | bytes() as word) if shape in _TEXTS:
+                        return self._text_test(one, "equals", word)
                     case Known(str(text)), Known(str(value)):
                         return Const(text == value, BOOL)
         sides = self.integer(left), self.integer(right)
         return Prim(_ORDER.get(type(operator), "="), sides)
 
+    def _text_test(self, subject: Meaning, test: str, word: Any) -> Term:
+        """A flag, named so that a draw can make it true. z3 knows only the length that it needs."""
+        part, size = _present(subject), self._length(subject)
+        if not isinstance(part, Part) or size is None:
+            return self.truth(self.opaque())
+        flag = self._ranged(f"{part.path} {test} {word!r}", 1)
+        holds = equal(flag, number(1))
+        least = len(word) if part.shape in _TEXTS else 1
+        fits = Prim("=" if test == "equals" else ">=", (size, number(least)))
+        fits = conjunction(fits, self._presence.get(part.path, fits))
+        self.ranges[flag] = conjunction(self.ranges[flag], disjunction(negation(holds), fits))
+        return holds
+
+    def element_of(self, collection: Meaning) -> Meaning:
+        """What a loop over it sees on its first turn."""
+        return self._item(_present(collection), Known(0)) or self.opaque()
+
     def _member(self, item: Meaning, among: Meaning) -> Term:
+        match item, _present(among):
+            case Known(word), Part(_, Collection(_, kind) | kind) if kind == Scalar(type(word)):
+                return self._text_test(among, "holds", word)
         match among:
             case Known(range() as span):
                 among = Several(tuple(map(Known, (span.start, span.stop, span.step))))
                 return self._in_range(self.integer(item), among.items)
             case Known(value) if type(value) in (list, tuple, set, frozenset, dict):
-                listed = sorted(each for each in value if isinstance(each, int))
+                listed = sorted((each for each in value if isinstance(each, int | str)), key=repr)
                 if len(listed) == len(value):
                     among = Several(tuple(map(Known, listed[:_MOST_MEMBERS])))
         match among:
@@ -293,6 +352,8 @@ class Translator:
     def _call(self, callee: Any, given: list[Meaning]) -> Meaning | None:
         if callee is len and len(given) == 1:
             return self._length(given[0])
+        if callee is sum and len(given) == 1:
+            return self._sum(_present(given[0]))
         if callee is bool and len(given) == 1:
             return self.truth(given[0])
         if callee is range and given:
@@ -318,6 +379,16 @@ class Translator:
             if inspect.isfunction(body):
                 names = inspect.signature(body).parameters
                 return self.result_of(body, dict(zip(names, given, strict=False)))
+        return None
+
+    def _sum(self, collection: Meaning) -> Term | None:
+        match collection:
+            case Part(path, Collection("list" | "tuple", element)) if element == INTEGER:
+                total, size = Var(f"{path} sum", INT), self._ranged(f"{path} length", _LONGEST)
+                self.ranges[total] = disjunction(
+                    equal(total, number(0)), Prim(">", (size, number(0)))
+                )
+                return total
         return None
 
     def _length(self, meaning: Meaning) -> Term | None:

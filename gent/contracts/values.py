@@ -1,9 +1,11 @@
 """The values of each shape: a fixed pool, and seeded draws that can follow a solver's point."""
 
+import ast
 import math
 import string
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain, zip_longest
 from random import Random
 from typing import Any, Protocol
@@ -184,7 +186,7 @@ class Draw:
             case Scalar(kind) if kind is int:
                 return str(self.point[path] if path in self.point else self._integer())
             case Scalar(kind) if kind is float:
-                return literal(self._float())
+                return literal(float(self.point[path]) if path in self.point else self._float())
             case Scalar(kind):
                 return self._text(kind, path)
             case Choice(texts) if texts:
@@ -258,8 +260,17 @@ class Draw:
             self.nearby.setdefault(INTEGER, []).append(str(size))
         return size
 
+    def _demanded(self, path: str, test: str) -> list[str]:
+        """The constants that the point wants a value to equal, hold, start with or end with."""
+        prefix = f"{path} {test} "
+        return [
+            n.removeprefix(prefix) for n, on in self.point.items() if on and n.startswith(prefix)
+        ]
+
     def _text(self, kind: type, path: str) -> str:
         random, words = self.random, self.hints.constants[kind]
+        for word in self._demanded(path, "equals"):
+            return word
         if kind is str and self.hints.patterns and self._chance(0.6):
             return repr(matching(random.choice(self.hints.patterns), random))
         if words and not self.is_fixed(path) and self._chance(0.15):
@@ -279,6 +290,17 @@ class Draw:
         chosen = random.choices(pieces, k=size)
         text = kind().join(chosen[at - at % run] for at in range(size))
         text = text[:size] if self.is_fixed(path) else text[:_LONGEST_DISPLAY]
+        for at in range(-len(text), len(text)) if self.is_fixed(path) else ():
+            letters = list(map(ast.literal_eval, self._demanded(f"{path}[{at}]", "equals")))
+            if kind is bytes and f"{path}[{at}]" in self.point:
+                letters = [bytes([self.point[f"{path}[{at}]"] % 256])]
+            text = text[:at] + letters[0] + text[at:][1:] if letters else text
+        demands = [self._demanded(path, test) for test in ("startswith", "holds", "endswith")]
+        if any(demands):
+            head, inner, tail = (kind().join(map(ast.literal_eval, each)) for each in demands)
+            text = text[: max(len(text) - len(head + inner + tail), 0)]
+            cut = random.randint(0, len(text))
+            text = head + text[:cut] + inner + text[cut:] + tail
         start = random.randint(0, len(text))
         self.nearby.setdefault(Scalar(kind), []).append(repr(text[start : start + 2]))
         return repr(text)
@@ -297,14 +319,39 @@ class Draw:
                 elements.append(text)
             if len(elements) == size:
                 break
+        if self.is_fixed(f"{path}[*]"):
+            elements = self._around(shape.element, f"{path}[*]", size)
+        elif shape.element == INTEGER and self._chance(0.06) and not self.catalogue.own(INTEGER)[1]:
+            elements = list(map(str, self.random.sample(range(size), size)))
         if self._chance(0.45) and shape.element in (INTEGER, Scalar(float), Scalar(str)):
             elements.sort(key=_magnitude, reverse=self._chance(0.15))
         for at in range(-len(elements), len(elements)):
             if path and self.is_fixed(f"{path}[{at}]"):
                 elements[at] = self.value(shape.element, f"{path}[{at}]")
-        value = shape.value
-        values = [self._inside(lambda: self.value(value)) for _ in elements] if value else []
+        for at, text in enumerate(self._demanded(path, "holds"), start=1):
+            if text not in elements:
+                elements[-at : len(elements) - at + 1] = [text]
+        if f"{path} sum" in self.point and elements:
+            self._add_up(elements, path)
+        value, values = shape.value, []
+        for key in elements if value else ():
+            inner = f"{path}[{key}]" if self.is_fixed(f"{path}[{key}]") else ""
+            values.append(self._inside(partial(self.value, value or NONE, inner)))
         return display(shape, elements, values)
+
+    def _around(self, element: Shape, path: str, size: int) -> list[str]:
+        """Elements like the one that the point fixes. Numbers spread out to one side of it."""
+        if element != INTEGER or path not in self.point or self.catalogue.own(INTEGER)[1]:
+            return [self._inside(partial(self.value, element, path)) for _ in range(size)]
+        step = self.random.choice([0, 1, 1, -1, -1, 2])
+        offsets = (self.random.randint(0, size) for _ in range(size))
+        return [str(self.point[path] + step * each) for each in offsets]
+
+    def _add_up(self, elements: list[str], path: str) -> None:
+        free = [at for at in range(len(elements)) if not self.is_fixed(f"{path}[{at}]")]
+        if free and all(each.lstrip("-").isdigit() for each in elements):
+            gap = self.point[f"{path} sum"] - sum(map(int, elements))
+            elements[free[-1]] = str(int(elements[free[-1]]) + gap)
 
     def _long(self, shape: Collection, size: int, path: str) -> str:
         element = _NUMBERED.get(shape.element) or self._inside(lambda: self.value(shape.element))

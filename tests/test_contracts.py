@@ -1,0 +1,328 @@
+import os
+import re
+import shlex
+import subprocess
+import sys
+import textwrap
+from itertools import combinations, product
+from pathlib import Path
+from random import Random
+
+import pytest
+from click.testing import CliRunner
+
+from gent.cli import main
+from gent.contracts.pairwise import pairwise_rows
+from gent.contracts.suite import contracts_suite
+from gent.emit.emitter import emit
+from gent.errors import GentError
+
+ROOT = Path(__file__).parent.parent
+SHOP = (ROOT / "examples/contracts/shop.py").read_text()
+HEAD = "from icontract import DBC, ensure, invariant, require, snapshot\n"
+
+
+def written(project, source, *values):
+    project.write("subject.py", HEAD + textwrap.dedent(source))
+    result = contracts_suite("subject", project.path, values, "quick")
+    project.write("test_subject.py", emit(result.suite))
+    return result
+
+
+def outcome(project, source, *options):
+    written(project, source)
+    return project.run("--assert=plain", "--tb=line", *options)
+
+
+def cases(result, name):
+    (test,) = (each for each in result.suite.tests if each.name == f"test_{name}")
+    return [case.values for case in test.cases]
+
+
+def failing(result):
+    return {name.partition("[")[0] for name in result.failed}
+
+
+def test_the_examples_in_the_manual(project):
+    manual = (ROOT / "docs/contracts.md").read_text(encoding="utf-8")
+    assert all(each in SHOP for each in re.findall(r"```python\n(.*?)```", manual, re.DOTALL))
+    project.write("shop.py", SHOP)
+    texts = []
+    for command in re.findall(r"^gent (.*)", manual, re.MULTILINE)[::-1]:
+        if command.startswith("contracts shop"):
+            assert CliRunner().invoke(main, shlex.split(command)).exit_code == 0
+            texts.append((project.path / "test_shop.py").read_text(encoding="utf-8"))
+    assert "pytest.param(1002," in texts[0]
+    assert "pytest.param(5077," in texts[1]
+    assert all(f"pytest.param({cents}," in texts[2] for cents in (5000, 5049, 5050, 5099))
+    assert not re.search(r"(import|from) gent|class Model", texts[2])
+    project.run("test_shop.py", "--assert=plain").assert_passed()
+
+
+def test_the_file_is_the_same_on_every_run(project):
+    words = """
+        @invariant(lambda self: len(self.seen) < 100)
+        class Words:
+            def __init__(self):
+                self.seen = {"x", "y"}
+
+            @require(lambda word: word not in {"a", "bc", "def"})
+            def add(self, word: str):
+                self.seen.add(word)
+        """
+    project.write("words.py", HEAD + textwrap.dedent(words))
+    texts = set()
+    for seed in "12":
+        command = [sys.executable, "-m", "gent", "contracts", "words", "--depth", "quick"]
+        environment = os.environ | {"PYTHONHASHSEED": seed, "PYTHONPATH": str(ROOT)}
+        subprocess.run([*command, "-o", "t.py"], env=environment, check=True, capture_output=True)
+        texts.add((project.path / "t.py").read_bytes())
+    assert len(texts) == 1
+
+
+def test_narrow_preconditions_are_met_and_impossible_ones_reported(project):
+    result = written(
+        project,
+        """
+        import re
+        from dataclasses import dataclass
+
+        @dataclass
+        class Point:
+            x: int
+            y: int
+
+        def is_far(point):
+            return point.x - point.y == 7777
+
+        @require(lambda a, b: a * 3 + b == 100_000 and 10 < b < 14)
+        def pair(a: int, b: int): ...
+
+        @require(lambda point, tag: is_far(point) and tag is not None and len(tag) == 300)
+        def parts(point: Point, tag: str | None): ...
+
+        @require(lambda code: re.fullmatch(r"[A-Z]{2}-\\d{4}", code))
+        def coded(code: str): ...
+
+        @require(lambda x: x > 0 and x < 0)
+        def never(x: int): ...
+
+        @require(lambda x: x)
+        def bare(x): ...
+        """,
+    )
+    counts = {each.title: each for each in result.counts}
+    assert cases(result, "pair") == [("33329", "13")]
+    for title in ("pair", "parts", "coded"):
+        assert counts[title].tally.meaningful > counts[title].pools_alone.meaningful == 0
+    summary = "\n".join(result.summary)
+    assert "not tested: never: no meaningful input" in summary
+    assert "--value 'bare.x=[...]'" in summary
+
+
+def test_writing_the_suite_calls_no_plain_function(project):
+    written(
+        project,
+        """
+        CALLS = []
+
+        @ensure(lambda x, result: result == helper(x) or helper(3) > 2)
+        def outer(x: int):
+            CALLS.append(x)
+            return helper(4) if helper(5) > x else 0
+
+        @require(lambda x: x > 0)
+        def helper(x: int):
+            return CALLS.append(x)
+        """,
+    )
+    assert sys.modules["subject"].CALLS == []
+
+
+def test_what_counts_as_a_failure(project):
+    result = outcome(
+        project,
+        '''
+        @require(lambda x: x != 0)
+        def inverse(x: bool):
+            return 1 / x
+
+        @require(lambda x: True)
+        def careless(x: bool):
+            return inverse(x)
+
+        @require(lambda x: True)
+        def undeclared(x: bool):
+            return 1 / x
+
+        @require(lambda x: True)
+        def declared(x: bool):
+            """Divide.
+
+            Raises:
+                ZeroDivisionError: for nothing.
+            """
+            return 1 / x
+
+        @ensure(lambda result: result, error=ValueError)
+        def disguised(x: bool):
+            """:raises ValueError: sometimes."""
+            return x
+
+        @require(lambda x: True)
+        def lazy(x: bool):
+            yield 1 / x
+
+        @ensure(lambda result: result)
+        async def waiting(x: bool):
+            return x
+        ''',
+    )
+    names = ["careless", "undeclared", "disguised", "lazy", "waiting"]
+    assert failing(result) == {f"test_{name}" for name in names}
+
+
+def test_right_code_on_every_kind_of_annotation_raises_no_alarm(project):
+    result = outcome(
+        project,
+        """
+        import enum
+        from dataclasses import dataclass
+        from typing import Literal, NamedTuple, Optional
+
+        Colour = enum.Enum("Colour", "RED BLUE")
+
+        class Pair(NamedTuple):
+            name: bytes
+            weight: float
+
+        @dataclass
+        class Tree:
+            left: Optional["Tree"]
+
+        @ensure(lambda result: result)
+        def typed(a: dict[str, list[int]], b: Colour | Literal["x"], *c: Pair, call: set[Pair]):
+            plain = all(type(each) is Pair for each in (*c, *call))
+            return plain and all(type(v) is list for v in a.values()) and b in (*Colour, "x")
+
+        @ensure(lambda result: result)
+        def test_depth(tree: Tree):
+            return tree.left is None or type(tree.left) is Tree
+
+        @require(lambda n: 0 <= n <= 10**12)
+        @ensure(lambda n, result: result == sum(range(n + 1)))
+        def triangular(n: int):
+            return n * (n + 1) // 2
+        """,
+    )
+    result.assert_passed()
+    assert not result.skipped
+
+
+@pytest.mark.parametrize(
+    ("promise", "body"),
+    [
+        ("result >= 0", "return -1 if x * 7 == y + 123_456 and y > 99 else 0"),
+        ("result < 10**6", "return min(x + y, 10**6)"),
+        ("result == x", "return int(float(x))"),
+    ],
+)
+def test_rare_bugs_are_found(project, promise, body):
+    source = f"@ensure(lambda x, result: {promise})\ndef rare(x: int, y: int):\n    {body}"
+    assert outcome(project, source, "-x").failed
+
+
+def test_an_inherited_invariant_is_tested_in_later_states(project):
+    result = written(
+        project,
+        """
+        @invariant(lambda self: self.level >= 0)
+        class Tank(DBC):
+            def __init__(self):
+                self.level = self.drains = 0
+
+            def fill(self):
+                self.level += 1
+
+            @require(lambda self: self.level > 0)
+            def drain(self):
+                self.level -= 1
+
+        class Leaky(Tank):
+            def drain(self):
+                self.drains += 1
+                self.level -= 100 if self.drains == 6 else 1
+        """,
+    )
+    (history,) = (each for each in result.suite.tests if "history_to" in each.name)
+    assert sum(".drain()" in line for line in history.body) == 6
+    failed = failing(project.run("--assert=plain", "--tb=line"))
+    assert history.name in failed
+    assert all("leaky" in name for name in failed)
+
+
+def test_a_generated_constructor_is_not_blamed_for_its_arguments(project):
+    source = """
+        from dataclasses import dataclass
+
+        @invariant(lambda self: self.low <= self.high)
+        @dataclass
+        class Span:
+            low: bool
+            high: bool
+        """
+    assert len(outcome(project, source).passed) == 3
+
+
+def test_a_stale_input_is_skipped(project):
+    written(project, "@require(lambda x: True)\ndef f(x: bool): ...")
+    project.write("subject.py", f"{HEAD}@require(lambda x: x)\ndef f(x: bool): ...")
+    result = project.run("--assert=plain")
+    assert (len(result.passed), len(result.skipped), result.failed) == (1, 1, {})
+
+
+def test_own_values(project):
+    source = """
+        import pathlib
+        LIMIT = 77
+
+        @require(lambda n: n > 0)
+        def f(n: int, text, path: pathlib.Path): ...
+        """
+    values = ["f.n:=[LIMIT, -1]", 'f.text=[\'"""\']', "Path=[pathlib.Path('a')]"]
+    result = written(project, source, *values)
+    assert cases(result, "f") == [("LIMIT", '\'"""\'', "lambda: pathlib.Path('a')")]
+    project.run("--assert=plain").assert_passed()
+
+
+@pytest.mark.parametrize(
+    ("module", "value", "message"),
+    [
+        ("shop.py", "int=[1]", "not the name of a module"),
+        ("absent", "int=[1]", "cannot import"),
+        ("json", "int=[1]", "has no contracts"),
+        ("small", "int", "cannot read"),
+        ("small", "int=[]", "has no values"),
+        ("small", "int=[nowhere]", "`nowhere` is not in small"),
+        ("small", "int=5", "cannot work out"),
+        ("small", "f.cont=[1]", "Did you mean `f.count`"),
+    ],
+)
+def test_bad_requests(project, module, value, message):
+    project.write("small.py", f"{HEAD}@require(lambda count: count)\ndef f(count: bool): ...")
+    with pytest.raises(GentError, match=message):
+        contracts_suite(module, project.path, [value])
+
+
+def test_icontract_must_be_installed(project, monkeypatch):
+    monkeypatch.setitem(sys.modules, "icontract", None)
+    with pytest.raises(GentError, match="not installed"):
+        contracts_suite("shop", project.path)
+
+
+def test_pairwise_rows_hold_every_pair():
+    pools = ["abc", "def", "ghi", "jk"]
+    rows = list(pairwise_rows(pools, lambda _: True, Random(0)))
+    assert len(rows) < 20
+    for i, j in combinations(range(4), 2):
+        assert {(row[i], row[j]) for row in rows} == set(product(pools[i], pools[j]))
