@@ -42,6 +42,9 @@ class Branches:
                         self.guards.append((path, guard))
                         self.follow([*case.body, *rest], dict(scope), (*path, guard))
                         path = (*path, negation(guard))
+                case ast.Return(ast.IfExp(test, one, other)):
+                    self.follow([ast.If(test, [ast.Return(one)], [ast.Return(other)])], scope, path)
+                    return
                 case ast.Return(value) if value:
                     self.results.append((path, self._meaning(value, scope, path)))
                     return

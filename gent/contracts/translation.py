@@ -315,7 +315,7 @@ class Translator:
         flag = self._ranged(f"{part.path} {test} {word!r}", 1)
         holds = equal(flag, number(1))
         least = len(word) if part.shape in _TEXTS else 1
-        fits = Prim("=" if test == "equals" else ">=", (size, number(least)))
+        fits: Term = Prim("=" if test == "equals" else ">=", (size, number(least)))
         fits = conjunction(fits, self._presence.get(part.path, fits))
         self.ranges[flag] = conjunction(self.ranges[flag], disjunction(negation(holds), fits))
         return holds
