@@ -55,7 +55,7 @@ SUBJECTS = (
     Subject("avl_set", "AvlSet", "sorted_set"),
     Subject("probing_map", "ProbingMap", "mutable_mapping"),
     Subject("chained_set", "ChainedSet", "mutable_set"),
-    Subject("lru_cache", "LruCache", "lru_cache"),
+    Subject("lru_cache", "LruCache", str(HERE / "specs" / "lru_cache_of_any_size.congu")),
     Subject("linked_list", "LinkedList", "mutable_sequence"),
     Subject("growing_deque", "GrowingDeque", "deque"),
     Subject("disjoint_sets", "DisjointSets", "union_find"),

@@ -47,6 +47,7 @@ def coverage_of(subject: Subject, suite: Path) -> tuple[int, int, str, str]:
 def main() -> None:
     subjects = [Subject("sorted_array_set", "SortedArraySet", str(SORTED_SET)), *SUBJECTS]
     cases = [(each.spec, each.impl, each) for each in subjects]
+    cases += [("lru_cache", "cachetools.LRUCache", None)]
     cases += [(name, impl, None) for name, impl in OTHERS.items()]
     head = "Spec Axioms Goals Witnessed Impossible Undecided Compile_s MB Tests Failures Lines Branches"
     rows: list[tuple[object, ...]] = [tuple(each.replace("_", " ") for each in head.split())]
@@ -58,7 +59,7 @@ def main() -> None:
             compiled = compile_suite(spec, impl, (), suite, [ROOT / "tests"])
             rows.append(
                 (
-                    spec if spec in library() else "GenT's SortedSet",
+                    spec if spec in library() else f"{Path(spec).name}",
                     sum(not axiom.of_parameter for axiom in load(spec).axioms),
                     counts.total(),
                     *(counts[status] for status in ("witnessed", "impossible", "undecided")),

@@ -18,7 +18,7 @@ CASES = (
     Case("pyrsistent", "pyrsistent.pset", "persistent_set"),
     Case("pyrsistent", "pyrsistent.pvector", "persistent_vector"),
     Case("immutables", "immutables.Map", "persistent_map"),
-    Case("frozendict", "frozendict.frozendict", "persistent_map"),
+    Case("frozendict", "frozendict.frozendict", "persistent_map", ("hidden update",)),
     Case("boltons", "boltons.cacheutils.LRU", "lru_cache"),
     Case("boltons", "boltons.setutils.IndexedSet", "ordered_set"),
     Case("boltons", "boltons.dictutils.OrderedMultiDict", "multimap"),

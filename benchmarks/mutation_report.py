@@ -109,7 +109,7 @@ def _row(name: str, results: list[Result]) -> tuple[str, ...]:
         if_ran(sum(o.gent_kills and not any(o.peer_kills) for o in outcomes)),
         _seconds([result.gent_seconds for result in results]),
         _seconds([result.peer_seconds for result in results]),
-        str(sum(1 + len(result.subject.binds) for result in results)),
+        str(sum(_written_lines(result.subject) for result in results)),
         str(sum(map(_code_lines, machine_paths))),
     )
 
@@ -127,6 +127,11 @@ def _seconds(times: list[float | None]) -> str:
     return "-" if None in times else f"{sum(times):.2f}"
 
 
+def _written_lines(subject: Subject) -> int:
+    own_spec = _code_lines(Path(subject.spec)) if Path(subject.spec).is_file() else 0
+    return 1 + len(subject.binds) + own_spec
+
+
 def _code_lines(path: Path) -> int:
     lines = map(str.strip, path.read_text(encoding="utf-8").splitlines())
-    return sum(1 for line in lines if line and not line.startswith(("#", '"""')))
+    return sum(1 for line in lines if line and not line.startswith(("#", "//", '"""')))

@@ -1,8 +1,10 @@
 """Running gent and pytest as a user does, each in a process of its own."""
 
 import os
+import re
 import subprocess
 import sys
+import textwrap
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -77,8 +79,14 @@ def run_suite(suite: Path, path: Sequence[Path] = (), prefix: Sequence[object] =
     finished = python(*prefix, "-m", "pytest", suite, *options, path=path, cwd=suite.parent)
     cases = list(ElementTree.parse(results).iter("testcase"))
     failed = (case.find(kind) for case in cases for kind in ("failure", "error"))
-    failures = [each.get("message") or "" for each in failed if each is not None]
+    failures = [_message(each.text or "") for each in failed if each is not None]
     return Tested(len(cases), failures, finished)
+
+
+def _message(report: str) -> str:
+    """A failure's own words, without the source that pytest shows around an assertion."""
+    marked = re.findall(r"(?m)^E(?: {3}(.*))?$", report)
+    return textwrap.dedent("\n".join(marked)) if marked else report
 
 
 def installed(requirement: str) -> Path:

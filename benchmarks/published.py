@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,7 +31,7 @@ class Case:
 
 
 def script_of(failure: str) -> str:
-    return re.sub(r"(?m)^    ", "", failure.rpartition("To reproduce:\n")[2])
+    return textwrap.dedent(failure.rpartition("To reproduce:\n")[2])
 
 
 def distinct(failures: list[str]) -> list[str]:

@@ -62,7 +62,7 @@ def suites(scratch: Path) -> None:
         ratios.append((theirs / ours, theirs / (ours + compiling)))
         rows.append(
             (
-                subject.spec,
+                subject.name,
                 *(f"{n:.2f}" for n in (compiling, ours, theirs)),
                 *(f"{n:.1f}" for n in ratios[-1]),
             )

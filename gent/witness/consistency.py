@@ -13,7 +13,7 @@ from gent.spec.model import App, Axiom, Prim, Term, Var, calls, conjunction, var
 from gent.spec.rules import Rule, read_rules
 from gent.spec.show import show, show_axiom
 
-_SMALL, _LARGER, _FAR = 200, 120, 60
+_SMALL, _LARGER, _FAR = 120, 40, 60
 _MOST_REPORTED = 3
 
 
@@ -49,7 +49,9 @@ def refuted(axioms: Sequence[Axiom]) -> GentError:
 def _clashes(samples: Samples, far: Sequence[State]) -> Iterator[Clash]:
     evaluator = samples.evaluator
     suspects = [Clash(axiom, {}) for axiom in _suspects(evaluator)]
-    suspects += [Clash(r.axiom, {}, r) for r in evaluator.rules.rearrangements if r.axiom]
+    # An equation's mirror image says nothing new.
+    equations = {(r.axiom, frozenset((r.call, r.value))): r for r in reversed(evaluator.rules.rearrangements)}
+    suspects += [Clash(r.axiom, {}, r) for r in reversed(equations.values()) if r.axiom]
     for suspect in suspects:
         rule = suspect.rearrangement
         free = variables(rule.call if rule else suspect.axiom.formula)
@@ -110,7 +112,13 @@ def _difference(evaluator: Evaluator, clash: Clash) -> list[str]:
     applies = evaluator.value(conjunction(*rule.conditions), clash.values) is True
     if not applies or sides[0] is sides[1] or any(isinstance(side, Missing) for side in sides):
         return []
-    path = evaluator.likeness.difference(*sides)
+    # Looking at the two sides is enough here, and much cheaper than growing them.
+    looks = [
+        name
+        for name, each in evaluator.operations.items()
+        if not each.gives_state or (len(each.arguments) == 1 and not each.constructor)
+    ]
+    path = evaluator.likeness.difference(sides[0], sides[1], looks)
     lines = []
     for value in sides if path else ():
         text = evaluator.show(value, rule.call.sort)
