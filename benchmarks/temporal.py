@@ -66,7 +66,7 @@ class Harness:
             return call
 
         module.TraceRun.offer, module.TraceRun.create = counted(offer), counted(create)
-        module.TraceRun.shrunk = lambda _, failure: failure
+        module.shrink_trace = lambda _, failure: failure
 
     def calls_to_fail(self, subject: type, tests, limit: int = MOST_CALLS) -> int | None:
         module = self.module
@@ -127,7 +127,7 @@ def mutants(source: str) -> Iterator[tuple[str, str]]:
                 line = lines[node.lineno - 1]
                 line = line[: node.col_offset] + text + line[node.end_col_offset :]
                 mutated = [*lines[: node.lineno - 1], line, *lines[node.lineno :]]
-                yield f"{method.name}: no `{ast.unparse(node)[:40]}`", "\n".join(mutated)
+                yield f"{method.name}: no `{ast.unparse(node)}`", "\n".join(mutated)
 
 
 def subjects() -> tuple[type, dict[str, type], dict[str, type]]:

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.temporal import DIRECT, Harness, subjects
+
 ROOT = Path(__file__).parent.parent
 
 SESSION = """
@@ -334,3 +336,13 @@ def test_the_manual(project):
     assert all(each in failure for each in blocks["text"].splitlines()), failure
     project.write("vault.py", blocks["python"].replace("if not self", "if user not in self"))
     project.test(blocks["congu"], "vault.Vault", depth="quick").assert_passed()
+
+
+def test_the_benchmark_counts_the_calls_of_both_sides(project):
+    copy_example(project, "travel")
+    suite = Harness(project.compile(project.path / "travel.congu", bind=DIRECT).text)
+    right, seeded, mutated = subjects()
+    assert len(seeded) == 3 and len(mutated) > 20
+    assert suite.calls_to_fail(right, suite.random_tests(0, 20), limit=100) is None
+    for tests in (suite.emitted_tests(), suite.random_tests(0, 20)):
+        assert suite.calls_to_fail(seeded["SharedSession"], tests) >= 3

@@ -1,266 +1,13 @@
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
-from itertools import product
-from typing import Any
 
 import pytest
 
-from gent.runtime.bindings import Method, Step
-from gent.runtime.checks import RUNS, arguments
-from gent.runtime.run import Mismatch, Refused, Run, Subject
-from gent.runtime.terms import Open, Term, Undefined, attempt
-
-
-@dataclass(eq=False)
-class TraceMonitor:
-    """A property as an automaton, of which one copy runs for each value of its variables.
-
-    An atom is an operation's name and a pattern for each argument. `moves` has a row for each
-    state, keyed by the atoms that hold. It gives the next state, or the part of the formula that
-    breaks. An event that it does not list leaves the state as it is.
-    """
-
-    name: str
-    formula: str
-    moves: list[dict[str, int | str]]
-    calls: Sequence[Step]  # All that may be attempted.
-    events: dict[str, tuple[Any, ...]] = field(default_factory=dict)
-    predicates: dict[str, tuple[Any, ...]] = field(default_factory=dict)
-    variables: dict[str, tuple[str, list[Any]]] = field(default_factory=dict)  # Sort and values.
-    owing: Sequence[int] = ()
-
-
-@dataclass(eq=False)
-class MonitorCopy:
-    monitor: TraceMonitor
-    values: dict[str, Any]
-    state: int = 0
-
-    def filled(self, patterns: Sequence[Any]) -> list[Any]:
-        return [self.values.get(each, each) for each in patterns]
-
-    def matching(self, name: str, values: Sequence[Any]) -> list[str]:
-        return [
-            text
-            for text, (operation, *patterns) in self.monitor.events.items()
-            if operation == name
-            and all(p in (None, v) for p, v in zip(self.filled(patterns), values, strict=True))
-        ]
-
-    def target(self, name: str, values: Sequence[Any], truths: Sequence[bool]) -> int | str:
-        holding = self.matching(name, values) or ["_"]
-        holding += [
-            text for text, true in zip(self.monitor.predicates, truths, strict=True) if true
-        ]
-        return self.monitor.moves[self.state].get(" & ".join(holding), self.state)
-
-    def targets(self, name: str, values: Sequence[Any]) -> set[int | None]:
-        """Where a call may lead, whatever the predicates come to. None is a violation."""
-        readings = product((False, True), repeat=len(self.monitor.predicates))
-        found = (self.target(name, values, truths) for truths in readings)
-        return {each if isinstance(each, int) else None for each in found}
-
-
-class HeldBack(Refused):
-    """The refinement does not let tests make this call."""
-
-
-class PropertyBroken(Mismatch):
-    """No continuation of the trace can satisfy the property."""
-
-
-class TraceRun:
-    """Attempts calls on one object, and gives those that it accepts to the monitors."""
-
-    def __init__(self, run: Run, monitors: Sequence[TraceMonitor]) -> None:
-        self.run, self.monitors, self.subject = run, monitors, run.functions
-        self.copies = [
-            MonitorCopy(monitor, dict(zip(monitor.variables, chosen, strict=True)))
-            for monitor in monitors
-            for chosen in product(*(values for _, values in monitor.variables.values()))
-        ]
-        self.history: list[tuple[Step, bool]] = []  # Each attempt, and whether it was accepted.
-        self.refusal, self.was_denied = Refused(), False
-
-    @property
-    def refuses_everything(self) -> bool:
-        """Whether it has refused an allowed call, and accepted none that it was free to refuse."""
-        methods = [step.method for step, accepted in self.history[1:] if accepted]
-        return self.was_denied and not any(m.may_refuse or m.signature.domain for m in methods)
-
-    @property
-    def has_events(self) -> bool:
-        return any(accepted for _, accepted in self.history[1:])
-
-    def has_accepted(self, method: Method) -> bool:
-        return any(ok and step.method.signature is method.signature for step, ok in self.history)
-
-    @property
-    def owing(self) -> list[MonitorCopy]:
-        return [copy for copy in self.copies if copy.state in copy.monitor.owing]
-
-    def sorted_values(self, step: Step) -> list[tuple[str, Any]]:
-        """The step's arguments with their sorts, as formulas write them."""
-        suite, method = self.run.suite, step.method
-        sorts = [sort for at, sort in enumerate(method.signature.arguments) if at != method.at]
-        values = [
-            None if sort in suite.objects else suite.abstract(sort, each)
-            for sort, each in zip(sorts, step.args, strict=True)
-        ]
-        return [(s, v[0] if isinstance(v, Term) else v) for s, v in zip(sorts, values, strict=True)]
-
-    def targets(self, step: Step) -> list[set[int | None]]:
-        values = [value for _, value in self.sorted_values(step)]
-        return [copy.targets(step.method.signature.name, values) for copy in self.copies]
-
-    def may_stay(self, step: Step) -> bool:
-        return all(c.state in each for c, each in zip(self.copies, self.targets(step), strict=True))
-
-    def create(self, step: Step) -> None:
-        self.history.append((step, True))
-        self.subject = self.call(step.method, arguments(self.run, step, self.subject))
-
-    def offer(self, step: Step) -> bool:
-        """Attempt a call, and say whether it was accepted."""
-        is_forbidden = {None} in self.targets(step)
-        self.history.append((step, False))
-        try:
-            result = self.call(step.method, arguments(self.run, step, self.subject), is_forbidden)
-        except Refused as reason:
-            self.refusal = reason
-            self.was_denied |= step.method.may_refuse and not is_forbidden
-            return False
-        self.history[-1] = step, True
-        if isinstance(result, Subject) and result.sort == self.subject.sort:
-            self.subject = result
-        self.judge(step)
-        return True
-
-    def call(self, method: Method, args: list[Any], is_forbidden: bool = False) -> Any:
-        """Other tests hold the class to its domains and axioms. Here a refusal is only no event."""
-        run, signature = self.run, method.signature
-        values = tuple(each.state if isinstance(each, Subject) else each for each in args)
-        # Only an unchecked domain is worth the calls that would settle what the axioms leave open.
-        run.focus([self.subject] * method.unchecked, {})
-        if method.unchecked and signature.domain and not attempt(signature.domain, *values):
-            raise HeldBack("it is unchecked, and not known to be inside its domain")
-        may_refuse = method.may_refuse or is_forbidden or signature.domain is not None
-        method = Method(**vars(method))
-        method.may_refuse, method.returns = may_refuse, ()
-        if signature.result not in run.suite.objects:
-            return run.call(method, args, values, self.subject.collaborators)
-        run.model.believe({})
-        state = attempt(signature.value, *values) or run.model.term(signature.name, *values)
-        return run.change(method, args, values, self.subject, state)
-
-    def judge(self, step: Step) -> None:
-        name, values = step.method.signature.name, [v for _, v in self.sorted_values(step)]
-        log, end = self.run.log, len(self.run.log)
-        readings: dict[tuple[Any, ...], tuple[bool, list[Any]]] = {}
-        for copy in self.copies:
-            keys = [
-                (n, *copy.filled(patterns)) for n, *patterns in copy.monitor.predicates.values()
-            ]
-            for key in keys:
-                if key not in readings:
-                    readings[key] = self.read(*key), log[end:][-1:]
-                    del log[end:]
-            truths = [readings[key][0] for key in keys]
-            target = copy.target(name, values, truths)
-            if isinstance(target, int):
-                copy.state = target
-                continue
-            for at, key in enumerate(keys):
-                flipped = [true != (index == at) for index, true in enumerate(truths)]
-                if readings[key][1] and isinstance(copy.target(name, values, flipped), int):
-                    log += readings[key][1]
-                    check = f"assert {'not ' * truths[at]}{{call}}"
-                    raise self.broken(copy, f"was {str(truths[at]).lower()}", check, target)
-            refuses = step.method.refuses
-            check = "with pytest.raises(Exception):\n    {call}"
-            check = f"assert {{call}} == {refuses[0]!r}" if refuses else check
-            raise self.broken(copy, "was accepted", check, target)
-
-    def read(self, name: str, *plain: Any) -> bool:
-        """A predicate's value: the class's, or the axioms' if it is hidden. Undefined is false."""
-        model, subject = self.run.model, self.subject
-        signature, methods = model.signatures[name], self.run.suite.methods.get(name)
-        args = [model.term(each) if isinstance(each, str) else each for each in plain]
-        args.insert(signature.arguments.index(subject.sort), subject)
-        values = [subject.state if each is subject else each for each in args]
-        model.believe({})
-        if signature.domain and attempt(signature.domain, *values) is False:
-            return False
-        try:
-            return bool(self.call(methods[0], args) if methods else signature.value(*values))
-        except Undefined:
-            return False
-        except Open:
-            raise Refused(f"{name} is hidden, and the axioms leave it open") from None
-        except Refused as reason:
-            if signature.domain is None or isinstance(reason, HeldBack):
-                raise
-            return False
-
-    def broken(self, copy: MonitorCopy, happened: str, check: str, part: str) -> PropertyBroken:
-        monitor = copy.monitor
-        given = [f"{n} = {self.show(monitor.variables[n][0], v)}" for n, v in copy.values.items()]
-        calls = [self.describe(step) + " (refused)" * (not ok) for step, ok in self.history[1:]]
-        lines = [monitor.formula, f"Trace: {', '.join(calls)}", f"Broken: {part}"]
-        lines[-1] += f" for {', '.join(given)}" * bool(given)
-        return PropertyBroken(f"{happened}, which breaks {monitor.name}", check, "\n".join(lines))
-
-    def show(self, sort: str, value: Any) -> str:
-        if value is None or isinstance(value, str):
-            return value or sort
-        return repr(self.run.suite.real(sort, value))
-
-    def describe(self, step: Step) -> str:
-        values = ", ".join(self.show(*each) for each in self.sorted_values(step))
-        return step.method.signature.name + f"({values})" * bool(values)
-
-    def shrunk(self, failure: Mismatch) -> Mismatch:
-        """The failure with the fewest calls that still show it. Its calls become the run's log."""
-        best, budget = self, 300
-
-        def fails(steps: list[Step]) -> bool:
-            nonlocal best, failure, budget
-            with suppress(Exception):
-                best.run.close()
-            budget -= 1
-            again = TraceRun(Run(self.run.suite, self.run.judge), self.monitors)
-            try:
-                again.create(self.history[0][0])
-                for step in steps:
-                    again.offer(step)
-            except Mismatch as found:
-                if type(found) is type(failure):
-                    best, failure = again, found
-            except Refused:
-                pass
-            finally:
-                with suppress(Exception):
-                    again.run.close()
-            return best is again
-
-        def shorter() -> list[list[Step]]:
-            steps = [step for step, _ in best.history[1:]]
-            widths = [width for width in (32, 16, 8, 4, 2, 1) if width < len(steps)]
-            cuts = [
-                range(at, at + w) for w in widths for at in range(0, len(steps) - w, w // 2 or 1)
-            ]
-            pairs = [(i, j) for j in range(len(steps) - 1) for i in range(j - 1) if len(steps) < 14]
-            drafts = [[s for at, s in enumerate(steps) if at not in cut] for cut in (*cuts, *pairs)]
-            accepted = [step for step, ok in best.history[1:-1] if ok] + steps[-1:]
-            return [accepted] * (len(accepted) < len(steps)) + drafts
-
-        while any(budget > 0 and fails(steps) for steps in shorter()):
-            pass
-        self.run.log = best.run.log
-        for action in self.run.log:
-            action.nested = True  # So that it is not shrunk again, without the monitors.
-        return failure
+from gent.runtime.bindings import Step
+from gent.runtime.checks import RUNS
+from gent.runtime.run import Mismatch, Refused
+from gent.runtime.trace_monitors import TraceMonitor
+from gent.runtime.trace_runs import HeldBack, TraceRun
+from gent.runtime.trace_shrinking import shrink_trace
 
 
 def check_trace(monitor: TraceMonitor, creation: Step, *steps: Step) -> None:
@@ -273,7 +20,7 @@ def check_trace(monitor: TraceMonitor, creation: Step, *steps: Step) -> None:
     except Refused as reason:
         doubt = str(reason)
     except Mismatch as failure:
-        shortest = trace.shrunk(failure)
+        shortest = shrink_trace(trace, failure)
         raise shortest from shortest.__cause__
     if doubt:
         pytest.skip(f"inconclusive: {doubt}")
@@ -307,7 +54,9 @@ def follow_plan(trace: TraceRun, steps: Sequence[Step]) -> str:
     is_idle = not (trace.has_events or withstood)
     if not trace.has_events or trace.refuses_everything:
         allowed = [each for each in monitor.calls if {None} not in trace.targets(each)]
-        any(trace.offer(e) for e in allowed if e.method.may_refuse or e.method.signature.domain)
+        for step in allowed:
+            if (step.method.may_refuse or step.method.signature.domain) and trace.offer(step):
+                break
     return "the object refused every call that it could" * (is_idle or trace.refuses_everything)
 
 

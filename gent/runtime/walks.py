@@ -8,7 +8,9 @@ import pytest
 from gent.runtime.bindings import Step
 from gent.runtime.checks import RUNS
 from gent.runtime.run import Mismatch, Refused
-from gent.runtime.traces import MonitorCopy, TraceMonitor, TraceRun
+from gent.runtime.trace_monitors import MonitorCopy, TraceMonitor
+from gent.runtime.trace_runs import TraceRun
+from gent.runtime.trace_shrinking import shrink_trace
 
 
 class PropertyWalk:
@@ -67,6 +69,8 @@ class PropertyWalk:
             weights: dict[Any, float] = {
                 (what,): 2,
                 **{(what, view[each]): 1 for each in since[-12:]},
+                # A permission that has been taken away is the likeliest to linger.
+                (what, "cause", *(view[each] for each in since[:1])): 3 if at in events else 1,
                 (what, "last", *(view[each] for each in events[-1:])): 0.5,
                 (what, "accepted before", min(events.count(at), 5)): 0.3,
                 **{(at, states, each): 0.3 for each in events[max(moved_at) :][-12:]},
@@ -136,12 +140,16 @@ def check_walk(monitors: Sequence[TraceMonitor], creation: Step, length: int, se
     walk = PropertyWalk(trace, seed)
     try:
         trace.create(creation)
-        all(walk.advance(settling=False) for _ in range(length))
-        all(trace.owing and walk.advance(settling=True) for _ in range(length // 2))
+        for _ in range(length):
+            if not walk.advance(settling=False):
+                break
+        for _ in range(length // 2):  # Then pay what is still owed.
+            if not (trace.owing and walk.advance(settling=True)):
+                break
     except Refused as reason:
         pytest.skip(f"inconclusive: {reason}")
     except Mismatch as failure:
-        shortest = trace.shrunk(failure)
+        shortest = shrink_trace(trace, failure)
         raise shortest from shortest.__cause__
     if trace.refuses_everything or not trace.has_events:
         pytest.skip("inconclusive: the object refused every call that it could")
