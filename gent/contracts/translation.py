@@ -24,6 +24,7 @@ from gent.contracts.shapes import (
     Shape,
 )
 from gent.contracts.sources import sole_expression, visible
+from gent.contracts.values import FLOAT_SCALE
 from gent.spec.model import (
     BOOL,
     FALSE,
@@ -64,7 +65,14 @@ class Several:
     items: tuple["Meaning", ...]
 
 
-Meaning = Term | Part | Known | Several
+@dataclass(frozen=True)
+class Scaled:
+    """A float, as a whole number of 1/FLOAT_SCALE."""
+
+    term: Term
+
+
+Meaning = Term | Part | Known | Several | Scaled
 Scope = dict[str, Meaning]
 
 
@@ -123,7 +131,8 @@ class Translator:
         found = self._meaning(node, scope)
         if found is None:
             return self.opaque()
-        is_large = isinstance(found, Prim) and any(islice(subterms(found), _LARGEST_TERM, None))
+        term = found.term if isinstance(found, Scaled) else found
+        is_large = isinstance(term, Prim) and any(islice(subterms(term), _LARGEST_TERM, None))
         return self.opaque() if is_large else found
 
     def truth(self, meaning: Meaning) -> Term:
@@ -138,15 +147,17 @@ class Translator:
                 return meaning
             case Var() if is_opaque(meaning):
                 return equal(meaning, number(1))
-        return Prim("!=", (self._length(meaning) or self.integer(meaning), number(0)))
+        return Prim(
+            "!=", (self._length(meaning) or _scaled(meaning) or self.integer(meaning), number(0))
+        )
 
     def integer(self, meaning: Meaning) -> Term:
         match _present(meaning):
             case Known(int(value)):
                 return number(value)
-            case Known(float(value)) if value.is_integer():
-                return number(int(value))
-            case Part(path, shape) if shape in (INTEGER, Scalar(float)):
+            case _ if scaled := _scaled(meaning):
+                return Prim("/", (scaled, number(FLOAT_SCALE)), INT)
+            case Part(path, shape) if shape == INTEGER:
                 return Var(path, INT)
             case Part(path, shape) if shape == BOOLEAN:
                 return self._ranged(path, 1)
@@ -263,6 +274,8 @@ class Translator:
         return None
 
     def _arithmetic(self, operator: ast.operator, left: Meaning, right: Meaning) -> Meaning | None:
+        if _scaled(left) or _scaled(right):
+            return self._float_arithmetic(operator, *self._on_one_scale(left, right))
         one, other = self.integer(left), self.integer(right)
         if isinstance(operator, ast.Div | ast.FloorDiv | ast.Mod):
             self.cases.append(equal(other, number(0)))
@@ -286,6 +299,22 @@ class Translator:
             return Known(a + b if symbol == "+" else a - b if symbol == "-" else a * b)
         return Prim(symbol, (one, other), INT) if symbol else None
 
+    def _on_one_scale(self, *sides: Meaning) -> tuple[Term, ...]:
+        if not any(map(_scaled, sides)):
+            return tuple(map(self.integer, sides))
+        scale = number(FLOAT_SCALE)
+        return tuple(_scaled(each) or Prim("*", (self.integer(each), scale), INT) for each in sides)
+
+    def _float_arithmetic(self, operator: ast.operator, one: Term, other: Term) -> Scaled | None:
+        match operator:
+            case ast.Add() | ast.Sub():
+                return Scaled(Prim(_ARITHMETIC[type(operator)], (one, other), INT))
+            case ast.Mult():
+                return Scaled(Prim("/", (Prim("*", (one, other), INT), number(FLOAT_SCALE)), INT))
+            case ast.Div() | ast.FloorDiv() | ast.Mod():
+                self.cases.append(equal(other, number(0)))
+        return None
+
     def compare(self, operator: ast.cmpop, left: Meaning, right: Meaning) -> Term:
         if positive := _NEGATED.get(type(operator)):
             return negation(self.compare(positive(), left, right))
@@ -304,7 +333,7 @@ class Translator:
                         return self._text_test(one, "equals", word)
                     case Known(str(text)), Known(str(value)):
                         return Const(text == value, BOOL)
-        sides = self.integer(left), self.integer(right)
+        sides = self._on_one_scale(left, right)
         return Prim(_ORDER.get(type(operator), "="), sides)
 
     def _text_test(self, subject: Meaning, test: str, word: Any) -> Term:
@@ -427,6 +456,17 @@ def _present(meaning: Meaning) -> Meaning:
         if len(others) == 1 or INTEGER in others:
             return Part(meaning.path, INTEGER if INTEGER in others else others[0])
     return meaning
+
+
+def _scaled(meaning: Meaning) -> Term | None:
+    match _present(meaning):
+        case Scaled(term):
+            return term
+        case Part(path, shape) if shape == Scalar(float):
+            return Var(path, INT)
+        case Known(float(value)) if abs(value) < 1e15:
+            return number(round(value * FLOAT_SCALE))
+    return None
 
 
 def _attempt(function: Callable[..., Any], *arguments: Any) -> Known | None:

@@ -29,26 +29,13 @@ from gent.contracts.spelling import literal
 _POOLS: dict[type, list[Any]] = {
     int: [0, 1, -1, 2, 3, -2, 7, 10, -13, 100],
     float: [0.0, 1.0, -1.0, 0.5, -2.5, 0.1, 100.0, -0.0, 1e-9, 1e18, math.inf, -math.inf, math.nan],
-    str: [
-        "",
-        "a",
-        "ab",
-        " ",
-        "A",
-        "0",
-        "aa",
-        "aba",
-        "Hello, World",
-        " a  b ",
-        "-12",
-        "é",
-        "a\nb",
-        "z" * 17,
-    ],
+    str: ["", "a", "ab", " ", "A", "0", "aa", "aba", "Hello, World", " a  b ", "-12", "a\nb"],
     bytes: [b"", b"a", b"\x00", b"\xff", b"ab", b"\x00\x00", b"\x80\x01\x7f", b"Hello, World"],
 }
+_POOLS[str] += ["z" * 17, "ß", "²"]  # The last two upset `upper` and `isdigit`.
 # Past a float's precision and past a machine word. As a length, each is refused at once.
 HUGE = [2**53 + 1, 2**63, -(2**63) - 1, 2**64 - 1, 10**30 - 1]
+FLOAT_SCALE = 1024  # z3 counts a float in these parts of one, which add up exactly.
 _INTEGER_LISTS = [
     *([], [0], [1], [-1], [0, 0], [1, 2], [2, 1], [1, 2, 3], [3, 2, 1], [2, 3, 1], [1, 1, 2, 2]),
     *([-3, -1, -2], [-2, 0, 1, 3, 7], list(range(-10, 41, 3)), [n * 7 % 20 for n in range(20)]),
@@ -186,7 +173,9 @@ class Draw:
             case Scalar(kind) if kind is int:
                 return str(self.point[path] if path in self.point else self._integer())
             case Scalar(kind) if kind is float:
-                return literal(float(self.point[path]) if path in self.point else self._float())
+                return literal(
+                    self.point[path] / FLOAT_SCALE if path in self.point else self._float()
+                )
             case Scalar(kind):
                 return self._text(kind, path)
             case Choice(texts) if texts:
