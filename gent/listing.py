@@ -2,26 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import product
 
 from gent.analysis import Analysis
+from gent.goals.model import ListedGoal
 from gent.names import snake_case
 from gent.states.chart import Chart, charts
 from gent.states.describe import Description
-
-
-@dataclass(frozen=True)
-class ListedGoal:
-    id: str
-    kind: str
-    status: str  # witnessed, impossible or undecided
-    formula: str
-    file: str
-    line: int
-    about: str  # The axiom, domain or chart that it comes from.
-    witness: dict[str, str] | None = None
-    proof: list[str] = field(default_factory=list)
 
 
 def list_goals(analysis: Analysis) -> list[ListedGoal]:

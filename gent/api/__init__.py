@@ -3,13 +3,13 @@
 Each job imports what it needs when it runs, so that `gent --help` and a syntax error stay quick.
 """
 
-from gent.api.jobs import DEPTHS, ContractsJob, Job, Progress, Result
 from gent.api.projects import Build, build, difference, verify
 from gent.api.reports import Report, report
 from gent.api.runs import test
 from gent.api.specs import LibrarySpec, check, goals, library, show, states
 from gent.api.starters import Starter, init
 from gent.api.suites import compile, render
+from gent.jobs import DEPTHS, ContractsJob, Job, Progress, Result
 
 __all__ = [
     "DEPTHS",

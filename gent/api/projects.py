@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gent.api.jobs import ContractsJob, Job, Progress, Result
 from gent.api.suites import render
 from gent.errors import GentError, Problem, error
 from gent.files import read_own, write_own
+from gent.jobs import ContractsJob, Job, Progress, Result
 
 if TYPE_CHECKING:
     from gent.project.tables import Table

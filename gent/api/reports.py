@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from gent.api.jobs import Job, Progress, listed
 from gent.api.suites import result_of, run_pipeline
 from gent.errors import error
 from gent.files import read_own, write_own
+from gent.jobs import Job, Progress, listed
 
 MARKER = "<!doctype html><!-- Written by gent. -->"
 

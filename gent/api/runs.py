@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from gent.api.jobs import ContractsJob, Job, Progress, Result, listed
 from gent.api.suites import draft, no_bytecode
 from gent.errors import error
+from gent.jobs import ContractsJob, Job, Progress, Result, listed
 from gent.project.paths import shortest
 from gent.running.model import Plan, Record
 

@@ -5,11 +5,11 @@ from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from gent.api.jobs import Progress
 from gent.errors import GentError, Problem, error, nearest
+from gent.jobs import Progress
 
 if TYPE_CHECKING:
-    from gent.listing import ListedGoal
+    from gent.goals.model import ListedGoal
     from gent.report.states import StateModel
 
 

@@ -8,10 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gent.api.jobs import DEPTHS, ContractsJob, Job, Progress, Result, listed
 from gent.errors import counted, error
 from gent.files import read_own, write_own
-from gent.names import snake_case
+from gent.jobs import DEPTHS, ContractsJob, Job, Progress, Result, destination, listed
 
 if TYPE_CHECKING:
     from gent.pipeline import Compiled
@@ -31,14 +30,6 @@ def compile(job: Job | ContractsJob, progress: Progress | None = None) -> Result
     read_own(destination(job))  # Refuse before the work, not after it.
     result = render(job, progress)
     return replace(result, changed=write_own(result.path, result.text))
-
-
-def destination(job: Job | ContractsJob) -> Path:
-    if job.output:
-        return Path(job.output)
-    name = Path(job.spec).stem if isinstance(job, Job) else f"{job.module}_contracts"
-    folder = Path(job.root, "tests")
-    return (folder if folder.is_dir() else Path(job.root)) / f"test_{snake_case(name)}.py"
 
 
 def draft(job: Job | ContractsJob, progress: Progress | None = None) -> Result:

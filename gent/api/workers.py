@@ -9,8 +9,8 @@ from contextlib import ExitStack
 from multiprocessing.connection import wait
 from typing import Any, Generic, Self, TypeVar
 
-from gent.api.jobs import Progress
 from gent.errors import GentError, error
+from gent.jobs import Progress
 
 Input = TypeVar("Input")
 Output = TypeVar("Output")

@@ -1,6 +1,6 @@
 """Test goals."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from gent.errors import Span
 from gent.spec.model import Axiom, Domain, Term, Var, conjunction, negation
@@ -36,3 +36,18 @@ class Family:
     goals: tuple[Goal, ...]
     source: Axiom | Domain | None = None
     exhaustive: bool = True  # False where each atom's own effect is covered, not every minterm.
+
+
+@dataclass(frozen=True)
+class ListedGoal:
+    """A goal of any kind with its verdict, as plain data."""
+
+    id: str
+    kind: str
+    status: str  # witnessed, impossible or undecided
+    formula: str
+    file: str
+    line: int
+    about: str  # The axiom, domain or chart that it comes from.
+    witness: dict[str, str] | None = None
+    proof: list[str] = field(default_factory=list)

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from gent.api.jobs import DEPTHS, ContractsJob, Job, listed
-from gent.api.suites import destination
 from gent.errors import Problems, Source, Span, error, nearest
+from gent.jobs import DEPTHS, ContractsJob, Job, destination, listed
 from gent.project.paths import shortest
 
 _TEXT, _TEXTS, _NUMBER = "a string", "a string or a list of strings", "an integer"

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
-from gent.listing import ListedGoal, list_goals
+from gent.goals.model import ListedGoal
+from gent.listing import list_goals
 from gent.pipeline import Compiled
 from gent.report.listings import Listing, code_listing, spec_listing
 from gent.report.states import StateModel, state_model

@@ -73,7 +73,7 @@ def play(*steps: Any) -> None:
     for subject in dict.fromkeys([current, *earlier[-2:]]):
         observe(run, subject, sweep=subject is current)
         if subject.sort == current.sort:
-            drain(run, subject, 16 if subject is current else 2)
+            drain(run, subject, 16 if subject is current else 5)
     if not run.checks:
         pytest.skip(str(refusal or "the spec determines nothing that these calls show"))
 

@@ -9,15 +9,14 @@ class Mock:
 
     def __init__(self, rank: int) -> None:
         self.rank = rank
+        spread = rank if rank % 4 == 2 else rank * 2654435761 % 2**32 - 2**31
+        self._hash = rank // 8 * 64 + 63 if rank % 4 < 2 else spread
 
-    def __eq__(self, other: object) -> Any:
-        return self.rank == other.rank if isinstance(other, type(self)) else NotImplemented
+    def __eq__(self, other: Any) -> Any:
+        return self.rank == other.rank if other.__class__ is self.__class__ else NotImplemented
 
     def __hash__(self) -> int:
-        rank = self.rank
-        if rank % 4 < 2:
-            return rank // 8 * 64 + 63
-        return rank if rank % 4 == 2 else rank * 2654435761 % 2**32 - 2**31
+        return self._hash
 
     def __bool__(self) -> bool:
         return self.rank % 3 != 1

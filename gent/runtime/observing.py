@@ -32,8 +32,10 @@ def observe(run: Run, subject: Subject, sweep: bool = False, inner: bool = False
     probes, size = probes_for(run, subject, sweep)
     run.turn += 1
     few = min(4, max(1, (20 if size < 10 else 6) // (len(readers) or 1)))
+    if size > 20 and len(readers) > 4 and not sweep:  # Each may walk the whole object.
+        readers = readers[run.turn % 3 :: 3]
     for spellings in readers:
-        signature, first = spellings[0].signature, run.turn % len(spellings)
+        signature, first = spellings[0].signature, (run.turn + run.turn // 3) % len(spellings)
         gives_object = signature.result in suite.objects
         with_itself = signature.arguments.count(subject.sort) > 1
         if (gives_object and inner) or (with_itself and not (sweep and size < 10)):
@@ -64,6 +66,9 @@ def drain(run: Run, subject: Subject, most: int, inner: bool = False) -> None:
         for method in spellings
         if method.drains and method.signature.result == subject.sort
     ]
+    readers = run.suite.readers.get(subject.sort, ())
+    if any(len(spellings[0].signature.arguments) > 1 for spellings in readers) and len(readers) > 4:
+        most //= 5  # Such observers can look anywhere.
     for _ in range(most if drains else 0):
         method, before = drains[run.turn // 7 % len(drains)], subject.state
         try:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gent.analysis import Analysis
-from gent.listing import ListedGoal
+from gent.goals.model import ListedGoal
 from gent.names import Names, snake_case
 from gent.temporal.calls import Repertoire
 from gent.temporal.monitor import BROKEN

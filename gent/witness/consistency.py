@@ -50,7 +50,9 @@ def _clashes(samples: Samples, far: Sequence[State]) -> Iterator[Clash]:
     evaluator = samples.evaluator
     suspects = [Clash(axiom, {}) for axiom in _suspects(evaluator)]
     # An equation's mirror image says nothing new.
-    equations = {(r.axiom, frozenset((r.call, r.value))): r for r in reversed(evaluator.rules.rearrangements)}
+    equations = {
+        (r.axiom, frozenset((r.call, r.value))): r for r in reversed(evaluator.rules.rearrangements)
+    }
     suspects += [Clash(r.axiom, {}, r) for r in reversed(equations.values()) if r.axiom]
     for suspect in suspects:
         rule = suspect.rearrangement

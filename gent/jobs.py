@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from gent.names import snake_case
+
 if TYPE_CHECKING:
-    from gent.listing import ListedGoal
+    from gent.goals.model import ListedGoal
 
 DEPTHS = ("quick", "normal", "thorough")
 
@@ -55,3 +57,11 @@ class Result:
 def listed(values: str | Path | Sequence[str | Path]) -> list[str]:
     """An option that may be given once or several times."""
     return [str(values)] if isinstance(values, str | Path) else [str(each) for each in values]
+
+
+def destination(job: Job | ContractsJob) -> Path:
+    if job.output:
+        return Path(job.output)
+    name = Path(job.spec).stem if isinstance(job, Job) else f"{job.module}_contracts"
+    folder = Path(job.root, "tests")
+    return (folder if folder.is_dir() else Path(job.root)) / f"test_{snake_case(name)}.py"
