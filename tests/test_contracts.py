@@ -219,17 +219,24 @@ def test_right_code_on_every_kind_of_annotation_raises_no_alarm(project):
     assert not result.skipped
 
 
-@pytest.mark.parametrize(
-    ("promise", "body"),
-    [
-        ("result >= 0", "return -1 if x * 7 == y + 123_456 and y > 99 else 0"),
-        ("result < 10**6", "return min(x + y, 10**6)"),
-        ("result == x", "return int(float(x))"),
-    ],
-)
-def test_rare_bugs_are_found(project, promise, body):
-    source = f"@ensure(lambda x, result: {promise})\ndef rare(x: int, y: int):\n    {body}"
-    assert outcome(project, source, "-x").failed
+RARE = {
+    "linear": ("x: int, y: int", "x * 7 == y + 123_456 and y > 99"),
+    "huge": ("x: int", "int(float(x)) != x"),
+    "floats": ("x: float, y: float", "x + y == 10.5 and x > y > 1"),
+    "text": ("s: str", "s.startswith('ab:') and len(s) == 11 and s[5] == '@'"),
+    "total": ("xs: list[int]", "len(xs) > 2 and xs[1] == 42 and sum(xs) == 1000"),
+    "element": ("xs: list[int]", "any(x > 5000 and x % 7 == 3 for x in xs)"),
+    "entry": ("table: dict[str, int]", "'admin' in table and table['admin'] > 500"),
+    "helper": ("x: int", "x > 5000 and is_odd_one(x - 5000)"),
+}
+
+
+def test_rare_bugs_are_found(project):
+    source = "def is_odd_one(n):\n    if n % 1000 == 617:\n        return True\n    return False\n"
+    for name, (parameters, condition) in RARE.items():
+        source += f"@ensure(lambda result: not result)\ndef {name}({parameters}):\n"
+        source += f"    return {condition}\n"
+    assert failing(outcome(project, source)) == {f"test_{name}" for name in RARE}
 
 
 def test_an_inherited_invariant_is_tested_in_later_states(project):
@@ -261,7 +268,7 @@ def test_an_inherited_invariant_is_tested_in_later_states(project):
     assert all("leaky" in name for name in failed)
 
 
-def test_a_generated_constructor_is_not_blamed_for_its_arguments(project):
+def test_a_constructor_that_only_stores_is_not_blamed_for_its_arguments(project):
     source = """
         from dataclasses import dataclass
 
@@ -270,8 +277,19 @@ def test_a_generated_constructor_is_not_blamed_for_its_arguments(project):
         class Span:
             low: bool
             high: bool
+
+        @invariant(lambda self: self.cents * 3 == 30_003)
+        class Price:
+            def __init__(self, cents: int):
+                self.cents = cents
+
+        @invariant(lambda self: self.count == 0)
+        class Wrong:
+            def __init__(self):
+                self.count = 1
         """
-    assert len(outcome(project, source).passed) == 3
+    result = outcome(project, source)
+    assert (len(result.passed), failing(result)) == (4, {"test_wrong"})
 
 
 def test_a_stale_input_is_skipped(project):

@@ -16,6 +16,6 @@ class Kind(Enum):
 def kind(a: int, b: int, c: int) -> Kind:
     if a == b == c:
         return Kind.EQUILATERAL
-    if a == b or b == c or a == c:
+    if a == b or b == c or c == a:
         return Kind.ISOSCELES
     return Kind.SCALENE

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from gent.contracts.meanings import Meaning, Scope, Several, disjunction
 from gent.contracts.sources import definition, package_of, parameter_names
-from gent.contracts.translation import Meaning, Scope, Several, Translator, disjunction
+from gent.contracts.translation import Translator
 from gent.spec.model import FALSE, TRUE, Term, negation
 
 Path = tuple[Term, ...]
@@ -79,8 +80,8 @@ class Branches:
         self.guards += [(path, each) for each in self.translator.cases]
         self.translator.cases.clear()
         helpers, self.translator.helpers = self.translator.helpers, []
-        for helper, given in helpers:
-            self._follow_helper(helper, given, path)
+        for helper, given, conditions in helpers:
+            self._follow_helper(helper, given, (*path, *conditions))
         return meaning
 
     def _follow_helper(self, helper: Any, given: Scope, path: Path) -> None:

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from itertools import combinations, islice
 
 from gent.contracts.branches import Branches, Path
-from gent.contracts.routines import Routine
+from gent.contracts.meanings import Part, Scope, disjunction, is_opaque, number
+from gent.contracts.routines import Routine, invariants_of
+from gent.contracts.shapes import Instance
 from gent.contracts.sources import definition
-from gent.contracts.translation import Scope, Translator, disjunction, is_opaque, number
+from gent.contracts.translation import Translator
 from gent.goals.boundaries import condition_points
 from gent.goals.minterms import Assignment, assignments
 from gent.solver.points import Point, PointFinder
@@ -68,6 +70,12 @@ def _goals(
     for contract in routine.postconditions:
         promise = translator.truth(translator.result_of(contract.condition, scope))
         guards += [((), each) for each in _guards(promise)]
+    if routine.kind == "constructor" and routine.owner:
+        # An attribute often starts as the argument of the same name.
+        new: Scope = {"self": Part("", Instance(routine.owner))}
+        invariants = (translator.result_of(c.condition, new) for c in invariants_of(routine.owner))
+        parts = (part for each in invariants for part in conjuncts(translator.truth(each)))
+        guards.append(((), conjunction(*filter(_is_exact, parts))))
     guards += [((), each) for each in translator.cases]
     translator.cases.clear()
     translator.helpers.clear()

@@ -1,7 +1,7 @@
 """Driving objects through sequences of calls. This is the one place that runs their methods."""
 
 from collections import Counter, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import cycle, groupby, islice
@@ -10,6 +10,7 @@ from textwrap import indent
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gent.contracts.inputs import Inputs, Nearby, Tally
+from gent.contracts.insides import contents, picture
 from gent.contracts.shapes import INTEGER, Scalar, Shape
 from gent.contracts.spelling import Row
 from gent.names import snake_case
@@ -96,12 +97,12 @@ class Driver:
             return found
         trials = [self._walk(10) for _ in range(3)]
         self._is_steady = all(
-            _picture(each.subject) == _picture(self._replay(each).subject) for each in trials
+            picture(each.subject) == picture(self._replay(each).subject) for each in trials
         )
         favourites = cycle(self._changers or self.methods)
         for length in (1, 1, 2, 2, 3, 3, 4, 5, 6, 8, 10, 12):
             history = self._walk(length, next(favourites))
-            state = _picture(history.subject)
+            state = picture(history.subject)
             if history.steps and history.failure is None and state not in seen:
                 seen.append(state)
                 last = snake_case(history.steps[-1].method.routine.name)
@@ -174,7 +175,7 @@ class Driver:
 
     @cached_property
     def _changers(self) -> list[Inputs]:
-        """The methods that change an object or make a new one. Walks add those that they see do so."""
+        """The methods that change an object or make a new one. Walks add any others they see."""
         found = []
         for method in self.methods:
             for start in self._spread(self.starts, 4):
@@ -186,9 +187,9 @@ class Driver:
         return found
 
     def _changes(self, history: History, step: Step) -> bool:
-        before = _picture(history.subject)
+        before = picture(history.subject)
         self._perform(history, step, may_rebind=True)
-        return _picture(history.subject) != before
+        return picture(history.subject) != before
 
     def _walk(self, length: int, first: Inputs | None = None) -> History:
         """With `first`, the walk favours that method throughout, and keeps only the changes."""
@@ -238,7 +239,7 @@ class Driver:
         for step in history.steps[-12:]:
             for shape, text in zip(step.method.fields.values(), step.row, strict=True):
                 found.setdefault(shape, []).append(text)
-        for value in _contents(history.subject):
+        for value in contents(history.subject):
             if type(value) in (list, tuple, deque, dict, set):
                 found.setdefault(INTEGER, []).append(str(len(value)))
             # A float or a long number may be a time or an address, which the next run changes.
@@ -331,33 +332,3 @@ def _is_costly(step: Step) -> bool:
 
 def _cause(history: History) -> tuple[Any, ...]:
     return history.steps[-1].method, type(history.failure)
-
-
-def _contents(subject: Any) -> Iterator[Any]:
-    """Some of what an object holds, read without calling any of its code."""
-    pending = deque([subject])
-    for _ in range(80):
-        if not pending:
-            return
-        yield (value := pending.popleft())
-        if type(value) in (set, frozenset):  # In an order that is the same on every run.
-            pending += sorted((each for each in value if type(each) in (int, str)), key=repr)
-        elif isinstance(value, dict):
-            pending += [*islice(dict.keys(value), 20), *islice(dict.values(value), 20)]
-        elif type(value) in (list, tuple, deque):
-            pending += islice(value, 40)
-        elif type(value).__module__ != "builtins" and not isinstance(value, type):
-            state = object.__getstate__(value)
-            for attributes in state if isinstance(state, tuple) else [state]:
-                pending += attributes.values() if isinstance(attributes, dict) else ()
-
-
-def _picture(subject: Any) -> list[Any]:
-    return [
-        repr(each)
-        if type(each) in (int, float, str, bytes, bool)
-        else len(each)
-        if type(each) in (list, tuple, deque, dict, set)
-        else getattr(each, "_name_", None)  # Of an enumeration's member.
-        for each in _contents(subject)
-    ]

@@ -15,11 +15,12 @@ from typing import TYPE_CHECKING, Any
 
 from gent.contracts.goals import points
 from gent.contracts.hints import Hints
+from gent.contracts.meanings import Known, Part, Scope
 from gent.contracts.pairwise import pairwise_rows
 from gent.contracts.routines import Routine
 from gent.contracts.shapes import INTEGER, Scalar, Shape, Unknown
 from gent.contracts.spelling import Row, literal
-from gent.contracts.translation import Known, Part, Scope, Translator
+from gent.contracts.translation import Translator
 from gent.contracts.values import HUGE, Draw, NoValue, pool
 from gent.runtime.contracts import OutOfTime, cpu_limit
 from gent.solver.points import Point
@@ -163,7 +164,7 @@ class Inputs:
         return tuple(texts[each.name] for each in self.parameters)
 
     def is_affordable(self, row: Row) -> bool:
-        """A number that the code counts up to, or allocates, stays small unless the user gave it."""
+        """A number that the code counts up to, or allocates, stays small, or is the user's."""
         for parameter, text in zip(self.parameters, row, strict=True):
             if parameter.name in self.hints.sizes and text not in self.own[parameter.name][0]:
                 is_deep = self.hints.is_exponential and self.fields[parameter.name] == INTEGER

@@ -1,5 +1,6 @@
 """The functions, constructors and methods of a module, with the contracts that icontract keeps."""
 
+import ast
 import enum
 import inspect
 import sys
@@ -92,8 +93,21 @@ class Routine:
 
     @property
     def is_generated(self) -> bool:
-        """A dataclass's constructor, say. It has no code of the user's to blame."""
+        """A dataclass's constructor, say."""
         return self.kind == "constructor" and not self.contracts and not definition(self.body)
+
+    @property
+    def only_stores(self) -> bool:
+        """Whether it is a constructor with no contract that just keeps its arguments."""
+        tree = definition(self.body)
+        if self.kind != "constructor" or self.contracts or isinstance(tree, ast.Lambda):
+            return False
+        plain = ast.Name | ast.Constant | ast.List | ast.Dict | ast.Tuple
+        return tree is None or all(
+            isinstance(each, ast.Assign | ast.AnnAssign | ast.Expr)
+            and isinstance(each.value, plain)
+            for each in tree.body
+        )
 
     @cached_property
     def _signature(self) -> dict[str, Parameter]:

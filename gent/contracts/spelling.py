@@ -1,4 +1,4 @@
-"""Values, classes and calls as Python text. Arguments are text throughout, made anew for each use."""
+"""Values, classes and calls as Python text. An argument is text, made anew for each use."""
 
 import inspect
 import math

@@ -6,11 +6,24 @@ translation becomes a variable of its own, about which nothing is known.
 
 import ast
 import inspect
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import islice, pairwise
 from typing import Any
 
+from gent.contracts.meanings import (
+    Known,
+    Meaning,
+    Part,
+    Scaled,
+    Scope,
+    Several,
+    as_scaled,
+    disjunction,
+    is_opaque,
+    number,
+    present,
+)
 from gent.contracts.shapes import (
     BOOLEAN,
     INTEGER,
@@ -42,50 +55,10 @@ from gent.spec.model import (
 _ARITHMETIC = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "/", ast.Mod: "%"}
 _ORDER = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "="}
 _NEGATED = {ast.NotEq: ast.Eq, ast.NotIn: ast.In, ast.IsNot: ast.Is}
+_TEXTS = (Scalar(str), Scalar(bytes))
 _LARGEST_TERM = 150
 _LONGEST = 5000
 _MOST_MEMBERS = 12
-
-
-@dataclass(frozen=True)
-class Part:
-    """An argument, or a part of one."""
-
-    path: str
-    shape: Shape
-
-
-@dataclass(frozen=True)
-class Known:
-    value: Any
-
-
-@dataclass(frozen=True)
-class Several:
-    items: tuple["Meaning", ...]
-
-
-@dataclass(frozen=True)
-class Scaled:
-    """A float, as a whole number of 1/FLOAT_SCALE."""
-
-    term: Term
-
-
-Meaning = Term | Part | Known | Several | Scaled
-Scope = dict[str, Meaning]
-
-
-def number(value: int) -> Const:
-    return Const(int(value), INT)
-
-
-def disjunction(*formulas: Term) -> Term:
-    return Prim("or", formulas) if len(formulas) > 1 else formulas[0] if formulas else FALSE
-
-
-def is_opaque(variable: Var) -> bool:
-    return variable.name.startswith("?")
 
 
 class Translator:
@@ -95,7 +68,9 @@ class Translator:
         self._fields, self._evaluate = fields, evaluate
         self.ranges: dict[Var, Term] = {}  # What each variable's meaning implies.
         self.cases: list[Term] = []  # Conditions met inside expressions.
-        self.helpers: list[tuple[Any, Scope]] = []  # Calls of functions with several statements.
+        # Calls of functions with several statements, and what it takes to reach each.
+        self.helpers: list[tuple[Any, Scope, tuple[Term, ...]]] = []
+        self._assumed: tuple[Term, ...] = ()
         self.may_call = False  # Whether the receiver's queries may be run.
         self.function: Any = None
         self._outer: dict[str, Any] = {}
@@ -113,7 +88,7 @@ class Translator:
     def result_of(self, function: Any, scope: Scope) -> Meaning:
         expression = sole_expression(function)
         if expression is None:
-            self.helpers.append((function, scope))
+            self.helpers.append((function, scope, self._assumed))
         if expression is None or self._depth > 3:
             return self.opaque()
         own = {
@@ -140,7 +115,7 @@ class Translator:
             case Known(value) if type(value) in (bool, int, str, list, dict, set, type(None)):
                 return Const(bool(value), BOOL)
             case Part(_, Either((_, _) as options)) if NONE in options:
-                return conjunction(negation(self._is_none(meaning)), self.truth(_present(meaning)))
+                return conjunction(negation(self._is_none(meaning)), self.truth(present(meaning)))
             case Part(_, shape) if shape == BOOLEAN:
                 return equal(self.integer(meaning), number(1))
             case Prim() | Const() if meaning.sort == BOOL:
@@ -148,14 +123,14 @@ class Translator:
             case Var() if is_opaque(meaning):
                 return equal(meaning, number(1))
         return Prim(
-            "!=", (self._length(meaning) or _scaled(meaning) or self.integer(meaning), number(0))
+            "!=", (self._length(meaning) or as_scaled(meaning) or self.integer(meaning), number(0))
         )
 
     def integer(self, meaning: Meaning) -> Term:
-        match _present(meaning):
+        match present(meaning):
             case Known(int(value)):
                 return number(value)
-            case _ if scaled := _scaled(meaning):
+            case _ if scaled := as_scaled(meaning):
                 return Prim("/", (scaled, number(FLOAT_SCALE)), INT)
             case Part(path, shape) if shape == INTEGER:
                 return Var(path, INT)
@@ -171,6 +146,12 @@ class Translator:
                 return term if term.sort == INT else Prim("when", (term, number(1), number(0)), INT)
         return self.opaque()
 
+    @contextmanager
+    def _assuming(self, *conditions: Term) -> Iterator[None]:
+        before, self._assumed = self._assumed, (*self._assumed, *conditions)
+        yield
+        self._assumed = before
+
     def _meaning(self, node: ast.expr, scope: Scope) -> Meaning | None:
         def of(inner: ast.expr) -> Meaning:
             return self.meaning(inner, scope)
@@ -185,9 +166,9 @@ class Translator:
             case ast.Tuple(items) | ast.List(items) | ast.Set(items):
                 return Several(tuple(map(of, items)))
             case ast.Attribute(value, name):
-                return self._attribute(_present(of(value)), name)
+                return self._attribute(present(of(value)), name)
             case ast.Subscript(value, index):
-                return self._item(_present(of(value)), of(index))
+                return self._item(present(of(value)), of(index))
             case ast.UnaryOp(ast.Not(), operand):
                 return negation(self.truth(of(operand)))
             case ast.UnaryOp(ast.USub(), operand):
@@ -195,7 +176,11 @@ class Translator:
             case ast.BinOp(left, operator, right):
                 return self._arithmetic(operator, of(left), of(right))
             case ast.BoolOp(operator, operands):
-                truths = [self.truth(of(each)) for each in operands]
+                truths: list[Term] = []
+                for each in operands:
+                    reached = truths if isinstance(operator, ast.And) else map(negation, truths)
+                    with self._assuming(*reached):
+                        truths.append(self.truth(of(each)))
                 return (conjunction if isinstance(operator, ast.And) else disjunction)(*truths)
             case ast.Compare(left, operators, rest):
                 pairs = zip(operators, pairwise(map(of, [left, *rest])), strict=True)
@@ -214,7 +199,7 @@ class Translator:
                 ast.Name("all" | "any" as word),
                 [ast.GeneratorExp(test, [ast.comprehension(ast.Name(name), items, [])])],
             ):
-                return self._quantified(word, test, name, _present(of(items)), scope)
+                return self._quantified(word, test, name, present(of(items)), scope)
             case ast.Call(callee, arguments, []):
                 called = of(callee)
                 given = list(map(of, arguments))
@@ -224,7 +209,7 @@ class Translator:
     def _quantified(
         self, word: str, test: ast.expr, name: str, items: Meaning, scope: Scope
     ) -> Term | None:
-        """One element stands for all: the first for `any`, and one that the others are near for `all`."""
+        """One element stands for the rest: for `any` the first, for `all` a typical one."""
         match items:
             case Part(path, Collection(_, element)):
                 one = self.element_of(items) if word == "any" else Part(f"{path}[*]", element)
@@ -235,7 +220,7 @@ class Translator:
         match owner:
             case Part(path, Instance(kind)):
                 shape = self._fields(kind).get(name.lstrip("_"))
-                return Part(f"{path}.{name.lstrip('_')}", shape) if shape else None
+                return Part(f"{path}.{name.lstrip('_')}".lstrip("."), shape) if shape else None
             case Known(value):
                 stored = inspect.getattr_static(value, name, None)
                 if self.may_call or not isinstance(stored, property):
@@ -274,7 +259,7 @@ class Translator:
         return None
 
     def _arithmetic(self, operator: ast.operator, left: Meaning, right: Meaning) -> Meaning | None:
-        if _scaled(left) or _scaled(right):
+        if as_scaled(left) or as_scaled(right):
             return self._float_arithmetic(operator, *self._on_one_scale(left, right))
         one, other = self.integer(left), self.integer(right)
         if isinstance(operator, ast.Div | ast.FloorDiv | ast.Mod):
@@ -300,10 +285,12 @@ class Translator:
         return Prim(symbol, (one, other), INT) if symbol else None
 
     def _on_one_scale(self, *sides: Meaning) -> tuple[Term, ...]:
-        if not any(map(_scaled, sides)):
+        if not any(map(as_scaled, sides)):
             return tuple(map(self.integer, sides))
         scale = number(FLOAT_SCALE)
-        return tuple(_scaled(each) or Prim("*", (self.integer(each), scale), INT) for each in sides)
+        return tuple(
+            as_scaled(each) or Prim("*", (self.integer(each), scale), INT) for each in sides
+        )
 
     def _float_arithmetic(self, operator: ast.operator, one: Term, other: Term) -> Scaled | None:
         match operator:
@@ -322,7 +309,7 @@ class Translator:
             return self._member(left, right)
         if isinstance(operator, ast.Is | ast.Eq):
             for one, other in ((left, right), (right, left)):
-                match _present(one), other:
+                match present(one), other:
                     case _, Known(None):
                         return self._is_none(one)
                     case Part(path, Choice(texts)), Known(value):
@@ -337,8 +324,8 @@ class Translator:
         return Prim(_ORDER.get(type(operator), "="), sides)
 
     def _text_test(self, subject: Meaning, test: str, word: Any) -> Term:
-        """A flag, named so that a draw can make it true. z3 knows only the length that it needs."""
-        part, size = _present(subject), self._length(subject)
+        """A flag, named so that a draw can make it true. z3 knows only the length it needs."""
+        part, size = present(subject), self._length(subject)
         if not isinstance(part, Part) or size is None:
             return self.truth(self.opaque())
         flag = self._ranged(f"{part.path} {test} {word!r}", 1)
@@ -351,10 +338,10 @@ class Translator:
 
     def element_of(self, collection: Meaning) -> Meaning:
         """What a loop over it sees on its first turn."""
-        return self._item(_present(collection), Known(0)) or self.opaque()
+        return self._item(present(collection), Known(0)) or self.opaque()
 
     def _member(self, item: Meaning, among: Meaning) -> Term:
-        match item, _present(among):
+        match item, present(among):
             case Known(word), Part(_, Collection(_, kind) | kind) if kind == Scalar(type(word)):
                 return self._text_test(among, "holds", word)
         match among:
@@ -382,7 +369,7 @@ class Translator:
         if callee is len and len(given) == 1:
             return self._length(given[0])
         if callee is sum and len(given) == 1:
-            return self._sum(_present(given[0]))
+            return self._sum(present(given[0]))
         if callee is bool and len(given) == 1:
             return self.truth(given[0])
         if callee is range and given:
@@ -421,7 +408,7 @@ class Translator:
         return None
 
     def _length(self, meaning: Meaning) -> Term | None:
-        match _present(meaning):
+        match present(meaning):
             case Part(path, shape) if isinstance(shape, Collection) or shape in _TEXTS:
                 return self._ranged(f"{path} length", _LONGEST)
             case Known(value) if self.may_call or type(value).__module__ == "builtins":
@@ -444,29 +431,6 @@ class Translator:
         bounds = Prim(">=", (variable, number(0))), Prim("<=", (variable, number(most)))
         self.ranges[variable] = conjunction(*bounds)
         return variable
-
-
-_TEXTS = (Scalar(str), Scalar(bytes))
-
-
-def _present(meaning: Meaning) -> Meaning:
-    """An optional argument, taken as being there."""
-    if isinstance(meaning, Part) and isinstance(meaning.shape, Either):
-        others = [each for each in meaning.shape.options if each != NONE]
-        if len(others) == 1 or INTEGER in others:
-            return Part(meaning.path, INTEGER if INTEGER in others else others[0])
-    return meaning
-
-
-def _scaled(meaning: Meaning) -> Term | None:
-    match _present(meaning):
-        case Scaled(term):
-            return term
-        case Part(path, shape) if shape == Scalar(float):
-            return Var(path, INT)
-        case Known(float(value)) if abs(value) < 1e15:
-            return number(round(value * FLOAT_SCALE))
-    return None
 
 
 def _attempt(function: Callable[..., Any], *arguments: Any) -> Known | None:

@@ -221,7 +221,7 @@ class Draw:
 
     def _float(self) -> float:
         random = self.random
-        constants = [c for c in self.hints.constants[float] + self.hints.constants[int]]
+        constants = self.hints.constants[float] + self.hints.constants[int]
         constants = [float(each) for each in constants if abs(each) < 1e300]
         if constants and self._chance(0.5):
             one, other = random.choice(constants), random.choice(constants)
@@ -279,17 +279,17 @@ class Draw:
         chosen = random.choices(pieces, k=size)
         text = kind().join(chosen[at - at % run] for at in range(size))
         text = text[:size] if self.is_fixed(path) else text[:_LONGEST_DISPLAY]
-        for at in range(-len(text), len(text)) if self.is_fixed(path) else ():
-            letters = list(map(ast.literal_eval, self._demanded(f"{path}[{at}]", "equals")))
-            if kind is bytes and f"{path}[{at}]" in self.point:
-                letters = [bytes([self.point[f"{path}[{at}]"] % 256])]
-            text = text[:at] + letters[0] + text[at:][1:] if letters else text
         demands = [self._demanded(path, test) for test in ("startswith", "holds", "endswith")]
         if any(demands):
             head, inner, tail = (kind().join(map(ast.literal_eval, each)) for each in demands)
             text = text[: max(len(text) - len(head + inner + tail), 0)]
             cut = random.randint(0, len(text))
             text = head + text[:cut] + inner + text[cut:] + tail
+        for at in range(-len(text), len(text)) if self.is_fixed(path) else ():
+            letters = list(map(ast.literal_eval, self._demanded(f"{path}[{at}]", "equals")))
+            if kind is bytes and f"{path}[{at}]" in self.point:
+                letters = [bytes([self.point[f"{path}[{at}]"] % 256])]
+            text = text[:at] + letters[0] + text[at:][1:] if letters else text
         start = random.randint(0, len(text))
         self.nearby.setdefault(Scalar(kind), []).append(repr(text[start : start + 2]))
         return repr(text)

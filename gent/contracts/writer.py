@@ -69,8 +69,14 @@ class TestWriter:
         if not self._can_call(driver.constructor):
             return
         rows = list(driver.constructions)
-        if driver.constructor.routine.is_generated:  # Its invariant is all the precondition it has.
-            driver.constructor.tally.meaningless += len(rows) - len(driver.starts)
+        routine, refused = driver.constructor.routine, len(rows) - len(driver.starts)
+        if refused and routine.only_stores and (driver.starts or routine.parameters):
+            # There is no code to blame, so the invariant is all the precondition that it has.
+            driver.constructor.tally.meaningless += refused
+            self.notes.append(
+                f"{kind.__name__} only stores its arguments, so the {refused} inputs that it "
+                "refuses count as meaningless"
+            )
             rows = driver.starts
         if rows or not driver.starts:
             self._add_calls(driver.constructor, driver.class_name, rows)

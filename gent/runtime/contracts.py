@@ -97,7 +97,7 @@ def judged_by_contracts(
             if is_exhaustion(raised) and not tiny:
                 skip(f"the input may be too large: {raised!r}")
             if isinstance(raised, OutOfTime):
-                raise AssertionError(f"{raised}, on a small input") from raised  # noqa: TRY004
+                raise AssertionError(f"{raised}, on a small input") from raised
             raise
 
     return judged
