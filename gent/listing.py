@@ -12,15 +12,8 @@ from gent.states.describe import Description
 
 
 def list_goals(analysis: Analysis) -> list[ListedGoal]:
-    goals = [
-        *solved_goals(analysis),
-        *(g for c in charts(analysis) for g in _of_chart(analysis, c)),
-    ]
-    if analysis.spec.temporals:
-        from gent.temporal.goals import temporal_goals
-
-        goals += temporal_goals(analysis)
-    return goals
+    of_charts = (goal for chart in charts(analysis) for goal in _of_chart(analysis, chart))
+    return [*solved_goals(analysis), *of_charts]
 
 
 def solved_goals(analysis: Analysis) -> Iterator[ListedGoal]:
@@ -42,6 +35,10 @@ def solved_goals(analysis: Analysis) -> Iterator[ListedGoal]:
                 witness,
                 verdict.proof,
             )
+    if analysis.spec.temporals:
+        from gent.temporal.goals import temporal_goals
+
+        yield from temporal_goals(analysis)
 
 
 def tally(goals: list[ListedGoal]) -> str:

@@ -144,9 +144,9 @@ class Run:
         )
 
     def show(self, sort: str, value: Any) -> str:
-        if sort in self.suite.elements:
-            return f"{self.suite.elements[sort].label}[{value}]"
         real = self.suite.real(sort, value)
+        if sort in self.suite.elements and type(real) not in (str, bytes, int, type(None)):
+            return f"{self.suite.elements[sort].label}[{value}]"
         return f"{type(real).__qualname__}.{real.name}" if hasattr(real, "name") else repr(real)
 
     def change(

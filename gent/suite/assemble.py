@@ -14,8 +14,10 @@ from gent.suite.cases import Witness, detours, further_witnesses, larger, routed
 from gent.suite.equality import equality_tests
 from gent.suite.families import FamilyTest
 from gent.suite.histories import Histories, function_tests
+from gent.suite.laws import watched_axioms
+from gent.suite.mocks import mock_section
 from gent.suite.model import Section, Suite, Test
-from gent.suite.planner import Moves
+from gent.suite.moves import Moves
 from gent.suite.steps import Route
 from gent.suite.transitions import transition_tests
 from gent.suite.writer import Writer
@@ -28,7 +30,7 @@ def assemble(
     analysis: Analysis, bindings: Bindings, reserved: Names, depth: str, seed: int
 ) -> Suite:
     writer = Writer(analysis, bindings, reserved)
-    mocks = support.mocks(writer)
+    mocks = mock_section(writer)
     moves = {sort: Moves(writer, sort) for sort in bindings.objects}
     # With no axiom and no domain, the model has nothing to say about a history.
     has_laws = bool(analysis.families)
@@ -62,7 +64,7 @@ def assemble(
     tests += [test for each in histories for test in each.longer()]
 
     drains = [drain for each in moves.values() for drain in each.drains]
-    after = support.model(writer, support.watched_axioms(writer), drains)
+    after = support.model(writer, watched_axioms(writer), drains)
     builders = Section("States that tests start from.", tuple(writer.builder_definitions()))
     writer.notes += [
         f"{family.span.place} has many atoms, so its goals cover each atom's own effect (MC/DC)"

@@ -6,7 +6,8 @@ from itertools import islice
 from gent.goals.model import Family, Goal
 from gent.oracle.evaluator import State, Value
 from gent.spec.model import Sort, Var
-from gent.suite.planner import Moves, Walk
+from gent.suite.moves import Moves
+from gent.suite.planner import Walk
 from gent.suite.steps import Route, Step
 from gent.suite.writer import Writer
 
@@ -24,17 +25,17 @@ def routed(writer: Writer, family: Family, values: tuple[Value, ...]) -> Witness
 
 
 def detours(moves: Moves, seed: int) -> list[Route]:
-    """Routes that take something out again on their way."""
+    """Routes that take something out again on their way, or change it in place."""
     routes = []
-    for index, plan in enumerate(
-        ("+-", "++-", "++-+", "+++--+", "++++-+-") * bool(moves.shrinkers)
-    ):
+    plans = ["+-", "++-", "++-+", "+++--+", "++++-+-"] * bool(moves.shrinkers) + ["+=", "++=+="]
+    for index, plan in enumerate(plans):
         walk = Walk(moves, f"{seed} detour {index}", elements=5)
-        if walk.create([max(2, plan.count("+") - 1), 4]):
-            if all(walk.grow() if sign == "+" else walk.shrink() for sign in plan):
-                steps = tuple(each for each in walk.steps if isinstance(each, Step))
-                if moves.evaluator.model.is_closed(walk.state):
-                    routes.append(Route(steps, walk.state))
+        moves_by_sign = {"+": walk.grow, "-": walk.shrink, "=": walk.alter}
+        if not walk.create([max(2, plan.count("+") - 1), 4]):
+            continue
+        completed = all(moves_by_sign[sign]() for sign in plan)
+        if completed and moves.evaluator.model.is_closed(walk.state):
+            routes.append(Route(tuple(s for s in walk.steps if isinstance(s, Step)), walk.state))
     return routes
 
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from gent.names import snake_case
 from gent.suite.blocks import must_differ
 from gent.suite.model import Case, Test
-from gent.suite.planner import Moves, Walk
+from gent.suite.moves import Moves
+from gent.suite.planner import Walk
 from gent.suite.steps import Route
 from gent.suite.variants import near_misses
 

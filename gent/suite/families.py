@@ -13,8 +13,9 @@ from gent.goals.model import Family, Goal
 from gent.oracle.evaluator import Missing
 from gent.spec.formulas import atoms
 from gent.spec.model import Axiom, Domain, Prim, Term, calls
-from gent.suite.blocks import Block, BlockWriter, LeftOpen, Unreachable, Vocabulary
+from gent.suite.blocks import BlockWriter
 from gent.suite.cases import Witness
+from gent.suite.lowering import Block, LeftOpen, Unreachable, Vocabulary
 from gent.suite.model import Case, Test
 from gent.suite.steps import Route
 from gent.suite.writer import Writer

@@ -8,7 +8,8 @@ from gent.names import snake_case
 from gent.oracle.evaluator import Missing, State, Value
 from gent.oracle.samples import pick
 from gent.suite.model import Test
-from gent.suite.planner import Moves, Walk
+from gent.suite.moves import Moves
+from gent.suite.planner import Walk
 from gent.suite.steps import SWEEP, History
 from gent.suite.writer import Writer
 

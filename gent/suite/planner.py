@@ -5,8 +5,7 @@ astray (the class chose differently from our guess) is still a sound test.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from itertools import islice
 from random import Random
 from typing import Any
@@ -15,76 +14,11 @@ from gent.binding.model import Spelling
 from gent.oracle.evaluator import Missing, State, Value
 from gent.oracle.samples import pick
 from gent.spec.model import INT, Operation, Sort
+from gent.suite.moves import Moves
 from gent.suite.steps import BACK, ITSELF, History, Route, Step
 from gent.suite.variants import near_misses
-from gent.suite.writer import Writer
 
 _ELEMENTS = 400  # New elements are drawn from this many.
-
-
-class Moves:
-    """What can be done to the objects of one sort, and what has been tried so far."""
-
-    def __init__(self, writer: Writer, sort: Sort) -> None:
-        self.writer, self.sort, self.evaluator = writer, sort, writer.evaluator
-        bindings = writer.bindings
-        self.creators: list[Spelling] = []
-        self.mutators: list[Spelling] = []
-        self.readers: list[Spelling] = []
-        for spelling in writer.spellings:
-            operation, at = spelling.operation, bindings.position(spelling.operation)
-            if operation.result == sort and (at is None or operation.changed is not None):
-                (self.creators if at is None else self.mutators).append(spelling)
-            elif at is not None and operation.arguments[at] == sort:
-                self.readers.append(spelling)
-        # After each step the readers are called anyway, but with no second object.
-        self.binary = [
-            each
-            for each in self.readers
-            if sum(s in bindings.objects for s in each.operation.arguments) > 1
-        ]
-        self.used: Counter[Any] = Counter()
-        effects = {
-            each: self._effects(each) for each in dict.fromkeys(m.operation for m in self.mutators)
-        }
-        self.growers = [each for each in self.mutators if 1 in effects[each.operation]]
-        self.growers = [e for e in self.growers if max(effects[e.operation]) == 1] or self.growers
-        self.shrinkers = [
-            each
-            for each in self.mutators
-            if min(effects[each.operation], default=0) == -1 and max(effects[each.operation]) <= 0
-        ]
-        self.drains = [each for each in self.shrinkers if len(each.parameters) == 1]
-
-    def size(self, state: State) -> int:
-        return self.evaluator.model.depth_of(state)
-
-    @contextmanager
-    def guessing(self) -> Iterator[None]:
-        """Guess that an open choice is an element that the state holds."""
-        model = self.evaluator.model
-
-        def guess(name: str, values: tuple[Value, ...]) -> Value:
-            result = self.evaluator.operations[name].result
-            held = model.parts(*(each for each in values if isinstance(each, State)))
-            found = (part for sort, part in held if sort == result.name)
-            return next(found, None) if result.kind == "parameter" else None
-
-        model.believe({}, guess)
-        try:
-            yield
-        finally:
-            model.believe({})
-
-    def _effects(self, operation: Operation) -> set[int]:
-        """By how much a call has been seen to change the size."""
-        effects, samples = set(), self.writer.analysis.samples
-        with self.guessing():
-            for arguments in islice(samples.scattered(operation.arguments, "effects"), 24):
-                after = self.evaluator.apply(operation, *arguments)
-                if isinstance(after, State):
-                    effects.add(self.size(after) - self.size(arguments[operation.changed or 0]))
-        return effects
 
 
 class Walk:
@@ -170,6 +104,15 @@ class Walk:
         return self.attempt(shrinkers, smaller, 1, 3) or self.attempt(
             self.moves.shrinkers, smaller, 1, 8
         )
+
+    def alter(self) -> bool:
+        """Try for a call that changes the state but not its size."""
+
+        def altered(after: Value) -> bool:
+            is_other = isinstance(after, State) and after is not self.state
+            return is_other and self.moves.size(after) == self.size
+
+        return self.attempt(self.moves.mutators, altered, 0.6, 12)
 
     def trespass(self, spellings: Sequence[Spelling]) -> bool:
         """Try for a call outside its domain."""

@@ -1,129 +1,18 @@
-"""The parts of a suite that its tests stand on: mocks, the model, laws and bindings."""
+"""What the tests of a suite stand on: the model, and the function for each spelling."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
 from textwrap import indent
 
-from gent.binding.convention import protocols_for, python_names
 from gent.binding.fragments import Fragment
 from gent.binding.model import Spelling
-from gent.names import Names, docstring, identifier, snake_case
-from gent.oracle.evaluator import Missing, State
+from gent.names import docstring, snake_case
 from gent.oracle.python import operation_name, sort_name
 from gent.oracle.samples import constants
-from gent.spec.model import INT, Axiom, Operation, Sort, Term, Var, calls, variables
-from gent.spec.rules import dependencies
-from gent.spec.show import show, show_axiom, show_domain
+from gent.spec.model import Axiom, Sort, Term
+from gent.spec.show import show, show_domain
+from gent.suite.laws import law_definition
 from gent.suite.model import Section
 from gent.suite.writer import Writer
-
-_COMPARISONS = ("__ge__", "__le__", "__gt__", "__lt__", "__eq__")
-
-
-def mocks(writer: Writer) -> Section:
-    definitions = []
-    for sort, label in writer.labels.items():
-        pool = writer.bindings.pools.get(sort)
-        arguments = [repr(label)]
-        if pool is None or not pool.replaces_mocks:
-            arguments.append(
-                writer.names.uncollected(identifier(sort.name), f"Mock{identifier(sort.name)}")
-            )
-            definitions.append(_mock_class(writer, sort, arguments[-1]))
-        if pool:
-            arguments.append(f"given={pool.code.text}")
-        definitions.append(f"{label} = Elements({', '.join(arguments)})")
-    return Section("Elements. Each is known by its number.", tuple(definitions))
-
-
-def _mock_class(writer: Writer, sort: Sort, name: str) -> str:
-    algebra = writer.evaluator.algebra
-    order = algebra.orders.get(sort)
-    blocks = [f"label = {writer.labels[sort]!r}"]
-    if order:
-        ranks: dict[Term, str] = {Var("A", INT): "self.rank", Var("B", INT): "other.rank"}
-        blocks.append(
-            "def __ge__(self, other):\n"
-            "    if type(other) is not type(self):\n        return NotImplemented\n"
-            f"    return {writer.translator.expression(order, ranks)}"
-        )
-    for operation, rule in algebra.meanings.items():
-        at = operation.arguments.index(sort) if sort in operation.arguments else None
-        if operation.receiver not in (at, None) or (at is None and operation.result != sort):
-            continue
-        names, scope = Names(), {}
-        parameters = []
-        for index, variable in enumerate(rule.call.operands):
-            parameters.append("self" if index == at else names.fresh("other", "third"))
-            scope[variable] = parameters[-1] + ".rank" * (variable.sort.kind == "parameter")
-        parameters.sort(key=lambda parameter: parameter != "self")
-        value = writer.translator.expression(rule.value, scope)
-        value = (
-            writer.value(value, operation.result) if operation.result in writer.labels else value
-        )
-        plain = snake_case(operation.name)
-        first, called = writer.bindings.mock_attributes.get(operation, (plain, True))
-        decorator = "@staticmethod\n" if at is None else "" if called else "@property\n"
-        first += "_" * (first in ("rank", "label"))
-        first = first if first in python_names(operation) or first != plain else f"{first}_"
-        blocks.append(f"{decorator}def {first}({', '.join(parameters)}):\n    return {value}")
-        others = [each for each in python_names(operation)[:2] if each.isidentifier()]
-        others += [each for each, _ in protocols_for(operation) if each not in _COMPARISONS]
-        if others := [each for each in others if each not in (first, "rank", "label")]:
-            blocks.append(f"{' = '.join(dict.fromkeys(others))} = {first}")
-    return f"class {name}({'Ordered' if order else 'Mock'}):\n" + indent(
-        "\n\n".join(blocks), "    "
-    )
-
-
-def watched_axioms(writer: Writer) -> dict[Axiom, bool]:
-    """The axioms that a class could break even though it matches every determined value.
-
-    With each goes whether an observer can show that, or only a call's `returns`.
-    """
-    evaluator, samples, spec = writer.evaluator, writer.analysis.samples, writer.spec
-    constraints = evaluator.rules.constraints
-    if any(map(spec.may_refuse, writer.bindings.spellings)):
-        return dict.fromkeys(constraints, True)
-    stuck: list[State] = []
-    open_operations = set()
-    mentioned = (call.operation for axiom in constraints for call in calls(axiom.formula))
-    involved = dependencies(spec, evaluator.rules, mentioned)
-    for operation in sorted(spec.operations, key=lambda each: not each.gives_state):
-        if operation.constructor or not (
-            constraints and (operation in involved or operation.gives_state)
-        ):
-            continue
-        sorts = operation.arguments
-        tried = [islice(samples.tuples(sorts), 20), islice(samples.scattered(sorts, "open"), 20)]
-        for arguments in chain(
-            *tried, islice(samples.scattered(sorts, "open", stuck), 20 * bool(stuck))
-        ):
-            value = evaluator.apply(operation, *arguments)
-            if value is Missing.OPEN:
-                open_operations.add(operation)
-            elif isinstance(value, State) and value[0] == operation_name(operation):
-                stuck.append(value)
-    opens = {
-        axiom: open_operations.intersection(call.operation for call in calls(axiom.formula))
-        for axiom in constraints
-    }
-    shown = bool(open_operations & writer.bindings.spellings.keys())
-    return {axiom: shown for axiom, each in opens.items() if each}
-
-
-def law_parameters(writer: Writer, axiom: Axiom) -> tuple[tuple[Var, ...], Operation | None]:
-    """The axiom's variables, and the one change that it is about, whose arguments come first."""
-    changes = [
-        call
-        for call in calls(axiom.formula)
-        if call.operation in writer.bindings.spellings
-        and call.operation.result in writer.bindings.objects
-        and variables(call) == call.operands
-    ]
-    if changes:
-        return variables(changes[0], axiom.formula), changes[0].operation
-    return variables(axiom.formula), None
 
 
 def model(writer: Writer, watched: dict[Axiom, bool], drains: Sequence[Spelling]) -> list[Section]:
@@ -135,7 +24,9 @@ def model(writer: Writer, watched: dict[Axiom, bool], drains: Sequence[Spelling]
         _suite(writer, helpers, any(watched.values()))
     ]
     definitions += [t for each in writer.spellings for t in _method(writer, each, each in drains)]
-    definitions += [_law(writer, axiom, name, axiom in watched) for axiom, name in laws.items()]
+    definitions += [
+        law_definition(writer, axiom, name, axiom in watched) for axiom, name in laws.items()
+    ]
     return [
         Section("The spec, as a model.", tuple(writer.translator.definitions(readers))),
         Section("How each operation is called.", (*definitions, _fixture(writer))),
@@ -246,21 +137,6 @@ def _method(writer: Writer, spelling: Spelling, drains: bool) -> Iterator[str]:
     arguments = _with_helpers(writer, operation.home, parameters, spelling.code)
     decorator = f"@suite.binds({', '.join([translator.functions[operation], *given])})\n"
     yield decorator + _function(writer, name, arguments, body)
-
-
-def _law(writer: Writer, axiom: Axiom, name: str, watched: bool) -> str:
-    parameters, change = law_parameters(writer, axiom)
-    scope = writer.translator.scope(parameters)
-    options = [repr(" ".join(sort_name(each.sort) for each in parameters))]
-    if not watched:
-        options.append("always=False")
-    elif change:
-        options.append(f"after={writer.translator.functions[change]}")
-    return (
-        f"@suite.law({', '.join(options)})\ndef {name}({', '.join(scope.values())}):\n"
-        f"    {docstring(f'{show_axiom(axiom)}  ({axiom.span.place})')}\n"
-        f"    return {writer.translator.expression(axiom.formula, scope)}"
-    )
 
 
 def _fixture(writer: Writer) -> str:

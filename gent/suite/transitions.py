@@ -9,7 +9,8 @@ from gent.states.chart import Call, Mode, Transition
 from gent.states.describe import Description
 from gent.suite.histories import history_test
 from gent.suite.model import Test
-from gent.suite.planner import Moves, Walk
+from gent.suite.moves import Moves
+from gent.suite.planner import Walk
 from gent.suite.steps import History, Step
 from gent.suite.writer import Writer
 

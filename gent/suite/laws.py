@@ -1,0 +1,76 @@
+"""The axioms that judge, while a suite runs, what the class chooses."""
+
+from itertools import chain, islice
+
+from gent.names import docstring
+from gent.oracle.evaluator import Missing, State
+from gent.oracle.python import operation_name, sort_name
+from gent.spec.model import Axiom, Operation, Var, calls, variables
+from gent.spec.rules import dependencies
+from gent.spec.show import show_axiom
+from gent.suite.writer import Writer
+
+
+def watched_axioms(writer: Writer) -> dict[Axiom, bool]:
+    """The axioms that a class could break even though it matches every determined value.
+
+    With each goes whether an observer can show that, or only a call's `returns`.
+    """
+    evaluator, samples, spec = writer.evaluator, writer.analysis.samples, writer.spec
+    constraints = evaluator.rules.constraints
+    if any(map(spec.may_refuse, writer.bindings.spellings)):
+        return dict.fromkeys(constraints, True)
+    stuck: list[State] = []
+    open_operations = set()
+    mentioned = (call.operation for axiom in constraints for call in calls(axiom.formula))
+    involved = dependencies(spec, evaluator.rules, mentioned)
+    for operation in sorted(spec.operations, key=lambda each: not each.gives_state):
+        if operation.constructor or not (
+            constraints and (operation in involved or operation.gives_state)
+        ):
+            continue
+        sorts = operation.arguments
+        tried = [islice(samples.tuples(sorts), 20), islice(samples.scattered(sorts, "open"), 20)]
+        for arguments in chain(
+            *tried, islice(samples.scattered(sorts, "open", stuck), 20 * bool(stuck))
+        ):
+            value = evaluator.apply(operation, *arguments)
+            if value is Missing.OPEN:
+                open_operations.add(operation)
+            elif isinstance(value, State) and value[0] == operation_name(operation):
+                stuck.append(value)
+    opens = {
+        axiom: open_operations.intersection(call.operation for call in calls(axiom.formula))
+        for axiom in constraints
+    }
+    shown = bool(open_operations & writer.bindings.spellings.keys())
+    return {axiom: shown for axiom, each in opens.items() if each}
+
+
+def law_parameters(writer: Writer, axiom: Axiom) -> tuple[tuple[Var, ...], Operation | None]:
+    """The axiom's variables, and the one change that it is about, whose arguments come first."""
+    changes = [
+        call
+        for call in calls(axiom.formula)
+        if call.operation in writer.bindings.spellings
+        and call.operation.result in writer.bindings.objects
+        and variables(call) == call.operands
+    ]
+    if changes:
+        return variables(changes[0], axiom.formula), changes[0].operation
+    return variables(axiom.formula), None
+
+
+def law_definition(writer: Writer, axiom: Axiom, name: str, watched: bool) -> str:
+    parameters, change = law_parameters(writer, axiom)
+    scope = writer.translator.scope(parameters)
+    options = [repr(" ".join(sort_name(each.sort) for each in parameters))]
+    if not watched:
+        options.append("always=False")
+    elif change:
+        options.append(f"after={writer.translator.functions[change]}")
+    return (
+        f"@suite.law({', '.join(options)})\ndef {name}({', '.join(scope.values())}):\n"
+        f"    {docstring(f'{show_axiom(axiom)}  ({axiom.span.place})')}\n"
+        f"    return {writer.translator.expression(axiom.formula, scope)}"
+    )

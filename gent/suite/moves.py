@@ -1,0 +1,77 @@
+"""What can be done to the objects of one sort."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any
+
+from gent.binding.model import Spelling
+from gent.oracle.evaluator import State, Value
+from gent.spec.model import Operation, Sort
+from gent.suite.writer import Writer
+
+
+class Moves:
+    """What can be done to the objects of one sort, and what has been tried so far."""
+
+    def __init__(self, writer: Writer, sort: Sort) -> None:
+        self.writer, self.sort, self.evaluator = writer, sort, writer.evaluator
+        bindings = writer.bindings
+        self.creators: list[Spelling] = []
+        self.mutators: list[Spelling] = []
+        self.readers: list[Spelling] = []
+        for spelling in writer.spellings:
+            operation, at = spelling.operation, bindings.position(spelling.operation)
+            if operation.result == sort and (at is None or operation.changed is not None):
+                (self.creators if at is None else self.mutators).append(spelling)
+            elif at is not None and operation.arguments[at] == sort:
+                self.readers.append(spelling)
+        # After each step the readers are called anyway, but with no second object.
+        self.binary = [
+            each
+            for each in self.readers
+            if sum(s in bindings.objects for s in each.operation.arguments) > 1
+        ]
+        self.used: Counter[Any] = Counter()
+        effects = {
+            each: self._effects(each) for each in dict.fromkeys(m.operation for m in self.mutators)
+        }
+        self.growers = [each for each in self.mutators if 1 in effects[each.operation]]
+        self.growers = [e for e in self.growers if max(effects[e.operation]) == 1] or self.growers
+        self.shrinkers = [
+            each
+            for each in self.mutators
+            if min(effects[each.operation], default=0) == -1 and max(effects[each.operation]) <= 0
+        ]
+        self.drains = [each for each in self.shrinkers if len(each.parameters) == 1]
+
+    def size(self, state: State) -> int:
+        return self.evaluator.model.depth_of(state)
+
+    @contextmanager
+    def guessing(self) -> Iterator[None]:
+        """Guess that an open choice is an element that the state holds."""
+        model = self.evaluator.model
+
+        def guess(name: str, values: tuple[Value, ...]) -> Value:
+            result = self.evaluator.operations[name].result
+            held = model.parts(*(each for each in values if isinstance(each, State)))
+            found = (part for sort, part in held if sort == result.name)
+            return next(found, None) if result.kind == "parameter" else None
+
+        model.believe({}, guess)
+        try:
+            yield
+        finally:
+            model.believe({})
+
+    def _effects(self, operation: Operation) -> set[int]:
+        """By how much a call has been seen to change the size."""
+        effects, samples = set(), self.writer.analysis.samples
+        with self.guessing():
+            for arguments in islice(samples.scattered(operation.arguments, "effects"), 24):
+                after = self.evaluator.apply(operation, *arguments)
+                if isinstance(after, State):
+                    effects.add(self.size(after) - self.size(arguments[operation.changed or 0]))
+        return effects
