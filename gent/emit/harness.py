@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gent import resources
 
-# Each module comes after those that it imports. Any others follow.
+# Each module comes after those that it imports.
 _MODULES = (
     "elements",
     "terms",
@@ -18,6 +18,12 @@ _MODULES = (
     "shrinking",
     "scripts",
     "failures",
+    "contracts",
+    "trace_monitors",
+    "trace_runs",
+    "trace_shrinking",
+    "traces",
+    "walks",
 )
 _START = re.compile(r"^(?=[^\s)\]}#])", re.MULTILINE)
 _NAME = re.compile(r"^(?:async def|def|class) (\w+)|^(\w+)(?::.*)? = ", re.MULTILINE)
@@ -42,9 +48,8 @@ def defined_name(definition: str) -> str:
 def harness() -> Harness:
     """The modules are in ruff's layout, so a line that starts at the margin starts a statement."""
     found = Harness({"pytest": "import pytest"}, {})
-    paths = {path.stem: path for path in (resources.PACKAGE / "runtime").glob("[a-z]*.py")}
-    for module in [*_MODULES, *sorted(paths.keys() - _MODULES)]:
-        source = paths[module].read_text(encoding="utf-8")
+    for module in _MODULES:
+        source = (resources.PACKAGE / "runtime" / f"{module}.py").read_text(encoding="utf-8")
         definitions, decorators = found.modules.setdefault(module, []), ""
         for statement in filter(None, map(str.strip, _START.split(source))):
             if statement.startswith("@"):
