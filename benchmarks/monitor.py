@@ -8,7 +8,7 @@ import time
 import tracemalloc
 import warnings
 from collections.abc import Callable
-from itertools import cycle
+from itertools import count
 from random import Random
 from typing import Any
 
@@ -17,6 +17,7 @@ from benchmarks.subjects.binary_heap import BinaryHeap
 from gent.monitoring import Unfollowed, monitor, why_lost
 
 CALLS = 3000
+KEYS = Random(0).sample(range(1, 2_000_000, 2), 5000)
 
 Turn = Callable[[Any, int], object]  # Three calls that leave the size as it was.
 
@@ -44,7 +45,7 @@ SUBJECTS: list[tuple[str, type, Callable[[Any, int], object], Turn]] = [
 
 def drive(subject: Any, turn: Turn, calls: int) -> float:
     """CPU microseconds for each call."""
-    keys = cycle(Random(0).sample(range(1, 2_000_000, 2), 5000))
+    keys = (KEYS[at % len(KEYS)] for at in count())
     start = time.process_time()
     for _ in range(calls // 3):
         turn(subject, next(keys))
