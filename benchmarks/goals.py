@@ -49,7 +49,8 @@ def main() -> None:
     cases = [(each.spec, each.impl, each) for each in subjects]
     cases += [("lru_cache", "cachetools.LRUCache", None)]
     cases += [(name, impl, None) for name, impl in OTHERS.items()]
-    head = "Spec Axioms Goals Witnessed Impossible Undecided Compile_s MB Tests Failures Lines Branches"
+    head = "Spec Axioms Goals Witnessed Impossible Undecided Compile_s MB"
+    head += " Tests Failures Lines Branches"
     rows: list[tuple[object, ...]] = [tuple(each.replace("_", " ") for each in head.split())]
     total: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as scratch:
@@ -70,9 +71,8 @@ def main() -> None:
             )
     print(markdown(rows))
     decided = total.total() - total["undecided"]
-    print(
-        f"\nOf the library's {total.total()} goals, {decided} are decided ({decided / total.total():.1%})."
-    )
+    share = decided / total.total()
+    print(f"\nOf the library's {total.total()} goals, {decided} are decided ({share:.1%}).")
 
 
 if __name__ == "__main__":

@@ -46,7 +46,7 @@ def isolated(job: Callable[[], T], cpu_seconds: float = PATIENT_SECONDS) -> T | 
                 outcome = job(), None
             except MemoryError:
                 outcome = Verdict.STOPPED, None
-            except BaseException:  # noqa: BLE001 - the parent raises it again
+            except BaseException:
                 outcome = None, traceback.format_exc()
             with open(writer, "wb") as pipe:
                 pickle.dump(outcome, pipe)

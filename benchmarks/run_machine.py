@@ -99,7 +99,7 @@ class Peer:
 def _verdict(check: Callable[[MachineClass], None], machine: MachineClass) -> Verdict:
     try:
         check(machine)
-    except (Exception, pytest.fail.Exception):  # noqa: BLE001 - any error fails a test
+    except (Exception, pytest.fail.Exception):
         return Verdict.FAILED
     return Verdict.PASSED
 

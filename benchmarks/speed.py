@@ -114,7 +114,8 @@ def scaling(scratch: Path) -> None:
 def commands(scratch: Path) -> None:
     (scratch / "wrong.congu").write_text("specification A axioms 1 == 1; end specification")
     tables = [
-        f'[[tool.gent.suites]]\nspec = "{s.spec}"\nimpl = "{s.impl}"\nseed = {n}\noutput = "test_{n}.py"\n'
+        f'[[tool.gent.suites]]\nspec = "{s.spec}"\nimpl = "{s.impl}"\n'
+        f'seed = {n}\noutput = "test_{n}.py"\n'
         for n, s in enumerate((SUBJECTS * 2)[:20])
     ]
     project = scratch / "project"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gent.errors import error
 
-MARKER = "# Written by gent. Change the spec and compile again; edits here will be lost."
+MARKER = "# Written by gent. Change its source and run gent again; edits here will be lost."
 
 
 def read_own(path: Path, marker: str = MARKER) -> str | None:
@@ -16,7 +16,7 @@ def read_own(path: Path, marker: str = MARKER) -> str | None:
         return None
     except OSError as failure:
         raise error(f"cannot write {path}: {failure.strerror}") from None
-    if text and not text.startswith(marker):
+    if text and not text.startswith(marker.partition(". ")[0]):
         hint = "Move it away, or name another file with -o."
         raise error(f"{path} exists, and gent did not write it", hint=hint)
     return text

@@ -5,12 +5,13 @@ import keyword
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import chain, count
 
 # Left out: what `site` adds and what only some versions have, so that names are the same anywhere.
 _UNSTEADY = {"copyright", "credits", "exit", "help", "license", "quit", "_"}
 RESERVED = frozenset(
     [*keyword.kwlist, *(name for name in dir(builtins) if name not in _UNSTEADY)]
-    + ["pytest", "request", "self", "match", "case", "_", "l", "I"]
+    + ["pytest", "request", "self", "match", "case", "_"]
 )
 _PYTESTS = re.compile(r"(py)?test|(set_?up|tear_?down)(_?module|_function)?$", re.IGNORECASE)
 
@@ -18,6 +19,11 @@ _PYTESTS = re.compile(r"(py)?test|(set_?up|tear_?down)(_?module|_function)?$", r
 def snake_case(name: str) -> str:
     spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", "_", name)
     return identifier(spaced.lower())
+
+
+def readable(variable: str) -> list[str]:
+    """A variable's name in Python, unless that is `l`, which looks like a one."""
+    return [name for name in [snake_case(variable)] if name != "l"]
 
 
 def identifier(text: str) -> str:
@@ -31,17 +37,18 @@ def identifier(text: str) -> str:
 class Names:
     """Hands out names that differ from each other and from Python's own."""
 
-    def __init__(self, taken: Iterable[str] = ()) -> None:
-        self.taken = {*RESERVED, *taken}
+    def __init__(self, taken: Iterable[str] = (), outer: "Names | None" = None) -> None:
+        self.taken, self.outer = set(taken), outer
+        self._inner: set[str] = set()  # A name given here later must not be shadowed by these.
 
     def fresh(self, *wishes: str) -> str:
         """The first wish that is free, or else a variation on the last."""
-        name = next((wish for wish in wishes if wish not in self.taken), f"{wishes[-1]}_")
-        number = 1
-        while name in self.taken:
-            number += 1
-            name = f"{wishes[-1]}_{number}"
+        numbered = (f"{wishes[-1]}_{number}" for number in count(2))
+        options = chain(wishes, [f"{wishes[-1]}_"], numbered)
+        name = next(each for each in options if each not in self._inner and not self._has(each))
         self.taken.add(name)
+        if self.outer:
+            self.outer._inner.add(name)
         return name
 
     def uncollected(self, *wishes: str) -> str:
@@ -49,7 +56,11 @@ class Names:
         return self.fresh(*(f"the_{each}" if _PYTESTS.match(each) else each for each in wishes))
 
     def inner(self) -> "Names":
-        return Names(self.taken)
+        """Names for a function's locals."""
+        return Names(outer=self)
+
+    def _has(self, name: str) -> bool:
+        return name in self.taken or (self.outer._has(name) if self.outer else name in RESERVED)
 
 
 def docstring(text: str) -> str:

@@ -59,6 +59,11 @@ def _undetermined(analysis: Analysis, operation: Operation) -> Iterator[Problem]
         return
     for values in _instances(analysis, general_call(operation).operands):
         value = evaluator.apply(operation, *values)
+        if value is Missing.OPEN and evaluator.gave_up_on(operation):
+            call = evaluator.show_call(operation, values)
+            hint = "Its rules are very costly there, or never end. Such a call is not tested."
+            yield Problem(f"gent gave up working out `{call}`", operation.span, hint, "warning")
+            return
         stuck = isinstance(value, State) and value[0] == operation_name(operation)
         if (value is Missing.OPEN or stuck) and not _waits_for_another(analysis, operation, values):
             call = evaluator.show_call(operation, values)
@@ -115,7 +120,8 @@ def _undefined_value(analysis: Analysis, rule: Rule) -> Iterator[Problem]:
         if evaluator.value(rule.value, values) is not Missing.UNDEFINED:
             continue
         left = evaluator.value(rule.call, values)
-        if evaluator.value(applies, values) is True and left is not Missing.UNDEFINED:
+        stuck = isinstance(left, State) and left[0] == operation_name(rule.call.operation)
+        if evaluator.value(applies, values) is True and (left is Missing.OPEN or stuck):
             operands = [evaluator.value(each, values) for each in rule.call.operands]
             if rule.axiom and not any(isinstance(each, Missing) for each in operands):
                 call = evaluator.show_call(rule.call.operation, operands)

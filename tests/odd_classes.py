@@ -1,4 +1,4 @@
-"""Right classes that use the freedom of their specs: random orders, ties, lazy deletion, no `==`."""
+"""Right classes that use their specs' freedom: random orders, ties, lazy deletion, no `==`."""
 
 import copy
 from collections.abc import Mapping, MutableMapping, MutableSet, Sequence

@@ -194,7 +194,8 @@ def test_equality_ignores_and_unused(project):
 
 
 def test_several_classes_are_held_to_one_spec(project):
-    child = "class Lossy(Stack):\n    def push(self, item):\n        self.items[9:] += [item][len(self) > 9:]"
+    child = "class Lossy(Stack):\n    def push(self, item):\n"
+    child += "        self.items += [item][len(self) > 9:]"
     project.write("stack.py", f"{STACK_CLASS}\nclass Quiet(Stack): pass\n{child}")
     outcome = project.test(
         STACK, "stack.Stack", "stack.Quiet", "stack.Lossy", stop=False, depth="quick"

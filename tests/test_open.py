@@ -104,7 +104,7 @@ class Pool(list):
 def test_an_open_value_is_read_once_and_followed(project):
     project.write("pool.py", POOL)
     project.test(STEADY, "pool.Pool", bind=["equality unused"]).assert_passed()
-    wrong = "def add(self, item):\n        self.insert(0 if self[1:] and self[0] != self.first else 999, item); self.first = self.__dict__.get('first', item)"
+    wrong = "def add(self, item):\n        self.insert(0 if len(self) > 2 else 9, item)"
     project.write("pool.py", changed(POOL, "add = list.append", wrong))
     assert "[steady]" in project.run("-x").first_failure
 

@@ -13,7 +13,7 @@ from gent.binding.imports import Imports
 from gent.binding.inspection import lacks, member
 from gent.binding.lines import gather
 from gent.binding.model import Bindings, Spelling
-from gent.binding.probing import adapted, probe
+from gent.binding.probing import adapted, awaited, probe
 from gent.binding.reader import Reader
 from gent.binding.targets import VARIANT, Target, find_targets
 from gent.binding.values import Values
@@ -130,7 +130,7 @@ class _Binder:
             if written and not _is_library(written[0]) and operation.home not in absent:
                 hint = f"Add `--impl {absent[0].name}=pkg.Class`, or lines for its constructors."
                 raise error(f"`{absent[0].name}` has no class", written[0].name.span, hint)
-            bindings.unbound[operation] = f"`{absent[0].name}` has no class"
+            bindings.unbound[operation] = f"`{absent[0].name}` has no class (see --impl SORT=CLASS)"
             return
         target = self.reader.target(operation.home)
         lacking = [(line, self._lacking(operation, line, target)) for line in written or ()]
@@ -138,6 +138,8 @@ class _Binder:
         for line, gap in lacking:
             if not gap and not (line.optional == "otherwise" and spellings):
                 spelling = self.reader.spelling(operation, line)
+                if target and (line.optional or _is_library(line)):
+                    spelling = awaited(spelling, target)
                 spellings.append(
                     adapted(spelling, target) if line.optional and target else spelling
                 )
@@ -215,7 +217,8 @@ class _Binder:
             code = f"{names[at]}.{similar or method}({', '.join(names[:at] + names[at + 1 :])})"
         verb = "is" if operation.changed is None else "does"
         line = f"{operation.name}({', '.join(names)}) {verb} {code}"
-        hint = f"Say how to call it, in the refinement or on the command line:\n  --bind {shlex.quote(line)}"
+        hint = "Say how to call it, in the refinement or on the command line:\n"
+        hint += f"  --bind {shlex.quote(line)}"
         if not operation.constructor:
             hint += f"\nOr leave it untested:\n  --bind 'hidden {operation.name}'"
         who = f"`{target.title}`" if target else "the refinement"
@@ -223,7 +226,7 @@ class _Binder:
         return Problem(f"{message}: it lacks {gap}" if gap else message, operation.span, hint)
 
     def _classify(self, sort: Sort) -> None:
-        """Settle whether a sort's values are plain constants or objects, and whether `==` is used."""
+        """Settle whether a sort's values are constants or objects, and whether `==` is used."""
         bindings = self.bindings
         makers = {each: bindings.first(each) for each in self.spec.constructors(sort)}
         members = {

@@ -17,7 +17,7 @@ from gent.binding.inspection import (
     only_changes,
 )
 from gent.binding.model import Spelling
-from gent.names import Names, snake_case
+from gent.names import Names, readable, snake_case
 from gent.spec.model import BOOL, INT, Operation, Var, general_call
 
 # For each special method: how it is written, and the names of operations that mean it.
@@ -49,7 +49,7 @@ PROTOCOLS = [
 def parameters_of(operation: Operation) -> tuple[Var, ...]:
     names = Names()
     return tuple(
-        Var(names.fresh(snake_case(each.name), snake_case(each.sort.name)), each.sort)
+        Var(names.fresh(*readable(each.name), snake_case(each.sort.name)), each.sort)
         for each in general_call(operation).operands
         if isinstance(each, Var)
     )

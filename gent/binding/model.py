@@ -64,6 +64,9 @@ class Bindings:
 
     def position(self, operation: Operation) -> int | None:
         """The argument that a call is made on, if any of them is an object under test."""
-        objects = [at for at, sort in enumerate(operation.arguments) if sort in self.objects]
-        preferred = (operation.changed, operation.receiver, *objects)
-        return next((at for at in preferred if at in objects), None)
+        for at in (operation.changed, operation.receiver):
+            if at is not None and operation.arguments[at] in self.objects:
+                return at
+        return next(
+            (at for at, sort in enumerate(operation.arguments) if sort in self.objects), None
+        )

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from gent.binding.fragments import Fragment
 from gent.binding.inspection import member, only_changes
 from gent.binding.model import Bindings, Spelling
 from gent.binding.targets import VARIANT, Target
@@ -63,8 +64,23 @@ def adapted(spelling: Spelling, target: Target) -> Spelling:
     return spelling
 
 
-def _is_void(spelling: Spelling, owner: type | None) -> bool:
+def awaited(spelling: Spelling, target: Target) -> Spelling:
+    """A line that serves many classes, as it suits one whose method is a coroutine."""
+    if any(inspect.iscoroutinefunction(_method(spelling, owner)) for owner in target.owners):
+        return replace(spelling, code=Fragment(f"await {spelling.code.text}"))
+    return spelling
+
+
+def _method(spelling: Spelling, owner: type | None) -> Any:
+    """The method, where the line is one call of one."""
     match spelling.code.tree:
-        case ast.Expr(ast.Call(ast.Attribute(ast.Name(), name))) if owner:
-            return only_changes(member(owner, name))
-    return not spelling.code.is_expression
+        case ast.Expr(
+            ast.Call(ast.Attribute(ast.Name(), name))
+            | ast.Await(ast.Call(ast.Attribute(ast.Name(), name)))
+        ) if owner:
+            return member(owner, name)
+    return None
+
+
+def _is_void(spelling: Spelling, owner: type | None) -> bool:
+    return not spelling.code.is_expression or only_changes(_method(spelling, owner))

@@ -43,7 +43,12 @@ def find_targets(spec: Spec, impls: Sequence[str], imports: Imports) -> dict[Sor
             raise error(
                 f"`{name}` in `--impl {written}` is not a sort with constructors", hint=hint
             )
-        chosen.setdefault(sort, []).append(load_implementation(dotted))
+        # One class serves `Stack` whatever its elements are.
+        alike = [
+            s for s in spec.sorts_of_kind("data") if sort and s.name.startswith(f"{sort.name}[")
+        ]
+        for each in (sort, *alike):
+            chosen.setdefault(each, []).append(load_implementation(dotted))
     if sum(len(each) > 1 for each in chosen.values()) > 1:
         raise error("only one sort may have several classes")
     for first, *others in list(chosen.values()):

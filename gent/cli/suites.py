@@ -30,7 +30,7 @@ _check_option = click.option(
 @click.command(
     epilog=examples(
         "gent compile mutable_set --impl mypkg.MySet -o tests/test_my_set.py",
-        "gent compile stack --impl list --bind 'push(s, e) does s.append(e)' --bind 'peek(s) is s[-1]'",
+        "gent compile queue --impl list --bind 'dequeue(q) does q.pop(0) returns front(q)'",
         "gent compile --check",
     )
 )

@@ -128,7 +128,6 @@ class TestWriter:
         # A parameter must not hide what the body calls.
         called = {target.partition(".")[0], "asyncio", *harness().names}
         local = Names(called | {kind.__name__ for kind in routine.declared})
-        local.taken -= {"l", "I"}
         parameters = [local.fresh(each.name) for each in inputs.parameters]
         # An object is built inside its test, so that a broken constructor fails only that test.
         is_lazy = [

@@ -17,7 +17,10 @@ from gent.suite.model import Section, Suite
 _HARNESS = (
     "What runs the calls beside the model, and explains a failure. It is the same in every suite."
 )
-_NOT_CODE = re.compile(r'"""[\s\S]*?"""|#.*')
+# Strings and comments, but not f-strings, which hold code.
+_NOT_CODE = re.compile(
+    r'''"""[\s\S]*?"""|(?<![fF])(?:"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|#.*'''
+)
 
 
 def emit(suite: Suite) -> str:

@@ -120,7 +120,11 @@ def _axiom_names(axiom: Axiom) -> str:
         name += "_holds" if len(found) == 1 else f"_and_{snake_case(found[1].operation.name)}"
     if condition is None:
         return name
-    kept = [snake_case(word) for word in spelled(show(condition)) if word != "and"]
+    kept = [
+        word if word.isdigit() else snake_case(word)
+        for word in spelled(show(condition))
+        if word != "and"
+    ]
     longer = ["_".join([name, "if", *kept[:length]]) for length in (3, 6)] if kept else []
     return " ".join([*longer, name])
 

@@ -137,8 +137,8 @@ class Oracle:
         self.ranks.keep({part for sort, part in parts if sort in self._elements})
         self._summaries.keep(live)
         model.terms = {key: each for key, each in model.terms.items() if each in live}
-        for table in (*model.memos, model.held, likeness.normal_forms, likeness.differences):
-            table.clear()
+        model.forget()
+        likeness.forget()
         self.believe({})
         self._collect_at = model.steps + len(self.ranks.values) + 2000 + 20 * len(live)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
+from functools import cached_property
 from typing import Any
 
 from gent.oracle.algebra import Algebra
@@ -35,6 +36,14 @@ class Evaluator:
         }
         self._compiled: dict[tuple[Term, tuple[Var, ...]], Callable[..., Value]] = {}
 
+    @cached_property
+    def _prefixes(self) -> dict[Sort, str]:
+        """Elements are shown as `e0`, `e1`, unless the spec has variables named like that."""
+        names = (each.name for axiom in self.spec.axioms for each in variables(axiom.formula))
+        taken = {name[0] for name in names if name[1:].isdigit()}
+        lower = {sort: sort.name.lower() for sort in self.spec.sorts_of_kind("parameter")}
+        return {sort: name if name[0] in taken else name[0] for sort, name in lower.items()}
+
     def is_state(self, sort: Sort) -> bool:
         """Whether the sort has constructors and is no enumeration."""
         return sort in self.translator.states
@@ -66,6 +75,9 @@ class Evaluator:
             self.model.believe({})
         return asked
 
+    def gave_up_on(self, operation: Operation) -> bool:
+        return self._functions[operation] in self.model.budgets
+
     def unpack(self, state: State) -> tuple[Operation, tuple[Value, ...]]:
         return self.operations[state[0]], state[1:]
 
@@ -94,7 +106,7 @@ class Evaluator:
         if isinstance(value, Missing):
             return value.value
         if sort.kind == "parameter":
-            return f"{sort.name[0].lower()}{value}"
+            return f"{self._prefixes[sort]}{value}"
         if not isinstance(value, State):
             return str(value).lower() if sort == BOOL else str(value)
         operation, arguments = self.unpack(value)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from itertools import groupby
 from textwrap import indent
 
-from gent.names import Names, docstring, snake_case
+from gent.names import Names, docstring, readable, snake_case
 from gent.oracle.algebra import Algebra
 from gent.spec.model import (
     OPPOSITES,
@@ -250,7 +250,7 @@ class Translator:
 
 def _variable(variable: Term, names: Names) -> str:
     assert isinstance(variable, Var)
-    return names.fresh(snake_case(variable.name), snake_case(variable.sort.name))
+    return names.fresh(*readable(variable.name), snake_case(variable.sort.name))
 
 
 def _may_divide_by_zero(term: Prim) -> bool:

@@ -111,6 +111,7 @@ class Samples:
             found = self._deep[sort] = list(self.values(sort, 12))
             random = Random(sort.name)
             growers = [each for each in self.generators(sort) if sort in each.arguments]
+            found += self.values(sort, 80)[12:] * (not growers)
             for walk in range(16 if growers and found else 0):
                 state = pick(random, found[:12])
                 favourite = growers[walk % len(growers)]

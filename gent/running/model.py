@@ -1,4 +1,4 @@
-"""What gent tells its pytest plugin, and what it hears back. Both pass through the scratch folder."""
+"""What gent tells its pytest plugin and what it hears back, through the scratch folder."""
 
 import json
 from dataclasses import asdict, dataclass, field

@@ -34,6 +34,7 @@ class Method:
     unchecked: bool = False
     may_refuse: bool = False
     drains: bool = False
+    joins: bool = False  # Whether it takes several objects.
 
     def __call__(self, *args: Any) -> Step:
         return Step(self, args)
@@ -45,7 +46,7 @@ class Method:
         return tuple(k for kind in kinds for k in (kind if isinstance(kind, tuple) else [kind]))
 
     def is_refusal(self, result: Any) -> bool:
-        return any(result is each or (each is not None and result == each) for each in self.refuses)
+        return any(type(result) is type(each) and result == each for each in self.refuses)
 
 
 class Law(NamedTuple):
@@ -81,7 +82,7 @@ class Suite:
         how.setdefault("at", objects[0] if objects else None)
 
         def decorate(function: Any) -> Method:
-            method = Method(function, signature, **how)
+            method = Method(function, signature, joins=len(objects) > 1, **how)
             spellings = self.methods.setdefault(signature.name, [])
             changes = signature.result in self.objects and signature.result in signature.arguments
             if not spellings and not changes and method.at is not None:

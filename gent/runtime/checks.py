@@ -33,7 +33,11 @@ def arguments(run: Run, step: Step, current: Subject) -> list[Any]:
             args.append(run.suite.abstract(sort, each))
             run.recent.append((sort, args[-1]))
         else:
-            args.append(current if each is ITSELF else construct(run, each, trusted=False))
+            is_route = type(each) is list and bool(each) and isinstance(each[0], Step)
+            if is_route:
+                args.append(construct(run, each, trusted=False))
+            else:
+                args.append(current if each is ITSELF else subject_of(run, each))
     return args
 
 
@@ -154,16 +158,22 @@ def assert_law(law: Law, *reals: Any, then: Sequence[Any] = ()) -> None:
     live = [each for each in args if isinstance(each, Subject)]
     values = [each.state if isinstance(each, Subject) else each for each in args]
     pairs = [pair for pair in zip(law.sorts, args, strict=True) if pair[1] not in live]
-    current, facts = run.functions, dict[Any, Any]()
+    current, facts, apart = run.functions, dict[Any, Any](), run.are_apart(live)
+    starts, made = {each: each.state for each in live}, list[Subject]()
+    visited = set(starts.values())
     for step in then:
         if isinstance(step, Step):
             current = run.perform(step.method, arguments(run, step, current)) or current
             facts |= current.last[2] if current.last else {}
-        else:
-            current = subject_of(run, step)
+            made.append(current)
+        elif (current := subject_of(run, step)).state is not starts[current]:
+            break  # An earlier chain has changed this object.
         run.recent += pairs
         observe(run, current, sweep=True)
         facts |= current.facts
-    run.focus([*live, current], facts)
+        visited.add(current.state)
+    # Choices are kept by state, and objects with a common past may have chosen differently there.
+    own = {key: value for key, value in facts.items() if not visited.isdisjoint(key[1])}
+    run.focus([*live, *made] if apart or not then else [], own if apart else {})
     if apply_law(run, law, values) is None and not (then and run.checks):
         pytest.skip("the spec leaves this open, and the class has no way to show its choice")

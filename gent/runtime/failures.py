@@ -3,9 +3,10 @@ import inspect
 import re
 import textwrap
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import wraps
+from itertools import product
 from types import FrameType, SimpleNamespace
 from typing import Any
 
@@ -13,6 +14,7 @@ import pytest
 
 from gent.runtime.bindings import Method, Suite
 from gent.runtime.checks import RUNS
+from gent.runtime.elements import Mock
 from gent.runtime.observing import judge_choices
 from gent.runtime.run import Action, Mismatch, Refused, Run, Subject
 from gent.runtime.scripts import Script, standalone, statements_of
@@ -86,16 +88,35 @@ def explain(
         before = [text for action in actions if action in early for text in script.lines(action)]
         after = [text for action in actions if action not in early for text in script.lines(action)]
         drafts.append([*before, *values, *own, *after, *last])
-    about = dict.fromkeys([test.__doc__ or "", *(mismatch.axioms if mismatch else "").splitlines()])
-    lines = [" ".join(each.split()) for each in about if each.strip()]
+    about = [test.__doc__ or "", *(mismatch.axioms if mismatch else "").splitlines()]
+    lines = list(dict.fromkeys(" ".join(each.split()) for each in about if each.strip()))
     if mismatch:
         lines.insert(0, f"{script.lines(culprit, '{call}')[-1]} {mismatch}")
+    for action in shared([*log, culprit] if mismatch and len(log) < 40 else [])[:1]:
+        name = action.doer.signature.name
+        lines.append(
+            f"What `{name}` gives must share nothing that changes with its argument. "
+            f"If the class does not promise that, add --bind 'hidden {name}'."
+        )
     if mismatch and mismatch.__cause__:
         frames = traceback.extract_tb(mismatch.__cause__.__traceback__)
         theirs = [each for each in frames if each.filename != frame.f_code.co_filename]
         lines += ["", "".join(traceback.format_list(theirs[-4:])).rstrip()] * bool(theirs)
     code = simplest(run.suite, drafts, source, verify=not hung)
     return "\n".join([*lines, "", "To reproduce:", textwrap.indent(code, "    ")])
+
+
+def shared(log: list[Action]) -> list[Action]:
+    """The calls whose result and argument both go on to matter, and one of them to change."""
+    found = []
+    for at, action in enumerate(log):
+        pair = {action.result, action.result and action.result.origin}
+        later = log[at + 1 :]
+        used = {each for other in later for each in other.args if isinstance(each, Subject)}
+        changes = any(other.result in pair and other.result in other.args for other in later)
+        if action.result not in action.args and pair <= used and changes:
+            found.append(action)
+    return found
 
 
 def bearing_on(log: list[Action], needed: set[int]) -> list[Action]:
@@ -140,44 +161,63 @@ def own_statements(source: str, frame: FrameType, line: int) -> list[str]:
 def simplest(suite: Suite, drafts: list[list[str]], source: str, verify: bool) -> str:
     """The shortest script that still fails, with plain numbers for the mocks if those will do."""
     pools = {pool.label: pool for pool in suite.elements.values()}
+    spelled = re.findall(r"\b(\w+)\[(\d+)\]", "\n".join(drafts[-1]))
+    mocks = {f"{name}[{rank}]": pools[name][int(rank)] for name, rank in spelled if name in pools}
+    fixtures = [name for name in vars(given) if name not in ("Impl", "tmp_path")]
 
-    def written(lines: list[str], plain: Callable[[Any], str] | None) -> str:
-        def element(found: re.Match[str]) -> str:
-            pool, rank = pools.get(found[1]), int(found[2])
-            if pool is None or plain is None:
-                return found[0]
-            return repr(pool[rank]) if rank in pool.given else plain(pool[rank])
-
-        text = re.sub(r"\b(\w+)\[(\d+)\]", element, "\n".join(lines))
+    def written(lines: list[str], plain: dict[str, Any]) -> str:
+        text = "\n".join([*(f"# {name} is your pytest fixture." for name in fixtures), *lines])
+        text = re.sub(r"\b\w+\[\d+\]", lambda e: repr(plain[e[0]]) if e[0] in plain else e[0], text)
         text = text.replace("given.Impl", getattr(getattr(given, "Impl", None), "__name__", ""))
         text = text.replace("dir=given.tmp_path", "").replace("given.", "")
         return standalone(text.splitlines(), source)
 
+    options = [*plain_values(mocks), {}]
     # A script is only tried out where it can neither hang nor leave anything behind.
-    verify = verify and not (suite.cleanups or set(vars(given)) - {"Impl"})
-    if verify:
-        for plain in (
-            lambda e: str(e.rank),
-            lambda e: str(hash(e)),
-            lambda e: str(e.rank + 1 if e else 0),
-            lambda e: f"float({e.rank})",
-            None,
+    if not verify or suite.cleanups or set(vars(given)) - {"Impl"}:
+        return written(drafts[-1], options[0])
+    scripts = (written(draft, plain) for plain in options for draft in drafts)
+    return next(filter(fails_at_its_end, scripts), written(drafts[-1], {}))
+
+
+def plain_values(elements: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """Numbers that are equal, and in order, exactly where the mocks are."""
+    mocks: dict[str, Any] = {
+        text: each for text, each in elements.items() if isinstance(each, Mock)
+    }
+    operators = {
+        name
+        for each in mocks.values()
+        for name in vars(type(each))
+        if callable(getattr(each, name))
+    }
+    if any(name.startswith("__") for name in operators - {"__ge__"}):
+        return
+    ways: list[Callable[[Any], Any]] = [
+        lambda e: e.rank,
+        hash,
+        lambda e: e.rank + 1 if e else 0,
+        lambda e: float(e.rank),
+    ]
+    for way in ways:
+        if all(
+            (one == other) == (way(one) == way(other))
+            and ("__ge__" not in vars(type(one)) or (one >= other) == (way(one) >= way(other)))
+            for one, other in product(mocks.values(), repeat=2)
+            if type(one) is type(other)
         ):
-            for draft in drafts:
-                if fails_at_its_end(script := written(draft, plain)):
-                    return script
-    return written(drafts[-1], None if verify else lambda e: str(e.rank))
+            yield {text: way(each) for text, each in mocks.items()}
 
 
 def fails_at_its_end(script: str) -> bool:
     namespace: dict[str, Any] = {}
     try:
         *setup, last = ast.parse(script).body
-        exec(compile(ast.Module(setup, []), "<reproduction>", "exec"), namespace)
+        exec(compile(ast.Module(setup, []), "<reproduction>", "exec"), namespace)  # noqa: S102
     except Exception:
         return False
     try:
-        exec(compile(ast.Module([last], []), "<reproduction>", "exec"), namespace)
+        exec(compile(ast.Module([last], []), "<reproduction>", "exec"), namespace)  # noqa: S102
     except (NameError, AttributeError):
         return False
     except (Exception, pytest.fail.Exception):

@@ -15,13 +15,31 @@ class Likeness:
         self.rearrangements = rearrangements
         self.normal_forms: dict[Term, Term] = {}
         self.differences: dict[tuple[Term, Term], bool] = {}
+        self.nesting = self.fruitless = 0
+
+    def forget(self) -> None:
+        self.normal_forms.clear()
+        self.differences.clear()
 
     def same(self, left: Term, right: Term) -> bool:
         if left is right or self.normal(left) is self.normal(right):
             return True
-        if (left, right) not in self.differences:
-            self.differences[left, right] = bool(self.difference(left, right))
-        if self.differences[left, right]:
+        differ = self.differences.get((left, right))
+        if differ is None and self.nesting < 2:  # An observer may itself compare states.
+            doubts = self.model.doubts
+            looks = [
+                n for n, s in self.model.signatures.items() if s.result not in self.model.states
+            ]
+            self.nesting += 1
+            try:
+                differ = bool(self.difference(left, right, looks if self.nesting > 1 else None))
+            finally:
+                self.nesting -= 1
+            self.fruitless += not differ
+            rests_on_choices = self.model.ask is not None and doubts != self.model.doubts
+            if not self.nesting and not rests_on_choices:
+                self.differences[left, right] = differ
+        if differ:
             return False
         raise Open
 

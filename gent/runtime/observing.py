@@ -38,16 +38,22 @@ def observe(run: Run, subject: Subject, sweep: bool = False, inner: bool = False
         signature, first = spellings[0].signature, (run.turn + run.turn // 3) % len(spellings)
         gives_object = signature.result in suite.objects
         with_itself = signature.arguments.count(subject.sort) > 1
+        if size >= run.too_costly.get(signature.name, size + 1):
+            continue
         if (gives_object and inner) or (with_itself and not (sweep and size < 10)):
             continue
         pools = [[subject] if s == subject.sort else probes(s) for s in signature.arguments]
         for index in range(len(spellings)) if sweep else [first]:
             most = 1 if gives_object else 40 // len(pools) if sweep and index == first else few
             for args in some(run, pools, most):
+                effort = run.model.steps
                 try:
                     result = run.perform(spellings[index], args)
                 except Refused:
                     continue
+                if size > 20 and run.model.steps - effort > 20 * size:
+                    run.too_costly[signature.name] = size  # The model is far from linear here.
+                    break
                 if gives_object and result:
                     observe(run, result, sweep, inner=True)
                     if sweep and not any(part is result.state for _, part in parts(run, subject)):
@@ -91,7 +97,7 @@ def probes_for(
 ) -> tuple[Callable[[str], list[Any]], int]:
     """The arguments worth trying for each sort, the likeliest first, and the state's size."""
     suite, inside = run.suite, parts(run, subject, sweep)
-    size = run.model.depth_of(subject.state)
+    size = run.model.size_of(subject.state)
     del run.recent[:-6]
     found: Probes = {"bool": [False, True]}
 

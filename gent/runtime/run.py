@@ -54,6 +54,7 @@ class Run:
         self.functions = Subject(None, "", None)  # Holds the choices of calls on no object.
         self.readable: list[Subject] = []
         self.recent: list[tuple[str, Any]] = []
+        self.too_costly: dict[str, int] = {}  # From which size on an observer is left unread.
         self.reading: Method | None = None
         self.loop: Any = None
         self.nested = self.checks = self.turn = self.mark = 0
@@ -63,7 +64,9 @@ class Run:
         signature = method.signature
         values = tuple([each.state if type(each) is Subject else each for each in args])
         subject = self.functions if method.at is None else args[method.at]
-        if self.model.facts is not subject.facts:
+        if method.joins and len(objects := {a: None for a in args if type(a) is Subject}) > 1:
+            self.focus_on_several(subject, list(objects))
+        elif self.model.facts is not subject.facts:
             self.focus([subject], subject.facts)
         self.reading = method
         try:
@@ -77,11 +80,11 @@ class Run:
             return None
         if signature.result in self.suite.objects:
             return self.change(method, args, values, subject, expected)
-        if subject.facts:
-            if (signature.name, values) in subject.facts:  # A choice is read only once.
+        if facts := self.model.facts:
+            if (signature.name, values) in facts:  # A choice is read only once.
                 return self.suite.real(signature.result, expected)
             if (signature.name, values) in self.model.tentative:
-                subject.facts[signature.name, values] = expected
+                facts[signature.name, values] = expected
         actual = self.call(method, args, values, subject.collaborators)
         self.compare(actual, signature.result, expected, signature.rules)
         return actual
@@ -89,6 +92,18 @@ class Run:
     def focus(self, readable: list[Subject], facts: dict[Any, Any]) -> None:
         self.readable = readable
         self.model.believe(facts, self.ask)
+
+    def focus_on_several(self, subject: Subject, objects: list[Subject]) -> None:
+        """Facts are kept by state, and objects with a common past may have chosen differently."""
+        own = {key: value for key, value in subject.facts.items() if subject.state in key[1]}
+        apart = self.are_apart(objects)
+        self.focus(objects if apart else [], own if apart else {})
+
+    def are_apart(self, objects: list[Subject]) -> bool:
+        """Whether none is in a state that another is in, or has been in."""
+        states = [each.state for each in objects]
+        earlier = {part for _, part in self.model.parts(*states)}
+        return len(set(states)) == len(states) and earlier.isdisjoint(states)
 
     def ask(self, name: str, values: tuple[Any, ...]) -> Any:
         """Read from the class a value that the axioms leave open."""
@@ -168,7 +183,8 @@ class Run:
             result = self.invoke(method.gives, reals, collaborators)
         if method.style == "either":
             result = state_after(subject.real, result)
-        facts = subject.facts
+        alone = all(each is subject or type(each) is not Subject for each in args)
+        facts = subject.facts if alone else {}
         if method.style == "is" or (method.style == "either" and result is not subject.real):
             origin = subject if subject.sort == sort else None
             subject = Subject(result, sort, subject.state, collaborators, origin=origin)
@@ -190,7 +206,7 @@ class Run:
         if several and not (isinstance(result, tuple) and len(result) == len(method.returns)):
             message = f"gave {result!r}, expected a tuple of {len(method.returns)}"
             raise Mismatch(message, f"assert {{call}} != {result!r}")
-        self.focus([], subject.facts)  # The object has moved on, so it cannot be asked any more.
+        self.focus([], self.model.facts)  # The object has moved on, so it cannot be asked any more.
         for index, (sort, term) in enumerate(method.returns):
             actual, part = (result[index], f"[{index}]") if several else (result, "")
             try:
@@ -199,8 +215,10 @@ class Run:
                 choice = doubt.args and not isinstance(doubt, Undefined)
                 if choice and self.model.signatures[doubt.args[0]].result == sort:
                     self.accept(doubt.args[0], doubt.args[1], actual, part)
-                    if attempt(term, *values) != subject.facts[doubt.args]:
-                        del subject.facts[doubt.args]  # The open call was only a part of the term.
+                    if attempt(term, *values) != self.model.facts[doubt.args]:
+                        del self.model.facts[
+                            doubt.args
+                        ]  # The open call was only a part of the term.
                         self.model.tentative.clear()
         if action.chosen:
             self.judge(self, subject)

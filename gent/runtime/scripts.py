@@ -46,6 +46,8 @@ class Script:
         if action.result and action.result is not origin:
             if self.last_uses.get(origin) is action and origin.sort == sort:
                 self.names.setdefault(owner, self.name(origin))
+            elif owner not in self.names and id(owner.real) not in self.locals:
+                self.names[owner] = self.fresh(sort[:1].lower())  # Even if it is an argument again.
             return [*lines, f"{self.name(owner)} = {call}"]
         return [*lines, call]
 

@@ -46,7 +46,7 @@ class Model:
         self.states = states
         self.signatures: dict[str, Signature] = {}
         self.terms: dict[tuple[Any, ...], Term] = {}
-        self.depths: dict[Term, int] = {}
+        self.sizes: dict[Term, int] = {}
         self.held: dict[str, dict[Term, int]] = {}
         self.memos: list[dict[Any, Any]] = []
         self.budgets: dict[Callable[..., Any], int] = {}
@@ -56,6 +56,10 @@ class Model:
     def believe(self, facts: dict[Any, Any], ask: Callable[..., Any] | None = None) -> None:
         self.facts, self.ask = facts, ask
         self.tentative: dict[Any, Any] = {}  # Results that hold only while these facts do.
+
+    def forget(self) -> None:
+        for table in (*self.memos, self.held, self.sizes):
+            table.clear()
 
     def term(self, *parts: Any) -> Term:
         return self.terms.get(parts) or self.terms.setdefault(parts, Term(parts))
@@ -131,8 +135,8 @@ class Model:
             self.forgot_at = self.steps
             for memo in self.memos:
                 memo.clear()
-        budget = self.budgets.get(value, 400_000)
-        self.deadline = self.steps + budget
+        budget = self.budgets.get(value, 40_000)
+        self.deadline, extended = self.steps + budget, False
         pending = [(value, args)]
         self.depth = 1
         try:
@@ -144,26 +148,29 @@ class Model:
                         return found
                 except TooDeep as deeper:
                     pending += [(inner, inner_args), deeper.args]
+                    if self.steps > self.deadline and not extended:  # Large states need more.
+                        size = sum(self.size_of(each) for each in args if isinstance(each, Term))
+                        self.deadline, extended = self.deadline + 200 * size, True
                 except Open:
                     if not pending:
                         raise
         finally:
             self.depth = 0
-        self.budgets[value] = max(budget // 8, 300)
+        self.budgets[value] = max(budget // 4, 300)
         raise Open
 
-    def depth_of(self, state: Term | None) -> int:
-        """How many calls lead to the state from its creator."""
-        chain = []
-        while state is not None and state not in self.depths:
-            chain.append(state)
-            signature = self.signatures[state[0]]
-            own = signature.result in signature.arguments
-            state = state[signature.arguments.index(signature.result) + 1] if own else None
-        depth = -1 if state is None else self.depths[state]
-        for each in reversed(chain):
-            depth = self.depths[each] = depth + 1
-        return max(depth, 0)
+    def size_of(self, state: Term | None) -> int:
+        """How many calls build the state, besides its creators."""
+        pending = [] if state is None or state in self.sizes else [state]
+        while pending:
+            signature = self.signatures[pending[-1][0]]
+            pairs = zip(signature.arguments, pending[-1][1:], strict=True)
+            inner = [part for sort, part in pairs if sort == signature.result]
+            if waiting := [part for part in inner if part not in self.sizes]:
+                pending += waiting
+            else:
+                self.sizes[pending.pop()] = bool(inner) + sum(self.sizes[part] for part in inner)
+        return 0 if state is None else self.sizes[state]
 
     def lacks(self, state: Term, sort: str, element: int) -> bool:
         """Whether the element is nowhere in the state. All such elements then behave alike."""

@@ -15,7 +15,7 @@ _STEPS = 2_000_000
 
 
 class _Cells(Unfolder):
-    """Every call of a parameter's operation is a free cell, so there is no limit on their number."""
+    """Every call of a parameter's operation is a free cell, and there may be many."""
 
     def call(self, operation: Operation, arguments: tuple[Smt, ...]) -> Encoded:
         return self._unfold(operation, arguments)

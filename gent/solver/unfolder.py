@@ -8,12 +8,12 @@ from gent.oracle.algebra import Algebra
 from gent.solver.encoder import Encoded, Encoder
 from gent.solver.session import Session
 from gent.solver.smt import Smt, all_of, apply, choose, negate, text
-from gent.spec.model import BOOL, App, Axiom, Operation, Sort, Spec, Term, Var, variables
-from gent.spec.rules import Rules
+from gent.spec.model import BOOL, App, Axiom, Operation, Sort, Spec, Term, Var, calls, variables
+from gent.spec.rules import Rules, dependencies
 
 _DEEPEST = 24
 _MOST_WORK = 6000
-_INSTANCES_OF_AN_AXIOM = 64
+_INSTANCES_OF_AN_AXIOM = 24
 
 
 class Built(NamedTuple):
@@ -62,7 +62,12 @@ class Unfolder(Encoder):
     def constrain(self, axioms: list[Axiom]) -> None:
         """Hold what no rule determines to the axioms, on the values in play."""
         pools = {sort: list(values) for sort, values in self.in_play.items()}
-        for axiom in axioms if self._open else ():
+        opened = {shape[0] for shape in self._open}
+        self._work = 0
+        for axiom in axioms:
+            mentioned = (call.operation for call in calls(axiom.formula))
+            if opened.isdisjoint(dependencies(self.spec, self.rules, mentioned)):
+                continue
             free = variables(axiom.formula)
             options = product(*(pools.get(each.sort, ()) for each in free))
             for values in islice(options, _INSTANCES_OF_AN_AXIOM):

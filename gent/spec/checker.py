@@ -14,6 +14,7 @@ from gent.spec.model import (
     Sort,
     Spec,
     Temporal,
+    Term,
     Var,
     calls,
     variables,
@@ -175,8 +176,7 @@ class _Checker:
                     self._add_domain(sorter, entry.formula)
                 else:
                     formula = sorter.term(entry.formula, BOOL)
-                    used = [call.operation.of_parameter for call in calls(formula)]
-                    abstract = scope.is_parameter or (bool(used) and all(used))
+                    abstract = _is_about_parameters(formula, scope)
                     self.axioms.append(Axiom(formula, entry.formula.span, label, abstract))
 
     def _add_domain(self, sorter: Sorter, statement: tree.Expression) -> None:
@@ -244,3 +244,9 @@ class _Checker:
                         message = f"the domain of `{operation.name}` depends on itself"
                         raise error(message, domain.span)
                 needed += [call.operation for call in called if call.operation not in needed]
+
+
+def _is_about_parameters(formula: Term, scope: Scope) -> bool:
+    """Whether an axiom speaks of parameters alone, with at most an enumeration's constants."""
+    used = [c.operation for c in calls(formula) if c.operands or not c.operation.constructor]
+    return all(each.of_parameter for each in used) and (scope.is_parameter or bool(used))

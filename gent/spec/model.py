@@ -37,7 +37,7 @@ class Operation:
     def gives_state(self) -> bool:
         return self.result.kind == "data"
 
-    @property
+    @cached_property
     def receiver(self) -> int | None:
         """The position of the argument that the operation is called on."""
         for sort in (self.home, self.result):
@@ -45,7 +45,7 @@ class Operation:
                 return self.arguments.index(sort)
         return None
 
-    @property
+    @cached_property
     def changed(self) -> int | None:
         """The position of the first argument of the result's sort, if that is a data sort."""
         if self.gives_state and self.result in self.arguments:
@@ -73,7 +73,7 @@ class App(NamedTuple):
 
 
 class Prim(NamedTuple):
-    """A built-in operator. `if` is (conclusion, condition) and `when` is (condition, then, else)."""
+    """A built-in operator. `if` has (conclusion, condition), `when` (condition, then, else)."""
 
     symbol: str
     operands: tuple["Term", ...]

@@ -175,8 +175,8 @@ def _computes(spec: Spec, rule: Rule) -> bool:
     if operation.of_parameter:
         return False
     if operation.constructor:
-        if spec.is_enumeration(operation.result):
-            return False
+        if spec.is_enumeration(operation.result) or _matches_stuck(rule):
+            return False  # Such as `add(draw(H), some(H)) = H`, which is about `draw`.
         return not _only_constructors(rule.value) or _size(rule.value) <= _size(rule.call)
     # A call on the same arguments in another order, or on larger ones, never comes to an end.
     return not any(

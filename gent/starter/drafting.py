@@ -142,7 +142,8 @@ class Draft:
             yield self._declarations([each for variables in partial.values() for each in variables])
             yield "// TODO: say when each of these calls is accepted."
         for at, variables in partial.items():
-            yield f"// {self._call(self.operations[at], self._initial(self.sort), variables)} if ...;"
+            call = self._call(self.operations[at], self._initial(self.sort), variables)
+            yield f"// {call} if ...;"
 
     def _axioms(self) -> Iterator[str]:
         pairs = product(self.observers, [self.make, *self.modifiers])
@@ -170,7 +171,8 @@ class Draft:
             # An exception of the user's own would need an import. Without `raises`, any will do.
             is_built_in = member.raises and all(hasattr(builtins, each) for each in member.raises)
             raises = f" raises {', '.join(member.raises)}" if is_built_in else ""
-            line = f"{operation.name}({parameters}) {'does' if member.changes else 'is'} {code}{raises};"
+            verb = "does" if member.changes else "is"
+            line = f"{operation.name}({parameters}) {verb} {code}{raises};"
             gives = member.changes and member.result not in ("", "None", "Self")
             yield line + "  // TODO: check its result with `returns TERM`." * gives
         for kind, sort in self.parameters.items():

@@ -45,7 +45,8 @@ class Extension:
         lines = self.lines or [f"// Lines here replace {self.parent}'s for the same operation."]
         return "\n".join(
             [
-                f"// {self.impl} is held to the library's {self.parent}: see `gent show {self.parent}`.",
+                f"// {self.impl} is held to the library's {self.parent}: "
+                f"see `gent show {self.parent}`.",
                 f"specification {self.name} extends {self.base.name}",
                 "  // Operations, domains and axioms of your own go here.",
                 "end specification",

@@ -52,7 +52,7 @@ def _class_made_by(factory: Any, impl: str) -> type:
 
 
 def _spec_name(impl: str) -> str:
-    """The class's name, unless the library has it: specs beside a file come before the library's."""
+    """The class's name, unless the library has it: a spec beside a file would hide that one."""
     name = identifier(impl.replace(":", ".").rpartition(".")[2])
     name = name[0].upper() + name[1:]
     finder = Finder()

@@ -7,10 +7,18 @@ from gent.binding.model import Bindings
 from gent.errors import counted
 from gent.goals.model import Family, Goal
 from gent.names import Names
+from gent.spec.model import Axiom
 from gent.states.chart import charts
 from gent.states.describe import Description
 from gent.suite import support
-from gent.suite.cases import Witness, detours, further_witnesses, larger, routed
+from gent.suite.cases import (
+    Witness,
+    arbitrary_witnesses,
+    detours,
+    further_witnesses,
+    larger,
+    routed,
+)
 from gent.suite.equality import equality_tests
 from gent.suite.families import FamilyTest
 from gent.suite.histories import Histories, function_tests
@@ -24,6 +32,7 @@ from gent.suite.writer import Writer
 
 # Witnesses beyond the least are added while the axioms' tests have fewer cases than this.
 _CASES = {"quick": 0, "normal": 110, "thorough": 3000}
+_ARBITRARY = {"quick": 4, "normal": 12, "thorough": 60}
 
 
 def assemble(
@@ -40,7 +49,8 @@ def assemble(
         [route for routes in detoured.values() for route in routes],
         [route for each in moves.values() for route in larger(each)],
     ]
-    of_goals, covered, not_run = _goal_tests(writer, pools, _CASES[depth])
+    watched = watched_axioms(writer)
+    of_goals, covered, not_run = _goal_tests(writer, pools, watched, depth)
 
     tests = [each.alpha_omega() for each in histories] + of_goals
     for sort, each in moves.items():
@@ -64,16 +74,17 @@ def assemble(
     tests += [test for each in histories for test in each.longer()]
 
     drains = [drain for each in moves.values() for drain in each.drains]
-    after = support.model(writer, watched_axioms(writer), drains)
+    after = support.model(writer, watched, drains)
     builders = Section("States that tests start from.", tuple(writer.builder_definitions()))
     writer.notes += [
         f"{family.span.place} has many atoms, so its goals cover each atom's own effect (MC/DC)"
         for family in analysis.families
         if not family.exhaustive
     ]
+    spec = analysis.spec
     subject = " and ".join(bindings.titles) or "the refinement"
     return Suite(
-        f"Tests of {subject} against the spec {analysis.spec.name} ({analysis.spec.span.source.file_name}).",
+        f"Tests of {subject} against the spec {spec.name} ({spec.span.source.file_name}).",
         tuple(bindings.imports),
         (mocks, builders),
         tuple(test for test in tests if test.body),
@@ -86,7 +97,7 @@ def assemble(
 
 
 def _goal_tests(
-    writer: Writer, pools: list[list[Route]], most_cases: int
+    writer: Writer, pools: list[list[Route]], watched: dict[Axiom, bool], depth: str
 ) -> tuple[list[Test], dict[str, str], dict[str, str]]:
     """The tests, the test of each goal, and the reason for each witnessed goal with none."""
     analysis = writer.analysis
@@ -102,7 +113,7 @@ def _goal_tests(
                     tested[goal.id] = family
                 else:
                     not_run[goal.id] = reason
-    room = most_cases - len(tested)
+    room = _CASES[depth] - len(tested)
     for routes in pools:
         useful = [
             f for f, draft in drafts.items() if draft.rows and f.kind != "equality" and room > 0
@@ -114,5 +125,9 @@ def _goal_tests(
         for family, goal, witness in turns[: max(room, 0)]:
             drafts[family].add(goal, witness)
             room -= 1
+    for family, draft in drafts.items():
+        if isinstance(family.source, Axiom) and watched.get(family.source):
+            for witness in arbitrary_witnesses(writer, family, _ARBITRARY[depth]):
+                draft.add(Goal("any", "axiom", ()), witness)
     tests = {family: draft.test() for family, draft in drafts.items() if draft.rows}
     return list(tests.values()), {goal: tests[f].name for goal, f in tested.items()}, not_run

@@ -16,6 +16,10 @@ class BlockWriter(Lowering):
         if isinstance(atom, Prim) and atom.operands[0].sort in self.bindings.objects:
             left, right = atom.operands
             self._compare_objects(left, right, equal=value == (atom.symbol == "="))
+        elif isinstance(atom, Prim) and self._compares_members(atom):
+            one, other = (self._known(each) for each in atom.operands)
+            flag = self._hole(atom, repr(value), f"{one}_equals_{other}")
+            self.block.lines.append(f"assert ({one} == {other}) == {flag}")
         elif self._is_real(atom) and not self._is_hidden_state(atom):
             self._assert(self._expression(atom), atom, value)
         else:
@@ -67,9 +71,12 @@ class BlockWriter(Lowering):
         if any(v.sort.kind == "data" and not self._is_bound(v) for v in parameters):
             raise Unreachable
         arguments = [self._argument(each, owned=True) for each in parameters]
-        named = dict(zip(parameters, arguments, strict=True))
-        chains = (self._chain(call, named) for call in calls(axiom.formula))
-        if then := max(chains, key=len, default=[]):
+        named = dict[Term, str](zip(parameters, arguments, strict=True))
+        chains = sorted((self._chain(call, named) for call in calls(axiom.formula)), key=len)
+        longest = [
+            c for at, c in enumerate(chains) if all(c != d[: len(c)] for d in chains[at + 1 :])
+        ]
+        if then := [item for chain in reversed(longest) for item in chain]:
             arguments.append(f"then=[{', '.join(then)}]")
         asked = self.evaluator.open_calls(axiom.formula, self._states())
         if len(then) < 2 and not any(each in self.bindings.spellings for each in asked):
@@ -77,7 +84,7 @@ class BlockWriter(Lowering):
         self.block.lines.append(f"assert_law({', '.join([self.writer.law(axiom), *arguments])})")
         return self._finished()
 
-    def _chain(self, term: Term, named: Mapping[Var, str]) -> list[str]:
+    def _chain(self, term: Term, named: Mapping[Term, str]) -> list[str]:
         """The object and the steps that lead to a state."""
         if term.sort not in self.bindings.objects or isinstance(term, Prim):
             return []
@@ -92,7 +99,7 @@ class BlockWriter(Lowering):
         if self.evaluator.value(term, self._states()) is Missing.UNDEFINED:
             return []
         texts = [
-            f"[{', '.join(self.writer.items(self._route(each).steps))}]"
+            named.get(each) or f"[{', '.join(self.writer.items(self._route(each).steps))}]"
             if each.sort in self.bindings.objects
             else self._known(each)
             for each in others
@@ -102,6 +109,13 @@ class BlockWriter(Lowering):
     def _cause(self, cause: Term, spelling: Spelling, call: App) -> Value:
         values = dict(zip(spelling.parameters, map(self._value, call.operands), strict=True))
         return self.evaluator.value(cause, values)
+
+    def _compares_members(self, atom: Prim) -> bool:
+        """Whether it is `X = Y` for an enumeration, which fails if two members are one value."""
+        members = self.bindings.members
+        return atom.symbol == "=" and all(
+            isinstance(e, Var) and e.sort in members for e in atom.operands
+        )
 
     def _is_hidden_state(self, atom: Term) -> bool:
         first = atom.operands[0] if isinstance(atom, Prim) else None

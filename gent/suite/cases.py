@@ -68,6 +68,15 @@ def further_witnesses(
             yield goal, witness
 
 
+def arbitrary_witnesses(writer: Writer, family: Family, most: int) -> Iterator[Witness]:
+    """Instances of a law about open values that no one object's history can try."""
+    sorts = [each.sort for each in family.variables]
+    if sum(sort in writer.bindings.objects for sort in sorts) > 1:
+        instances = islice(writer.analysis.samples.wide(sorts, family.name), 3 * most)
+        distinct = (values for values in instances if len(set(values)) == len(values))
+        yield from islice(filter(None, (routed(writer, family, each) for each in distinct)), most)
+
+
 def _repeats(writer: Writer, values: tuple[Value, ...], sorts: Sequence[Sort] = ()) -> int:
     """Equal elements can hide a mistake, so a witness should have no more than its goal needs."""
     states = [each for each in values if isinstance(each, State)]

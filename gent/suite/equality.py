@@ -1,8 +1,10 @@
 """Tests of `==` beyond its laws: other routes to a state, near misses, and foreign objects."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from gent.names import snake_case
+from gent.oracle.evaluator import State
 from gent.suite.blocks import must_differ
 from gent.suite.model import Case, Test
 from gent.suite.moves import Moves
@@ -25,6 +27,11 @@ def equality_tests(moves: Moves, detours: list[Route], seed: int) -> Iterator[Te
                 same.append((base, other))
             elif must_differ(writer, base.state, other.state):
                 different.append((base, other))
+    different += [
+        pair
+        for pair in islice(_rearranged(moves), 8)
+        if must_differ(writer, *(e.state for e in pair))
+    ][:5]
     same += [(each, route) for each in detours if (route := writer.router.route(each.state))]
     kind = snake_case(moves.sort.name)
 
@@ -55,3 +62,15 @@ def _bases(moves: Moves, seed: int) -> Iterator[Route]:
             closed = moves.evaluator.model.is_closed(walk.state)
             if closed and (route := moves.writer.router.route(walk.state)):
                 yield route
+
+
+def _rearranged(moves: Moves) -> Iterator[tuple[Route, Route]]:
+    """Small states that hold the same values in another order, or another shape."""
+    writer, first = moves.writer, dict[object, Route]()
+    for state in writer.analysis.samples.values(moves.sort, 40) * moves.evaluator.is_state(
+        moves.sort
+    ):
+        held = sorted(p for p in moves.evaluator.model.parts(state) if not isinstance(p[1], State))
+        if held and (route := writer.router.route(state)):
+            if (other := first.setdefault(tuple(held), route)) is not route:
+                yield other, route

@@ -67,14 +67,15 @@ class FamilyTest:
             name for name in dict.fromkeys(n for r in self.rows for n in r.values) if name in used
         ]
         own = set(self.vocabulary.parameters.values())
+        guards = set(re.findall(r"\w+", " ".join(re.findall(r"(?m)^if .*", text))))
         columns = {name: [row.values.get(name, "None") for row in self.rows] for name in names}
+        given = {
+            name: {row.values[name] for row in self.rows if name in row.values} for name in names
+        }
         fixed = {
-            name: values.pop()
-            for name, column in columns.items()
-            if name not in own
-            and len(values := set(column) - {"None"}) == 1
-            and f"{name} is not None" not in text
-            and not re.search(rf"if .*\b{name}\b", text)
+            name: given[name].pop()
+            for name in names
+            if name not in own | guards and len(given[name]) == 1
         }
         names = [name for name in names if name not in fixed]
         cases: dict[tuple[str, ...], Case] = {}
@@ -179,7 +180,8 @@ class FamilyTest:
         ]
         for name in dict.fromkeys(name for row in self.rows for name in row.values):
             column = [row.values.get(name) for row in self.rows]
-            if len(set(column)) > 2:
+            # One of the user's own values may be None itself.
+            if len(set(column)) > 2 and not any("[" in e or e == "None" for e in column if e):
                 options.append((f"{name} is not None", tuple(each is not None for each in column)))
         if guard := next((text for text, cases in options if cases == where), None):
             return guard

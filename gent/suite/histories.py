@@ -92,8 +92,8 @@ class Histories:
         if moves.shrinkers:
             churn = [self._churn(f"{number} {size}", size) for size in (3, 6)]
             yield "churn", "Elements come and go while the size stays.", churn
-            ordered = [self._climb(f"{number} {way}", 18, way) for way in (1, -1)]
-            yield "elements_in_order", "Ascending elements, then descending ones.", ordered
+        ordered = [self._climb(f"{number} {way}", 18, way) for way in (1, -1)]
+        yield "elements_in_order", "Ascending elements, then descending ones.", ordered
         peaks = (8, 32) if quick else (8, 16, 32, 256 if number == 5 else 128)
         for peak in peaks if moves.shrinkers else peaks[-1:]:
             history = self._climb(f"{number} {peak}", peak + 3)
@@ -174,12 +174,15 @@ class Histories:
             return []
         noise = 0 if in_order else 0.2 if peak < 40 else 0.04
         favourite = [pick(walk.random, moves.growers)] if in_order else moves.growers
-        passed = set()
+        passed, model = set(), moves.evaluator.model
         for _ in range(2 * peak):
             if walk.chance(noise) and walk.size > 2:
                 walk.shrink()
+            effort = model.steps
             if walk.size >= peak or not walk.grow(favourite):
                 break
+            if walk.size > 32 and model.steps - effort > 20 * walk.size:
+                break  # The model is far from linear, and the suite would be as slow.
             if walk.size - 1 in THRESHOLDS and walk.size not in passed and 3 * walk.size > peak:
                 passed.add(walk.size)
                 walk.steps.append(SWEEP)

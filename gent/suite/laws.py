@@ -5,7 +5,8 @@ from itertools import chain, islice
 from gent.names import docstring
 from gent.oracle.evaluator import Missing, State
 from gent.oracle.python import operation_name, sort_name
-from gent.spec.model import Axiom, Operation, Var, calls, variables
+from gent.spec.formulas import atoms, branched
+from gent.spec.model import Axiom, Operation, Prim, Var, calls, variables
 from gent.spec.rules import dependencies
 from gent.spec.show import show_axiom
 from gent.suite.writer import Writer
@@ -24,6 +25,11 @@ def watched_axioms(writer: Writer) -> dict[Axiom, bool]:
     open_operations = set()
     mentioned = (call.operation for axiom in constraints for call in calls(axiom.formula))
     involved = dependencies(spec, evaluator.rules, mentioned)
+    compared = (
+        a for axiom in constraints for a in atoms(branched(axiom.formula)) if isinstance(a, Prim)
+    )
+    if any(evaluator.is_state(atom.operands[0].sort) for atom in compared):
+        involved = list(spec.operations)  # States are compared through every observer.
     for operation in sorted(spec.operations, key=lambda each: not each.gives_state):
         if operation.constructor or not (
             constraints and (operation in involved or operation.gives_state)
@@ -39,8 +45,9 @@ def watched_axioms(writer: Writer) -> dict[Axiom, bool]:
                 open_operations.add(operation)
             elif isinstance(value, State) and value[0] == operation_name(operation):
                 stuck.append(value)
+    unsettled = open_operations | {evaluator.unpack(state)[0] for state in stuck}
     opens = {
-        axiom: open_operations.intersection(call.operation for call in calls(axiom.formula))
+        axiom: unsettled.intersection(call.operation for call in calls(axiom.formula))
         for axiom in constraints
     }
     shown = bool(open_operations & writer.bindings.spellings.keys())

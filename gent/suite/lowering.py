@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from gent.binding.fragments import operand
 from gent.binding.model import Spelling
-from gent.names import Names, snake_case
+from gent.names import Names, readable, snake_case
 from gent.oracle.evaluator import Missing, Value
 from gent.spec.formulas import is_connective
 from gent.spec.model import BOOL, App, Prim, Term, Var, calls, substitute, variables
@@ -37,7 +37,7 @@ class Vocabulary:
         self.names: Names = writer.names.inner()
         self._given: dict[object, str] = {}
         self.locals = {
-            v: self.names.fresh(snake_case(v.name), snake_case(v.sort.name)) for v in free
+            v: self.names.fresh(*readable(v.name), snake_case(v.sort.name)) for v in free
         }
         self.parameters = dict(self.locals)
         for variable in (each for each in free if each.sort in writer.bindings.objects):
@@ -105,6 +105,10 @@ class Lowering:
 
     def _route(self, term: Term) -> Route:
         value = self.values[term] if isinstance(term, Var) else self._value(term)
+        size_of = self.evaluator.model.size_of
+        given = sum(len(each.steps) for each in self.values.values() if isinstance(each, Route))
+        if not isinstance(value, Route) and size_of(value) > 60 + 2 * given:
+            raise Unreachable  # Such as a power of two numbers, as so many calls of `succ`.
         route = value if isinstance(value, Route) else self.writer.router.route(value)
         if route is None:
             raise Unreachable
@@ -171,6 +175,8 @@ class Lowering:
         self.block.lines.append(f"assert {truth} == {flag}")
 
     def _assert_state(self, objects: list[str], pattern: Term) -> None:
+        if not self.writer.can_observe(pattern.sort):
+            return
         if not isinstance(pattern, Var) and not self.evaluator.model.is_closed(
             self._value(pattern)
         ):
@@ -249,5 +255,6 @@ class Lowering:
         return spelling.code.with_names(dict(zip(names, arguments, strict=True))).text
 
     def _finished(self) -> Block:
-        self.block.lines[:0] = self._builds if self.block.lines else []
+        checks = any(line.startswith(("assert", "with ")) for line in self.block.lines)
+        self.block.lines = [*self._builds, *self.block.lines] if checks else []
         return self.block

@@ -47,7 +47,7 @@ class Moves:
         self.drains = [each for each in self.shrinkers if len(each.parameters) == 1]
 
     def size(self, state: State) -> int:
-        return self.evaluator.model.depth_of(state)
+        return self.evaluator.model.size_of(state)
 
     @contextmanager
     def guessing(self) -> Iterator[None]:

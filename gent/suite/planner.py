@@ -129,6 +129,8 @@ class Walk:
         at = self.writer.bindings.position(operation)
         values: list[Value] = []
         for index, sort in enumerate(operation.arguments):
+            if self.in_order and operation.arguments[index:].count(sort) > 1:
+                self._drawn[sort] -= 1  # Each call begins where the last one ended: a chain.
             values.append(self.state if index == at else self._value(sort, held))
         return tuple(values)
 
@@ -145,6 +147,8 @@ class Walk:
         changes = isinstance(after, State) and operation.result == self.moves.sort
         if not (wanted(after) if wanted else after is not Missing.UNDEFINED):
             return False
+        if changes and self.state and self.moves.size(after) > max(self.largest, self.size + 5):
+            return False
         if changes and self.moves.shrinkers and self.moves.size(after) > self.largest:
             return False
         at = bindings.position(operation)
@@ -153,8 +157,9 @@ class Walk:
             if index == at or (values[index] is self.state and self.chance(0.6)):
                 arguments[index] = ITSELF
             elif sort in bindings.objects:
-                arguments[index] = self.writer.router.route(values[index])
-        if None in arguments or any(isinstance(a, Route) and len(a.steps) > 14 for a in arguments):
+                is_small = self.moves.size(values[index]) < 14
+                arguments[index] = self.writer.router.route(values[index]) if is_small else None
+        if None in arguments:
             return False
         self.steps.append(Step(spelling, tuple(arguments), self.observed))
         self.moves.used[spelling] += 1
@@ -174,7 +179,7 @@ class Walk:
     def _held(self, sort: Sort) -> list[Value]:
         parts = self.evaluator.model.parts(self.state) if self.state else ()
         # In a large state, a call on an early element makes the model redo all that came after.
-        most = None if self.chance(0.25) else 48
+        most = None if self.chance(0.15) else 48
         return [part for name, part in islice(parts, most) if name == sort.name]
 
     def _value(self, sort: Sort, held: float) -> Value:
@@ -184,7 +189,7 @@ class Walk:
             return self._integer(held)
         if sort.kind != "parameter":
             return pick(self.random, self.writer.analysis.samples.scalars(sort))
-        if self.chance(held) and (inside := self._held(sort)):
+        if self.chance(held * (held > 0.2 or not self.in_order)) and (inside := self._held(sort)):
             ends = self.in_order or self.chance(0.3)
             return pick(self.random, [inside[0], inside[-1]] if ends else inside)
         count = min(self.elements, self.evaluator.algebra.sizes.get(sort, self.elements))
@@ -200,7 +205,7 @@ class Walk:
             return int(pick(self.random, self.writer.bindings.integers))
         if share < 0.25:
             return int(pick(self.random, self.writer.analysis.samples.integers))
-        if size > 40 and share > 0.7:
+        if size > 40 and share > 0.4:
             return int(size - pick(self.random, range(16)))
         if share < 0.55 and self.state:
             edges = self.writer.analysis.samples.edges(self.state)

@@ -8,6 +8,7 @@ from gent.oracle.evaluator import Evaluator, State, Value
 from gent.spec.model import Operation
 
 ITSELF, BACK, SWEEP = "ITSELF", "BACK", "SWEEP"  # As in gent.runtime.bindings.
+_LARGEST_ARGUMENT = 40  # Its calls are written out inside the step.
 
 
 class Step(NamedTuple):
@@ -52,7 +53,8 @@ class Router:
             if at == self.bindings.position(operation):
                 arguments[at] = ITSELF
             elif sort in self.bindings.objects:
-                arguments[at] = self.route(values[at])
+                is_small = self.evaluator.model.size_of(values[at]) <= _LARGEST_ARGUMENT
+                arguments[at] = self.route(values[at]) if is_small else None
         return None if None in arguments else Step(spelling, tuple(arguments))
 
     def _last_step(self, state: State) -> tuple[Step, State | None] | None:

@@ -23,6 +23,7 @@ def transition_tests(moves: Moves, description: Description) -> Iterator[Test]:
         return
     for mode, name in description.names.items():
         own = {t: call for t, call in chart.transitions.items() if t.source == mode}
+        name = f"{chart.sort.name}{name}" if len(writer.bindings.objects) > 1 else name
         where = f"{name}: {description.formula(mode)}"
         trips = list(_round_trips(moves, description, mode, own))
         about = f"Along the transition tree, then each way out of {where}"
@@ -83,6 +84,12 @@ def _sneak_paths(
 def _reach(writer: Writer, description: Description, state: State) -> History | None:
     """The way that exploration took to the state, or else the way that it is built."""
     origin, calls = description.chart.path(state)
+    if (
+        calls
+        and origin is None
+        and (at := writer.bindings.position(calls[0].operation)) is not None
+    ):
+        origin = calls[0].values[at]  # An object of another sort, which this one is made from.
     spellings = [writer.bindings.first(call.operation) for call in calls]
     steps = [
         s and writer.router.step(s, call.values) for s, call in zip(spellings, calls, strict=True)

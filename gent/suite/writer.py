@@ -62,6 +62,15 @@ class Writer:
             return False
         return not (self.awaits or self.bindings.collaborators or self.bindings.cleanups)
 
+    def can_observe(self, sort: Sort) -> bool:
+        bindings = self.bindings
+        return sort in bindings.comparable or any(
+            (at := bindings.position(each)) is not None
+            and each.arguments[at] == sort
+            and each.result != sort
+            for each in bindings.spellings
+        )
+
     def telling_operations(self, sort: Sort) -> set[str]:
         """The bound operations, but for those that `==` ignores and whatever depends on them."""
         if sort not in self._telling:

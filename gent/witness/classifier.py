@@ -10,6 +10,8 @@ from gent.spec.model import Prim, Term
 
 Instance = tuple[Value, ...]
 
+_OPEN_EQUALITIES = 25  # Each takes a whole search for a difference, so they have a budget.
+
 
 class Classifier:
     def __init__(self, evaluator: Evaluator, family: Family) -> None:
@@ -37,12 +39,14 @@ class Classifier:
         self, wanted: Iterable[Goal], instances: Iterable[Instance], most: int
     ) -> dict[Goal, Instance]:
         missing, found = set(wanted), {}
+        likeness = self.evaluator.likeness
+        patience = likeness.fruitless + _OPEN_EQUALITIES
         for instance in islice(instances, most if missing else 0):
             for goal in self.goals(instance):
                 if goal in missing:
                     found[goal] = instance
                     missing.remove(goal)
-            if not missing:
+            if not missing or likeness.fruitless > patience:
                 break
         return found
 
