@@ -1,4 +1,16 @@
-from gent.cli import main
+import gc
+
+
+def run() -> None:
+    # Modules and terms are many and live to the end, so collecting finds nothing, even at exit.
+    gc.set_threshold(100_000, 50, 50)
+    from gent.cli import main
+
+    try:
+        main(prog_name="gent")
+    finally:
+        gc.freeze()
+
 
 if __name__ == "__main__":
-    main(prog_name="gent")
+    run()

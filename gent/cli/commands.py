@@ -1,6 +1,5 @@
 """What every command shares: how it starts, and how it ends on bad input."""
 
-import gc
 import io
 import sys
 from typing import Any
@@ -18,7 +17,6 @@ class Commands(click.Group):
         return list(self.commands)  # In the order of use.
 
     def invoke(self, ctx: click.Context) -> Any:
-        gc.set_threshold(50_000, 50, 50)  # Terms are many and live long; collecting finds nothing.
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="backslashreplace")  # Names may be in any script.

@@ -96,13 +96,14 @@ def probes_for(
     run: Run, subject: Subject, sweep: bool = False
 ) -> tuple[Callable[[str], list[Any]], int]:
     """The arguments worth trying for each sort, the likeliest first, and the state's size."""
-    suite, inside = run.suite, parts(run, subject, sweep)
+    suite, inside = run.suite, list[tuple[str, Any]]()
     size = run.model.size_of(subject.state)
     del run.recent[:-6]
     found: Probes = {"bool": [False, True]}
 
     def probes(sort: str) -> list[Any]:
         if sort not in found:
+            inside[:] = inside or parts(run, subject, sweep)
             held = [each for name, each in (*reversed(run.recent), *inside) if name == sort]
             if sort == "int":
                 edges = [size, 0, -size, *held[:4], *suite.integers]

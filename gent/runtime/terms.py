@@ -1,4 +1,5 @@
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 ABSENT = -1  # Stands for any element that a state does not hold.
@@ -65,7 +66,12 @@ class Model:
         return self.terms.get(parts) or self.terms.setdefault(parts, Term(parts))
 
     def constructor(self, signature: str, domain: Any = None) -> Any:
-        return self.operation(signature, domain, constructor=True)(None)
+        value = self.operation(signature, domain, constructor=True)(None)
+        if domain is None:  # There is nothing to work out.
+            name = signature.partition(":")[0]
+            value = partial(self.term, name)
+            self.signatures[name] = self.signatures[name]._replace(value=value)
+        return value
 
     def operation(self, signature: str, domain: Any = None, constructor: bool = False) -> Any:
         """Decorates an operation's rules, which return None where none of them applies."""
@@ -91,7 +97,7 @@ class Model:
                             return self.term(name, *args)
                         raise Open(name, args)
                 self.steps += 1
-                if self.depth > 60 or self.steps > self.deadline:
+                if self.depth > 140 or self.steps > self.deadline:
                     raise TooDeep(value, args)
                 doubts = self.doubts
                 known[args] = None  # Marks a circle of rules.

@@ -145,8 +145,8 @@ def _fixture(writer: Writer) -> str:
     if bindings.variants:
         options += [f"params=[{', '.join(bindings.variants)}]", f"ids={bindings.variants!r}"]
         body.append("given.Impl = request.param")
-    body.append('monkeypatch.setattr(request.node, "obj", explained(suite, request.node.obj))')
-    parameters = dict.fromkeys(["request", "monkeypatch", *bindings.fixtures])
+    body.append("request.node.obj = explained(suite, inspect.unwrap(request.node.obj))")
+    parameters = dict.fromkeys(["request", *bindings.fixtures])
     head = (
         f"@pytest.fixture({', '.join(options)})\ndef _explain_failures({', '.join(parameters)}):\n"
     )

@@ -7,7 +7,7 @@ from itertools import islice, product
 
 from gent.errors import error
 from gent.oracle.algebra import Algebra, Given, Table
-from gent.oracle.evaluator import Evaluator
+from gent.oracle.evaluator import Evaluator, outcome
 from gent.oracle.samples import Samples
 from gent.spec.model import (
     BOOL,
@@ -119,8 +119,9 @@ def _broken_axiom(parameters: Spec, algebra: Algebra) -> Axiom | None:
             else samples.scalars(each.sort)
             for each in free
         ]
+        holds = evaluator.compiled(axiom.formula, free)
         for values in islice(product(*pools), 2000):
-            if evaluator.value(axiom.formula, dict(zip(free, values, strict=True))) is False:
+            if outcome(holds, values) is False:
                 return axiom
     return None
 

@@ -76,7 +76,14 @@ def _clashes(samples: Samples, far: Sequence[State]) -> Iterator[Clash]:
 def _suspects(evaluator: Evaluator) -> list[Axiom]:
     """The axioms that the evaluator does not satisfy just by following them."""
     if any(operation.constructor for operation in evaluator.rules.by_operation):
-        return [axiom for axiom in evaluator.spec.axioms if not axiom.of_parameter]
+        # An equation may reduce the very term that another axiom's pattern speaks of.
+        reducing = {each for each in evaluator.rules.by_operation if each.constructor}
+        return [
+            axiom
+            for axiom in evaluator.spec.axioms
+            if axiom in evaluator.rules.constraints
+            or any(call.operation in reducing for call in calls(axiom.formula))
+        ]
     return evaluator.rules.constraints
 
 

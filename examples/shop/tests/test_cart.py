@@ -1,4 +1,4 @@
-# Written by gent. Change the spec and compile again; edits here will be lost.
+# Written by gent. Change its source and run gent again; edits here will be lost.
 # ruff: noqa: B017, BLE001, PYI032, S102
 """Tests of shop.cart.Cart against the spec Cart (cart.congu).
 
@@ -9,10 +9,11 @@ import ast
 import inspect
 import re
 import textwrap
+import traceback
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import wraps
+from functools import cache, partial, wraps
 from itertools import islice, product
 from math import prod
 from types import CoroutineType, FrameType, SimpleNamespace
@@ -32,15 +33,18 @@ class Mock:
 
     def __init__(self, rank: int) -> None:
         self.rank = rank
+        spread = rank if rank % 4 == 2 else rank * 2654435761 % 2**32 - 2**31
+        self._hash = rank // 8 * 64 + 63 if rank % 4 < 2 else spread
 
     def __eq__(self, other: Any) -> Any:
-        return self.rank == other.rank if type(other) is type(self) else NotImplemented
+        return (
+            self.rank == other.rank
+            if other.__class__ is self.__class__
+            else NotImplemented
+        )
 
     def __hash__(self) -> int:
-        rank = self.rank
-        if rank % 4 < 2:
-            return rank // 8 * 64 + 63
-        return rank if rank % 4 == 2 else rank * 2654435761 % 2**32 - 2**31
+        return self._hash
 
     def __bool__(self) -> bool:
         return self.rank % 3 != 1
@@ -82,48 +86,56 @@ def after_add_p0_1():
     return build(make(), add(P[0], 1))
 
 
+def after_add_p0_3():
+    return build(make(), add(P[0], 3))
+
+
 def after_add_p1_1():
     return build(make(), add(P[1], 1))
+
+
+def after_add_p1_4():
+    return build(make(), add(P[1], 4))
 
 
 def after_add_p0_1_pay():
     return build(make(), add(P[0], 1), pay())
 
 
-def after_add_p1_4_add_p4_4():
-    return build(make(), add(P[1], 4), add(P[4], 4))
+def after_3_calls_358a():
+    return build(make(), add(P[6], 5), add(P[5], 4), add(P[6], 4))
 
 
-def after_4_calls_156c():
-    return build(make(), add(P[0], 1), add(P[3], 5), add(P[3], 1), add(P[4], 1))
+def after_3_calls_4e4c():
+    return build(make(), add(P[0], 2), add(P[0], 5), add(P[1], 4))
+
+
+def after_3_calls_5758():
+    return build(make(), add(P[0], 3), add(P[7], 2), add(P[7], 1))
+
+
+def after_3_calls_5cf4():
+    return build(make(), add(P[7], 2), add(P[7], 1), add(P[1], 1))
+
+
+def after_add_p1_2_add_p7_4_pay():
+    return build(make(), add(P[1], 2), add(P[7], 4), pay())
+
+
+def after_4_calls_2347():
+    return build(make(), add(P[0], 3), add(P[7], 2), add(P[7], 1), add(P[1], 1))
 
 
 def after_4_calls_a523():
     return build(make(), add(P[2], 1), add(P[6], 5), add(P[5], 4), add(P[6], 4))
 
 
-def after_4_calls_c72():
-    return build(make(), add(P[6], 5), add(P[5], 4), add(P[6], 4), add(P[5], 5))
+def after_4_calls_a8ad():
+    return build(make(), add(P[0], 3), add(P[7], 2), add(P[7], 1), add(P[2], 5))
 
 
-def after_5_calls_8464():
-    return build(
-        make(), add(P[0], 2), add(P[0], 5), add(P[1], 4), add(P[0], 4),
-        add(P[4], 4),
-    )  # fmt: skip
-
-
-def after_5_calls_9319():
-    return build(
-        make(), add(P[2], 1), add(P[6], 5), add(P[5], 4), add(P[6], 4), pay(),
-    )  # fmt: skip
-
-
-def after_6_calls_ae59():
-    return build(
-        make(), add(P[0], 2), add(P[0], 5), add(P[1], 4), add(P[0], 4),
-        add(P[4], 4), add(P[1], 5),
-    )  # fmt: skip
+def after_4_calls_b477():
+    return build(make(), add(P[0], 2), add(P[0], 5), add(P[1], 4), pay())
 
 
 # The tests, shortest first.
@@ -146,8 +158,8 @@ def test_quantity_after_make(p):
 @pytest.mark.parametrize(("p", "q", "cart", "n", "defined"), [
     pytest.param(P[0], P[0], new_cart, 1, True, id="TT-p0-p0-new_cart-1"),
     pytest.param(P[0], P[1], new_cart, 1, False, id="FT-p0-p1-new_cart-1"),
-    pytest.param(P[5], P[6], after_4_calls_a523, 3, False, id="FT-p5-p6-after_4_calls_a523-3"),
-    pytest.param(P[1], P[1], after_5_calls_8464, 5, True, id="TT-p1-p1-after_5_calls_8464-5"),
+    pytest.param(P[2], P[0], after_3_calls_5758, 5, False, id="FT-p2-p0-after_3_calls_5758-5"),
+    pytest.param(P[0], P[0], after_4_calls_a523, 13, True, id="TT-p0-p0-after_4_calls_a523-13"),
 ])  # fmt: skip
 def test_quantity_after_add(p, q, cart, n, defined):
     """quantity(add(C, P, N), Q) = quantity(C, Q) + N when P = Q else quantity(C, Q)  (cart.congu:23)"""
@@ -164,7 +176,7 @@ def test_quantity_after_add(p, q, cart, n, defined):
 
 @pytest.mark.parametrize(("cart", "p"), [
     pytest.param(after_add_p0_1, P[0], id="after_add_p0_1-p0"),
-    pytest.param(after_5_calls_8464, P[3], id="after_5_calls_8464-p3"),
+    pytest.param(after_3_calls_5758, P[0], id="after_3_calls_5758-p0"),
 ])  # fmt: skip
 def test_quantity_after_pay(cart, p):
     """quantity(pay(C), P) = quantity(C, P)  (cart.congu:24)"""
@@ -182,7 +194,7 @@ def test_size_after_make():
 
 @pytest.mark.parametrize(("cart", "p", "n"), [
     pytest.param(new_cart, P[0], 1, id="new_cart-p0-1"),
-    pytest.param(after_5_calls_8464, P[1], 1, id="after_5_calls_8464-p1-1"),
+    pytest.param(after_3_calls_5758, P[3], 6, id="after_3_calls_5758-p3-6"),
 ])  # fmt: skip
 def test_size_after_add(cart, p, n):
     """size(add(C, P, N)) = size(C) + N  (cart.congu:26)"""
@@ -194,7 +206,7 @@ def test_size_after_add(cart, p, n):
 
 @pytest.mark.parametrize("cart", [
     pytest.param(after_add_p0_1, id="after_add_p0_1"),
-    pytest.param(after_4_calls_156c, id="after_4_calls_156c"),
+    pytest.param(after_3_calls_5758, id="after_3_calls_5758"),
 ])  # fmt: skip
 def test_size_after_pay(cart):
     """size(pay(C)) = size(C)  (cart.congu:27)"""
@@ -212,7 +224,7 @@ def test_is_paid_after_make():
 
 @pytest.mark.parametrize(("cart", "p", "n"), [
     pytest.param(new_cart, P[0], 1, id="new_cart-p0-1"),
-    pytest.param(after_5_calls_8464, P[0], 4, id="after_5_calls_8464-p0-4"),
+    pytest.param(after_3_calls_5758, P[7], 5, id="after_3_calls_5758-p7-5"),
 ])  # fmt: skip
 def test_is_paid_after_add(cart, p, n):
     """not isPaid(add(C, P, N))  (cart.congu:29)"""
@@ -223,7 +235,7 @@ def test_is_paid_after_add(cart, p, n):
 
 @pytest.mark.parametrize("cart", [
     pytest.param(after_add_p0_1, id="after_add_p0_1"),
-    pytest.param(after_5_calls_8464, id="after_5_calls_8464"),
+    pytest.param(after_3_calls_4e4c, id="after_3_calls_4e4c"),
 ])  # fmt: skip
 def test_is_paid_after_pay(cart):
     """isPaid(pay(C))  (cart.congu:30)"""
@@ -236,9 +248,8 @@ def test_is_paid_after_pay(cart):
     pytest.param(P[1], P[0], after_add_p0_1, 1, after_add_p1_1, False, None, None, id="TT-p1-p0-after_add_p0_1-1"),
     pytest.param(P[0], P[0], after_add_p0_1, 1, None, False, True, new_cart, id="FTT-p0-p0-after_add_p0_1-1"),
     pytest.param(P[0], P[0], new_cart, 1, None, True, False, None, id="FFT-p0-p0-new_cart-1"),
-    pytest.param(P[5], P[2], after_4_calls_a523, 5, after_4_calls_c72, False, None, None, id="TT-p5-p2-after_4_calls_a523-5"),
-    pytest.param(P[1], P[1], after_4_calls_156c, 1, None, True, False, None, id="FFT-p1-p1-after_4_calls_156c-1"),
-    pytest.param(P[0], P[0], after_5_calls_8464, 2, None, False, True, after_add_p1_4_add_p4_4, id="FTT-p0-p0-after_5_calls_8464-2"),
+    pytest.param(P[1], P[0], after_3_calls_5758, 1, after_3_calls_5cf4, False, None, None, id="TT-p1-p0-after_3_calls_5758-1"),
+    pytest.param(P[0], P[0], after_3_calls_4e4c, 4, None, False, True, after_add_p1_4, id="FTT-p0-p0-after_3_calls_4e4c-4"),
 ])  # fmt: skip
 def test_remove_after_add(
     p, q, cart, n, expected, equal, quantity_matches, also_expected
@@ -272,7 +283,7 @@ def test_remove_after_add(
 @pytest.mark.parametrize(("cart", "size_matches"), [
     pytest.param(new_cart, True, id="TT-new_cart"),
     pytest.param(after_add_p0_1, False, id="FF-after_add_p0_1"),
-    pytest.param(after_4_calls_a523, False, id="FF-after_4_calls_a523"),
+    pytest.param(after_add_p1_2_add_p7_4_pay, False, id="FF-after_add_p1_2_add_p7_4_pay"),
 ])  # fmt: skip
 def test_is_empty_and_size(cart, size_matches):
     """isEmpty(C) iff size(C) = 0  (cart.congu:34)"""
@@ -285,8 +296,12 @@ def test_is_empty_and_size(cart, size_matches):
     pytest.param(after_add_p0_1_pay, P[0], 1, None, RuntimeError, id="TT-after_add_p0_1_pay-p0-1"),
     pytest.param(after_add_p0_1_pay, P[0], 0, None, (RuntimeError, ValueError), id="TF-after_add_p0_1_pay-p0-0"),
     pytest.param(new_cart, P[0], 0, None, ValueError, id="FF-new_cart-p0-0"),
-    pytest.param(after_5_calls_8464, P[1], 5, after_6_calls_ae59, None, id="FT-after_5_calls_8464-p1-5"),
-    pytest.param(after_4_calls_a523, P[0], -7, None, ValueError, id="FF-after_4_calls_a523-p0-minus7"),
+    pytest.param(after_add_p1_2_add_p7_4_pay, P[0], 3, None, RuntimeError, id="TT-after_add_p1_2_add_p7_4_pay-p0-3"),
+    pytest.param(after_3_calls_5758, P[2], 5, after_4_calls_a8ad, None, id="FT-after_3_calls_5758-p2-5"),
+    pytest.param(after_3_calls_5758, P[1], -3, None, ValueError, id="FF-after_3_calls_5758-p1-minus3"),
+    pytest.param(after_add_p1_2_add_p7_4_pay, P[7], -3, None, (RuntimeError, ValueError), id="TF-after_add_p1_2_add_p7_4_pay-p7-minus3"),
+    pytest.param(after_3_calls_5758, P[1], 1, after_4_calls_2347, None, id="above1-after_3_calls_5758-p1-1"),
+    pytest.param(after_4_calls_a523, P[2], 0, None, ValueError, id="on1-after_4_calls_a523-p2-0"),
 ])  # fmt: skip
 def test_add_domain(cart, p, n, expected, error):
     """add(C, P, N) if not isPaid(C) and N > 0  (cart.congu:17)"""
@@ -306,8 +321,11 @@ def test_add_domain(cart, p, n, expected, error):
     pytest.param(after_add_p0_1_pay, P[0], None, id="TT-after_add_p0_1_pay-p0"),
     pytest.param(after_add_p0_1_pay, P[1], None, id="TF-after_add_p0_1_pay-p1"),
     pytest.param(new_cart, P[0], None, id="FF-new_cart-p0"),
-    pytest.param(after_5_calls_8464, P[0], after_add_p1_4_add_p4_4, id="FT-after_5_calls_8464-p0"),
-    pytest.param(after_4_calls_156c, P[2], None, id="FF-after_4_calls_156c-p2"),
+    pytest.param(after_add_p1_2_add_p7_4_pay, P[2], None, id="TF-after_add_p1_2_add_p7_4_pay-p2"),
+    pytest.param(after_add_p1_2_add_p7_4_pay, P[7], None, id="TT-after_add_p1_2_add_p7_4_pay-p7"),
+    pytest.param(after_3_calls_5758, P[2], None, id="FF-after_3_calls_5758-p2"),
+    pytest.param(after_3_calls_5758, P[7], after_add_p0_3, id="FT-after_3_calls_5758-p7"),
+    pytest.param(after_4_calls_a523, P[2], after_3_calls_358a, id="above1-after_4_calls_a523-p2"),
 ])  # fmt: skip
 def test_remove_domain(cart, p, expected):
     """remove(C, P) if not isPaid(C) and quantity(C, P) > 0  (cart.congu:18)"""
@@ -326,7 +344,8 @@ def test_remove_domain(cart, p, expected):
     pytest.param(after_add_p0_1, after_add_p0_1_pay, id="FF-after_add_p0_1"),
     pytest.param(after_add_p0_1_pay, None, id="TF-after_add_p0_1_pay"),
     pytest.param(new_cart, None, id="FT-new_cart"),
-    pytest.param(after_4_calls_a523, after_5_calls_9319, id="FF-after_4_calls_a523"),
+    pytest.param(after_add_p1_2_add_p7_4_pay, None, id="TF-after_add_p1_2_add_p7_4_pay"),
+    pytest.param(after_3_calls_4e4c, after_4_calls_b477, id="FF-after_3_calls_4e4c"),
 ])  # fmt: skip
 def test_pay_domain(cart, expected):
     """pay(C) if not isPaid(C) and not isEmpty(C)  (cart.congu:19)"""
@@ -403,7 +422,10 @@ def test_transitions_from_loaded():
 
 def test_sneak_paths_in_loaded():
     """Each call that is refused, and then as if it had not been made, in Loaded: not isPaid(C) and not isEmpty(C)"""
-    play(make(), add(P[0], 1), add(P[1], 0), remove(P[1]), pay())
+    play(
+        make(), add(P[0], 1), add(P[1], 0), remove(P[1]), remove(P[0]),
+        add(P[192], 2), pay(),
+    )  # fmt: skip
 
 
 def test_sneak_paths_in_paid():
@@ -415,54 +437,56 @@ def test_pairs_of_modifiers():
     """Each modifier after each modifier, with the same arguments and with others."""
     play(make(), add(P[0], 5), pay())
     play(
-        make(), add(P[4], 1), remove(P[4]), add(P[4], -1), add(P[4], -1),
-        add(P[3], 1), pay(),
+        make(), add(P[3], 2), add(P[0], 3), remove(P[0]), add(P[0], 3),
+        add(P[0], 3),
     )  # fmt: skip
-    play(make(), add(P[0], 1), remove(P[0]), remove(P[0]), add(P[2], 1))
-    play(make(), add(P[3], 2), remove(P[3]), add(P[3], 1), pay())
+    play(make(), add(P[0], 1), add(P[2], 3), pay())
+    play(make(), add(P[3], 2), remove(P[3]), remove(P[3]), add(P[4], 2))
+    play(make(), add(P[1], 1), remove(P[1]), add(P[1], 1), pay())
 
 
 def test_mixed_calls():
     """Few elements, so that they meet again; refusals too."""
     play(
-        make(), remove(P[3]), pay(), add(P[1], 1), remove(P[1]), add(P[1], 2),
-        remove(P[1]), add(P[2], 5), remove(P[2]), add(P[0], 1), remove(P[3]),
-        pay(), pay(), remove(P[0]), pay(), pay(), pay(), pay(), remove(P[2]),
-        remove(P[2]), remove(P[3]), pay(), pay(), remove(P[2]), remove(P[0]),
+        make(), add(P[2], 1), pay(), add(P[3], 2), remove(P[2]), pay(),
+        add(P[2], 4), remove(P[2]), pay(), remove(P[1]), pay(), remove(P[1]),
+        remove(P[0]), add(P[3], 3), remove(P[2]), pay(), add(P[2], 0),
+        remove(P[3]), add(P[1], 0), add(P[2], 2), pay(), pay(), remove(P[2]),
+        remove(P[3]), remove(P[0]),
     )  # fmt: skip
     play(
         make(), remove(P[0]), remove(P[5]), add(P[0], 1), pay(), remove(P[4]),
-        pay(), pay(), remove(P[0]), add(P[3], -2), pay(), pay(), remove(P[0]),
-        pay(), add(P[0], 3), remove(P[0]), pay(), remove(P[4]), add(P[1], -2),
-        pay(), add(P[0], 0), remove(P[0]), pay(), add(P[0], 0), pay(),
+        pay(), pay(), remove(P[0]), add(P[3], 1), pay(), pay(), pay(),
+        remove(P[0]), pay(), remove(P[0]), add(P[0], 4), pay(), remove(P[1]),
+        remove(P[0]), pay(), pay(), remove(P[3]), pay(), remove(P[1]),
     )  # fmt: skip
     play(
-        make(), add(P[0], 4), pay(), remove(P[0]), remove(P[0]), add(P[0], 5),
-        remove(P[1]), add(P[0], -2), remove(P[1]), pay(), pay(), pay(),
-        add(P[2], 1), remove(P[1]), pay(), add(P[0], -2), remove(P[0]),
-        remove(P[1]), remove(P[0]), add(P[0], -1), pay(), add(P[0], 4), pay(),
-        add(P[0], -2), pay(),
+        make(), remove(P[2]), add(P[0], 0), pay(), add(P[2], 1), pay(),
+        remove(P[2]), remove(P[2]), remove(P[2]), pay(), remove(P[2]),
+        remove(P[2]), pay(), pay(), pay(), add(P[0], 0), pay(), remove(P[2]),
+        add(P[1], 4), pay(), remove(P[2]), pay(), pay(), add(P[2], -2),
+        remove(P[2]),
     )  # fmt: skip
     play(
-        make(), add(P[4], 0), add(P[5], 1), pay(), add(P[5], 1), pay(),
-        remove(P[0]), add(P[4], -1), remove(P[7]), remove(P[1]), add(P[5], 0),
-        remove(P[5]), pay(), remove(P[5]), pay(), remove(P[7]), pay(),
-        add(P[2], 1), remove(P[5]), remove(P[5]), pay(), pay(), add(P[7], -3),
-        add(P[5], 2), pay(),
+        make(), add(P[4], 1), pay(), remove(P[4]), add(P[4], 0), remove(P[4]),
+        add(P[3], -2), remove(P[4]), remove(P[8]), remove(P[4]), pay(),
+        add(P[4], 0), add(P[8], 1), pay(), pay(), remove(P[4]), add(P[1], 3),
+        remove(P[3]), remove(P[8]), pay(), add(P[4], 5), add(P[3], 1), pay(),
+        add(P[1], -3), pay(),
     )  # fmt: skip
     play(
-        make(), add(P[0], 2), pay(), remove(P[0]), remove(P[2]), pay(), pay(),
-        remove(P[0]), remove(P[1]), add(P[0], 0), add(P[3], 3), pay(),
-        remove(P[0]), remove(P[1]), pay(), add(P[0], 2), add(P[2], 3), pay(),
-        remove(P[2]), remove(P[0]), pay(), add(P[2], 2), add(P[3], -3),
-        remove(P[0]), pay(),
+        make(), add(P[3], 1), pay(), remove(P[3]), pay(), pay(), remove(P[2]),
+        add(P[3], 1), pay(), add(P[3], 3), pay(), remove(P[2]), pay(),
+        remove(P[2]), add(P[3], 2), add(P[1], 0), remove(P[0]), remove(P[1]),
+        remove(P[1]), pay(), add(P[3], 2), pay(), add(P[0], 2), remove(P[3]),
+        pay(),
     )  # fmt: skip
     play(
-        make(), add(P[3], 1), add(P[1], -2), remove(P[3]), add(P[1], 1),
-        remove(P[1]), remove(P[4]), add(P[1], 1), add(P[1], 1), remove(P[1]),
-        add(P[2], 2), remove(P[2]), add(P[4], 1), pay(), remove(P[0]),
-        add(P[4], 0), remove(P[4]), pay(), remove(P[4]), pay(), remove(P[3]),
-        pay(), pay(), add(P[4], 4), remove(P[4]),
+        make(), add(P[3], 1), remove(P[1]), add(P[1], 2), add(P[1], 1),
+        remove(P[1]), remove(P[3]), remove(P[4]), add(P[1], 1), add(P[1], 1),
+        remove(P[1]), add(P[2], 2), remove(P[2]), add(P[4], 1), pay(),
+        remove(P[0]), add(P[4], 2), remove(P[4]), pay(), remove(P[4]), pay(),
+        remove(P[3]), pay(), pay(), add(P[4], 4),
     )  # fmt: skip
 
 
@@ -471,61 +495,72 @@ def test_unobserved_calls():
     play(
         make(),
         *quietly(
-            pay(), add(P[11], 1), pay(), remove(P[3]), add(P[11], 2), remove(P[5]),
-            pay(),
-        ),
-        add(P[11], 5),
-        *quietly(
-            add(P[8], -2), pay(), remove(P[8]), pay(), add(P[11], -2), pay(),
-            add(P[0], -3),
+            pay(), add(P[1], 1), pay(), pay(), remove(P[8]), add(P[6], -1), pay(),
         ),
         pay(),
         *quietly(
-            remove(P[11]), pay(), remove(P[11]), pay(), add(P[1], 0), pay(), pay(),
+            pay(), remove(P[2]), pay(), add(P[5], -3), remove(P[2]), add(P[1], 2),
+            add(P[6], 3),
         ),
-        add(P[0], 0),
+        pay(),
+        *quietly(
+            pay(), remove(P[5]), remove(P[4]), pay(), add(P[5], -2), add(P[1], 2),
+            pay(),
+        ),
+        pay(),
     )  # fmt: skip
     play(
         make(),
         *quietly(
-            add(P[9], 1), remove(P[9]), pay(), add(P[10], 1), pay(), remove(P[2]),
-            add(P[9], 3),
+            add(P[9], 1), remove(P[9]), add(P[6], 1), remove(P[6]), pay(),
+            add(P[0], 1), pay(),
         ),
-        pay(),
+        remove(P[1]),
         *quietly(
-            remove(P[10]), add(P[7], 3), remove(P[11]), pay(), remove(P[10]),
-            add(P[0], -1), pay(),
+            remove(P[7]), pay(), add(P[10], -1), remove(P[0]), add(P[0], -3),
+            remove(P[0]), pay(),
         ),
-        remove(P[8]),
+        remove(P[0]),
         *quietly(
-            add(P[2], -2), pay(), pay(), remove(P[11]), add(P[10], -2),
-            remove(P[2]), pay(),
+            pay(), remove(P[11]), add(P[5], 3), add(P[9], 2), add(P[10], 0), pay(),
+            remove(P[10]),
         ),
         add(P[2], 0),
     )  # fmt: skip
     play(
         make(),
         *quietly(
-            remove(P[3]), add(P[6], 1), remove(P[6]), add(P[3], 2), remove(P[11]),
-            pay(), remove(P[3]),
+            remove(P[3]), add(P[7], 2), pay(), pay(), add(P[11], -1), pay(), pay(),
         ),
-        add(P[3], 2),
+        remove(P[5]),
         *quietly(
-            remove(P[11]), add(P[3], -1), pay(), pay(), add(P[0], -3),
-            remove(P[8]), add(P[0], 3),
+            pay(), remove(P[7]), add(P[4], 1), pay(), remove(P[2]), remove(P[7]),
+            remove(P[10]),
         ),
-        remove(P[0]),
+        add(P[7], 2),
         *quietly(
-            pay(), pay(), add(P[3], 1), pay(), remove(P[1]), remove(P[3]),
-            add(P[3], 2),
+            add(P[9], -1), remove(P[2]), add(P[6], 2), remove(P[10]), add(P[7], 1),
+            add(P[1], 2), pay(),
         ),
-        add(P[0], 2),
+        pay(),
+    )  # fmt: skip
+
+
+def test_elements_in_order():
+    """Ascending elements, then descending ones."""
+    play(make(), pay(), add(P[3], 1), pay())
+    play(
+        make(), add(P[399], 1), add(P[397], 1), add(P[396], 2), add(P[395], 3),
+        add(P[394], 3), add(P[392], 4), add(P[391], 3), add(P[390], 1),
+        add(P[389], 19), SWEEP, add(P[388], 2), add(P[387], 10), add(P[386], 3),
+        add(P[384], 19), add(P[383], 13), add(P[382], 18), add(P[380], 12),
+        add(P[379], 5), SWEEP, add(P[376], 11), pay(),
     )  # fmt: skip
 
 
 def test_growing_past_128():
     """Up past 128, where representations change, and back down."""
-    play(make(), pay(), add(P[160], 1), pay())
+    play(make(), add(P[80], 1), pay(), add(P[80], -2))
 
 
 # What runs the calls beside the model, and explains a failure. It is the same in every suite.
@@ -575,7 +610,7 @@ class Model:
         self.states = states
         self.signatures: dict[str, Signature] = {}
         self.terms: dict[tuple[Any, ...], Term] = {}
-        self.depths: dict[Term, int] = {}
+        self.sizes: dict[Term, int] = {}
         self.held: dict[str, dict[Term, int]] = {}
         self.memos: list[dict[Any, Any]] = []
         self.budgets: dict[Callable[..., Any], int] = {}
@@ -590,11 +625,20 @@ class Model:
             Any, Any
         ] = {}  # Results that hold only while these facts do.
 
+    def forget(self) -> None:
+        for table in (*self.memos, self.held, self.sizes):
+            table.clear()
+
     def term(self, *parts: Any) -> Term:
         return self.terms.get(parts) or self.terms.setdefault(parts, Term(parts))
 
     def constructor(self, signature: str, domain: Any = None) -> Any:
-        return self.operation(signature, domain, constructor=True)(None)
+        value = self.operation(signature, domain, constructor=True)(None)
+        if domain is None:  # There is nothing to work out.
+            name = signature.partition(":")[0]
+            value = partial(self.term, name)
+            self.signatures[name] = self.signatures[name]._replace(value=value)
+        return value
 
     def operation(
         self, signature: str, domain: Any = None, constructor: bool = False
@@ -622,7 +666,7 @@ class Model:
                             return self.term(name, *args)
                         raise Open(name, args)
                 self.steps += 1
-                if self.depth > 60 or self.steps > self.deadline:
+                if self.depth > 140 or self.steps > self.deadline:
                     raise TooDeep(value, args)
                 doubts = self.doubts
                 known[args] = None  # Marks a circle of rules.
@@ -666,8 +710,8 @@ class Model:
             self.forgot_at = self.steps
             for memo in self.memos:
                 memo.clear()
-        budget = self.budgets.get(value, 400_000)
-        self.deadline = self.steps + budget
+        budget = self.budgets.get(value, 40_000)
+        self.deadline, extended = self.steps + budget, False
         pending = [(value, args)]
         self.depth = 1
         try:
@@ -679,28 +723,37 @@ class Model:
                         return found
                 except TooDeep as deeper:
                     pending += [(inner, inner_args), deeper.args]
+                    if (
+                        self.steps > self.deadline and not extended
+                    ):  # Large states need more.
+                        size = sum(
+                            self.size_of(each)
+                            for each in args
+                            if isinstance(each, Term)
+                        )
+                        self.deadline, extended = self.deadline + 200 * size, True
                 except Open:
                     if not pending:
                         raise
         finally:
             self.depth = 0
-        self.budgets[value] = max(budget // 8, 300)
+        self.budgets[value] = max(budget // 4, 300)
         raise Open
 
-    def depth_of(self, state: Term | None) -> int:
-        """How many calls lead to the state from its creator."""
-        chain = []
-        while state is not None and state not in self.depths:
-            chain.append(state)
-            signature = self.signatures[state[0]]
-            own = signature.result in signature.arguments
-            state = (
-                state[signature.arguments.index(signature.result) + 1] if own else None
-            )
-        depth = -1 if state is None else self.depths[state]
-        for each in reversed(chain):
-            depth = self.depths[each] = depth + 1
-        return max(depth, 0)
+    def size_of(self, state: Term | None) -> int:
+        """How many calls build the state, besides its creators."""
+        pending = [] if state is None or state in self.sizes else [state]
+        while pending:
+            signature = self.signatures[pending[-1][0]]
+            pairs = zip(signature.arguments, pending[-1][1:], strict=True)
+            inner = [part for sort, part in pairs if sort == signature.result]
+            if waiting := [part for part in inner if part not in self.sizes]:
+                pending += waiting
+            else:
+                self.sizes[pending.pop()] = bool(inner) + sum(
+                    self.sizes[part] for part in inner
+                )
+        return 0 if state is None else self.sizes[state]
 
     def lacks(self, state: Term, sort: str, element: int) -> bool:
         """Whether the element is nowhere in the state. All such elements then behave alike."""
@@ -758,13 +811,39 @@ class Likeness:
         self.rearrangements = rearrangements
         self.normal_forms: dict[Term, Term] = {}
         self.differences: dict[tuple[Term, Term], bool] = {}
+        self.nesting = self.fruitless = 0
+
+    def forget(self) -> None:
+        self.normal_forms.clear()
+        self.differences.clear()
 
     def same(self, left: Term, right: Term) -> bool:
         if left is right or self.normal(left) is self.normal(right):
             return True
-        if (left, right) not in self.differences:
-            self.differences[left, right] = bool(self.difference(left, right))
-        if self.differences[left, right]:
+        differ = self.differences.get((left, right))
+        if (
+            differ is None and self.nesting < 2
+        ):  # An observer may itself compare states.
+            doubts = self.model.doubts
+            looks = [
+                n
+                for n, s in self.model.signatures.items()
+                if s.result not in self.model.states
+            ]
+            self.nesting += 1
+            try:
+                differ = bool(
+                    self.difference(left, right, looks if self.nesting > 1 else None)
+                )
+            finally:
+                self.nesting -= 1
+            self.fruitless += not differ
+            rests_on_choices = (
+                self.model.ask is not None and doubts != self.model.doubts
+            )
+            if not self.nesting and not rests_on_choices:
+                self.differences[left, right] = differ
+        if differ:
             return False
         raise Open
 
@@ -831,9 +910,8 @@ class Likeness:
         near: list[Any] = [(left, right, [])]
         far: list[Any] = []
         seen = {(left, right)}
-        for _ in range(3 * size + 12):
-            if not near and not far:
-                break
+        budget = 200 + 30 * size
+        while (near or far) and budget > 0:
             one, other, path = (near or far).pop(0)
             sort = model.signatures[one[0]].result
             for each in signatures:
@@ -844,6 +922,7 @@ class Likeness:
                 choices[at] = {None: None}
                 is_state = each.result in model.states
                 for args in islice(product(*choices), 4 if is_state else 4 * size + 8):
+                    budget -= 1
                     first = attempt(each.value, *args[:at], one, *args[at + 1 :])
                     second = attempt(each.value, *args[:at], other, *args[at + 1 :])
                     if first is None or second is None or first == second:
@@ -903,6 +982,7 @@ class Method:
     unchecked: bool = False
     may_refuse: bool = False
     drains: bool = False
+    joins: bool = False  # Whether it takes several objects.
 
     def __call__(self, *args: Any) -> Step:
         return Step(self, args)
@@ -919,8 +999,7 @@ class Method:
 
     def is_refusal(self, result: Any) -> bool:
         return any(
-            result is each or (each is not None and result == each)
-            for each in self.refuses
+            type(result) is type(each) and result == each for each in self.refuses
         )
 
 
@@ -965,7 +1044,7 @@ class Suite:
         how.setdefault("at", objects[0] if objects else None)
 
         def decorate(function: Any) -> Method:
-            method = Method(function, signature, **how)
+            method = Method(function, signature, joins=len(objects) > 1, **how)
             spellings = self.methods.setdefault(signature.name, [])
             changes = (
                 signature.result in self.objects
@@ -1074,6 +1153,9 @@ class Run:
         )  # Holds the choices of calls on no object.
         self.readable: list[Subject] = []
         self.recent: list[tuple[str, Any]] = []
+        self.too_costly: dict[
+            str, int
+        ] = {}  # From which size on an observer is left unread.
         self.reading: Method | None = None
         self.loop: Any = None
         self.nested = self.checks = self.turn = self.mark = 0
@@ -1085,7 +1167,12 @@ class Run:
         signature = method.signature
         values = tuple([each.state if type(each) is Subject else each for each in args])
         subject = self.functions if method.at is None else args[method.at]
-        if self.model.facts is not subject.facts:
+        if (
+            method.joins
+            and len(objects := {a: None for a in args if type(a) is Subject}) > 1
+        ):
+            self.focus_on_several(subject, list(objects))
+        elif self.model.facts is not subject.facts:
             self.focus([subject], subject.facts)
         self.reading = method
         try:
@@ -1099,11 +1186,11 @@ class Run:
             return None
         if signature.result in self.suite.objects:
             return self.change(method, args, values, subject, expected)
-        if subject.facts:
-            if (signature.name, values) in subject.facts:  # A choice is read only once.
+        if facts := self.model.facts:
+            if (signature.name, values) in facts:  # A choice is read only once.
                 return self.suite.real(signature.result, expected)
             if (signature.name, values) in self.model.tentative:
-                subject.facts[signature.name, values] = expected
+                facts[signature.name, values] = expected
         actual = self.call(method, args, values, subject.collaborators)
         self.compare(actual, signature.result, expected, signature.rules)
         return actual
@@ -1111,6 +1198,22 @@ class Run:
     def focus(self, readable: list[Subject], facts: dict[Any, Any]) -> None:
         self.readable = readable
         self.model.believe(facts, self.ask)
+
+    def focus_on_several(self, subject: Subject, objects: list[Subject]) -> None:
+        """Facts are kept by state, and objects with a common past may have chosen differently."""
+        own = {
+            key: value
+            for key, value in subject.facts.items()
+            if subject.state in key[1]
+        }
+        apart = self.are_apart(objects)
+        self.focus(objects if apart else [], own if apart else {})
+
+    def are_apart(self, objects: list[Subject]) -> bool:
+        """Whether none is in a state that another is in, or has been in."""
+        states = [each.state for each in objects]
+        earlier = {part for _, part in self.model.parts(*states)}
+        return len(set(states)) == len(states) and earlier.isdisjoint(states)
 
     def ask(self, name: str, values: tuple[Any, ...]) -> Any:
         """Read from the class a value that the axioms leave open."""
@@ -1121,7 +1224,7 @@ class Run:
         assert method is not None
         by_state = {each.state: each for each in self.readable}
         pairs = list(zip(method.signature.arguments, values, strict=True))
-        args = [
+        args: list[Any] = [
             by_state.get(each) if sort in self.suite.objects else each
             for sort, each in pairs
         ]
@@ -1165,13 +1268,20 @@ class Run:
         if sort == "bool":
             check = f"assert {'' if expected else 'not '}{{call}}{part}"
         raise Mismatch(
-            f"gave {actual!r}{part}, expected {wanted}", check, rules and rules.__doc__
+            f"gave {actual!r}{f' at {part}' * bool(part)}, expected {wanted}",
+            check,
+            rules and rules.__doc__,
         )
 
     def show(self, sort: str, value: Any) -> str:
-        if sort in self.suite.elements:
-            return f"{self.suite.elements[sort].label}[{value}]"
         real = self.suite.real(sort, value)
+        if sort in self.suite.elements and type(real) not in (
+            str,
+            bytes,
+            int,
+            type(None),
+        ):
+            return f"{self.suite.elements[sort].label}[{value}]"
         return (
             f"{type(real).__qualname__}.{real.name}"
             if hasattr(real, "name")
@@ -1206,7 +1316,8 @@ class Run:
             result = self.invoke(method.gives, reals, collaborators)
         if method.style == "either":
             result = state_after(subject.real, result)
-        facts = subject.facts
+        alone = all(each is subject or type(each) is not Subject for each in args)
+        facts = subject.facts if alone else {}
         if method.style == "is" or (
             method.style == "either" and result is not subject.real
         ):
@@ -1235,18 +1346,18 @@ class Run:
             message = f"gave {result!r}, expected a tuple of {len(method.returns)}"
             raise Mismatch(message, f"assert {{call}} != {result!r}")
         self.focus(
-            [], subject.facts
+            [], self.model.facts
         )  # The object has moved on, so it cannot be asked any more.
         for index, (sort, term) in enumerate(method.returns):
             actual, part = (result[index], f"[{index}]") if several else (result, "")
             try:
-                self.compare(actual, sort, term(*values), None, part)
+                self.compare(actual, sort, term(*values), method.function, part)
             except Open as doubt:
                 choice = doubt.args and not isinstance(doubt, Undefined)
                 if choice and self.model.signatures[doubt.args[0]].result == sort:
                     self.accept(doubt.args[0], doubt.args[1], actual, part)
-                    if attempt(term, *values) != subject.facts[doubt.args]:
-                        del subject.facts[
+                    if attempt(term, *values) != self.model.facts[doubt.args]:
+                        del self.model.facts[
                             doubt.args
                         ]  # The open call was only a part of the term.
                         self.model.tentative.clear()
@@ -1395,10 +1506,17 @@ def observe(
     probes, size = probes_for(run, subject, sweep)
     run.turn += 1
     few = min(4, max(1, (20 if size < 10 else 6) // (len(readers) or 1)))
+    if size > 20 and len(readers) > 4 and not sweep:  # Each may walk the whole object.
+        readers = readers[run.turn % 3 :: 3]
     for spellings in readers:
-        signature, first = spellings[0].signature, run.turn % len(spellings)
+        signature, first = (
+            spellings[0].signature,
+            (run.turn + run.turn // 3) % len(spellings),
+        )
         gives_object = signature.result in suite.objects
         with_itself = signature.arguments.count(subject.sort) > 1
+        if size >= run.too_costly.get(signature.name, size + 1):
+            continue
         if (gives_object and inner) or (with_itself and not (sweep and size < 10)):
             continue
         pools = [
@@ -1413,10 +1531,16 @@ def observe(
                 else few
             )
             for args in some(run, pools, most):
+                effort = run.model.steps
                 try:
                     result = run.perform(spellings[index], args)
                 except Refused:
                     continue
+                if size > 20 and run.model.steps - effort > 20 * size:
+                    run.too_costly[signature.name] = (
+                        size  # The model is far from linear here.
+                    )
+                    break
                 if gives_object and result:
                     observe(run, result, sweep, inner=True)
                     if sweep and not any(
@@ -1439,6 +1563,12 @@ def drain(run: Run, subject: Subject, most: int, inner: bool = False) -> None:
         for method in spellings
         if method.drains and method.signature.result == subject.sort
     ]
+    readers = run.suite.readers.get(subject.sort, ())
+    if (
+        any(len(spellings[0].signature.arguments) > 1 for spellings in readers)
+        and len(readers) > 4
+    ):
+        most //= 5  # Such observers can look anywhere.
     for _ in range(most if drains else 0):
         method, before = drains[run.turn // 7 % len(drains)], subject.state
         try:
@@ -1460,13 +1590,14 @@ def probes_for(
     run: Run, subject: Subject, sweep: bool = False
 ) -> tuple[Callable[[str], list[Any]], int]:
     """The arguments worth trying for each sort, the likeliest first, and the state's size."""
-    suite, inside = run.suite, parts(run, subject, sweep)
-    size = run.model.depth_of(subject.state)
+    suite, inside = run.suite, list[tuple[str, Any]]()
+    size = run.model.size_of(subject.state)
     del run.recent[:-6]
     found: Probes = {"bool": [False, True]}
 
     def probes(sort: str) -> list[Any]:
         if sort not in found:
+            inside[:] = inside or parts(run, subject, sweep)
             held = [
                 each for name, each in (*reversed(run.recent), *inside) if name == sort
             ]
@@ -1555,7 +1686,7 @@ def check_twin(run: Run, subject: Subject) -> None:
 
 
 def has_equality(subject: Subject) -> bool:
-    return type(subject.real).__eq__ is not object.__eq__
+    return any("__eq__" in vars(base) for base in type(subject.real).__mro__[:-1])
 
 
 def rebuild(run: Run, state: Term) -> Subject | None:
@@ -1632,9 +1763,11 @@ def arguments(run: Run, step: Step, current: Subject) -> list[Any]:
             args.append(run.suite.abstract(sort, each))
             run.recent.append((sort, args[-1]))
         else:
-            args.append(
-                current if each is ITSELF else construct(run, each, trusted=False)
-            )
+            is_route = type(each) is list and bool(each) and isinstance(each[0], Step)
+            if is_route:
+                args.append(construct(run, each, trusted=False))
+            else:
+                args.append(current if each is ITSELF else subject_of(run, each))
     return args
 
 
@@ -1674,7 +1807,7 @@ def play(*steps: Any) -> None:
     for subject in dict.fromkeys([current, *earlier[-2:]]):
         observe(run, subject, sweep=subject is current)
         if subject.sort == current.sort:
-            drain(run, subject, 16 if subject is current else 2)
+            drain(run, subject, 16 if subject is current else 5)
     if not run.checks:
         pytest.skip(str(refusal or "the spec determines nothing that these calls show"))
 
@@ -1696,7 +1829,8 @@ def abstracted(run: Run, sorts: Sequence[str], reals: Sequence[Any]) -> list[Any
 
 
 def subject_of(run: Run, real: Any) -> Subject:
-    return next(subject for subject, _ in reversed(run.made) if subject.real is real)
+    found: Subject = next(each for each, _ in reversed(run.made) if each.real is real)
+    return found
 
 
 @contextmanager
@@ -1719,22 +1853,22 @@ def assert_same(*objects: Any) -> None:
             if known is None or known.state is not pattern.state:
                 known = Subject(real, pattern.sort, pattern.state, collaborators)
             subjects.append(known)
+            observe(run, known)
         if pattern.sort in run.suite.comparable and has_equality(pattern):
             for subject in subjects if run.model.is_closed(pattern.state) else ():
                 check_equal(run, subject, pattern)
-        for subject in subjects:
-            observe(run, subject)
         for subject in subjects[:1]:
             drain(run, subject, 8)
 
 
 def shrink(run: Run, mismatch: Mismatch) -> tuple[Run, Mismatch]:
     """Replay the failed run with fewer and fewer calls, for as long as it fails."""
-    budget = [60_000]
+    budget = 60_000  # Calls.
+    kept = [action for action in run.log if not action.nested]
 
     def fewer(actions: list[Action]) -> bool:
-        nonlocal run, mismatch, kept
-        budget[0] -= len(actions)
+        nonlocal run, mismatch, kept, budget
+        budget -= len(actions)
         attempt = Run(run.suite, run.judge)
         try:
             replay(attempt, actions)
@@ -1750,13 +1884,12 @@ def shrink(run: Run, mismatch: Mismatch) -> tuple[Run, Mismatch]:
                 attempt.close()
         return False
 
-    kept = [action for action in run.log if not action.nested]
     changes = [action for action in kept[:-1] if action.result]
     fewer([*changes, *kept[-1:]])
     width = len(kept) // 2
-    while width and budget[0] > 0:
+    while width and budget > 0:
         before, end = len(kept), len(kept) - 1
-        while end > 0 and budget[0] > 0:
+        while end > 0 and budget > 0:
             fewer(kept[: max(0, end - width)] + kept[end:])
             end = min(end - width, len(kept) - 1)
         if (
@@ -1803,6 +1936,11 @@ class Script:
         self.run, self.taken = run, set(named)
         self.locals = {id(value): name for name, value in reversed(named.items())}
         self.names: dict[Any, str] = {}
+        # A name is used again once its object is finished with, unless the test has its own names.
+        calls = [action for action in run.log if not run.mark]
+        self.last_uses = {
+            s: each for each in calls for s in each.args if isinstance(s, Subject)
+        }
 
     def lines(self, action: Action, check: str = "") -> list[str]:
         """The action as statements. With `check`, the last of them is the one that fails."""
@@ -1841,6 +1979,12 @@ class Script:
                 f"{self.name(owner)} = {self.code(method.gives, args, helpers)}",
             ]
         if action.result and action.result is not origin:
+            if self.last_uses.get(origin) is action and origin.sort == sort:
+                self.names.setdefault(owner, self.name(origin))
+            elif owner not in self.names and id(owner.real) not in self.locals:
+                self.names[owner] = self.fresh(
+                    sort[:1].lower()
+                )  # Even if it is an argument again.
             return [*lines, f"{self.name(owner)} = {call}"]
         return [*lines, call]
 
@@ -1893,9 +2037,7 @@ class Script:
     def code(
         self, function: Callable[..., Any], args: list[str], helpers: dict[str, str]
     ) -> str:
-        definition: Any = ast.parse(textwrap.dedent(inspect.getsource(function))).body[
-            0
-        ]
+        definition: Any = ast.parse(source_of(function)).body[0]
         statement = definition.body[1 if function.__doc__ else 0]
         parameters = [each.arg for each in definition.args.args]
         values = helpers | dict(zip(parameters, args, strict=False))
@@ -1916,6 +2058,16 @@ class Script:
         return f"({call})" if isinstance(top.value, loose) else call
 
 
+@cache
+def source_of(function: Callable[..., Any]) -> str:
+    return textwrap.dedent(inspect.getsource(function))
+
+
+@cache
+def statements_of(source: str) -> list[ast.stmt]:
+    return ast.parse(source).body
+
+
 def standalone(lines: list[str], module_source: str) -> str:
     """The lines, after the imports and definitions that they need from the suite's file."""
     if any("await " in line for line in lines):
@@ -1928,23 +2080,24 @@ def standalone(lines: list[str], module_source: str) -> str:
         if isinstance(getattr(n, "ctx", 0), ast.Store) and isinstance(n, ast.Name)
     }
     wanted, needed = set(re.findall(r"\w+", script)) - assigned, []
-    for node in reversed(ast.parse(module_source).body):
+    for node in reversed(statements_of(module_source)):
         if isinstance(node, ast.Import | ast.ImportFrom):
-            node.names = [
+            start = ast.unparse(node).partition("import ")[0]
+            used = [
                 n for n in node.names if (n.asname or n.name).split(".")[0] in wanted
             ]
-            needed += [ast.unparse(node)] if node.names else []
+            needed += [f"{start}import {', '.join(map(ast.unparse, used))}"] * bool(
+                used
+            )
         elif isinstance(node, ast.ClassDef | ast.FunctionDef | ast.Assign):
             name = (
                 ast.unparse(node.targets[0])
                 if isinstance(node, ast.Assign)
                 else node.name
             )
-            mock = isinstance(node, ast.ClassDef) or re.search(
-                r"Elements\(", ast.unparse(node)
-            )
-            if name in wanted and (mock or name == "state_after"):
-                needed.append(ast.unparse(node))
+            is_element = isinstance(node, ast.ClassDef) or name == "state_after"
+            if name in wanted and (is_element or "= Elements(" in ast.unparse(node)):
+                needed.append(ast.unparse(node).replace("\n\n", "\n"))
                 wanted |= {
                     each.id for each in ast.walk(node) if isinstance(each, ast.Name)
                 }
@@ -1959,7 +2112,6 @@ def explained(suite: Suite, test: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(test)
     def run_test(*args: Any, **kwargs: Any) -> None:
-        __tracebackhide__ = True
         run = Run(suite, judge_choices)
         RUNS.append(run)
         try:
@@ -1975,7 +2127,7 @@ def explained(suite: Suite, test: Callable[..., None]) -> Callable[..., None]:
             if not isinstance(failure, Mismatch):
                 failure.add_note(message)
                 raise
-            raise AssertionError(message) from failure.__cause__
+            raise pytest.fail.Exception(message, pytrace=False) from None
         finally:
             RUNS.pop()
             run.close()
@@ -2045,14 +2197,43 @@ def explain(
             for text in script.lines(action)
         ]
         drafts.append([*before, *values, *own, *after, *last])
-    about = dict.fromkeys(
-        [test.__doc__ or "", *(mismatch.axioms if mismatch else "").splitlines()]
+    about = [test.__doc__ or "", *(mismatch.axioms if mismatch else "").splitlines()]
+    lines = list(
+        dict.fromkeys(" ".join(each.split()) for each in about if each.strip())
     )
-    lines = [" ".join(each.split()) for each in about if each.strip()]
     if mismatch:
         lines.insert(0, f"{script.lines(culprit, '{call}')[-1]} {mismatch}")
+    for action in shared([*log, culprit] if mismatch and len(log) < 40 else [])[:1]:
+        name = action.doer.signature.name
+        lines.append(
+            f"What `{name}` gives must share nothing that changes with its argument. "
+            f"If the class does not promise that, add --bind 'hidden {name}'."
+        )
+    if mismatch and mismatch.__cause__:
+        frames = traceback.extract_tb(mismatch.__cause__.__traceback__)
+        theirs = [each for each in frames if each.filename != frame.f_code.co_filename]
+        lines += ["", "".join(traceback.format_list(theirs[-4:])).rstrip()] * bool(
+            theirs
+        )
     code = simplest(run.suite, drafts, source, verify=not hung)
     return "\n".join([*lines, "", "To reproduce:", textwrap.indent(code, "    ")])
+
+
+def shared(log: list[Action]) -> list[Action]:
+    """The calls whose result and argument both go on to matter, and one of them to change."""
+    found = []
+    for at, action in enumerate(log):
+        pair = {action.result, action.result and action.result.origin}
+        later = log[at + 1 :]
+        used = {
+            each for other in later for each in other.args if isinstance(each, Subject)
+        }
+        changes = any(
+            other.result in pair and other.result in other.args for other in later
+        )
+        if action.result not in action.args and pair <= used and changes:
+            found.append(action)
+    return found
 
 
 def bearing_on(log: list[Action], needed: set[int]) -> list[Action]:
@@ -2081,7 +2262,7 @@ def own_statements(source: str, frame: FrameType, line: int) -> list[str]:
 
     pending: list[Any] = next(
         node.body[1:]
-        for node in ast.parse(source).body
+        for node in statements_of(source)
         if isinstance(node, ast.FunctionDef) and node.name == frame.f_code.co_name
     )
     own: list[str] = []
@@ -2099,34 +2280,67 @@ def own_statements(source: str, frame: FrameType, line: int) -> list[str]:
 def simplest(suite: Suite, drafts: list[list[str]], source: str, verify: bool) -> str:
     """The shortest script that still fails, with plain numbers for the mocks if those will do."""
     pools = {pool.label: pool for pool in suite.elements.values()}
+    spelled = re.findall(r"\b(\w+)\[(\d+)\]", "\n".join(drafts[-1]))
+    mocks = {
+        f"{name}[{rank}]": pools[name][int(rank)]
+        for name, rank in spelled
+        if name in pools
+    }
+    fixtures = [name for name in vars(given) if name not in ("Impl", "tmp_path")]
 
-    def written(lines: list[str], plain: Callable[[Any], str] | None) -> str:
-        def element(found: re.Match[str]) -> str:
-            pool, rank = pools.get(found[1]), int(found[2])
-            if pool is None or plain is None:
-                return found[0]
-            return repr(pool[rank]) if rank in pool.given else plain(pool[rank])
-
-        text = re.sub(r"\b(\w+)\[(\d+)\]", element, "\n".join(lines))
+    def written(lines: list[str], plain: dict[str, Any]) -> str:
+        text = "\n".join(
+            [*(f"# {name} is your pytest fixture." for name in fixtures), *lines]
+        )
+        text = re.sub(
+            r"\b\w+\[\d+\]",
+            lambda e: repr(plain[e[0]]) if e[0] in plain else e[0],
+            text,
+        )
         text = text.replace(
             "given.Impl", getattr(getattr(given, "Impl", None), "__name__", "")
         )
         text = text.replace("dir=given.tmp_path", "").replace("given.", "")
         return standalone(text.splitlines(), source)
 
+    options = [*plain_values(mocks), {}]
     # A script is only tried out where it can neither hang nor leave anything behind.
-    verify = verify and not (suite.cleanups or set(vars(given)) - {"Impl"})
-    if verify:
-        for plain in (
-            lambda e: str(e.rank),
-            lambda e: str(hash(e)),
-            lambda e: f"float({e.rank})",
-            None,
+    if not verify or suite.cleanups or set(vars(given)) - {"Impl"}:
+        return written(drafts[-1], options[0])
+    scripts = (written(draft, plain) for plain in options for draft in drafts)
+    return next(filter(fails_at_its_end, scripts), written(drafts[-1], {}))
+
+
+def plain_values(elements: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """Numbers that are equal, and in order, exactly where the mocks are."""
+    mocks: dict[str, Any] = {
+        text: each for text, each in elements.items() if isinstance(each, Mock)
+    }
+    operators = {
+        name
+        for each in mocks.values()
+        for name in vars(type(each))
+        if callable(getattr(each, name))
+    }
+    if any(name.startswith("__") for name in operators - {"__ge__"}):
+        return
+    ways: list[Callable[[Any], Any]] = [
+        lambda e: e.rank,
+        hash,
+        lambda e: e.rank + 1 if e else 0,
+        lambda e: float(e.rank),
+    ]
+    for way in ways:
+        if all(
+            (one == other) == (way(one) == way(other))
+            and (
+                "__ge__" not in vars(type(one))
+                or (one >= other) == (way(one) >= way(other))
+            )
+            for one, other in product(mocks.values(), repeat=2)
+            if type(one) is type(other)
         ):
-            for draft in drafts:
-                if fails_at_its_end(script := written(draft, plain)):
-                    return script
-    return written(drafts[-1], None if verify else lambda e: str(e.rank))
+            yield {text: way(each) for text, each in mocks.items()}
 
 
 def fails_at_its_end(script: str) -> bool:
@@ -2276,5 +2490,5 @@ def is_paid(c):
 
 
 @pytest.fixture(autouse=True)
-def _explain_failures(request, monkeypatch):
-    monkeypatch.setattr(request.node, "obj", explained(suite, request.node.obj))
+def _explain_failures(request):
+    request.node.obj = explained(suite, inspect.unwrap(request.node.obj))

@@ -1,4 +1,4 @@
-# Written by gent. Change the spec and compile again; edits here will be lost.
+# Written by gent. Change its source and run gent again; edits here will be lost.
 # ruff: noqa: B017, BLE001, PYI032, S102
 """Tests of shop.orders.OrderQueue against the spec Queue (queue.congu).
 
@@ -9,10 +9,11 @@ import ast
 import inspect
 import re
 import textwrap
+import traceback
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import wraps
+from functools import cache, partial, wraps
 from itertools import islice, product
 from math import prod
 from types import CoroutineType, FrameType, SimpleNamespace
@@ -32,15 +33,18 @@ class Mock:
 
     def __init__(self, rank: int) -> None:
         self.rank = rank
+        spread = rank if rank % 4 == 2 else rank * 2654435761 % 2**32 - 2**31
+        self._hash = rank // 8 * 64 + 63 if rank % 4 < 2 else spread
 
     def __eq__(self, other: Any) -> Any:
-        return self.rank == other.rank if type(other) is type(self) else NotImplemented
+        return (
+            self.rank == other.rank
+            if other.__class__ is self.__class__
+            else NotImplemented
+        )
 
     def __hash__(self) -> int:
-        rank = self.rank
-        if rank % 4 < 2:
-            return rank // 8 * 64 + 63
-        return rank if rank % 4 == 2 else rank * 2654435761 % 2**32 - 2**31
+        return self._hash
 
     def __bool__(self) -> bool:
         return self.rank % 3 != 1
@@ -119,14 +123,14 @@ def test_dequeue_after_enqueue(queue, e, expected_empty):
     if expected_empty:
         q_again = queue()
         q_again.enqueue(e)
-        q_again.dequeue()
+        assert q_again.dequeue() == E[0]
         assert_same(q_again, queue())
     else:
         q_again = queue()
         other_q = queue()
         q_again.enqueue(e)
-        q_again.dequeue()
-        other_q.dequeue()
+        assert q_again.dequeue() == E[0]
+        assert other_q.dequeue() == E[0]
         other_q.enqueue(e)
         assert_same(q_again, other_q, holding_e0())
 
@@ -183,7 +187,7 @@ def test_dequeue_domain(queue, accepted):
     """dequeue(Q) if not isEmpty(Q)  (queue.congu:17)"""
     if accepted:
         q = queue()
-        q.dequeue()
+        assert q.dequeue() == E[0]
         assert_same(q, new_queue())
     else:
         q = queue()
@@ -356,21 +360,21 @@ def test_churn():
 def test_elements_in_order():
     """Ascending elements, then descending ones."""
     play(
-        make(), *[enqueue(E[n + 1]) for n in range(7)], enqueue(E[7]),
-        enqueue(E[8]), SWEEP, *[enqueue(E[n + 9]) for n in range(8)], SWEEP,
-        enqueue(E[17]), dequeue(), SWEEP, *[dequeue()] * 9, SWEEP, dequeue(),
-        dequeue(), dequeue(), dequeue(), dequeue(), SWEEP, dequeue(), dequeue(),
-        dequeue(), enqueue(E[18]), enqueue(E[19]), enqueue(E[20]),
+        make(), *[enqueue(E[n + 1]) for n in range(9)], SWEEP,
+        *[enqueue(E[n + 10]) for n in range(8)], SWEEP, enqueue(E[18]), dequeue(),
+        SWEEP, *[dequeue()] * 9, SWEEP, dequeue(), dequeue(), dequeue(), dequeue(),
+        dequeue(), SWEEP, dequeue(), dequeue(), dequeue(), enqueue(E[19]),
+        enqueue(E[20]), enqueue(E[21]),
     )  # fmt: skip
     play(
-        make(), enqueue(E[399]), enqueue(E[399]), enqueue(E[398]), enqueue(E[397]),
-        enqueue(E[397]), enqueue(E[396]), enqueue(E[395]), enqueue(E[394]),
-        enqueue(E[393]), SWEEP, enqueue(E[392]), enqueue(E[392]), enqueue(E[391]),
-        enqueue(E[390]), enqueue(E[389]), enqueue(E[388]), enqueue(E[387]),
-        enqueue(E[386]), SWEEP, enqueue(E[399]), dequeue(), SWEEP,
+        make(), enqueue(E[399]), enqueue(E[398]), enqueue(E[397]), enqueue(E[396]),
+        enqueue(E[395]), enqueue(E[394]), enqueue(E[393]), enqueue(E[392]),
+        enqueue(E[391]), SWEEP, enqueue(E[390]), enqueue(E[389]), enqueue(E[388]),
+        enqueue(E[387]), enqueue(E[386]), enqueue(E[385]), enqueue(E[384]),
+        enqueue(E[383]), SWEEP, enqueue(E[382]), dequeue(), SWEEP,
         *[dequeue()] * 9, SWEEP, dequeue(), dequeue(), dequeue(), dequeue(),
-        dequeue(), SWEEP, dequeue(), dequeue(), dequeue(), enqueue(E[385]),
-        enqueue(E[384]), enqueue(E[383]),
+        dequeue(), SWEEP, dequeue(), dequeue(), dequeue(), enqueue(E[381]),
+        enqueue(E[380]), enqueue(E[379]),
     )  # fmt: skip
 
 
@@ -463,7 +467,7 @@ class Model:
         self.states = states
         self.signatures: dict[str, Signature] = {}
         self.terms: dict[tuple[Any, ...], Term] = {}
-        self.depths: dict[Term, int] = {}
+        self.sizes: dict[Term, int] = {}
         self.held: dict[str, dict[Term, int]] = {}
         self.memos: list[dict[Any, Any]] = []
         self.budgets: dict[Callable[..., Any], int] = {}
@@ -478,11 +482,20 @@ class Model:
             Any, Any
         ] = {}  # Results that hold only while these facts do.
 
+    def forget(self) -> None:
+        for table in (*self.memos, self.held, self.sizes):
+            table.clear()
+
     def term(self, *parts: Any) -> Term:
         return self.terms.get(parts) or self.terms.setdefault(parts, Term(parts))
 
     def constructor(self, signature: str, domain: Any = None) -> Any:
-        return self.operation(signature, domain, constructor=True)(None)
+        value = self.operation(signature, domain, constructor=True)(None)
+        if domain is None:  # There is nothing to work out.
+            name = signature.partition(":")[0]
+            value = partial(self.term, name)
+            self.signatures[name] = self.signatures[name]._replace(value=value)
+        return value
 
     def operation(
         self, signature: str, domain: Any = None, constructor: bool = False
@@ -510,7 +523,7 @@ class Model:
                             return self.term(name, *args)
                         raise Open(name, args)
                 self.steps += 1
-                if self.depth > 60 or self.steps > self.deadline:
+                if self.depth > 140 or self.steps > self.deadline:
                     raise TooDeep(value, args)
                 doubts = self.doubts
                 known[args] = None  # Marks a circle of rules.
@@ -554,8 +567,8 @@ class Model:
             self.forgot_at = self.steps
             for memo in self.memos:
                 memo.clear()
-        budget = self.budgets.get(value, 400_000)
-        self.deadline = self.steps + budget
+        budget = self.budgets.get(value, 40_000)
+        self.deadline, extended = self.steps + budget, False
         pending = [(value, args)]
         self.depth = 1
         try:
@@ -567,28 +580,37 @@ class Model:
                         return found
                 except TooDeep as deeper:
                     pending += [(inner, inner_args), deeper.args]
+                    if (
+                        self.steps > self.deadline and not extended
+                    ):  # Large states need more.
+                        size = sum(
+                            self.size_of(each)
+                            for each in args
+                            if isinstance(each, Term)
+                        )
+                        self.deadline, extended = self.deadline + 200 * size, True
                 except Open:
                     if not pending:
                         raise
         finally:
             self.depth = 0
-        self.budgets[value] = max(budget // 8, 300)
+        self.budgets[value] = max(budget // 4, 300)
         raise Open
 
-    def depth_of(self, state: Term | None) -> int:
-        """How many calls lead to the state from its creator."""
-        chain = []
-        while state is not None and state not in self.depths:
-            chain.append(state)
-            signature = self.signatures[state[0]]
-            own = signature.result in signature.arguments
-            state = (
-                state[signature.arguments.index(signature.result) + 1] if own else None
-            )
-        depth = -1 if state is None else self.depths[state]
-        for each in reversed(chain):
-            depth = self.depths[each] = depth + 1
-        return max(depth, 0)
+    def size_of(self, state: Term | None) -> int:
+        """How many calls build the state, besides its creators."""
+        pending = [] if state is None or state in self.sizes else [state]
+        while pending:
+            signature = self.signatures[pending[-1][0]]
+            pairs = zip(signature.arguments, pending[-1][1:], strict=True)
+            inner = [part for sort, part in pairs if sort == signature.result]
+            if waiting := [part for part in inner if part not in self.sizes]:
+                pending += waiting
+            else:
+                self.sizes[pending.pop()] = bool(inner) + sum(
+                    self.sizes[part] for part in inner
+                )
+        return 0 if state is None else self.sizes[state]
 
     def lacks(self, state: Term, sort: str, element: int) -> bool:
         """Whether the element is nowhere in the state. All such elements then behave alike."""
@@ -646,13 +668,39 @@ class Likeness:
         self.rearrangements = rearrangements
         self.normal_forms: dict[Term, Term] = {}
         self.differences: dict[tuple[Term, Term], bool] = {}
+        self.nesting = self.fruitless = 0
+
+    def forget(self) -> None:
+        self.normal_forms.clear()
+        self.differences.clear()
 
     def same(self, left: Term, right: Term) -> bool:
         if left is right or self.normal(left) is self.normal(right):
             return True
-        if (left, right) not in self.differences:
-            self.differences[left, right] = bool(self.difference(left, right))
-        if self.differences[left, right]:
+        differ = self.differences.get((left, right))
+        if (
+            differ is None and self.nesting < 2
+        ):  # An observer may itself compare states.
+            doubts = self.model.doubts
+            looks = [
+                n
+                for n, s in self.model.signatures.items()
+                if s.result not in self.model.states
+            ]
+            self.nesting += 1
+            try:
+                differ = bool(
+                    self.difference(left, right, looks if self.nesting > 1 else None)
+                )
+            finally:
+                self.nesting -= 1
+            self.fruitless += not differ
+            rests_on_choices = (
+                self.model.ask is not None and doubts != self.model.doubts
+            )
+            if not self.nesting and not rests_on_choices:
+                self.differences[left, right] = differ
+        if differ:
             return False
         raise Open
 
@@ -719,9 +767,8 @@ class Likeness:
         near: list[Any] = [(left, right, [])]
         far: list[Any] = []
         seen = {(left, right)}
-        for _ in range(3 * size + 12):
-            if not near and not far:
-                break
+        budget = 200 + 30 * size
+        while (near or far) and budget > 0:
             one, other, path = (near or far).pop(0)
             sort = model.signatures[one[0]].result
             for each in signatures:
@@ -732,6 +779,7 @@ class Likeness:
                 choices[at] = {None: None}
                 is_state = each.result in model.states
                 for args in islice(product(*choices), 4 if is_state else 4 * size + 8):
+                    budget -= 1
                     first = attempt(each.value, *args[:at], one, *args[at + 1 :])
                     second = attempt(each.value, *args[:at], other, *args[at + 1 :])
                     if first is None or second is None or first == second:
@@ -791,6 +839,7 @@ class Method:
     unchecked: bool = False
     may_refuse: bool = False
     drains: bool = False
+    joins: bool = False  # Whether it takes several objects.
 
     def __call__(self, *args: Any) -> Step:
         return Step(self, args)
@@ -807,8 +856,7 @@ class Method:
 
     def is_refusal(self, result: Any) -> bool:
         return any(
-            result is each or (each is not None and result == each)
-            for each in self.refuses
+            type(result) is type(each) and result == each for each in self.refuses
         )
 
 
@@ -853,7 +901,7 @@ class Suite:
         how.setdefault("at", objects[0] if objects else None)
 
         def decorate(function: Any) -> Method:
-            method = Method(function, signature, **how)
+            method = Method(function, signature, joins=len(objects) > 1, **how)
             spellings = self.methods.setdefault(signature.name, [])
             changes = (
                 signature.result in self.objects
@@ -962,6 +1010,9 @@ class Run:
         )  # Holds the choices of calls on no object.
         self.readable: list[Subject] = []
         self.recent: list[tuple[str, Any]] = []
+        self.too_costly: dict[
+            str, int
+        ] = {}  # From which size on an observer is left unread.
         self.reading: Method | None = None
         self.loop: Any = None
         self.nested = self.checks = self.turn = self.mark = 0
@@ -973,7 +1024,12 @@ class Run:
         signature = method.signature
         values = tuple([each.state if type(each) is Subject else each for each in args])
         subject = self.functions if method.at is None else args[method.at]
-        if self.model.facts is not subject.facts:
+        if (
+            method.joins
+            and len(objects := {a: None for a in args if type(a) is Subject}) > 1
+        ):
+            self.focus_on_several(subject, list(objects))
+        elif self.model.facts is not subject.facts:
             self.focus([subject], subject.facts)
         self.reading = method
         try:
@@ -987,11 +1043,11 @@ class Run:
             return None
         if signature.result in self.suite.objects:
             return self.change(method, args, values, subject, expected)
-        if subject.facts:
-            if (signature.name, values) in subject.facts:  # A choice is read only once.
+        if facts := self.model.facts:
+            if (signature.name, values) in facts:  # A choice is read only once.
                 return self.suite.real(signature.result, expected)
             if (signature.name, values) in self.model.tentative:
-                subject.facts[signature.name, values] = expected
+                facts[signature.name, values] = expected
         actual = self.call(method, args, values, subject.collaborators)
         self.compare(actual, signature.result, expected, signature.rules)
         return actual
@@ -999,6 +1055,22 @@ class Run:
     def focus(self, readable: list[Subject], facts: dict[Any, Any]) -> None:
         self.readable = readable
         self.model.believe(facts, self.ask)
+
+    def focus_on_several(self, subject: Subject, objects: list[Subject]) -> None:
+        """Facts are kept by state, and objects with a common past may have chosen differently."""
+        own = {
+            key: value
+            for key, value in subject.facts.items()
+            if subject.state in key[1]
+        }
+        apart = self.are_apart(objects)
+        self.focus(objects if apart else [], own if apart else {})
+
+    def are_apart(self, objects: list[Subject]) -> bool:
+        """Whether none is in a state that another is in, or has been in."""
+        states = [each.state for each in objects]
+        earlier = {part for _, part in self.model.parts(*states)}
+        return len(set(states)) == len(states) and earlier.isdisjoint(states)
 
     def ask(self, name: str, values: tuple[Any, ...]) -> Any:
         """Read from the class a value that the axioms leave open."""
@@ -1009,7 +1081,7 @@ class Run:
         assert method is not None
         by_state = {each.state: each for each in self.readable}
         pairs = list(zip(method.signature.arguments, values, strict=True))
-        args = [
+        args: list[Any] = [
             by_state.get(each) if sort in self.suite.objects else each
             for sort, each in pairs
         ]
@@ -1053,13 +1125,20 @@ class Run:
         if sort == "bool":
             check = f"assert {'' if expected else 'not '}{{call}}{part}"
         raise Mismatch(
-            f"gave {actual!r}{part}, expected {wanted}", check, rules and rules.__doc__
+            f"gave {actual!r}{f' at {part}' * bool(part)}, expected {wanted}",
+            check,
+            rules and rules.__doc__,
         )
 
     def show(self, sort: str, value: Any) -> str:
-        if sort in self.suite.elements:
-            return f"{self.suite.elements[sort].label}[{value}]"
         real = self.suite.real(sort, value)
+        if sort in self.suite.elements and type(real) not in (
+            str,
+            bytes,
+            int,
+            type(None),
+        ):
+            return f"{self.suite.elements[sort].label}[{value}]"
         return (
             f"{type(real).__qualname__}.{real.name}"
             if hasattr(real, "name")
@@ -1094,7 +1173,8 @@ class Run:
             result = self.invoke(method.gives, reals, collaborators)
         if method.style == "either":
             result = state_after(subject.real, result)
-        facts = subject.facts
+        alone = all(each is subject or type(each) is not Subject for each in args)
+        facts = subject.facts if alone else {}
         if method.style == "is" or (
             method.style == "either" and result is not subject.real
         ):
@@ -1123,18 +1203,18 @@ class Run:
             message = f"gave {result!r}, expected a tuple of {len(method.returns)}"
             raise Mismatch(message, f"assert {{call}} != {result!r}")
         self.focus(
-            [], subject.facts
+            [], self.model.facts
         )  # The object has moved on, so it cannot be asked any more.
         for index, (sort, term) in enumerate(method.returns):
             actual, part = (result[index], f"[{index}]") if several else (result, "")
             try:
-                self.compare(actual, sort, term(*values), None, part)
+                self.compare(actual, sort, term(*values), method.function, part)
             except Open as doubt:
                 choice = doubt.args and not isinstance(doubt, Undefined)
                 if choice and self.model.signatures[doubt.args[0]].result == sort:
                     self.accept(doubt.args[0], doubt.args[1], actual, part)
-                    if attempt(term, *values) != subject.facts[doubt.args]:
-                        del subject.facts[
+                    if attempt(term, *values) != self.model.facts[doubt.args]:
+                        del self.model.facts[
                             doubt.args
                         ]  # The open call was only a part of the term.
                         self.model.tentative.clear()
@@ -1283,10 +1363,17 @@ def observe(
     probes, size = probes_for(run, subject, sweep)
     run.turn += 1
     few = min(4, max(1, (20 if size < 10 else 6) // (len(readers) or 1)))
+    if size > 20 and len(readers) > 4 and not sweep:  # Each may walk the whole object.
+        readers = readers[run.turn % 3 :: 3]
     for spellings in readers:
-        signature, first = spellings[0].signature, run.turn % len(spellings)
+        signature, first = (
+            spellings[0].signature,
+            (run.turn + run.turn // 3) % len(spellings),
+        )
         gives_object = signature.result in suite.objects
         with_itself = signature.arguments.count(subject.sort) > 1
+        if size >= run.too_costly.get(signature.name, size + 1):
+            continue
         if (gives_object and inner) or (with_itself and not (sweep and size < 10)):
             continue
         pools = [
@@ -1301,10 +1388,16 @@ def observe(
                 else few
             )
             for args in some(run, pools, most):
+                effort = run.model.steps
                 try:
                     result = run.perform(spellings[index], args)
                 except Refused:
                     continue
+                if size > 20 and run.model.steps - effort > 20 * size:
+                    run.too_costly[signature.name] = (
+                        size  # The model is far from linear here.
+                    )
+                    break
                 if gives_object and result:
                     observe(run, result, sweep, inner=True)
                     if sweep and not any(
@@ -1327,6 +1420,12 @@ def drain(run: Run, subject: Subject, most: int, inner: bool = False) -> None:
         for method in spellings
         if method.drains and method.signature.result == subject.sort
     ]
+    readers = run.suite.readers.get(subject.sort, ())
+    if (
+        any(len(spellings[0].signature.arguments) > 1 for spellings in readers)
+        and len(readers) > 4
+    ):
+        most //= 5  # Such observers can look anywhere.
     for _ in range(most if drains else 0):
         method, before = drains[run.turn // 7 % len(drains)], subject.state
         try:
@@ -1348,13 +1447,14 @@ def probes_for(
     run: Run, subject: Subject, sweep: bool = False
 ) -> tuple[Callable[[str], list[Any]], int]:
     """The arguments worth trying for each sort, the likeliest first, and the state's size."""
-    suite, inside = run.suite, parts(run, subject, sweep)
-    size = run.model.depth_of(subject.state)
+    suite, inside = run.suite, list[tuple[str, Any]]()
+    size = run.model.size_of(subject.state)
     del run.recent[:-6]
     found: Probes = {"bool": [False, True]}
 
     def probes(sort: str) -> list[Any]:
         if sort not in found:
+            inside[:] = inside or parts(run, subject, sweep)
             held = [
                 each for name, each in (*reversed(run.recent), *inside) if name == sort
             ]
@@ -1443,7 +1543,7 @@ def check_twin(run: Run, subject: Subject) -> None:
 
 
 def has_equality(subject: Subject) -> bool:
-    return type(subject.real).__eq__ is not object.__eq__
+    return any("__eq__" in vars(base) for base in type(subject.real).__mro__[:-1])
 
 
 def rebuild(run: Run, state: Term) -> Subject | None:
@@ -1520,9 +1620,11 @@ def arguments(run: Run, step: Step, current: Subject) -> list[Any]:
             args.append(run.suite.abstract(sort, each))
             run.recent.append((sort, args[-1]))
         else:
-            args.append(
-                current if each is ITSELF else construct(run, each, trusted=False)
-            )
+            is_route = type(each) is list and bool(each) and isinstance(each[0], Step)
+            if is_route:
+                args.append(construct(run, each, trusted=False))
+            else:
+                args.append(current if each is ITSELF else subject_of(run, each))
     return args
 
 
@@ -1562,7 +1664,7 @@ def play(*steps: Any) -> None:
     for subject in dict.fromkeys([current, *earlier[-2:]]):
         observe(run, subject, sweep=subject is current)
         if subject.sort == current.sort:
-            drain(run, subject, 16 if subject is current else 2)
+            drain(run, subject, 16 if subject is current else 5)
     if not run.checks:
         pytest.skip(str(refusal or "the spec determines nothing that these calls show"))
 
@@ -1584,7 +1686,8 @@ def abstracted(run: Run, sorts: Sequence[str], reals: Sequence[Any]) -> list[Any
 
 
 def subject_of(run: Run, real: Any) -> Subject:
-    return next(subject for subject, _ in reversed(run.made) if subject.real is real)
+    found: Subject = next(each for each, _ in reversed(run.made) if each.real is real)
+    return found
 
 
 @contextmanager
@@ -1607,22 +1710,22 @@ def assert_same(*objects: Any) -> None:
             if known is None or known.state is not pattern.state:
                 known = Subject(real, pattern.sort, pattern.state, collaborators)
             subjects.append(known)
+            observe(run, known)
         if pattern.sort in run.suite.comparable and has_equality(pattern):
             for subject in subjects if run.model.is_closed(pattern.state) else ():
                 check_equal(run, subject, pattern)
-        for subject in subjects:
-            observe(run, subject)
         for subject in subjects[:1]:
             drain(run, subject, 8)
 
 
 def shrink(run: Run, mismatch: Mismatch) -> tuple[Run, Mismatch]:
     """Replay the failed run with fewer and fewer calls, for as long as it fails."""
-    budget = [60_000]
+    budget = 60_000  # Calls.
+    kept = [action for action in run.log if not action.nested]
 
     def fewer(actions: list[Action]) -> bool:
-        nonlocal run, mismatch, kept
-        budget[0] -= len(actions)
+        nonlocal run, mismatch, kept, budget
+        budget -= len(actions)
         attempt = Run(run.suite, run.judge)
         try:
             replay(attempt, actions)
@@ -1638,13 +1741,12 @@ def shrink(run: Run, mismatch: Mismatch) -> tuple[Run, Mismatch]:
                 attempt.close()
         return False
 
-    kept = [action for action in run.log if not action.nested]
     changes = [action for action in kept[:-1] if action.result]
     fewer([*changes, *kept[-1:]])
     width = len(kept) // 2
-    while width and budget[0] > 0:
+    while width and budget > 0:
         before, end = len(kept), len(kept) - 1
-        while end > 0 and budget[0] > 0:
+        while end > 0 and budget > 0:
             fewer(kept[: max(0, end - width)] + kept[end:])
             end = min(end - width, len(kept) - 1)
         if (
@@ -1691,6 +1793,11 @@ class Script:
         self.run, self.taken = run, set(named)
         self.locals = {id(value): name for name, value in reversed(named.items())}
         self.names: dict[Any, str] = {}
+        # A name is used again once its object is finished with, unless the test has its own names.
+        calls = [action for action in run.log if not run.mark]
+        self.last_uses = {
+            s: each for each in calls for s in each.args if isinstance(s, Subject)
+        }
 
     def lines(self, action: Action, check: str = "") -> list[str]:
         """The action as statements. With `check`, the last of them is the one that fails."""
@@ -1729,6 +1836,12 @@ class Script:
                 f"{self.name(owner)} = {self.code(method.gives, args, helpers)}",
             ]
         if action.result and action.result is not origin:
+            if self.last_uses.get(origin) is action and origin.sort == sort:
+                self.names.setdefault(owner, self.name(origin))
+            elif owner not in self.names and id(owner.real) not in self.locals:
+                self.names[owner] = self.fresh(
+                    sort[:1].lower()
+                )  # Even if it is an argument again.
             return [*lines, f"{self.name(owner)} = {call}"]
         return [*lines, call]
 
@@ -1781,9 +1894,7 @@ class Script:
     def code(
         self, function: Callable[..., Any], args: list[str], helpers: dict[str, str]
     ) -> str:
-        definition: Any = ast.parse(textwrap.dedent(inspect.getsource(function))).body[
-            0
-        ]
+        definition: Any = ast.parse(source_of(function)).body[0]
         statement = definition.body[1 if function.__doc__ else 0]
         parameters = [each.arg for each in definition.args.args]
         values = helpers | dict(zip(parameters, args, strict=False))
@@ -1804,6 +1915,16 @@ class Script:
         return f"({call})" if isinstance(top.value, loose) else call
 
 
+@cache
+def source_of(function: Callable[..., Any]) -> str:
+    return textwrap.dedent(inspect.getsource(function))
+
+
+@cache
+def statements_of(source: str) -> list[ast.stmt]:
+    return ast.parse(source).body
+
+
 def standalone(lines: list[str], module_source: str) -> str:
     """The lines, after the imports and definitions that they need from the suite's file."""
     if any("await " in line for line in lines):
@@ -1816,23 +1937,24 @@ def standalone(lines: list[str], module_source: str) -> str:
         if isinstance(getattr(n, "ctx", 0), ast.Store) and isinstance(n, ast.Name)
     }
     wanted, needed = set(re.findall(r"\w+", script)) - assigned, []
-    for node in reversed(ast.parse(module_source).body):
+    for node in reversed(statements_of(module_source)):
         if isinstance(node, ast.Import | ast.ImportFrom):
-            node.names = [
+            start = ast.unparse(node).partition("import ")[0]
+            used = [
                 n for n in node.names if (n.asname or n.name).split(".")[0] in wanted
             ]
-            needed += [ast.unparse(node)] if node.names else []
+            needed += [f"{start}import {', '.join(map(ast.unparse, used))}"] * bool(
+                used
+            )
         elif isinstance(node, ast.ClassDef | ast.FunctionDef | ast.Assign):
             name = (
                 ast.unparse(node.targets[0])
                 if isinstance(node, ast.Assign)
                 else node.name
             )
-            mock = isinstance(node, ast.ClassDef) or re.search(
-                r"Elements\(", ast.unparse(node)
-            )
-            if name in wanted and (mock or name == "state_after"):
-                needed.append(ast.unparse(node))
+            is_element = isinstance(node, ast.ClassDef) or name == "state_after"
+            if name in wanted and (is_element or "= Elements(" in ast.unparse(node)):
+                needed.append(ast.unparse(node).replace("\n\n", "\n"))
                 wanted |= {
                     each.id for each in ast.walk(node) if isinstance(each, ast.Name)
                 }
@@ -1847,7 +1969,6 @@ def explained(suite: Suite, test: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(test)
     def run_test(*args: Any, **kwargs: Any) -> None:
-        __tracebackhide__ = True
         run = Run(suite, judge_choices)
         RUNS.append(run)
         try:
@@ -1863,7 +1984,7 @@ def explained(suite: Suite, test: Callable[..., None]) -> Callable[..., None]:
             if not isinstance(failure, Mismatch):
                 failure.add_note(message)
                 raise
-            raise AssertionError(message) from failure.__cause__
+            raise pytest.fail.Exception(message, pytrace=False) from None
         finally:
             RUNS.pop()
             run.close()
@@ -1933,14 +2054,43 @@ def explain(
             for text in script.lines(action)
         ]
         drafts.append([*before, *values, *own, *after, *last])
-    about = dict.fromkeys(
-        [test.__doc__ or "", *(mismatch.axioms if mismatch else "").splitlines()]
+    about = [test.__doc__ or "", *(mismatch.axioms if mismatch else "").splitlines()]
+    lines = list(
+        dict.fromkeys(" ".join(each.split()) for each in about if each.strip())
     )
-    lines = [" ".join(each.split()) for each in about if each.strip()]
     if mismatch:
         lines.insert(0, f"{script.lines(culprit, '{call}')[-1]} {mismatch}")
+    for action in shared([*log, culprit] if mismatch and len(log) < 40 else [])[:1]:
+        name = action.doer.signature.name
+        lines.append(
+            f"What `{name}` gives must share nothing that changes with its argument. "
+            f"If the class does not promise that, add --bind 'hidden {name}'."
+        )
+    if mismatch and mismatch.__cause__:
+        frames = traceback.extract_tb(mismatch.__cause__.__traceback__)
+        theirs = [each for each in frames if each.filename != frame.f_code.co_filename]
+        lines += ["", "".join(traceback.format_list(theirs[-4:])).rstrip()] * bool(
+            theirs
+        )
     code = simplest(run.suite, drafts, source, verify=not hung)
     return "\n".join([*lines, "", "To reproduce:", textwrap.indent(code, "    ")])
+
+
+def shared(log: list[Action]) -> list[Action]:
+    """The calls whose result and argument both go on to matter, and one of them to change."""
+    found = []
+    for at, action in enumerate(log):
+        pair = {action.result, action.result and action.result.origin}
+        later = log[at + 1 :]
+        used = {
+            each for other in later for each in other.args if isinstance(each, Subject)
+        }
+        changes = any(
+            other.result in pair and other.result in other.args for other in later
+        )
+        if action.result not in action.args and pair <= used and changes:
+            found.append(action)
+    return found
 
 
 def bearing_on(log: list[Action], needed: set[int]) -> list[Action]:
@@ -1969,7 +2119,7 @@ def own_statements(source: str, frame: FrameType, line: int) -> list[str]:
 
     pending: list[Any] = next(
         node.body[1:]
-        for node in ast.parse(source).body
+        for node in statements_of(source)
         if isinstance(node, ast.FunctionDef) and node.name == frame.f_code.co_name
     )
     own: list[str] = []
@@ -1987,34 +2137,67 @@ def own_statements(source: str, frame: FrameType, line: int) -> list[str]:
 def simplest(suite: Suite, drafts: list[list[str]], source: str, verify: bool) -> str:
     """The shortest script that still fails, with plain numbers for the mocks if those will do."""
     pools = {pool.label: pool for pool in suite.elements.values()}
+    spelled = re.findall(r"\b(\w+)\[(\d+)\]", "\n".join(drafts[-1]))
+    mocks = {
+        f"{name}[{rank}]": pools[name][int(rank)]
+        for name, rank in spelled
+        if name in pools
+    }
+    fixtures = [name for name in vars(given) if name not in ("Impl", "tmp_path")]
 
-    def written(lines: list[str], plain: Callable[[Any], str] | None) -> str:
-        def element(found: re.Match[str]) -> str:
-            pool, rank = pools.get(found[1]), int(found[2])
-            if pool is None or plain is None:
-                return found[0]
-            return repr(pool[rank]) if rank in pool.given else plain(pool[rank])
-
-        text = re.sub(r"\b(\w+)\[(\d+)\]", element, "\n".join(lines))
+    def written(lines: list[str], plain: dict[str, Any]) -> str:
+        text = "\n".join(
+            [*(f"# {name} is your pytest fixture." for name in fixtures), *lines]
+        )
+        text = re.sub(
+            r"\b\w+\[\d+\]",
+            lambda e: repr(plain[e[0]]) if e[0] in plain else e[0],
+            text,
+        )
         text = text.replace(
             "given.Impl", getattr(getattr(given, "Impl", None), "__name__", "")
         )
         text = text.replace("dir=given.tmp_path", "").replace("given.", "")
         return standalone(text.splitlines(), source)
 
+    options = [*plain_values(mocks), {}]
     # A script is only tried out where it can neither hang nor leave anything behind.
-    verify = verify and not (suite.cleanups or set(vars(given)) - {"Impl"})
-    if verify:
-        for plain in (
-            lambda e: str(e.rank),
-            lambda e: str(hash(e)),
-            lambda e: f"float({e.rank})",
-            None,
+    if not verify or suite.cleanups or set(vars(given)) - {"Impl"}:
+        return written(drafts[-1], options[0])
+    scripts = (written(draft, plain) for plain in options for draft in drafts)
+    return next(filter(fails_at_its_end, scripts), written(drafts[-1], {}))
+
+
+def plain_values(elements: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """Numbers that are equal, and in order, exactly where the mocks are."""
+    mocks: dict[str, Any] = {
+        text: each for text, each in elements.items() if isinstance(each, Mock)
+    }
+    operators = {
+        name
+        for each in mocks.values()
+        for name in vars(type(each))
+        if callable(getattr(each, name))
+    }
+    if any(name.startswith("__") for name in operators - {"__ge__"}):
+        return
+    ways: list[Callable[[Any], Any]] = [
+        lambda e: e.rank,
+        hash,
+        lambda e: e.rank + 1 if e else 0,
+        lambda e: float(e.rank),
+    ]
+    for way in ways:
+        if all(
+            (one == other) == (way(one) == way(other))
+            and (
+                "__ge__" not in vars(type(one))
+                or (one >= other) == (way(one) >= way(other))
+            )
+            for one, other in product(mocks.values(), repeat=2)
+            if type(one) is type(other)
         ):
-            for draft in drafts:
-                if fails_at_its_end(script := written(draft, plain)):
-                    return script
-    return written(drafts[-1], None if verify else lambda e: str(e.rank))
+            yield {text: way(each) for text, each in mocks.items()}
 
 
 def fails_at_its_end(script: str) -> bool:
@@ -2097,7 +2280,8 @@ def front(q):
     drains=True,
 )
 def dequeue(q):
-    """dequeue(Q) if not isEmpty(Q)  (queue.congu:17)"""
+    """dequeue(Q) if not isEmpty(Q)  (queue.congu:17)
+    dequeue returns front(q)"""
     return q.dequeue()
 
 
@@ -2117,5 +2301,5 @@ def make():
 
 
 @pytest.fixture(autouse=True)
-def _explain_failures(request, monkeypatch):
-    monkeypatch.setattr(request.node, "obj", explained(suite, request.node.obj))
+def _explain_failures(request):
+    request.node.obj = explained(suite, inspect.unwrap(request.node.obj))
