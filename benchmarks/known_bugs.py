@@ -31,7 +31,12 @@ BUGS = (
         "",
         "(?s)reverse.*maxlen",
     ),
-    Bug(Case("boltons", "boltons.cacheutils.LRU", "lru_cache"), "23.0.0", "23.1.0", "values"),
+    Bug(
+        Case("boltons", "boltons.cacheutils.LRU", "lru_cache", ("hidden copy, shallowCopy",)),
+        "23.0.0",
+        "23.1.0",
+        "values|pop",  # The stale value shows through `pop` too, and often sooner.
+    ),
     Bug(Case("boltons", "boltons.setutils.IndexedSet", "ordered_set"), "20.0.0", "20.1.0", "index"),
     Bug(
         Case("boltons", "boltons.listutils.BarrelList", "mutable_sequence"),

@@ -107,7 +107,8 @@ def by_convention(operation: Operation, target: Any, owner: type | None) -> Iter
         if not inspect.ismodule(target):
             yield spelling(f"{receiver}.{snake_case(operation.name)}({', '.join(rest)})")
         return
-    for name in names:
+
+    def by_name(name: str) -> Iterator[Spelling]:
         found = member(owner, name)
         if is_method(found):
             if method_accepts(owner, name, len(rest)):
@@ -116,9 +117,14 @@ def by_convention(operation: Operation, target: Any, owner: type | None) -> Iter
                 yield spelling(f"Impl.{name}({', '.join(arguments)})", found)
         elif not rest and (found is not None or name in instance_attributes(owner)):
             yield spelling(f"{receiver}.{name}")
+
+    # A getter is the wildest guess: `get_size` may well be a capacity, where `len` is not.
+    getters = [n for n in names if n.startswith("get_") and n != snake_case(operation.name)]
+    yield from (each for name in names if name not in getters for each in by_name(name))
     for special, template in protocols_for(operation):
         if member(owner, special) is not None:
             yield spelling(template.format(receiver, *rest))
+    yield from (each for name in getters for each in by_name(name))
 
 
 def protocols_for(operation: Operation) -> Iterator[tuple[str, str]]:
