@@ -30,7 +30,7 @@ def follow(page, project, capfd):
         elif named:
             earlier = Path(named[0]).read_text() if before.startswith("Add") else ""
             project.write(named[0], earlier + text)
-        else:
+        elif language == "python":
             exec(text, {})  # noqa: S102
 
 

@@ -33,7 +33,7 @@ def test_commands(name, project, capfd):
 
 def test_the_first_command_of_the_readme(project):
     command = re.search(r"pip install \. && gent (.*)", page("../README.md"))[1]
-    assert CliRunner().invoke(main, shlex.split(command)).exit_code == 0
+    assert CliRunner().invoke(main, shlex.split(command, comments=True)).exit_code == 0
 
 
 @pytest.mark.parametrize("text", specs_in("language.md"), ids=lambda text: text.split()[1])

@@ -10,10 +10,10 @@ from gent import resources
 from gent.binding.convention import by_convention, parameters_of
 from gent.binding.fragments import Fragment, read_fragment
 from gent.binding.imports import Imports
-from gent.binding.inspection import lacks, member
+from gent.binding.inspection import lacks, member, required_keywords
 from gent.binding.lines import gather
 from gent.binding.model import Bindings, Spelling
-from gent.binding.probing import adapted, awaited, probe
+from gent.binding.probing import adapted, fitted, probe
 from gent.binding.reader import Reader
 from gent.binding.targets import VARIANT, Target, find_targets
 from gent.binding.values import Values
@@ -139,7 +139,7 @@ class _Binder:
             if not gap and not (line.optional == "otherwise" and spellings):
                 spelling = self.reader.spelling(operation, line)
                 if target and (line.optional or _is_library(line)):
-                    spelling = awaited(spelling, target)
+                    spelling = fitted(spelling, target)
                 spellings.append(
                     adapted(spelling, target) if line.optional and target else spelling
                 )
@@ -210,7 +210,9 @@ class _Binder:
         public = [name for name in dir(owner) if not name.startswith("_")] if owner else []
         similar = nearest(method, public).partition("`")[2].partition("`")[0]
         if at is None and operation.result == operation.home:
-            code = f"Impl({', '.join(names) or '...'})"
+            keywords = required_keywords(owner)
+            passed = [f"{k}={n}" for k, n in zip(keywords, names, strict=False)] or names
+            code = f"Impl({', '.join(passed) or '...'})"
         elif at is None or inspect.ismodule(owner):
             code = f"Impl.{similar or method}({', '.join(names)})"
         else:
@@ -243,7 +245,11 @@ class _Binder:
         bindings.objects.append(sort)
         owners = self.targets[sort].owners if sort in self.targets else [None]
         unused = any(each == sort for each, _ in self.lines.of_kind("unused"))
-        if not unused and all(owner and member(owner, "__eq__") for owner in owners):
+        if (
+            not unused
+            and all(member(o, "__eq__") not in (None, object.__eq__) for o in owners if o)
+            and all(owners)
+        ):
             bindings.comparable[sort] = self.lines.ignored.get(sort, set())
 
     def _name_mock_attributes(self, abstract: dict[Operation, list[Spelling]]) -> None:

@@ -63,11 +63,11 @@ def python_names(operation: Operation) -> list[str]:
         sort = operation.home.name.partition("[")[0]
         initials = "".join(re.findall("[A-Z]", sort)).lower()
         names.append(re.sub(f"_({re.escape(snake_case(sort))}|{initials})$", "", name))
-    plain = names[-1]
+    plain, capital = names[-1], operation.name[0].upper() + operation.name[1:]
     if operation.result == BOOL:
-        names += [f"is_{plain}", plain.removeprefix("is_")]
+        names += [f"is_{plain}", f"is{capital}", plain.removeprefix("is_")]
     elif not operation.gives_state:
-        names += [f"get_{plain}", plain.removeprefix("get_")]
+        names += [f"get_{plain}", f"get{capital}", plain.removeprefix("get_")]
     return list(dict.fromkeys(each + "_" * keyword.iskeyword(each) for each in names))
 
 
@@ -115,16 +115,20 @@ def by_convention(operation: Operation, target: Any, owner: type | None) -> Iter
                 yield spelling(f"{receiver}.{name}({', '.join(rest)})", found)
             elif is_static(owner, name) and method_accepts(owner, name, len(arguments)):
                 yield spelling(f"Impl.{name}({', '.join(arguments)})", found)
-        elif not rest and (found is not None or name in instance_attributes(owner)):
+        elif not rest and found is not None:
             yield spelling(f"{receiver}.{name}")
 
-    # A getter is the wildest guess: `get_size` may well be a capacity, where `len` is not.
-    getters = [n for n in names if n.startswith("get_") and n != snake_case(operation.name)]
+    # Getters and plain attributes are wilder guesses: `size` there may be anything, unlike `len`.
+    getters = [
+        n for n in names if n.startswith("get") and snake_case(n) != snake_case(operation.name)
+    ]
     yield from (each for name in names if name not in getters for each in by_name(name))
     for special, template in protocols_for(operation):
         if member(owner, special) is not None:
             yield spelling(template.format(receiver, *rest))
     yield from (each for name in getters for each in by_name(name))
+    attributes = [name for name in names if not rest and name in instance_attributes(owner)]
+    yield from (spelling(f"{receiver}.{name}") for name in attributes)
 
 
 def protocols_for(operation: Operation) -> Iterator[tuple[str, str]]:

@@ -79,8 +79,11 @@ def method_accepts(owner: type, name: str, count: int, keywords: tuple[str, ...]
     return accepts(function, count + (not is_static(owner, name)), keywords)
 
 
-def only_changes(function: Any) -> bool:
-    """Whether the function is written to give no result. A stub has not said yet."""
+def only_changes(function: Any, fluent: bool = False) -> bool:
+    """Whether the function is written to give no result. A stub has not said yet.
+
+    With `fluent`, giving the object itself back counts as no result.
+    """
     if not inspect.isfunction(function) or hasattr(function, "__wrapped__"):
         return False
     if function.__annotations__.get("return", "") in (None, "None"):
@@ -95,7 +98,10 @@ def only_changes(function: Any) -> bool:
             for each in definition.body
         )
         returns = (each for each in ast.walk(definition) if isinstance(each, ast.Return))
-        return not is_stub and not any(each.value for each in returns)
+        results = {ast.unparse(each.value) for each in returns if each.value}
+        return not is_stub and (
+            not results or (fluent and results == {each.arg for each in definition.args.args[:1]})
+        )
     return False
 
 
@@ -116,7 +122,8 @@ def lacks(owner: type, factory: Any, tree: ast.AST, objects: set[str]) -> str | 
                 receiver
             ):
                 named = tuple(each.arg for each in keywords if each.arg)
-                if not is_method(member(owner, name)):
+                is_read = node is getattr(tree, "value", None) and not arguments and not keywords
+                if not is_method(member(owner, name)) and not (is_read and member(owner, name)):
                     return f"a method `{name}`"
                 if not method_accepts(owner, name, len(arguments), named):
                     return f"a method `{name}` that can be called as `{ast.unparse(node)}`"
@@ -167,3 +174,10 @@ def _takes(factory: Any, arguments: list[ast.expr]) -> bool:
         or isinstance(first.default, tuple | list | dict | set | frozenset)
         or any(word in str(first.annotation) for word in ("Iterable", "Mapping", "Sequence"))
     )
+
+
+def required_keywords(factory: Any) -> list[str]:
+    with suppress(ValueError, TypeError):
+        parameters = inspect.signature(factory).parameters.values()
+        return [p.name for p in parameters if p.kind is p.KEYWORD_ONLY and p.default is p.empty]
+    return []

@@ -5,12 +5,13 @@ These are the only calls that compiling makes to the code under test, and any of
 
 import ast
 import inspect
+import re
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from gent.binding.fragments import Fragment
-from gent.binding.inspection import member, only_changes
+from gent.binding.inspection import is_method, member, only_changes
 from gent.binding.model import Bindings, Spelling
 from gent.binding.targets import VARIANT, Target
 from gent.runtime.bindings import state_after
@@ -64,11 +65,17 @@ def adapted(spelling: Spelling, target: Target) -> Spelling:
     return spelling
 
 
-def awaited(spelling: Spelling, target: Target) -> Spelling:
-    """A line that serves many classes, as it suits one whose method is a coroutine."""
-    if any(inspect.iscoroutinefunction(_method(spelling, owner)) for owner in target.owners):
-        return replace(spelling, code=Fragment(f"await {spelling.code.text}"))
-    return spelling
+def fitted(spelling: Spelling, target: Target) -> Spelling:
+    """A line that serves many classes, as it suits a coroutine, a property or a method."""
+    owner, text = target.owners[0], spelling.code.text
+    found = _method(spelling, owner)
+    if inspect.iscoroutinefunction(found):
+        text = f"await {text}"
+    elif found is not None and not is_method(found):
+        text = text.removesuffix("()")
+    elif owner and (attribute := re.fullmatch(r"\w+\.(\w+)", text)):
+        text += "()" * is_method(member(owner, attribute[1]))
+    return replace(spelling, code=Fragment(text))
 
 
 def _method(spelling: Spelling, owner: type | None) -> Any:
@@ -83,4 +90,4 @@ def _method(spelling: Spelling, owner: type | None) -> Any:
 
 
 def _is_void(spelling: Spelling, owner: type | None) -> bool:
-    return not spelling.code.is_expression or only_changes(_method(spelling, owner))
+    return not spelling.code.is_expression or only_changes(_method(spelling, owner), fluent=True)

@@ -127,7 +127,11 @@ class Oracle:
 
     @property
     def is_cluttered(self) -> bool:
-        return self.model.steps + len(self.ranks.values) > self._collect_at
+        return self._clutter > self._collect_at
+
+    @property
+    def _clutter(self) -> int:
+        return self.model.steps + len(self.model.terms) + len(self.ranks.values)
 
     def collect(self, states: Collection[State]) -> None:
         """Forget every term, element and result that these states do not need."""
@@ -140,7 +144,7 @@ class Oracle:
         model.forget()
         likeness.forget()
         self.believe({})
-        self._collect_at = model.steps + len(self.ranks.values) + 2000 + 20 * len(live)
+        self._collect_at = self._clutter + 2000 + 20 * len(live)
 
     def _ask(self, name: str, arguments: tuple[Value, ...]) -> Value:
         operation = self.evaluator.operations[name]

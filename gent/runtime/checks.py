@@ -50,12 +50,15 @@ def play(*steps: Any) -> None:
     """Make the calls, and after each one compare every observer with the model."""
     run = RUNS[-1]
     current, earlier, refusal = run.functions, list[Subject](), None
-    for step in steps:
+    parted = -2  # The step at which another object last came to be set aside.
+    for index, step in enumerate(steps):
         if step is SWEEP:
             observe(run, current, sweep=True)
+            for sibling in earlier[-2:-1] if steps[index - 1] is BACK else ():
+                observe(run, sibling, sweep=True)
         elif step is BACK:
             if earlier and earlier[-1].sort == current.sort:
-                current, earlier[-1] = earlier[-1], current
+                current, earlier[-1], parted = earlier[-1], current, index
         elif not isinstance(step, Step):
             current = subject_of(run, step)
         elif step.method.at is None or current is not run.functions:
@@ -65,15 +68,18 @@ def play(*steps: Any) -> None:
             except Refused as reason:
                 result, refusal = None, reason
             objects = [each for each in args if isinstance(each, Subject)]
+            count = len(earlier)
             earlier += [each for each in objects if each is not current]
             if isinstance(result, Subject) and result is not current:
                 earlier += [current] * (current.sort == result.sort)
                 current = result
+            parted = index if len(earlier) > count else parted
             if step.observed:
                 observe(run, current)
-                if earlier and (run.turn % 3 == 0 or earlier[-1] in objects):
-                    # They are as they were, whatever happens to the current object.
-                    observe(run, earlier[-1 - run.turn % 2 % len(earlier)])
+                # They are as they were, whatever happens to the current object.
+                most = 2 if index - parted == 1 else index == parted or run.turn % 4 == 0
+                for other in earlier[::-1][:most]:
+                    observe(run, other)
     for subject in dict.fromkeys([current, *earlier[-2:]]):
         observe(run, subject, sweep=subject is current)
         if subject.sort == current.sort:

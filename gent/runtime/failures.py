@@ -59,7 +59,7 @@ def explain(
     source = inspect.getsource(inspect.getmodule(frame) or test)
     named = dict(frame.f_locals)
     own = own_statements(source, frame, line)
-    if mismatch and not own:
+    if mismatch and not own and sum(bool(action.result) for action in run.log) > 3:
         run, mismatch = shrink(run, mismatch)
         run.mark = 0
     script = Script(run, named)
@@ -98,6 +98,8 @@ def explain(
             f"What `{name}` gives must share nothing that changes with its argument. "
             f"If the class does not promise that, add --bind 'hidden {name}'."
         )
+    if mismatch and len(changes) == 1 and not own and not culprit.refused and not culprit.result:
+        lines.append("If this passes when run alone, a new object shares state with earlier ones.")
     if mismatch and mismatch.__cause__:
         frames = traceback.extract_tb(mismatch.__cause__.__traceback__)
         theirs = [each for each in frames if each.filename != frame.f_code.co_filename]

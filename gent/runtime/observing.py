@@ -182,7 +182,7 @@ def check_twin(run: Run, subject: Subject) -> None:
 
 
 def has_equality(subject: Subject) -> bool:
-    return any("__eq__" in vars(base) for base in type(subject.real).__mro__[:-1])
+    return bool(subject.real.__class__.__eq__ is not object.__eq__)
 
 
 def rebuild(run: Run, state: Term) -> Subject | None:

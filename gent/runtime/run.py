@@ -246,6 +246,8 @@ class Run:
             names = repr(method.refuses[0])
             check = f"assert {{call}} == {names}"
         message = f"{happened} outside its domain, expected {names}"
+        if not cause and method.raises is None and not method.refuses and method.style == "is":
+            message += ". If that is how it refuses, say so with `refuses` in its line."
         raise Mismatch(message, check, method.function.__doc__) from cause
 
     def call(

@@ -7,6 +7,7 @@ from gent.binding.model import Spelling
 from gent.names import snake_case
 from gent.oracle.evaluator import Missing, State, Value
 from gent.oracle.samples import pick
+from gent.suite.corners import corner_cases
 from gent.suite.model import Test
 from gent.suite.moves import Moves
 from gent.suite.planner import Walk
@@ -35,7 +36,7 @@ class Histories:
         moves, walk = self.moves, self._walk("life", 6)
         with moves.guessing():
             walk.create([3])
-            waiting = self._firsts(moves.mutators + moves.binary)
+            waiting = self.moves.firsts(moves.mutators + moves.binary)
             for _ in range(4 * len(waiting) if walk.steps else 0):
                 # What only works later, or may end the object's life, waits for its turn.
                 ready = (each for each in waiting if walk.attempt([each], held=0.6, tries=6))
@@ -44,10 +45,13 @@ class Histories:
                 elif not waiting or not (walk.grow() or walk.attempt(moves.mutators)):
                     break
         about = "From creation to clean-up, with every operation called once."
-        return self._test("life_cycle", about, walk.steps)
+        second = self._walk("second life", 6)
+        if second.create([3]) and second.grow():
+            second.create([3])  # It must owe nothing to the first.
+        return self._test("life_cycle", about, second.steps * bool(moves.growers), walk.steps)
 
     def pairs(self) -> Test:
-        operations = self._firsts(self.moves.mutators)
+        operations = self.moves.firsts(self.moves.mutators)
         walks: list[Walk] = []
         with self.moves.guessing():
             left = list(product(operations, operations, (True, False)))
@@ -89,25 +93,29 @@ class Histories:
         yield "unobserved_calls", "Runs of calls with no observer read between them.", quiet
         if not moves.growers:
             return
+        if not number:
+            yield from corner_cases(moves, self._walk, quick)
         if moves.shrinkers:
             churn = [self._churn(f"{number} {size}", size) for size in (3, 6)]
+            churn.append(self._turnover(f"{number}"))
             yield "churn", "Elements come and go while the size stays.", churn
-        ordered = [self._climb(f"{number} {way}", 18, way) for way in (1, -1)]
+        ordered = [self._climb(f"{number} {way}", 18, way)[0] for way in (1, -1)]
         yield "elements_in_order", "Ascending elements, then descending ones.", ordered
         peaks = (8, 32) if quick else (8, 16, 32, 256 if number == 5 else 128)
+        passed = 0
         for peak in peaks if moves.shrinkers else peaks[-1:]:
-            history = self._climb(f"{number} {peak}", peak + 3)
-            about = f"Up past {peak}, where representations change, and back down."
-            yield f"growing_past_{peak}", about, [history]
+            history, top = self._climb(f"{number} {peak}", peak + 3)
+            if (reached := max((each for each in THRESHOLDS if each < top), default=0)) > passed:
+                about = f"Up past {reached}, where representations change"
+                about += ", and back down." if moves.shrinkers else "."
+                yield f"growing_past_{reached}", about, [history]
+            passed = max(passed, reached)
 
     def _walk(self, name: str, elements: int = 400, largest: int = 12) -> Walk:
         return Walk(self.moves, f"{self.seed} {self.moves.sort.name} {name}", elements, largest)
 
     def _test(self, name: str, about: str, *histories: History) -> Test:
         return history_test(self.writer, self.prefix + name, about, *histories)
-
-    def _firsts(self, spellings: list[Spelling]) -> list[Spelling]:
-        return [each for each in spellings if each is self.writer.bindings.first(each.operation)]
 
     def _pair(self, walk: Walk, first: Spelling, second: Spelling, same: bool) -> bool:
         last = walk.steps[-1]
@@ -142,6 +150,7 @@ class Histories:
         walk = self._walk(name, 12 if quiet else (4, 6, 3, 9)[index % 4])
         if not walk.create(_SMALL_NUMBERS[index % 6 :] if not quiet else [9]):
             return []
+        walk.large_numbers = index == 1
         everything = moves.mutators + moves.binary
         # Leaving some operations out lets the others go further.
         chosen = [each for each in everything if index < 2 or walk.chance(0.6)] or everything
@@ -167,29 +176,49 @@ class Histories:
                 walk.grow(growers) if walk.size <= size - turn % 2 else walk.shrink(shrinkers)
         return walk.steps
 
-    def _climb(self, name: str, peak: int, in_order: int = 0) -> History:
+    def _turnover(self, name: str) -> History:
+        """Many new elements pass through a small object, and leave their traces in it."""
+        walk = self._walk(f"turnover {name}", largest=3)
+        if walk.create([3]):
+            growers = self.moves.growers[:1]
+            shrinkers = self.moves.keyed(self.moves.shrinkers)[:1] or self.moves.shrinkers[:1]
+            for turn in range(30 if self.depth == "quick" else 90):
+                walk.observed = turn % 15 == 14
+                walk.grow(growers)
+                if walk.size > turn // 45:
+                    walk.shrink(shrinkers)
+        return walk.steps
+
+    def _climb(self, name: str, peak: int, in_order: int = 0) -> tuple[History, int]:
+        """The history, and the size that it reached."""
         moves, walk = self.moves, self._walk(f"climb {name}", largest=peak + 8)
         walk.in_order = in_order
         if not walk.create([peak - 1]):
-            return []
+            return [], 0
         noise = 0 if in_order else 0.2 if peak < 40 else 0.04
         favourite = [pick(walk.random, moves.growers)] if in_order else moves.growers
-        passed, model = set(), moves.evaluator.model
+        passed, model, costly = set(), moves.evaluator.model, 0
         for _ in range(2 * peak):
             if walk.chance(noise) and walk.size > 2:
                 walk.shrink()
             effort = model.steps
             if walk.size >= peak or not walk.grow(favourite):
                 break
-            if walk.size > 32 and model.steps - effort > 20 * walk.size:
+            if (
+                walk.size > 32
+                and model.steps - effort > 20 * walk.size
+                and (costly := costly + 1) > 8
+            ):
                 break  # The model is far from linear, and the suite would be as slow.
             if walk.size - 1 in THRESHOLDS and walk.size not in passed and 3 * walk.size > peak:
                 passed.add(walk.size)
                 walk.steps.append(SWEEP)
         top = walk.size
         walk.trespass(moves.growers)
+        if top < peak and walk.overflow():
+            walk.steps.append(SWEEP)
         # Every other operation gets its turn on a large object, if it leaves that large.
-        others = self._firsts(moves.mutators + moves.binary) * (peak < 40 and not in_order)
+        others = self.moves.firsts(moves.mutators + moves.binary) * (peak < 40 and not in_order)
         for spelling in others * (3 if len(others) < 6 else 1):
             walk.attempt(
                 self.writer.bindings.spellings[spelling.operation],
@@ -206,7 +235,7 @@ class Histories:
                 walk.steps.append(SWEEP)
         for _ in range(3):
             walk.grow()
-        return walk.steps
+        return walk.steps, top
 
     def _is_large(self, after: Value, top: int) -> bool:
         unpack, sort = self.writer.evaluator.unpack, self.moves.sort

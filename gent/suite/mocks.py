@@ -58,7 +58,11 @@ def _mock_class(writer: Writer, sort: Sort, name: str) -> str:
         first += "_" * (first in ("rank", "label"))
         first = first if first in python_names(operation) or first != plain else f"{first}_"
         blocks.append(f"{decorator}def {first}({', '.join(parameters)}):\n    return {value}")
-        others = [each for each in python_names(operation)[:2] if each.isidentifier()]
+        others = [
+            each
+            for each in (operation.name, plain)
+            if each in python_names(operation) and each.isidentifier()
+        ]
         others += [each for each, _ in protocols_for(operation) if each not in _COMPARISONS]
         if others := [each for each in others if each not in (first, "rank", "label")]:
             blocks.append(f"{' = '.join(dict.fromkeys(others))} = {first}")

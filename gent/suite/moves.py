@@ -39,12 +39,19 @@ class Moves:
         }
         self.growers = [each for each in self.mutators if 1 in effects[each.operation]]
         self.growers = [e for e in self.growers if max(effects[e.operation]) == 1] or self.growers
-        self.shrinkers = [
-            each
-            for each in self.mutators
-            if min(effects[each.operation], default=0) == -1 and max(effects[each.operation]) <= 0
-        ]
+        gentle = [each for each in self.mutators if _takes_one_out(effects[each.operation])]
+        simple = [each for each in gentle if each.operation.arguments.count(sort) == 1]
+        self.shrinkers = simple or gentle
+        sorts = (sort for each in self.growers for sort in each.operation.arguments)
+        self.key = next((each for each in sorts if each.kind == "parameter"), None)
         self.drains = [each for each in self.shrinkers if len(each.parameters) == 1]
+
+    def firsts(self, spellings: list[Spelling]) -> list[Spelling]:
+        return [each for each in spellings if each is self.writer.bindings.first(each.operation)]
+
+    def keyed(self, spellings: list[Spelling]) -> list[Spelling]:
+        """Those that take an element."""
+        return [each for each in spellings if self.key in each.operation.arguments]
 
     def size(self, state: State) -> int:
         return self.evaluator.model.size_of(state)
@@ -66,12 +73,20 @@ class Moves:
         finally:
             model.believe({})
 
-    def _effects(self, operation: Operation) -> set[int]:
+    def _effects(self, operation: Operation) -> list[int]:
         """By how much a call has been seen to change the size."""
-        effects, samples = set(), self.writer.analysis.samples
+        effects, samples = [], self.writer.analysis.samples
         with self.guessing():
             for arguments in islice(samples.scattered(operation.arguments, "effects"), 24):
                 after = self.evaluator.apply(operation, *arguments)
                 if isinstance(after, State):
-                    effects.add(self.size(after) - self.size(arguments[operation.changed or 0]))
+                    effects.append(self.size(after) - self.size(arguments[operation.changed or 0]))
         return effects
+
+
+def _takes_one_out(effects: list[int]) -> bool:
+    """As a rule, that is: a key that was put twice takes two constructors with it."""
+    drops = [each for each in effects if each < 0]
+    return (
+        bool(drops) and max(effects) <= 0 and 2 * drops.count(-1) >= len(drops) and min(drops) > -5
+    )

@@ -12,12 +12,14 @@ from typing import Any
 
 from gent.binding.model import Spelling
 from gent.oracle.evaluator import Missing, State, Value
+from gent.oracle.python import sort_name
 from gent.oracle.samples import pick
 from gent.spec.model import INT, Operation, Sort
 from gent.suite.moves import Moves
 from gent.suite.steps import BACK, ITSELF, History, Route, Step
 from gent.suite.variants import near_misses
 
+_LARGE_NUMBERS = (257, 1001, 10_007, 65_537, 100_003)
 _ELEMENTS = 400  # New elements are drawn from this many.
 
 
@@ -34,6 +36,8 @@ class Walk:
         self.previous: Any = None
         self.observed = True
         self.in_order = 0  # 1 or -1, for new elements that ascend or descend.
+        self.element: int | None = None  # If set, the next calls are all on this element.
+        self.large_numbers, self.largest_argument = False, 13
         self._drawn: Counter[Sort] = Counter()
 
     @property
@@ -91,9 +95,11 @@ class Walk:
         def larger(after: Value) -> bool:
             return isinstance(after, State) and self.moves.size(after) > self.size
 
-        growers = spellings or self.moves.growers
-        return self.attempt(growers, larger, 0.1, 3) or self.attempt(
-            self.moves.growers, larger, 0.3, 8
+        growers = self.moves.growers
+        return (
+            self.attempt(spellings or growers, larger, 0.1 * (self.size < 8), 3)
+            or self.attempt(growers, larger, 0.3, 5)
+            or any(self.attempt([each], larger, 0.1, 2) for each in growers[:4])
         )
 
     def shrink(self, spellings: Sequence[Spelling] = ()) -> bool:
@@ -105,14 +111,18 @@ class Walk:
             self.moves.shrinkers, smaller, 1, 8
         )
 
+    def overflow(self) -> bool:
+        """Try for a new element that pushes another one out."""
+        growers = self.moves.keyed(self.moves.growers)
+        return any(self.attempt([each], self._is_altered, 0, 2) for each in growers)
+
+    def _is_altered(self, after: Value) -> bool:
+        is_other = isinstance(after, State) and after is not self.state
+        return is_other and self.moves.size(after) == self.size
+
     def alter(self) -> bool:
         """Try for a call that changes the state but not its size."""
-
-        def altered(after: Value) -> bool:
-            is_other = isinstance(after, State) and after is not self.state
-            return is_other and self.moves.size(after) == self.size
-
-        return self.attempt(self.moves.mutators, altered, 0.6, 12)
+        return self.attempt(self.moves.mutators, self._is_altered, 0.6, 12)
 
     def trespass(self, spellings: Sequence[Spelling]) -> bool:
         """Try for a call outside its domain."""
@@ -132,6 +142,10 @@ class Walk:
             if self.in_order and operation.arguments[index:].count(sort) > 1:
                 self._drawn[sort] -= 1  # Each call begins where the last one ended: a chain.
             values.append(self.state if index == at else self._value(sort, held))
+            # Only a constructor is sure to keep its number, rather than count up to it.
+            keeps = sort == INT and operation.constructor and at is not None
+            if keeps and self.large_numbers and self.chance(0.5):
+                values[-1] = pick(self.random, _LARGE_NUMBERS)
         return tuple(values)
 
     def take(
@@ -139,13 +153,17 @@ class Walk:
         spelling: Spelling,
         values: tuple[Value, ...],
         wanted: Callable[[Value], bool] | None = None,
+        itself: float = 0.6,
     ) -> bool:
+        """`itself` is the chance that an argument in the object's own state is the object."""
         operation, bindings = spelling.operation, self.writer.bindings
         if None in values:
             return False
         after = self.evaluator.apply(operation, *values)
         changes = isinstance(after, State) and operation.result == self.moves.sort
         if not (wanted(after) if wanted else after is not Missing.UNDEFINED):
+            return False
+        if after is Missing.OPEN and self.evaluator.gave_up_on(operation):
             return False
         if changes and self.state and self.moves.size(after) > max(self.largest, self.size + 5):
             return False
@@ -154,10 +172,10 @@ class Walk:
         at = bindings.position(operation)
         arguments = list(values)
         for index, sort in enumerate(operation.arguments):
-            if index == at or (values[index] is self.state and self.chance(0.6)):
+            if index == at or (values[index] is self.state and self.chance(itself)):
                 arguments[index] = ITSELF
             elif sort in bindings.objects:
-                is_small = self.moves.size(values[index]) < 14
+                is_small = self.moves.size(values[index]) <= self.largest_argument
                 arguments[index] = self.writer.router.route(values[index]) if is_small else None
         if None in arguments:
             return False
@@ -189,6 +207,8 @@ class Walk:
             return self._integer(held)
         if sort.kind != "parameter":
             return pick(self.random, self.writer.analysis.samples.scalars(sort))
+        if self.element is not None and sort == self.moves.key:
+            return self.element % self.evaluator.algebra.sizes.get(sort, self.elements)
         if self.chance(held * (held > 0.2 or not self.in_order)) and (inside := self._held(sort)):
             ends = self.in_order or self.chance(0.3)
             return pick(self.random, [inside[0], inside[-1]] if ends else inside)
@@ -196,7 +216,12 @@ class Walk:
         if self.in_order:
             self._drawn[sort] += 1
             return self._drawn[sort] * self.in_order % count
-        return pick(self.random, range(count))
+        drawn = [pick(self.random, range(count)) for _ in range(4 if held == 0 else 1)]
+        lacks = self.evaluator.model.lacks
+        new = (
+            each for each in drawn[:-1] if self.state and lacks(self.state, sort_name(sort), each)
+        )
+        return next(new, drawn[-1])
 
     def _integer(self, held: float) -> int:
         size = self.size if self.state else 3

@@ -33,8 +33,13 @@ class Mock:
 
     def __init__(self, rank: int) -> None:
         self.rank = rank
-        spread = rank if rank % 4 == 2 else rank * 2654435761 % 2**32 - 2**31
-        self._hash = rank // 8 * 64 + 63 if rank % 4 < 2 else spread
+        self._hash = (
+            rank // 2 if rank % 2 == 0 else (rank * 2654435761 >> 7) % 2**32 - 2**31
+        )
+        if (
+            rank % (4 if rank < 32 else 16) < 2
+        ):  # In pairs, and all in the last slot of a table.
+            self._hash = rank // 4 * 64 + 63
 
     def __eq__(self, other: Any) -> Any:
         return (
@@ -102,6 +107,10 @@ def after_add_p0_1_pay():
     return build(make(), add(P[0], 1), pay())
 
 
+def after_add_p1_2_remove_p1():
+    return build(make(), add(P[1], 2), remove(P[1]))
+
+
 def after_3_calls_358a():
     return build(make(), add(P[6], 5), add(P[5], 4), add(P[6], 4))
 
@@ -143,6 +152,7 @@ def after_4_calls_b477():
 
 def test_life_cycle():
     """From creation to clean-up, with every operation called once."""
+    play(make(), add(P[3], 2), make())
     play(make(), add(P[1], 2), pay())
 
 
@@ -158,6 +168,8 @@ def test_quantity_after_make(p):
 @pytest.mark.parametrize(("p", "q", "cart", "n", "defined"), [
     pytest.param(P[0], P[0], new_cart, 1, True, id="TT-p0-p0-new_cart-1"),
     pytest.param(P[0], P[1], new_cart, 1, False, id="FT-p0-p1-new_cart-1"),
+    pytest.param(P[1], P[0], after_add_p1_2_remove_p1, 3, False, id="FT-p1-p0-after_add_p1_2_remove_p1-3"),
+    pytest.param(P[2], P[2], after_add_p1_2_remove_p1, 1, True, id="TT-p2-p2-after_add_p1_2_remove_p1-1"),
     pytest.param(P[2], P[0], after_3_calls_5758, 5, False, id="FT-p2-p0-after_3_calls_5758-5"),
     pytest.param(P[0], P[0], after_4_calls_a523, 13, True, id="TT-p0-p0-after_4_calls_a523-13"),
 ])  # fmt: skip
@@ -194,6 +206,7 @@ def test_size_after_make():
 
 @pytest.mark.parametrize(("cart", "p", "n"), [
     pytest.param(new_cart, P[0], 1, id="new_cart-p0-1"),
+    pytest.param(after_add_p1_2_remove_p1, P[1], 1, id="after_add_p1_2_remove_p1-p1-1"),
     pytest.param(after_3_calls_5758, P[3], 6, id="after_3_calls_5758-p3-6"),
 ])  # fmt: skip
 def test_size_after_add(cart, p, n):
@@ -224,6 +237,7 @@ def test_is_paid_after_make():
 
 @pytest.mark.parametrize(("cart", "p", "n"), [
     pytest.param(new_cart, P[0], 1, id="new_cart-p0-1"),
+    pytest.param(after_add_p1_2_remove_p1, P[1], 2, id="after_add_p1_2_remove_p1-p1-2"),
     pytest.param(after_3_calls_5758, P[7], 5, id="after_3_calls_5758-p7-5"),
 ])  # fmt: skip
 def test_is_paid_after_add(cart, p, n):
@@ -248,6 +262,7 @@ def test_is_paid_after_pay(cart):
     pytest.param(P[1], P[0], after_add_p0_1, 1, after_add_p1_1, False, None, None, id="TT-p1-p0-after_add_p0_1-1"),
     pytest.param(P[0], P[0], after_add_p0_1, 1, None, False, True, new_cart, id="FTT-p0-p0-after_add_p0_1-1"),
     pytest.param(P[0], P[0], new_cart, 1, None, True, False, None, id="FFT-p0-p0-new_cart-1"),
+    pytest.param(P[0], P[0], after_add_p1_2_remove_p1, 1, None, True, False, None, id="FFT-p0-p0-after_add_p1_2_remove_p1-1"),
     pytest.param(P[1], P[0], after_3_calls_5758, 1, after_3_calls_5cf4, False, None, None, id="TT-p1-p0-after_3_calls_5758-1"),
     pytest.param(P[0], P[0], after_3_calls_4e4c, 4, None, False, True, after_add_p1_4, id="FTT-p0-p0-after_3_calls_4e4c-4"),
 ])  # fmt: skip
@@ -283,6 +298,7 @@ def test_remove_after_add(
 @pytest.mark.parametrize(("cart", "size_matches"), [
     pytest.param(new_cart, True, id="TT-new_cart"),
     pytest.param(after_add_p0_1, False, id="FF-after_add_p0_1"),
+    pytest.param(after_add_p1_2_remove_p1, True, id="TT-after_add_p1_2_remove_p1"),
     pytest.param(after_add_p1_2_add_p7_4_pay, False, id="FF-after_add_p1_2_add_p7_4_pay"),
 ])  # fmt: skip
 def test_is_empty_and_size(cart, size_matches):
@@ -296,6 +312,8 @@ def test_is_empty_and_size(cart, size_matches):
     pytest.param(after_add_p0_1_pay, P[0], 1, None, RuntimeError, id="TT-after_add_p0_1_pay-p0-1"),
     pytest.param(after_add_p0_1_pay, P[0], 0, None, (RuntimeError, ValueError), id="TF-after_add_p0_1_pay-p0-0"),
     pytest.param(new_cart, P[0], 0, None, ValueError, id="FF-new_cart-p0-0"),
+    pytest.param(after_add_p1_2_remove_p1, P[1], 1, after_add_p1_1, None, id="FT-after_add_p1_2_remove_p1-p1-1"),
+    pytest.param(after_add_p1_2_remove_p1, P[1], 0, None, ValueError, id="FF-after_add_p1_2_remove_p1-p1-0"),
     pytest.param(after_add_p1_2_add_p7_4_pay, P[0], 3, None, RuntimeError, id="TT-after_add_p1_2_add_p7_4_pay-p0-3"),
     pytest.param(after_3_calls_5758, P[2], 5, after_4_calls_a8ad, None, id="FT-after_3_calls_5758-p2-5"),
     pytest.param(after_3_calls_5758, P[1], -3, None, ValueError, id="FF-after_3_calls_5758-p1-minus3"),
@@ -321,6 +339,7 @@ def test_add_domain(cart, p, n, expected, error):
     pytest.param(after_add_p0_1_pay, P[0], None, id="TT-after_add_p0_1_pay-p0"),
     pytest.param(after_add_p0_1_pay, P[1], None, id="TF-after_add_p0_1_pay-p1"),
     pytest.param(new_cart, P[0], None, id="FF-new_cart-p0"),
+    pytest.param(after_add_p1_2_remove_p1, P[2], None, id="FF-after_add_p1_2_remove_p1-p2"),
     pytest.param(after_add_p1_2_add_p7_4_pay, P[2], None, id="TF-after_add_p1_2_add_p7_4_pay-p2"),
     pytest.param(after_add_p1_2_add_p7_4_pay, P[7], None, id="TT-after_add_p1_2_add_p7_4_pay-p7"),
     pytest.param(after_3_calls_5758, P[2], None, id="FF-after_3_calls_5758-p2"),
@@ -344,6 +363,7 @@ def test_remove_domain(cart, p, expected):
     pytest.param(after_add_p0_1, after_add_p0_1_pay, id="FF-after_add_p0_1"),
     pytest.param(after_add_p0_1_pay, None, id="TF-after_add_p0_1_pay"),
     pytest.param(new_cart, None, id="FT-new_cart"),
+    pytest.param(after_add_p1_2_remove_p1, None, id="FT-after_add_p1_2_remove_p1"),
     pytest.param(after_add_p1_2_add_p7_4_pay, None, id="TF-after_add_p1_2_add_p7_4_pay"),
     pytest.param(after_3_calls_4e4c, after_4_calls_b477, id="FF-after_3_calls_4e4c"),
 ])  # fmt: skip
@@ -424,7 +444,7 @@ def test_sneak_paths_in_loaded():
     """Each call that is refused, and then as if it had not been made, in Loaded: not isPaid(C) and not isEmpty(C)"""
     play(
         make(), add(P[0], 1), add(P[1], 0), remove(P[1]), remove(P[0]),
-        add(P[192], 2), pay(),
+        add(P[39], 2), remove(P[39]),
     )  # fmt: skip
 
 
@@ -437,56 +457,53 @@ def test_pairs_of_modifiers():
     """Each modifier after each modifier, with the same arguments and with others."""
     play(make(), add(P[0], 5), pay())
     play(
-        make(), add(P[3], 2), add(P[0], 3), remove(P[0]), add(P[0], 3),
-        add(P[0], 3),
+        make(), add(P[2], 1), remove(P[2]), add(P[2], 0), add(P[2], 0),
+        add(P[4], 1), pay(),
     )  # fmt: skip
-    play(make(), add(P[0], 1), add(P[2], 3), pay())
-    play(make(), add(P[3], 2), remove(P[3]), remove(P[3]), add(P[4], 2))
-    play(make(), add(P[1], 1), remove(P[1]), add(P[1], 1), pay())
+    play(make(), add(P[0], 1), remove(P[0]), remove(P[0]), add(P[2], 1))
+    play(make(), add(P[3], 2), remove(P[3]), add(P[3], 1), pay())
 
 
 def test_mixed_calls():
     """Few elements, so that they meet again; refusals too."""
     play(
-        make(), add(P[2], 1), pay(), add(P[3], 2), remove(P[2]), pay(),
-        add(P[2], 4), remove(P[2]), pay(), remove(P[1]), pay(), remove(P[1]),
-        remove(P[0]), add(P[3], 3), remove(P[2]), pay(), add(P[2], 0),
-        remove(P[3]), add(P[1], 0), add(P[2], 2), pay(), pay(), remove(P[2]),
-        remove(P[3]), remove(P[0]),
+        make(), add(P[2], 1), pay(), add(P[3], 2), remove(P[2]), pay(), pay(),
+        pay(), pay(), remove(P[2]), remove(P[2]), remove(P[0]), add(P[1], 4),
+        add(P[2], 0), add(P[0], 2), add(P[2], 1), pay(), remove(P[2]), pay(),
+        pay(), remove(P[2]), remove(P[3]), remove(P[0]), pay(), remove(P[2]),
     )  # fmt: skip
     play(
-        make(), remove(P[0]), remove(P[5]), add(P[0], 1), pay(), remove(P[4]),
-        pay(), pay(), remove(P[0]), add(P[3], 1), pay(), pay(), pay(),
-        remove(P[0]), pay(), remove(P[0]), add(P[0], 4), pay(), remove(P[1]),
-        remove(P[0]), pay(), pay(), remove(P[3]), pay(), remove(P[1]),
+        make(), remove(P[0]), remove(P[5]), add(P[4], 10007), pay(), remove(P[1]),
+        remove(P[5]), remove(P[5]), pay(), remove(P[4]), pay(), remove(P[4]),
+        pay(), remove(P[0]), remove(P[4]), remove(P[4]), pay(), remove(P[2]),
+        pay(), remove(P[0]), pay(), pay(), pay(), remove(P[3]), remove(P[4]),
     )  # fmt: skip
     play(
-        make(), remove(P[2]), add(P[0], 0), pay(), add(P[2], 1), pay(),
-        remove(P[2]), remove(P[2]), remove(P[2]), pay(), remove(P[2]),
-        remove(P[2]), pay(), pay(), pay(), add(P[0], 0), pay(), remove(P[2]),
-        add(P[1], 4), pay(), remove(P[2]), pay(), pay(), add(P[2], -2),
-        remove(P[2]),
+        make(), add(P[0], 1), pay(), pay(), pay(), add(P[2], 2), remove(P[1]),
+        pay(), remove(P[0]), pay(), pay(), remove(P[0]), add(P[0], 2), pay(),
+        pay(), remove(P[2]), add(P[0], 1), pay(), remove(P[0]), pay(),
+        remove(P[0]), add(P[2], 1), pay(), remove(P[0]), add(P[0], -3),
     )  # fmt: skip
     play(
-        make(), add(P[4], 1), pay(), remove(P[4]), add(P[4], 0), remove(P[4]),
-        add(P[3], -2), remove(P[4]), remove(P[8]), remove(P[4]), pay(),
-        add(P[4], 0), add(P[8], 1), pay(), pay(), remove(P[4]), add(P[1], 3),
-        remove(P[3]), remove(P[8]), pay(), add(P[4], 5), add(P[3], 1), pay(),
-        add(P[1], -3), pay(),
-    )  # fmt: skip
-    play(
-        make(), add(P[3], 1), pay(), remove(P[3]), pay(), pay(), remove(P[2]),
-        add(P[3], 1), pay(), add(P[3], 3), pay(), remove(P[2]), pay(),
-        remove(P[2]), add(P[3], 2), add(P[1], 0), remove(P[0]), remove(P[1]),
-        remove(P[1]), pay(), add(P[3], 2), pay(), add(P[0], 2), remove(P[3]),
+        make(), add(P[7], 1), pay(), remove(P[6]), pay(), add(P[7], 4),
+        remove(P[2]), remove(P[8]), add(P[7], 2), add(P[7], 2), pay(), pay(),
+        remove(P[7]), remove(P[7]), add(P[7], 5), pay(), pay(), add(P[0], 4),
+        add(P[8], 5), pay(), remove(P[7]), remove(P[0]), pay(), remove(P[6]),
         pay(),
     )  # fmt: skip
     play(
-        make(), add(P[3], 1), remove(P[1]), add(P[1], 2), add(P[1], 1),
-        remove(P[1]), remove(P[3]), remove(P[4]), add(P[1], 1), add(P[1], 1),
-        remove(P[1]), add(P[2], 2), remove(P[2]), add(P[4], 1), pay(),
-        remove(P[0]), add(P[4], 2), remove(P[4]), pay(), remove(P[4]), pay(),
-        remove(P[3]), pay(), pay(), add(P[4], 4),
+        make(), add(P[3], 1), pay(), remove(P[3]), add(P[3], 0), remove(P[2]),
+        add(P[3], 1), add(P[0], 1), pay(), add(P[3], 2), add(P[1], 3), pay(),
+        remove(P[2]), remove(P[3]), remove(P[2]), pay(), remove(P[3]), pay(),
+        pay(), remove(P[1]), pay(), add(P[1], 1), add(P[3], -3), remove(P[3]),
+        remove(P[3]),
+    )  # fmt: skip
+    play(
+        make(), add(P[3], 1), add(P[1], -2), add(P[3], 1), pay(), remove(P[3]),
+        pay(), pay(), remove(P[2]), add(P[3], -4), add(P[4], -4), remove(P[3]),
+        add(P[3], -3), remove(P[4]), pay(), add(P[3], 4), pay(), pay(), pay(),
+        pay(), remove(P[3]), add(P[1], -3), add(P[5], -3), add(P[4], 0),
+        remove(P[1]),
     )  # fmt: skip
 
 
@@ -495,72 +512,166 @@ def test_unobserved_calls():
     play(
         make(),
         *quietly(
-            pay(), add(P[1], 1), pay(), pay(), remove(P[8]), add(P[6], -1), pay(),
+            pay(), add(P[1], 1), pay(), add(P[9], 1), remove(P[1]), remove(P[1]),
+            remove(P[1]),
         ),
         pay(),
         *quietly(
-            pay(), remove(P[2]), pay(), add(P[5], -3), remove(P[2]), add(P[1], 2),
-            add(P[6], 3),
+            pay(), remove(P[0]), remove(P[11]), pay(), add(P[1], 2), add(P[1], 2),
+            add(P[7], -3),
         ),
-        pay(),
+        remove(P[2]),
         *quietly(
-            pay(), remove(P[5]), remove(P[4]), pay(), add(P[5], -2), add(P[1], 2),
-            pay(),
+            add(P[1], 5), pay(), remove(P[10]), pay(), remove(P[6]), pay(), pay(),
         ),
-        pay(),
+        remove(P[2]),
     )  # fmt: skip
     play(
         make(),
         *quietly(
-            add(P[9], 1), remove(P[9]), add(P[6], 1), remove(P[6]), pay(),
-            add(P[0], 1), pay(),
+            add(P[9], 10007), add(P[3], 3), remove(P[3]), remove(P[9]),
+            add(P[6], 100003), add(P[6], 100003), pay(),
         ),
-        remove(P[1]),
+        pay(),
         *quietly(
-            remove(P[7]), pay(), add(P[10], -1), remove(P[0]), add(P[0], -3),
-            remove(P[0]), pay(),
+            remove(P[9]), add(P[8], 10007), remove(P[6]), pay(), add(P[6], 257),
+            remove(P[6]), pay(),
+        ),
+        pay(),
+        *quietly(
+            add(P[6], -1), remove(P[6]), remove(P[6]), pay(), pay(), remove(P[6]),
+            remove(P[11]),
+        ),
+        add(P[10], -2),
+    )  # fmt: skip
+    play(
+        make(),
+        *quietly(
+            pay(), add(P[0], 1), pay(), remove(P[0]), add(P[0], 1), add(P[3], -1),
+            remove(P[10]),
+        ),
+        add(P[0], -2),
+        *quietly(
+            pay(), add(P[2], 5), pay(), pay(), remove(P[10]), add(P[0], 2), pay(),
         ),
         remove(P[0]),
         *quietly(
-            pay(), remove(P[11]), add(P[5], 3), add(P[9], 2), add(P[10], 0), pay(),
-            remove(P[10]),
+            remove(P[7]), add(P[0], 1), remove(P[8]), add(P[10], 3), pay(),
+            remove(P[0]), add(P[11], 2),
         ),
-        add(P[2], 0),
+        add(P[2], 3),
+    )  # fmt: skip
+
+
+def test_holes():
+    """Of elements whose hashes collide, one is taken out and the rest used."""
+    play(make(), add(P[4], 5), pay())
+    play(make(), add(P[0], 1), add(P[1], 1), pay())
+
+
+def test_integers_at_the_edges():
+    """Integer arguments at both ends of the object."""
+    play(
+        make(), *quietly(add(P[382], 1), add(P[72], 1)), add(P[382], 0),
+        add(P[382], 1), add(P[223], -1), add(P[158], 3), add(P[240], -5),
+        add(P[289], 3), add(P[251], 6), add(P[382], -6),
+    )  # fmt: skip
+
+
+def test_one_element_again():
+    """One element is added again and again."""
+    play(
+        make(),
+        *quietly(
+            add(P[1], 1), add(P[1], 3), add(P[1], 3), add(P[1], 3), add(P[1], 3),
+            add(P[1], 13), add(P[1], 3), add(P[1], 1), add(P[1], 8), add(P[1], 2),
+            add(P[1], 1), add(P[1], 5), add(P[1], 6), add(P[1], 8), add(P[1], 5),
+            add(P[1], 4), add(P[1], 4), add(P[1], 8), add(P[1], 1), add(P[1], 20),
+        ),
+        add(P[1], 20),
     )  # fmt: skip
     play(
         make(),
         *quietly(
-            remove(P[3]), add(P[7], 2), pay(), pay(), add(P[11], -1), pay(), pay(),
+            add(P[1], 1), add(P[1], 1), add(P[1], 3), add(P[1], 1),
         ),
-        remove(P[5]),
+        remove(P[1]),
+    )  # fmt: skip
+
+
+def test_churn():
+    """Elements come and go while the size stays."""
+    play(
+        make(), add(P[213], 4), add(P[287], 3), add(P[395], 6), remove(P[395]),
+        add(P[160], 3), remove(P[160]), add(P[223], 6), remove(P[287]),
+        add(P[91], 1), remove(P[223]), add(P[154], 1), remove(P[213]),
+        add(P[138], 5), remove(P[138]), add(P[390], 1), remove(P[91]), pay(),
+    )  # fmt: skip
+    play(make(), add(P[16], 2), pay())
+    play(
+        make(),
         *quietly(
-            pay(), remove(P[7]), add(P[4], 1), pay(), remove(P[2]), remove(P[7]),
-            remove(P[10]),
+            add(P[199], 2), remove(P[199]), add(P[154], 1), remove(P[154]),
+            add(P[127], 2), remove(P[127]), add(P[287], 2), remove(P[287]),
+            add(P[89], 5), remove(P[89]), add(P[338], 4), remove(P[338]),
+            add(P[377], 2), remove(P[377]), add(P[243], 2), remove(P[243]),
+            add(P[191], 1), remove(P[191]), add(P[215], 3), remove(P[215]),
+            add(P[395], 1), remove(P[395]), add(P[169], 1), remove(P[169]),
+            add(P[136], 4), remove(P[136]),
         ),
-        add(P[7], 2),
+        add(P[164], 2), remove(P[164]),
         *quietly(
-            add(P[9], -1), remove(P[2]), add(P[6], 2), remove(P[10]), add(P[7], 1),
-            add(P[1], 2), pay(),
+            add(P[13], 5), remove(P[13]), add(P[128], 1), remove(P[128]),
+            add(P[184], 2), remove(P[184]), add(P[61], 2), remove(P[61]),
+            add(P[292], 2), remove(P[292]), add(P[104], 3), remove(P[104]),
+            add(P[325], 1), remove(P[325]), add(P[64], 1), remove(P[64]),
+            add(P[169], 1), remove(P[169]), add(P[360], 2), remove(P[360]),
+            add(P[194], 1), remove(P[194]), add(P[111], 1), remove(P[111]),
+            add(P[205], 1), remove(P[205]), add(P[193], 2), remove(P[193]),
         ),
-        pay(),
+        add(P[71], 1), remove(P[71]),
+        *quietly(
+            add(P[152], 2), remove(P[152]), add(P[278], 2), remove(P[278]),
+            add(P[210], 1), remove(P[210]), add(P[10], 1), remove(P[10]),
+            add(P[130], 1), remove(P[130]), add(P[76], 1), remove(P[76]),
+            add(P[312], 2), remove(P[312]), add(P[270], 1), remove(P[270]),
+            add(P[370], 2), remove(P[370]), add(P[251], 1), remove(P[251]),
+            add(P[257], 1), remove(P[257]), add(P[195], 2), remove(P[195]),
+            add(P[170], 2), remove(P[170]), add(P[241], 1), remove(P[241]),
+        ),
+        add(P[35], 5), remove(P[35]),
+        *quietly(
+            add(P[387], 2), add(P[347], 3), remove(P[387]), add(P[75], 3),
+            remove(P[75]), add(P[227], 2), remove(P[347]), add(P[216], 3),
+            remove(P[227]), add(P[105], 3), remove(P[216]), add(P[296], 2),
+            remove(P[105]), add(P[136], 3), remove(P[136]), add(P[54], 2),
+            remove(P[296]), add(P[179], 2), remove(P[54]), add(P[179], 5),
+            remove(P[179]), add(P[345], 1), add(P[227], 3), remove(P[345]),
+            add(P[268], 2), remove(P[268]),
+        ),
+        add(P[106], 2), remove(P[227]),
+        *quietly(
+            add(P[269], 2), remove(P[106]), add(P[2], 3), remove(P[2]),
+            add(P[51], 2), remove(P[269]), pay(),
+        ),
     )  # fmt: skip
 
 
 def test_elements_in_order():
     """Ascending elements, then descending ones."""
-    play(make(), pay(), add(P[3], 1), pay())
+    play(make(), add(P[2], 5), pay(), pay())
     play(
         make(), add(P[399], 1), add(P[397], 1), add(P[396], 2), add(P[395], 3),
         add(P[394], 3), add(P[392], 4), add(P[391], 3), add(P[390], 1),
         add(P[389], 19), SWEEP, add(P[388], 2), add(P[387], 10), add(P[386], 3),
         add(P[384], 19), add(P[383], 13), add(P[382], 18), add(P[380], 12),
-        add(P[379], 5), SWEEP, add(P[376], 11), pay(),
+        add(P[379], 5), SWEEP, add(P[376], 11), remove(P[376]), SWEEP,
+        remove(P[397]), remove(P[379]), remove(P[399]), remove(P[396]),
+        remove(P[395]), remove(P[394]), remove(P[392]), remove(P[391]),
+        remove(P[390]), SWEEP, remove(P[389]), remove(P[388]), remove(P[380]),
+        remove(P[382]), remove(P[383]), SWEEP, remove(P[384]), remove(P[387]),
+        remove(P[386]), add(P[362], 1), pay(),
     )  # fmt: skip
-
-
-def test_growing_past_128():
-    """Up past 128, where representations change, and back down."""
-    play(make(), add(P[80], 1), pay(), add(P[80], -2))
 
 
 # What runs the calls beside the model, and explains a failure. It is the same in every suite.
@@ -1389,6 +1500,13 @@ class Run:
             names = repr(method.refuses[0])
             check = f"assert {{call}} == {names}"
         message = f"{happened} outside its domain, expected {names}"
+        if (
+            not cause
+            and method.raises is None
+            and not method.refuses
+            and method.style == "is"
+        ):
+            message += ". If that is how it refuses, say so with `refuses` in its line."
         raise Mismatch(message, check, method.function.__doc__) from cause
 
     def call(
@@ -1686,7 +1804,7 @@ def check_twin(run: Run, subject: Subject) -> None:
 
 
 def has_equality(subject: Subject) -> bool:
-    return any("__eq__" in vars(base) for base in type(subject.real).__mro__[:-1])
+    return bool(subject.real.__class__.__eq__ is not object.__eq__)
 
 
 def rebuild(run: Run, state: Term) -> Subject | None:
@@ -1780,12 +1898,15 @@ def play(*steps: Any) -> None:
     """Make the calls, and after each one compare every observer with the model."""
     run = RUNS[-1]
     current, earlier, refusal = run.functions, list[Subject](), None
-    for step in steps:
+    parted = -2  # The step at which another object last came to be set aside.
+    for index, step in enumerate(steps):
         if step is SWEEP:
             observe(run, current, sweep=True)
+            for sibling in earlier[-2:-1] if steps[index - 1] is BACK else ():
+                observe(run, sibling, sweep=True)
         elif step is BACK:
             if earlier and earlier[-1].sort == current.sort:
-                current, earlier[-1] = earlier[-1], current
+                current, earlier[-1], parted = earlier[-1], current, index
         elif not isinstance(step, Step):
             current = subject_of(run, step)
         elif step.method.at is None or current is not run.functions:
@@ -1795,15 +1916,20 @@ def play(*steps: Any) -> None:
             except Refused as reason:
                 result, refusal = None, reason
             objects = [each for each in args if isinstance(each, Subject)]
+            count = len(earlier)
             earlier += [each for each in objects if each is not current]
             if isinstance(result, Subject) and result is not current:
                 earlier += [current] * (current.sort == result.sort)
                 current = result
+            parted = index if len(earlier) > count else parted
             if step.observed:
                 observe(run, current)
-                if earlier and (run.turn % 3 == 0 or earlier[-1] in objects):
-                    # They are as they were, whatever happens to the current object.
-                    observe(run, earlier[-1 - run.turn % 2 % len(earlier)])
+                # They are as they were, whatever happens to the current object.
+                most = (
+                    2 if index - parted == 1 else index == parted or run.turn % 4 == 0
+                )
+                for other in earlier[::-1][:most]:
+                    observe(run, other)
     for subject in dict.fromkeys([current, *earlier[-2:]]):
         observe(run, subject, sweep=subject is current)
         if subject.sort == current.sort:
@@ -2149,7 +2275,7 @@ def explain(
     source = inspect.getsource(inspect.getmodule(frame) or test)
     named = dict(frame.f_locals)
     own = own_statements(source, frame, line)
-    if mismatch and not own:
+    if mismatch and not own and sum(bool(action.result) for action in run.log) > 3:
         run, mismatch = shrink(run, mismatch)
         run.mark = 0
     script = Script(run, named)
@@ -2208,6 +2334,16 @@ def explain(
         lines.append(
             f"What `{name}` gives must share nothing that changes with its argument. "
             f"If the class does not promise that, add --bind 'hidden {name}'."
+        )
+    if (
+        mismatch
+        and len(changes) == 1
+        and not own
+        and not culprit.refused
+        and not culprit.result
+    ):
+        lines.append(
+            "If this passes when run alone, a new object shares state with earlier ones."
         )
     if mismatch and mismatch.__cause__:
         frames = traceback.extract_tb(mismatch.__cause__.__traceback__)

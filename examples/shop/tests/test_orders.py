@@ -33,8 +33,13 @@ class Mock:
 
     def __init__(self, rank: int) -> None:
         self.rank = rank
-        spread = rank if rank % 4 == 2 else rank * 2654435761 % 2**32 - 2**31
-        self._hash = rank // 8 * 64 + 63 if rank % 4 < 2 else spread
+        self._hash = (
+            rank // 2 if rank % 2 == 0 else (rank * 2654435761 >> 7) % 2**32 - 2**31
+        )
+        if (
+            rank % (4 if rank < 32 else 16) < 2
+        ):  # In pairs, and all in the last slot of a table.
+            self._hash = rank // 4 * 64 + 63
 
     def __eq__(self, other: Any) -> Any:
         return (
@@ -73,7 +78,7 @@ class Element(Mock):
     label = "E"
 
 
-E = Elements("E", Element)
+E = Elements("E", Element, given=[None])
 
 # States that tests start from.
 
@@ -91,6 +96,7 @@ def holding_e0():
 
 def test_life_cycle():
     """From creation to clean-up, with every operation called once."""
+    play(make(), enqueue(E[1]), make())
     play(make(), enqueue(E[0]), dequeue())
 
 
@@ -158,7 +164,7 @@ def test_is_empty_and_size(queue, expected_empty, size_matches):
 
 
 def test_size_after_make():
-    """size(make()) = 0  (queue.congu:42)"""
+    """size(make()) = 0  (queue.congu:44)"""
     new = OrderQueue()
     assert len(new) == 0
 
@@ -334,6 +340,11 @@ def test_unobserved_calls():
     )  # fmt: skip
 
 
+def test_one_element_again():
+    """One element is added again and again."""
+    play(make(), *quietly(*[enqueue(E[1])] * 20), enqueue(E[1]))
+
+
 def test_churn():
     """Elements come and go while the size stays."""
     play(
@@ -354,6 +365,28 @@ def test_churn():
         enqueue(E[226]), dequeue(), enqueue(E[232]), dequeue(), enqueue(E[105]),
         dequeue(), enqueue(E[204]), dequeue(), enqueue(E[121]), dequeue(),
         enqueue(E[243]), dequeue(), enqueue(E[153]), dequeue(),
+    )  # fmt: skip
+    play(
+        make(),
+        *quietly(
+            enqueue(E[339]), dequeue(), enqueue(E[217]), dequeue(),
+            enqueue(E[201]), dequeue(), enqueue(E[136]), dequeue(),
+            enqueue(E[302]), dequeue(), enqueue(E[111]), dequeue(), enqueue(E[83]),
+            dequeue(), enqueue(E[337]), dequeue(), enqueue(E[163]), dequeue(),
+            enqueue(E[233]), dequeue(), enqueue(E[325]), dequeue(),
+            enqueue(E[189]), dequeue(), enqueue(E[29]), dequeue(), enqueue(E[245]),
+            dequeue(),
+        ),
+        enqueue(E[277]), dequeue(),
+        *quietly(
+            enqueue(E[89]), dequeue(), enqueue(E[185]), dequeue(), enqueue(E[22]),
+            dequeue(), enqueue(E[32]), dequeue(), enqueue(E[33]), dequeue(),
+            enqueue(E[7]), dequeue(), enqueue(E[94]), dequeue(), enqueue(E[358]),
+            dequeue(), enqueue(E[308]), dequeue(), enqueue(E[51]), dequeue(),
+            enqueue(E[361]), dequeue(), enqueue(E[363]), dequeue(),
+            enqueue(E[290]), dequeue(), enqueue(E[381]), dequeue(),
+        ),
+        enqueue(E[270]), dequeue(),
     )  # fmt: skip
 
 
@@ -383,12 +416,12 @@ def test_growing_past_8():
     play(
         make(), enqueue(E[24]), enqueue(E[16]), enqueue(E[339]), enqueue(E[203]),
         enqueue(E[253]), enqueue(E[6]), enqueue(E[201]), enqueue(E[334]),
-        enqueue(E[341]), SWEEP, enqueue(E[135]), enqueue(E[69]), enqueue(E[69]),
-        dequeue(), enqueue(E[16]), dequeue(), enqueue(E[69]), dequeue(), dequeue(),
-        SWEEP, dequeue(), dequeue(), dequeue(), dequeue(), dequeue(), SWEEP,
-        dequeue(), enqueue(E[39]), dequeue(), dequeue(), enqueue(E[284]),
-        dequeue(), SWEEP, dequeue(), dequeue(), enqueue(E[243]), dequeue(),
-        dequeue(), enqueue(E[379]), enqueue(E[310]), enqueue(E[195]),
+        enqueue(E[341]), SWEEP, enqueue(E[261]), enqueue(E[188]), enqueue(E[188]),
+        dequeue(), enqueue(E[16]), dequeue(), enqueue(E[191]), dequeue(),
+        dequeue(), SWEEP, enqueue(E[338]), dequeue(), dequeue(), dequeue(),
+        dequeue(), dequeue(), SWEEP, dequeue(), dequeue(), dequeue(), dequeue(),
+        SWEEP, enqueue(E[243]), dequeue(), dequeue(), dequeue(), enqueue(E[239]),
+        enqueue(E[243]), enqueue(E[207]),
     )  # fmt: skip
 
 
@@ -398,25 +431,27 @@ def test_growing_past_32():
         make(), enqueue(E[222]), enqueue(E[361]), enqueue(E[40]), enqueue(E[273]),
         enqueue(E[91]), dequeue(), enqueue(E[342]), dequeue(), enqueue(E[40]),
         enqueue(E[252]), enqueue(E[40]), enqueue(E[274]), enqueue(E[151]),
-        enqueue(E[106]), dequeue(), enqueue(E[372]), enqueue(E[40]),
-        enqueue(E[152]), enqueue(E[391]), enqueue(E[286]), enqueue(E[249]),
-        enqueue(E[208]), dequeue(), enqueue(E[121]), enqueue(E[79]), SWEEP,
-        dequeue(), enqueue(E[183]), enqueue(E[342]), enqueue(E[29]),
-        enqueue(E[85]), dequeue(), enqueue(E[85]), enqueue(E[202]),
-        enqueue(E[395]), dequeue(), enqueue(E[306]), dequeue(), enqueue(E[55]),
-        enqueue(E[361]), enqueue(E[52]), enqueue(E[22]), enqueue(E[22]), dequeue(),
-        enqueue(E[41]), enqueue(E[274]), enqueue(E[16]), enqueue(E[127]),
-        enqueue(E[281]), enqueue(E[324]), enqueue(E[363]), dequeue(),
-        enqueue(E[174]), enqueue(E[224]), SWEEP, enqueue(E[185]), enqueue(E[204]),
-        enqueue(E[52]), dequeue(), enqueue(E[85]), dequeue(), enqueue(E[324]),
-        dequeue(), dequeue(), SWEEP, dequeue(), dequeue(), dequeue(),
-        enqueue(E[378]), *[dequeue()] * 14, SWEEP, dequeue(), enqueue(E[224]),
-        dequeue(), dequeue(), dequeue(), enqueue(E[172]), dequeue(), dequeue(),
-        dequeue(), dequeue(), dequeue(), enqueue(E[101]), dequeue(), SWEEP,
-        dequeue(), enqueue(E[244]), *[dequeue()] * 7, enqueue(E[73]), dequeue(),
-        dequeue(), dequeue(), enqueue(E[119]), dequeue(), enqueue(E[257]),
-        dequeue(), enqueue(E[65]), dequeue(), dequeue(), dequeue(),
-        enqueue(E[294]), enqueue(E[59]), enqueue(E[277]),
+        dequeue(), enqueue(E[22]), enqueue(E[385]), dequeue(), enqueue(E[289]),
+        enqueue(E[242]), enqueue(E[208]), enqueue(E[131]), dequeue(),
+        enqueue(E[311]), enqueue(E[292]), enqueue(E[333]), enqueue(E[34]),
+        enqueue(E[202]), SWEEP, enqueue(E[160]), enqueue(E[226]), enqueue(E[361]),
+        enqueue(E[388]), enqueue(E[306]), dequeue(), enqueue(E[215]),
+        enqueue(E[368]), enqueue(E[231]), enqueue(E[327]), dequeue(),
+        enqueue(E[53]), enqueue(E[224]), enqueue(E[370]), dequeue(),
+        enqueue(E[88]), dequeue(), enqueue(E[17]), enqueue(E[130]),
+        enqueue(E[317]), dequeue(), enqueue(E[107]), enqueue(E[69]),
+        enqueue(E[396]), enqueue(E[45]), enqueue(E[122]), SWEEP, enqueue(E[179]),
+        enqueue(E[232]), dequeue(), enqueue(E[269]), enqueue(E[131]), dequeue(),
+        enqueue(E[291]), dequeue(), enqueue(E[128]), dequeue(), dequeue(), SWEEP,
+        *[dequeue()] * 8, enqueue(E[89]), dequeue(), dequeue(), dequeue(),
+        dequeue(), dequeue(), enqueue(E[257]), dequeue(), enqueue(E[316]),
+        dequeue(), dequeue(), dequeue(), SWEEP, dequeue(), enqueue(E[205]),
+        dequeue(), dequeue(), enqueue(E[294]), dequeue(), dequeue(), dequeue(),
+        dequeue(), enqueue(E[247]), dequeue(), enqueue(E[384]), dequeue(),
+        dequeue(), SWEEP, *[dequeue()] * 6, enqueue(E[85]), dequeue(), dequeue(),
+        dequeue(), dequeue(), dequeue(), enqueue(E[28]), dequeue(), dequeue(),
+        dequeue(), dequeue(), dequeue(), enqueue(E[18]), enqueue(E[2]),
+        enqueue(E[17]),
     )  # fmt: skip
 
 
@@ -1246,6 +1281,13 @@ class Run:
             names = repr(method.refuses[0])
             check = f"assert {{call}} == {names}"
         message = f"{happened} outside its domain, expected {names}"
+        if (
+            not cause
+            and method.raises is None
+            and not method.refuses
+            and method.style == "is"
+        ):
+            message += ". If that is how it refuses, say so with `refuses` in its line."
         raise Mismatch(message, check, method.function.__doc__) from cause
 
     def call(
@@ -1543,7 +1585,7 @@ def check_twin(run: Run, subject: Subject) -> None:
 
 
 def has_equality(subject: Subject) -> bool:
-    return any("__eq__" in vars(base) for base in type(subject.real).__mro__[:-1])
+    return bool(subject.real.__class__.__eq__ is not object.__eq__)
 
 
 def rebuild(run: Run, state: Term) -> Subject | None:
@@ -1637,12 +1679,15 @@ def play(*steps: Any) -> None:
     """Make the calls, and after each one compare every observer with the model."""
     run = RUNS[-1]
     current, earlier, refusal = run.functions, list[Subject](), None
-    for step in steps:
+    parted = -2  # The step at which another object last came to be set aside.
+    for index, step in enumerate(steps):
         if step is SWEEP:
             observe(run, current, sweep=True)
+            for sibling in earlier[-2:-1] if steps[index - 1] is BACK else ():
+                observe(run, sibling, sweep=True)
         elif step is BACK:
             if earlier and earlier[-1].sort == current.sort:
-                current, earlier[-1] = earlier[-1], current
+                current, earlier[-1], parted = earlier[-1], current, index
         elif not isinstance(step, Step):
             current = subject_of(run, step)
         elif step.method.at is None or current is not run.functions:
@@ -1652,15 +1697,20 @@ def play(*steps: Any) -> None:
             except Refused as reason:
                 result, refusal = None, reason
             objects = [each for each in args if isinstance(each, Subject)]
+            count = len(earlier)
             earlier += [each for each in objects if each is not current]
             if isinstance(result, Subject) and result is not current:
                 earlier += [current] * (current.sort == result.sort)
                 current = result
+            parted = index if len(earlier) > count else parted
             if step.observed:
                 observe(run, current)
-                if earlier and (run.turn % 3 == 0 or earlier[-1] in objects):
-                    # They are as they were, whatever happens to the current object.
-                    observe(run, earlier[-1 - run.turn % 2 % len(earlier)])
+                # They are as they were, whatever happens to the current object.
+                most = (
+                    2 if index - parted == 1 else index == parted or run.turn % 4 == 0
+                )
+                for other in earlier[::-1][:most]:
+                    observe(run, other)
     for subject in dict.fromkeys([current, *earlier[-2:]]):
         observe(run, subject, sweep=subject is current)
         if subject.sort == current.sort:
@@ -2006,7 +2056,7 @@ def explain(
     source = inspect.getsource(inspect.getmodule(frame) or test)
     named = dict(frame.f_locals)
     own = own_statements(source, frame, line)
-    if mismatch and not own:
+    if mismatch and not own and sum(bool(action.result) for action in run.log) > 3:
         run, mismatch = shrink(run, mismatch)
         run.mark = 0
     script = Script(run, named)
@@ -2065,6 +2115,16 @@ def explain(
         lines.append(
             f"What `{name}` gives must share nothing that changes with its argument. "
             f"If the class does not promise that, add --bind 'hidden {name}'."
+        )
+    if (
+        mismatch
+        and len(changes) == 1
+        and not own
+        and not culprit.refused
+        and not culprit.result
+    ):
+        lines.append(
+            "If this passes when run alone, a new object shares state with earlier ones."
         )
     if mismatch and mismatch.__cause__:
         frames = traceback.extract_tb(mismatch.__cause__.__traceback__)
@@ -2240,7 +2300,7 @@ def spec_dequeue(queue):
 @model.operation("size: Queue --> int")
 def spec_size(queue):
     """size(enqueue(Q, E)) = size(Q) + 1  (queue.congu:22)
-    size(make()) = 0  (queue.congu:42)"""
+    size(make()) = 0  (queue.congu:44)"""
     match queue:
         case ["enqueue", q, _]:
             return spec_size(q) + 1
