@@ -2,6 +2,7 @@
 
 import os
 import re
+import resource
 import subprocess
 import sys
 import textwrap
@@ -13,6 +14,7 @@ from xml.etree import ElementTree
 
 from benchmarks.catalogue import ROOT
 
+MEMORY_BYTES = 2 << 30
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
 
 
@@ -47,6 +49,8 @@ def python(*arguments: object, path: Sequence[Path] = (), cwd: Path = ROOT) -> F
         env=environment,
         cwd=cwd,
     ) as child:
+        # A published bug may eat memory, as `s.extend(s)` does where it never ends.
+        resource.prlimit(child.pid, resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
         assert child.stdout is not None
         output = child.stdout.read()
         _, status, usage = os.wait4(child.pid, 0)
