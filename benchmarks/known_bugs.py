@@ -37,7 +37,17 @@ BUGS = (
         "23.1.0",
         "values|pop",  # The stale value shows through `pop` too, and often sooner.
     ),
-    Bug(Case("boltons", "boltons.setutils.IndexedSet", "ordered_set"), "20.0.0", "20.1.0", "index"),
+    Bug(
+        Case(
+            "boltons",
+            "boltons.setutils.IndexedSet",
+            "ordered_set",
+            ("hidden shallowCopy, popAt", "get(s, i) is s[i] unchecked"),
+        ),
+        "20.0.0",
+        "20.1.0",
+        "index",
+    ),
     Bug(
         Case("boltons", "boltons.listutils.BarrelList", "mutable_sequence"),
         "26.1.0",

@@ -68,9 +68,10 @@ def test_a_long_history_is_cut_down_to_the_calls_that_matter(project):
         ),
         (PERSISTENT, "Stack(self.items[:-1])", "Stack(self.items[1:])", "pop_after_push"),
         (PERSISTENT, "Stack(self.items[:-1])", "Stack(self.items[1:])", "churn"),
+        (STACK_CLASS, "isinstance(other, Stack) and ", "", "strangers"),
         (ASYNC, "items.pop()", "items.pop(0)", "mixed"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_reproductions_run(project, source, right, wrong, selected):
     assert (

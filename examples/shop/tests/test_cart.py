@@ -2129,6 +2129,8 @@ class Script:
         return "with pytest.raises(Exception):\n    {call}"
 
     def name(self, subject: Subject) -> str:
+        if type(subject.real) is object:
+            return "object()"
         if subject not in self.names:
             known = self.locals.get(id(subject.real))
             same = [
