@@ -2490,8 +2490,10 @@ def fails_at_its_end(script: str) -> bool:
         return False
     try:
         exec(compile(ast.Module([last], []), "<reproduction>", "exec"), namespace)
-    except (NameError, AttributeError):
+    except NameError:
         return False
+    except AttributeError as missing:  # A plain number lacks the operations of a mock.
+        return not isinstance(missing.obj, int | float)
     except (Exception, pytest.fail.Exception):
         return True
     return False
