@@ -7,11 +7,12 @@ from gent.goals.model import Family, Goal
 from gent.oracle.algebra import Given
 from gent.oracle.evaluator import Evaluator, State
 from gent.oracle.samples import Samples
+from gent.progress import Progress
 from gent.spec.model import Spec
 from gent.spec.rules import read_rules
 from gent.witness.algebra import choose_algebra
 from gent.witness.classifier import Classifier
-from gent.witness.decide import Decider, Progress, Verdict
+from gent.witness.decide import Decider, Verdict
 
 
 @dataclass(frozen=True)

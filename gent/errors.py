@@ -91,13 +91,19 @@ class Problems:
             raise GentError(*self.found)
 
 
-def nearest(name: str, known: Iterable[str], otherwise: str = "") -> str:
-    """A hint that names the known name most like `name`."""
+def closest(name: str, known: Iterable[str]) -> str | None:
+    """The known name most like `name`, if any is like it."""
     from difflib import get_close_matches
 
     by_lower_case = {each.lower(): each for each in known}
     matches = get_close_matches(name.lower(), by_lower_case, n=1)
-    return f"Did you mean `{by_lower_case[matches[0]]}`?" if matches else otherwise
+    return by_lower_case[matches[0]] if matches else None
+
+
+def nearest(name: str, known: Iterable[str], otherwise: str = "") -> str:
+    """A hint that names the known name most like `name`."""
+    match = closest(name, known)
+    return otherwise if match is None else f"Did you mean `{match}`?"
 
 
 def counted(number: int, noun: str) -> str:

@@ -1,6 +1,6 @@
 """What a caller asks for, and what comes back."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,8 +11,6 @@ if TYPE_CHECKING:
     from gent.goals.model import ListedGoal
 
 DEPTHS = ("quick", "normal", "thorough")
-
-Progress = Callable[[str, int, int], None]  # What is going on, how much is done, and of how much.
 
 
 @dataclass(frozen=True)

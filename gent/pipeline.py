@@ -11,13 +11,14 @@ from gent.emit.emitter import emit
 from gent.emit.harness import harness
 from gent.errors import Problem, Source
 from gent.names import Names, snake_case
+from gent.oracle.python import OWN_NAMES
+from gent.progress import Progress
 from gent.review import review
 from gent.spec.model import Refinement, Spec
 from gent.suite.assemble import assemble
 from gent.suite.model import Suite
 from gent.syntax.parser import parse_lines
 from gent.syntax.source import read
-from gent.witness.decide import Progress
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,8 @@ def compile_spec(
     seed: int = 0,
     progress: Progress | None = None,
 ) -> Compiled:
-    reserved = Names([*harness().names, *(f"spec_{snake_case(op.key)}" for op in spec.operations)])
-    reserved.taken |= {"model", "same", "rearrangements"}
+    functions = (f"spec_{snake_case(operation.key)}" for operation in spec.operations)
+    reserved = Names([*harness().names, *OWN_NAMES, *functions])
     with importable(root):
         bindings = bind(spec, impls, refinements, reserved, harness().imports)
     analysis = analyse(spec, bindings.given, progress)

@@ -7,8 +7,7 @@ from gent import resources
 from gent.analysis import Analysis
 from gent.errors import Problem
 from gent.goals.model import Family
-from gent.oracle.evaluator import Missing, State, Value
-from gent.oracle.python import operation_name
+from gent.oracle.evaluator import Missing, Value
 from gent.spec.formulas import truth
 from gent.spec.model import (
     TRUE,
@@ -64,7 +63,7 @@ def _undetermined(analysis: Analysis, operation: Operation) -> Iterator[Problem]
             hint = "Its rules are very costly there, or never end. Such a call is not tested."
             yield Problem(f"gent gave up working out `{call}`", operation.span, hint, "warning")
             return
-        stuck = isinstance(value, State) and value[0] == operation_name(operation)
+        stuck = evaluator.is_call_of(value, operation)
         if (value is Missing.OPEN or stuck) and not _waits_for_another(analysis, operation, values):
             call = evaluator.show_call(operation, values)
             hint = (
@@ -120,7 +119,7 @@ def _undefined_value(analysis: Analysis, rule: Rule) -> Iterator[Problem]:
         if evaluator.value(rule.value, values) is not Missing.UNDEFINED:
             continue
         left = evaluator.value(rule.call, values)
-        stuck = isinstance(left, State) and left[0] == operation_name(rule.call.operation)
+        stuck = evaluator.is_call_of(left, rule.call.operation)
         if evaluator.value(applies, values) is True and (left is Missing.OPEN or stuck):
             operands = [evaluator.value(each, values) for each in rule.call.operands]
             if rule.axiom and not any(isinstance(each, Missing) for each in operands):

@@ -9,7 +9,8 @@ from gent.api.runs import test
 from gent.api.specs import LibrarySpec, check, goals, library, show, states
 from gent.api.starters import Starter, init
 from gent.api.suites import compile, render
-from gent.jobs import DEPTHS, ContractsJob, Job, Progress, Result
+from gent.jobs import DEPTHS, ContractsJob, Job, Result
+from gent.progress import Progress
 
 __all__ = [
     "DEPTHS",

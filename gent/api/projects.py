@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from gent.api.suites import render
 from gent.errors import GentError, Problem, error
 from gent.files import read_own, write_own
-from gent.jobs import ContractsJob, Job, Progress, Result
+from gent.jobs import ContractsJob, Job, Result
+from gent.progress import Progress
 
 if TYPE_CHECKING:
     from gent.project.tables import Table

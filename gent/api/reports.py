@@ -7,7 +7,8 @@ from pathlib import Path
 from gent.api.suites import result_of, run_pipeline
 from gent.errors import error
 from gent.files import read_own, write_own
-from gent.jobs import Job, Progress, listed
+from gent.jobs import Job, listed
+from gent.progress import Progress
 
 MARKER = "<!doctype html><!-- Written by gent. -->"
 

@@ -12,7 +12,8 @@ from pathlib import Path
 
 from gent.api.suites import draft, no_bytecode
 from gent.errors import error
-from gent.jobs import ContractsJob, Job, Progress, Result, listed
+from gent.jobs import ContractsJob, Job, Result, listed
+from gent.progress import Progress
 from gent.project.paths import shortest
 from gent.running.model import Plan, Record
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from gent.errors import GentError, Problem, error, nearest
-from gent.jobs import Progress
+from gent.progress import Progress
 
 if TYPE_CHECKING:
     from gent.goals.model import ListedGoal

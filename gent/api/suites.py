@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 from gent.errors import counted, error
 from gent.files import read_own, write_own
-from gent.jobs import DEPTHS, ContractsJob, Job, Progress, Result, destination, listed
+from gent.jobs import DEPTHS, ContractsJob, Job, Result, destination, listed
+from gent.progress import Progress
 
 if TYPE_CHECKING:
     from gent.pipeline import Compiled

@@ -10,7 +10,7 @@ from multiprocessing.connection import wait
 from typing import Any, Generic, Self, TypeVar
 
 from gent.errors import GentError, error
-from gent.jobs import Progress
+from gent.progress import Progress
 
 Input = TypeVar("Input")
 Output = TypeVar("Output")

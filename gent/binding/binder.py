@@ -17,7 +17,7 @@ from gent.binding.probing import adapted, fitted, probe
 from gent.binding.reader import Reader
 from gent.binding.targets import VARIANT, Target, find_targets
 from gent.binding.values import Values
-from gent.errors import Problem, Problems, error, nearest
+from gent.errors import Problem, Problems, closest, error
 from gent.names import Names, snake_case
 from gent.spec.model import Operation, Refinement, Sort, Spec
 from gent.syntax import tree
@@ -208,7 +208,7 @@ class _Binder:
         at, method = operation.receiver, snake_case(operation.name)
         owner = (target.owners[0] or target.implementations[0].target) if target else None
         public = [name for name in dir(owner) if not name.startswith("_")] if owner else []
-        similar = nearest(method, public).partition("`")[2].partition("`")[0]
+        similar = closest(method, public)
         if at is None and operation.result == operation.home:
             keywords = required_keywords(owner)
             passed = [f"{k}={n}" for k, n in zip(keywords, names, strict=False)] or names

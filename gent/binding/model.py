@@ -57,7 +57,6 @@ class Bindings:
     variants: list[str] = field(default_factory=list)  # Several classes for one sort.
     titles: list[str] = field(default_factory=list)  # What `--impl` named.
     names: set[str] = field(default_factory=set)  # Every name that the user's Python has taken.
-    notes: list[str] = field(default_factory=list)
 
     def first(self, operation: Operation) -> Spelling | None:
         return next(iter(self.spellings.get(operation, ())), None)

@@ -78,6 +78,10 @@ class Evaluator:
     def gave_up_on(self, operation: Operation) -> bool:
         return self._functions[operation] in self.model.budgets
 
+    def is_call_of(self, value: Value, operation: Operation) -> bool:
+        """Whether the value is a state whose outermost call is this one: no rule reduced it."""
+        return isinstance(value, State) and self.operations[value[0]] is operation
+
     def unpack(self, state: State) -> tuple[Operation, tuple[Value, ...]]:
         return self.operations[state[0]], state[1:]
 

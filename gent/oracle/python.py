@@ -29,7 +29,7 @@ from gent.spec.show import show_axiom
 
 # What the text takes from gent.runtime, or defines besides the operations.
 GLOBALS = ("ABSENT", "Model", "Open", "Likeness", "attempt", "any_of", "divide", "multiply")
-_OWN = ("model", "same", "rearrangements")
+OWN_NAMES = ("model", "same", "rearrangements")
 
 _WHEN, _OR, _AND, _NOT, _COMPARE, _SUM, _PRODUCT, _SIGN = range(8)
 _LEVELS = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT, "%": _PRODUCT}
@@ -47,7 +47,7 @@ def operation_name(operation: Operation) -> str:
 class Translator:
     def __init__(self, spec: Spec, rules: Rules, algebra: Algebra) -> None:
         self.spec, self.rules, self.algebra = spec, rules, algebra
-        self.names = Names([*GLOBALS, *_OWN])
+        self.names = Names([*GLOBALS, *OWN_NAMES])
         self.functions = {
             each: self.names.fresh(f"spec_{snake_case(each.key)}") for each in spec.operations
         }

@@ -20,7 +20,7 @@ from gent.suite.cases import (
     routed,
 )
 from gent.suite.equality import equality_tests
-from gent.suite.families import FamilyTest
+from gent.suite.families import UNREACHABLE, FamilyTest
 from gent.suite.histories import Histories, function_tests
 from gent.suite.laws import watched_axioms
 from gent.suite.mocks import mock_section
@@ -108,11 +108,10 @@ def _goal_tests(
         for goal in family.goals:
             if (values := analysis.verdicts[goal].witness) is not None:
                 witness = routed(writer, family, tuple(values.values()))
-                reason = "no bound operation builds the state that it needs"
-                if witness is not None and not (reason := draft.add(goal, witness) or ""):
-                    tested[goal.id] = family
-                else:
+                if reason := UNREACHABLE if witness is None else draft.add(goal, witness):
                     not_run[goal.id] = reason
+                else:
+                    tested[goal.id] = family
     room = _CASES[depth] - len(tested)
     for routes in pools:
         useful = [

@@ -22,6 +22,8 @@ from gent.suite.writer import Writer
 
 Lines = tuple[str, ...]
 
+UNREACHABLE = "no bound operation builds the state that it needs"
+
 
 @dataclass
 class _Row:
@@ -41,7 +43,7 @@ class FamilyTest:
         try:
             blocks = [block for block in self._blocks(goal, witness) if block.lines]
         except Unreachable:
-            return "no bound operation builds the state that it needs"
+            return UNREACHABLE
         if not blocks:
             return self._why_nothing(goal)
         values, labels = {}, [goal.id.rpartition(".")[2]] * (len(self.family.goals) > 1)

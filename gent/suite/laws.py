@@ -4,7 +4,7 @@ from itertools import chain, islice
 
 from gent.names import docstring
 from gent.oracle.evaluator import Missing, State
-from gent.oracle.python import operation_name, sort_name
+from gent.oracle.python import sort_name
 from gent.spec.formulas import atoms, branched
 from gent.spec.model import Axiom, Operation, Prim, Var, calls, variables
 from gent.spec.rules import dependencies
@@ -43,7 +43,7 @@ def watched_axioms(writer: Writer) -> dict[Axiom, bool]:
             value = evaluator.apply(operation, *arguments)
             if value is Missing.OPEN:
                 open_operations.add(operation)
-            elif isinstance(value, State) and value[0] == operation_name(operation):
+            elif evaluator.is_call_of(value, operation):
                 stuck.append(value)
     unsettled = open_operations | {evaluator.unpack(state)[0] for state in stuck}
     opens = {

@@ -38,7 +38,7 @@ class Writer:
         }
         self.builders: dict[tuple[Step, ...], str] = {}
         self.laws: dict[Axiom, str] = {}
-        self.notes = list(bindings.notes)
+        self.notes: list[str] = []
         self._telling: dict[Sort, set[str]] = {}
 
     @cached_property

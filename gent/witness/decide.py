@@ -1,6 +1,6 @@
 """Deciding goals: the cheapest means first, and nothing discarded without a proof."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
@@ -9,6 +9,7 @@ from gent.goals.model import Family, Goal
 from gent.oracle.evaluator import State, Values
 from gent.oracle.far import far_states
 from gent.oracle.samples import Samples
+from gent.progress import Progress
 from gent.spec.model import INT, Axiom, Prim, calls, negation
 from gent.spec.show import show, show_axiom
 from gent.witness.classifier import Classifier, Instance
@@ -23,8 +24,6 @@ if TYPE_CHECKING:
 _FIRST_LOOK, _SECOND_LOOK, _FAR_LOOK = 60, 600, 300
 _FEW_SKELETONS, _MORE_SKELETONS = 4, 30
 _MOST_LEMMAS = 120
-
-Progress = Callable[[str, int, int], None]
 
 
 @dataclass(frozen=True)
