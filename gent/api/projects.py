@@ -98,4 +98,4 @@ def _load_compiler() -> None:
     from gent.suite.model import Suite
 
     load("stack")
-    emit(Suite("", (), (), ()))
+    emit(Suite("", (), (), (), ""))

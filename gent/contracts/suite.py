@@ -16,12 +16,6 @@ from gent.contracts.writer import Count, TestWriter
 from gent.errors import counted, error, nearest
 from gent.suite.model import Section, Suite
 
-_FIXTURE = """\
-@pytest.fixture(autouse=True)
-def _judge_by_contracts(request, monkeypatch):
-    judged = judged_by_contracts(request.node.obj, pytest.skip)
-    monkeypatch.setattr(request.node, "obj", judged)"""
-
 
 @dataclass(frozen=True)
 class ContractsSuite:
@@ -61,7 +55,7 @@ def contracts_suite(
         tuple(dict.fromkeys(speller.imports.used)),
         (Section("Objects in later states.", tuple(speller.definitions)),),
         tuple(writer.tests),
-        (Section("Every test runs under this.", (_FIXTURE,)),),
+        "judged_by_contracts, pytest.skip",
     )
     return ContractsSuite(suite, tuple(_summary(writer)), tuple(writer.counts))
 

@@ -17,9 +17,9 @@ from gent.suite.model import Section, Suite
 _HARNESS = (
     "What runs the calls beside the model, and explains a failure. It is the same in every suite."
 )
-# Strings and comments, but not f-strings, which hold code.
-_NOT_CODE = re.compile(
-    r'''"""[\s\S]*?"""|(?<![fF])(?:"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|#.*'''
+# Passes over strings, comments and attributes, but not f-strings, which hold code.
+_NAME_IN_CODE = re.compile(
+    r"""([^\W\d]\w*)|\.\w+|#.*|"{3}[\s\S]*?"{3}|(?<![fF])(?:"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"""
 )
 
 
@@ -30,7 +30,8 @@ def emit(suite: Suite) -> str:
     before = [Section(first.title, (*elements, *first.definitions)), *others]
     after = [Section(_HARNESS, tuple(text for module in rest for text in module)), *suite.after]
     tests = [(*t.body, *(value for case in t.cases for value in case.values)) for t in suite.tests]
-    needed = _needed([text for test in tests for text in test], [*before, *after])
+    ending = f"wrap_tests(globals(), {suite.wrapper})"
+    needed = _needed([ending, *(text for test in tests for text in test)], [*before, *after])
 
     def kept(sections: list[Section]) -> list[Section]:
         parts = [
@@ -52,6 +53,7 @@ def emit(suite: Suite) -> str:
         before=kept(before),
         tests=suite.tests,
         after=kept(after),
+        ending=ending,
     )
 
 
@@ -75,12 +77,12 @@ def _needed(roots: Iterable[str], sections: list[Section]) -> set[str]:
     by_name = {defined_name(text): text for text in definitions}
     pending = [*roots, *(text for text in definitions if _is_kept(text, set()))]
     needed: set[str] = set()
-    for text in pending:
-        for word in set(re.findall(r"(?<![.\w])\w+", _NOT_CODE.sub("", text))) - needed:
-            needed.add(word)
-            pending += [by_name[word]] if word in by_name else []
-            # Equality of states looks through every operation of the model.
-            pending += [d for d in definitions if "model." in d[:80]] * (word == "Likeness")
+    while pending:
+        words = set(_NAME_IN_CODE.findall("\n".join(pending))) - needed
+        needed |= words
+        pending = [by_name[word] for word in words if word in by_name]
+        if "Likeness" in words:  # Equality of states looks through every operation of the model.
+            pending += [text for text in definitions if "model." in text[:80]]
     return needed
 
 

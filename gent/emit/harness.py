@@ -13,6 +13,7 @@ _MODULES = (
     "likeness",
     "bindings",
     "run",
+    "probes",
     "observing",
     "checks",
     "shrinking",
@@ -24,6 +25,7 @@ _MODULES = (
     "trace_shrinking",
     "traces",
     "walks",
+    "wrapping",
 )
 _START = re.compile(r"^(?=[^\s)\]}#])", re.MULTILINE)
 _NAME = re.compile(r"^(?:async def|def|class) (\w+)|^(\w+)(?::.*)? = ", re.MULTILINE)

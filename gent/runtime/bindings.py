@@ -24,7 +24,9 @@ class Method:
 
     function: Callable[..., Any]
     signature: Signature
-    at: int | None  # The argument that it is called on.
+    objects: list[int]  # The arguments that are objects under test.
+    pools: list[tuple[int, Any]]  # Those that stand for a Python value, and where to look it up.
+    at: int | None  # The one that it is called on.
     style: str = "is"  # is, does, gives, or either: whichever of is and does the result shows
     gives: Callable[..., Any] | None = None
     returns: Sequence[tuple[str, Callable[..., Any]]] = ()  # Sorts and terms.
@@ -34,7 +36,6 @@ class Method:
     unchecked: bool = False
     may_refuse: bool = False
     drains: bool = False
-    joins: bool = False  # Whether it takes several objects.
 
     def __call__(self, *args: Any) -> Step:
         return Step(self, args)
@@ -47,6 +48,22 @@ class Method:
 
     def is_refusal(self, result: Any) -> bool:
         return any(type(result) is type(each) and result == each for each in self.refuses)
+
+    def values(self, args: Sequence[Any]) -> tuple[Any, ...]:
+        """The arguments as the model takes them."""
+        values = [*args]
+        for at in self.objects:
+            values[at] = values[at].state
+        return tuple(values)
+
+    def reals(self, args: Sequence[Any]) -> list[Any]:
+        """The arguments as the class takes them."""
+        reals = [*args]
+        for at in self.objects:
+            reals[at] = reals[at].real
+        for at, pool in self.pools:
+            reals[at] = pool[reals[at]]
+        return reals
 
 
 class Law(NamedTuple):
@@ -76,13 +93,20 @@ class Suite:
     readers: dict[str, list[list[Method]]] = field(default_factory=dict)  # By sort.
     laws: list[Law] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        self.pools: dict[str, Any] = dict(self.elements)
+        for sort, members in self.members.items():
+            self.pools[sort] = {self.model.term(name): each for name, each in members.items()}
+
     def binds(self, value: Callable[..., Any], **how: Any) -> Callable[[Any], Method]:
         signature = next(each for each in self.model.signatures.values() if each.value is value)
-        objects = [at for at, sort in enumerate(signature.arguments) if sort in self.objects]
+        sorts = list(enumerate(signature.arguments))
+        objects = [at for at, sort in sorts if sort in self.objects]
+        pools = [(at, self.pools[sort]) for at, sort in sorts if sort in self.pools]
         how.setdefault("at", objects[0] if objects else None)
 
         def decorate(function: Any) -> Method:
-            method = Method(function, signature, joins=len(objects) > 1, **how)
+            method = Method(function, signature, objects, pools, **how)
             spellings = self.methods.setdefault(signature.name, [])
             changes = signature.result in self.objects and signature.result in signature.arguments
             if not spellings and not changes and method.at is not None:
@@ -101,17 +125,14 @@ class Suite:
 
     def real(self, sort: str, value: Any) -> Any:
         """The Python value for a value of the model."""
-        if sort in self.elements:
-            return self.elements[sort][value]
-        return self.members[sort][value[0]] if sort in self.members else value
+        return self.pools[sort][value] if sort in self.pools else value
 
     def abstract(self, sort: str, real: Any) -> Any:
         """The model's value for a Python value, or None if it is not of the sort."""
         if sort in self.elements:
             return self.elements[sort].rank(real)
         if sort in self.members:
-            names = [name for name, member in self.members[sort].items() if member == real]
-            return self.model.term(names[0]) if names else None
+            return next((term for term, each in self.pools[sort].items() if each == real), None)
         if sort == "bool":
             return bool(real)
         whole = hasattr(real, "__index__") or (isinstance(real, float) and real.is_integer())

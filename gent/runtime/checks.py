@@ -5,7 +5,15 @@ from typing import Any
 import pytest
 
 from gent.runtime.bindings import BACK, ITSELF, SWEEP, Law, Method, Step
-from gent.runtime.observing import apply_law, check_equal, drain, expect, has_equality, observe
+from gent.runtime.observing import (
+    apply_law,
+    check_equal,
+    drain,
+    expect,
+    has_equality,
+    observe,
+    states_of,
+)
 from gent.runtime.run import Refused, Run, Subject
 
 RUNS: list[Run] = []  # The run of the test in progress.
@@ -162,7 +170,7 @@ def assert_law(law: Law, *reals: Any, then: Sequence[Any] = ()) -> None:
     run = RUNS[-1]
     args = abstracted(run, law.sorts, reals)
     live = [each for each in args if isinstance(each, Subject)]
-    values = [each.state if isinstance(each, Subject) else each for each in args]
+    values = states_of(args)
     pairs = [pair for pair in zip(law.sorts, args, strict=True) if pair[1] not in live]
     current, facts, apart = run.functions, dict[Any, Any](), run.are_apart(live)
     starts, made = {each: each.state for each in live}, list[Subject]()

@@ -9,15 +9,15 @@ class Mock:
 
     def __init__(self, rank: int) -> None:
         self.rank = rank
-        self._hash = rank // 2 if rank % 2 == 0 else (rank * 2654435761 >> 7) % 2**32 - 2**31
-        if rank % (4 if rank < 32 else 16) < 2:  # In pairs, and all in the last slot of a table.
-            self._hash = rank // 4 * 64 + 63
 
     def __eq__(self, other: Any) -> Any:
         return self.rank == other.rank if other.__class__ is self.__class__ else NotImplemented
 
     def __hash__(self) -> int:
-        return self._hash
+        rank = self.rank
+        if rank % (4 if rank < 32 else 16) < 2:  # In pairs, and all in the last slot of a table.
+            return rank // 4 * 64 + 63
+        return rank // 2 if rank % 2 == 0 else (rank * 2654435761 >> 7) % 2**32 - 2**31
 
     def __bool__(self) -> bool:
         return self.rank % 3 != 1

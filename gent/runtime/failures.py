@@ -23,7 +23,7 @@ from gent.runtime.shrinking import shrink
 given = SimpleNamespace()  # The fixtures of the test in progress.
 
 
-def explained(suite: Suite, test: Callable[..., None]) -> Callable[..., None]:
+def explained(test: Callable[..., None], suite: Suite) -> Callable[..., None]:
     """Gives a test a run of its own, and gives its failure the calls that led there."""
 
     @wraps(test)

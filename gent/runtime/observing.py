@@ -1,14 +1,11 @@
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import wraps
-from itertools import islice, product
-from math import prod
 from typing import Any
 
 from gent.runtime.bindings import Law, Method
+from gent.runtime.probes import Probes
 from gent.runtime.run import Action, Mismatch, Refused, Run, Subject
 from gent.runtime.terms import Term, attempt
-
-Probes = dict[str, list[Any]]
 
 
 def one_action(check: Callable[..., None]) -> Callable[..., None]:
@@ -28,35 +25,33 @@ def one_action(check: Callable[..., None]) -> Callable[..., None]:
 
 def observe(run: Run, subject: Subject, sweep: bool = False, inner: bool = False) -> None:
     """Read every observer: with a few arguments, or in a sweep with all that could matter."""
-    suite, readers = run.suite, run.suite.readers.get(subject.sort, ())
-    probes, size = probes_for(run, subject, sweep)
+    suite, model, probes = run.suite, run.model, Probes(run, subject, sweep)
+    readers, size = suite.readers.get(subject.sort, ()), probes.size
     run.turn += 1
     few = min(4, max(1, (20 if size < 10 else 6) // (len(readers) or 1)))
     if size > 20 and len(readers) > 4 and not sweep:  # Each may walk the whole object.
         readers = readers[run.turn % 3 :: 3]
     for spellings in readers:
         signature, first = spellings[0].signature, (run.turn + run.turn // 3) % len(spellings)
-        gives_object = signature.result in suite.objects
-        with_itself = signature.arguments.count(subject.sort) > 1
-        if size >= run.too_costly.get(signature.name, size + 1):
+        sorts, gives_object = signature.arguments, signature.result in suite.objects
+        if (gives_object and inner) or size >= run.too_costly.get(signature.name, size + 1):
             continue
-        if (gives_object and inner) or (with_itself and not (sweep and size < 10)):
+        if sorts.count(subject.sort) > 1 and not (sweep and size < 10):
             continue
-        pools = [[subject] if s == subject.sort else probes(s) for s in signature.arguments]
-        for index in range(len(spellings)) if sweep else [first]:
-            most = 1 if gives_object else 40 // len(pools) if sweep and index == first else few
-            for args in some(run, pools, most):
-                effort = run.model.steps
+        for index in range(len(spellings)) if sweep else (first,):
+            most = 1 if gives_object else 40 // len(sorts) if sweep and index == first else few
+            for args in probes.some(sorts, most) if len(sorts) > 1 else ((subject,),):
+                effort = model.steps
                 try:
                     result = run.perform(spellings[index], args)
                 except Refused:
                     continue
-                if size > 20 and run.model.steps - effort > 20 * size:
+                if size > 20 and model.steps - effort > 20 * size:
                     run.too_costly[signature.name] = size  # The model is far from linear here.
                     break
                 if gives_object and result:
                     observe(run, result, sweep, inner=True)
-                    if sweep and not any(part is result.state for _, part in parts(run, subject)):
+                    if sweep and not any(part is result.state for _, part in probes.parts):
                         drain(run, result, 3, inner=True)
     if suite.watches:
         check_laws(run, subject)
@@ -86,52 +81,6 @@ def drain(run: Run, subject: Subject, most: int, inner: bool = False) -> None:
         observe(run, subject, inner=inner)
 
 
-def parts(run: Run, subject: Subject, sweep: bool = True) -> list[tuple[str, Any]]:
-    """The state's arguments: the latest ones, and now and then the earlier ones too."""
-    most = 450 if sweep or run.turn % 8 == 0 else 45
-    return list(islice(run.model.parts(subject.state), most)) if subject.state else []
-
-
-def probes_for(
-    run: Run, subject: Subject, sweep: bool = False
-) -> tuple[Callable[[str], list[Any]], int]:
-    """The arguments worth trying for each sort, the likeliest first, and the state's size."""
-    suite, inside = run.suite, list[tuple[str, Any]]()
-    size = run.model.size_of(subject.state)
-    del run.recent[:-6]
-    found: Probes = {"bool": [False, True]}
-
-    def probes(sort: str) -> list[Any]:
-        if sort not in found:
-            inside[:] = inside or parts(run, subject, sweep)
-            held = [each for name, each in (*reversed(run.recent), *inside) if name == sort]
-            if sort == "int":
-                edges = [size, 0, -size, *held[:4], *suite.integers]
-                held += [edge + step for edge in edges for step in (0, -1, 1)]
-                held += range(-size, size)
-            elif sort in suite.members:
-                held += map(run.model.term, suite.members[sort])
-            elif sort in suite.objects or sort in run.model.states:
-                held = []
-            else:
-                absent = (0, 1, 2, max(held, default=0) + 1)
-                held += [rank for rank in absent if rank < suite.sizes.get(sort, rank + 1)]
-            found[sort] = list(dict.fromkeys(held))
-        return found[sort]
-
-    return probes, size
-
-
-def some(run: Run, pools: Sequence[list[Any]], most: int) -> Iterable[Sequence[Any]]:
-    """All combinations, or else the likeliest and others that change from turn to turn."""
-    if prod(map(len, pools)) <= most:
-        return product(*pools)
-    numbers = [(run.turn * most + index) * 7919 for index in range(most)]
-    if most > 1 or run.turn % 2:
-        numbers[0] = 0
-    return [[pool[n // max(at, 1) % len(pool)] for at, pool in enumerate(pools)] for n in numbers]
-
-
 @one_action
 def check_laws(run: Run, subject: Subject) -> None:
     run.focus([subject], subject.facts)
@@ -139,25 +88,24 @@ def check_laws(run: Run, subject: Subject) -> None:
     if subject.last:
         signature, values, before = subject.last
         run.focus([subject], before | subject.facts)
-        probes, _ = probes_for(run, subject)
         for law in run.suite.laws:
-            if law.after is signature.value:
-                rest = [probes(sort) for sort in law.sorts[len(values) :]]
-                for others in some(run, rest, 12):
+            if law.after is signature.value and subject.sort not in law.sorts[len(values) :]:
+                for others in Probes(run, subject).some(law.sorts[len(values) :], 12):
                     apply_law(run, law, [*values, *others])
         subject.facts |= {key: v for key, v in run.model.facts.items() if key not in before}
 
 
 def judge_choices(run: Run, subject: Subject) -> None:
     """Hold what the class chose in its present state to the axioms."""
-    probes, size = probes_for(run, subject)
+    probes = Probes(run, subject)
     for law in run.suite.laws:
         if law.always and law.after is None:
-            pools = [
-                [subject.state] if sort == subject.sort else probes(sort) for sort in law.sorts
-            ]
-            for values in some(run, pools, 40 if size < 10 else 10):
-                apply_law(run, law, values)
+            for args in probes.some(law.sorts, 40 if probes.size < 10 else 10):
+                apply_law(run, law, states_of(args))
+
+
+def states_of(args: Sequence[Any]) -> list[Any]:
+    return [each.state if type(each) is Subject else each for each in args]
 
 
 def apply_law(run: Run, law: Law, values: Sequence[Any]) -> bool | None:

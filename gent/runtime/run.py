@@ -61,17 +61,16 @@ class Run:
 
     def perform(self, method: Method, args: Sequence[Any], trusted: bool = False) -> Any:
         """Make one call. The result is a Subject, a Python value, or None if there is none."""
-        signature = method.signature
-        values = tuple([each.state if type(each) is Subject else each for each in args])
+        signature, model, values = method.signature, self.model, method.values(args)
         subject = self.functions if method.at is None else args[method.at]
-        if method.joins and len(objects := {a: None for a in args if type(a) is Subject}) > 1:
+        if len(method.objects) > 1 and len(objects := {args[at]: 0 for at in method.objects}) > 1:
             self.focus_on_several(subject, list(objects))
-        elif self.model.facts is not subject.facts:
+        elif model.facts is not subject.facts:
             self.focus([subject], subject.facts)
         self.reading = method
         try:
             if trusted and signature.constructor and not signature.rules:
-                expected = self.model.term(signature.name, *values)
+                expected = model.term(signature.name, *values)
             else:
                 expected = signature.value(*values)
         except Undefined:
@@ -80,10 +79,10 @@ class Run:
             return None
         if signature.result in self.suite.objects:
             return self.change(method, args, values, subject, expected)
-        if facts := self.model.facts:
+        if facts := model.facts:
             if (signature.name, values) in facts:  # A choice is read only once.
                 return self.suite.real(signature.result, expected)
-            if (signature.name, values) in self.model.tentative:
+            if (signature.name, values) in model.tentative:
                 facts[signature.name, values] = expected
         actual = self.call(method, args, values, subject.collaborators)
         self.compare(actual, signature.result, expected, signature.rules)
@@ -142,11 +141,10 @@ class Run:
 
     def compare(self, actual: Any, sort: str, expected: Any, rules: Any, part: str = "") -> None:
         self.checks += 1
-        if (
-            bool(actual) is expected
-            if sort == "bool"
-            else actual == self.suite.real(sort, expected)
-        ):
+        if sort == "bool":
+            if bool(actual) is expected:
+                return
+        elif actual == (expected if sort == "int" else self.suite.real(sort, expected)):
             return
         wanted = self.show(sort, expected)
         check = f"assert {{call}}{part} == {wanted}"
@@ -176,15 +174,15 @@ class Run:
         if method.returns:
             self.check_returned(method, values, subject, result)
             state = attempt(method.signature.value, *values) or state
-        elif method.style != "is" and method.is_refusal(result):
+        elif method.refuses and method.style != "is" and method.is_refusal(result):
             raise Mismatch(f"was refused with {result!r}", f"assert {{call}} != {result!r}")
         if method.gives:
-            reals = self.reals(method, args)
-            result = self.invoke(method.gives, reals, collaborators)
+            result = self.invoke(method.gives, method.reals(args), collaborators)
         if method.style == "either":
             result = state_after(subject.real, result)
-        alone = all(each is subject or type(each) is not Subject for each in args)
-        facts = subject.facts if alone else {}
+        facts = subject.facts
+        if facts and any(args[at] is not subject for at in method.objects):
+            facts = {}
         if method.style == "is" or (method.style == "either" and result is not subject.real):
             origin = subject if subject.sort == sort else None
             subject = Subject(result, sort, subject.state, collaborators, origin=origin)
@@ -195,9 +193,9 @@ class Run:
         if facts:
             # An object that comes back to a state may choose differently there.
             facts = {key: value for key, value in facts.items() if state not in key[1]}
-        grew = any(part is subject.state for part in state)
+        has_grown = facts and any(part is subject.state for part in state)
         subject.last = (method.signature, values, facts)
-        subject.state, subject.facts = state, dict(facts) if grew else {}
+        subject.state, subject.facts = state, dict(facts) if has_grown else {}
         action.result = subject
         return subject
 
@@ -216,9 +214,8 @@ class Run:
                 if choice and self.model.signatures[doubt.args[0]].result == sort:
                     self.accept(doubt.args[0], doubt.args[1], actual, part)
                     if attempt(term, *values) != self.model.facts[doubt.args]:
-                        del self.model.facts[
-                            doubt.args
-                        ]  # The open call was only a part of the term.
+                        # The open call was only a part of the term.
+                        del self.model.facts[doubt.args]
                         self.model.tentative.clear()
         if action.chosen:
             self.judge(self, subject)
@@ -231,7 +228,7 @@ class Run:
         self.checks += 1
         cause = None
         try:
-            result = self.invoke(method.function, self.reals(method, args), collaborators)
+            result = self.invoke(method.function, method.reals(args), collaborators)
         except allowed:
             return
         except Exception as raised:
@@ -255,7 +252,7 @@ class Run:
     ) -> Any:
         self.log.append(Action(method, args, self.nested > 0))
         try:
-            result = self.invoke(method.function, self.reals(method, args), collaborators)
+            result = self.invoke(method.function, method.reals(args), collaborators)
         except Exception as raised:
             if not (method.may_refuse and isinstance(raised, method.exceptions(values))):
                 raise Mismatch(f"raised {raised!r}", axioms=method.function.__doc__) from raised
@@ -275,16 +272,6 @@ class Run:
         for name, make in self.suite.collaborators.get(sort, {}).items():
             collaborators[name] = self.invoke(make, (), collaborators)
         return collaborators
-
-    def reals(self, method: Method, args: Sequence[Any]) -> list[Any]:
-        reals = list(args)
-        for at, sort in enumerate(method.signature.arguments):
-            each = reals[at]
-            if type(each) is Subject:
-                reals[at] = each.real
-            elif sort != "int":
-                reals[at] = self.suite.real(sort, each)
-        return reals
 
     def invoke(
         self, function: Callable[..., Any], reals: Sequence[Any], collaborators: dict[str, Any]

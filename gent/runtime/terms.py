@@ -1,6 +1,7 @@
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 ABSENT = -1  # Stands for any element that a state does not hold.
 
@@ -26,14 +27,22 @@ class Term(tuple[Any, ...]):
     __ne__ = object.__ne__
 
 
-class Signature(NamedTuple):
-    name: str
-    arguments: list[str]
-    result: str
-    value: Callable[..., Any]
-    domain: Callable[..., bool] | None
-    constructor: bool
-    rules: Callable[..., Any] | None
+class Signature:
+    def __init__(
+        self,
+        name: str,
+        arguments: list[str],
+        result: str,
+        value: Callable[..., Any],
+        domain: Callable[..., bool] | None,
+        constructor: bool,
+        rules: Callable[..., Any] | None,
+    ) -> None:
+        self.name, self.arguments, self.result = name, arguments, result
+        self.value, self.domain, self.constructor, self.rules = value, domain, constructor, rules
+        # Where its terms have their arguments, with the sorts, and where those of its own sort.
+        self.places = list(enumerate(arguments, start=1))
+        self.inner = [at for at, sort in self.places if sort == result]
 
 
 class Model:
@@ -48,7 +57,7 @@ class Model:
         self.signatures: dict[str, Signature] = {}
         self.terms: dict[tuple[Any, ...], Term] = {}
         self.sizes: dict[Term, int] = {}
-        self.held: dict[str, dict[Term, int]] = {}
+        self.held: dict[str, dict[Term, int]] = defaultdict(dict)
         self.memos: list[dict[Any, Any]] = []
         self.budgets: dict[Callable[..., Any], int] = {}
         self.depth = self.steps = self.deadline = self.doubts = self.forgot_at = 0
@@ -69,8 +78,7 @@ class Model:
         value = self.operation(signature, domain, constructor=True)(None)
         if domain is None:  # There is nothing to work out.
             name = signature.partition(":")[0]
-            value = partial(self.term, name)
-            self.signatures[name] = self.signatures[name]._replace(value=value)
+            value = self.signatures[name].value = partial(self.term, name)
         return value
 
     def operation(self, signature: str, domain: Any = None, constructor: bool = False) -> Any:
@@ -78,30 +86,26 @@ class Model:
         name, *arguments, _, result = signature.replace(":", "").split()
         known: dict[Any, Any] = {}
         self.memos.append(known)
+        gives_term = constructor or result in self.states
 
         def decorate(rules: Any) -> Any:
             def value(*args: Any) -> Any:
                 found = known.get(args)
                 if found is not None:
                     return found
-                if not self.depth:
+                depth = self.depth
+                if not depth:
                     return self.unwind(value, args)
                 if self.facts or self.tentative or args in known:
                     key = (name, args)
                     if key in self.facts or key in self.tentative or args in known:
-                        self.doubts += 1
-                        found = self.facts.get(key, self.tentative.get(key))
-                        if found is not None:
-                            return found
-                        if constructor and args in known:
-                            return self.term(name, *args)
-                        raise Open(name, args)
+                        return self.recall(key, is_own_term=constructor and args in known)
                 self.steps += 1
-                if self.depth > 140 or self.steps > self.deadline:
+                if depth > 140 or self.steps > self.deadline:
                     raise TooDeep(value, args)
                 doubts = self.doubts
                 known[args] = None  # Marks a circle of rules.
-                self.depth += 1
+                self.depth = depth + 1
                 try:
                     inside = domain is None or domain(*args)
                     try:
@@ -111,15 +115,17 @@ class Model:
                 except Undefined:
                     raise Open(name, args) from None
                 finally:
-                    self.depth -= 1
-                    del known[args]
-                if not inside:
-                    raise Undefined(name, args)
-                if found is None and (constructor or result in self.states):
-                    found = self.term(name, *args)
-                elif found is None:
-                    self.doubts += 1
-                    found = self.ask(name, args) if self.ask else None
+                    self.depth = depth
+                    if found is None or self.doubts != doubts:
+                        del known[args]
+                if found is None:
+                    if not inside:
+                        raise Undefined(name, args)
+                    if gives_term:
+                        found = self.term(name, *args)
+                    else:
+                        self.doubts += 1
+                        found = self.ask(name, args) if self.ask else None
                 if self.doubts == doubts:
                     known[args] = found
                     return found
@@ -134,6 +140,16 @@ class Model:
             return value
 
         return decorate
+
+    def recall(self, call: tuple[str, tuple[Any, ...]], is_own_term: bool) -> Any:
+        """The value of a call that rests on a choice, or that its own rules have led back to."""
+        self.doubts += 1
+        found = self.facts.get(call, self.tentative.get(call))
+        if found is not None:
+            return found
+        if is_own_term:
+            return self.term(call[0], *call[1])
+        raise Open(*call)
 
     def unwind(self, value: Callable[..., Any], args: tuple[Any, ...]) -> Any:
         """Work out a call of any depth, within a budget that shrinks each time it runs out."""
@@ -167,40 +183,52 @@ class Model:
 
     def size_of(self, state: Term | None) -> int:
         """How many calls build the state, besides its creators."""
-        pending = [] if state is None or state in self.sizes else [state]
+        sizes = self.sizes
+        if state is None or state in sizes:
+            return 0 if state is None else sizes[state]
+        pending = [state]
         while pending:
-            signature = self.signatures[pending[-1][0]]
-            pairs = zip(signature.arguments, pending[-1][1:], strict=True)
-            inner = [part for sort, part in pairs if sort == signature.result]
-            if waiting := [part for part in inner if part not in self.sizes]:
-                pending += waiting
-            else:
-                self.sizes[pending.pop()] = bool(inner) + sum(self.sizes[part] for part in inner)
-        return 0 if state is None else self.sizes[state]
+            top, size = pending[-1], 1
+            inner = self.signatures[top[0]].inner
+            for at in inner:
+                if top[at] in sizes:
+                    size += sizes[top[at]]
+                else:
+                    pending.append(top[at])
+            if top is pending[-1]:
+                sizes[pending.pop()] = size if inner else 0
+        return sizes[state]
 
     def lacks(self, state: Term, sort: str, element: int) -> bool:
         """Whether the element is nowhere in the state. All such elements then behave alike."""
-        held = self.held.setdefault(sort, {})  # One bit for each element.
-        pending = [] if state in held else [state]
-        while pending:
-            top, bits = pending[-1], 0
-            for name, part in zip(self.signatures[top[0]].arguments, top[1:], strict=True):
-                if name in self.states and part not in held:
-                    pending.append(part)
-                elif name == sort or name in self.states:
-                    bits |= 1 << part % 65_536 if name == sort else held[part]
-            if top is pending[-1]:
-                held[pending.pop()] = bits
-        return element != ABSENT and not held[state] >> element % 65_536 & 1
+        if element == ABSENT:
+            return False
+        held = self.held[sort]  # One bit for each element.
+        if state not in held:
+            pending = [state]
+            while pending:
+                top, bits = pending[-1], 0
+                for at, name in self.signatures[top[0]].places:
+                    part = top[at]
+                    if name == sort:
+                        bits |= 1 << part % 65_536
+                    elif type(part) is Term:
+                        if part in held:
+                            bits |= held[part]
+                        else:
+                            pending.append(part)
+                if top is pending[-1]:
+                    held[pending.pop()] = bits
+        return not held[state] >> element % 65_536 & 1
 
     def parts(self, *states: Term) -> Iterator[tuple[str, Any]]:
         """Every argument inside the states with its sort, outermost first."""
-        pending = list(states)
-        seen = set(states)
+        pending, seen, signatures = list(states), set(states), self.signatures
         for state in pending:
-            for sort, part in zip(self.signatures[state[0]].arguments, state[1:], strict=True):
+            for at, sort in signatures[state[0]].places:
+                part = state[at]
                 yield sort, part
-                if sort in self.states and part not in seen:
+                if type(part) is Term and part not in seen:
                     seen.add(part)
                     pending.append(part)
 

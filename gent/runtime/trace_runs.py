@@ -87,7 +87,7 @@ class TraceRun:
     def call(self, method: Method, args: list[Any], is_forbidden: bool = False) -> Any:
         """Other tests hold the class to its domains and axioms. Here a refusal is only no event."""
         run, signature = self.run, method.signature
-        values = tuple(each.state if isinstance(each, Subject) else each for each in args)
+        values = method.values(args)
         # Only an unchecked domain is worth the calls that would settle what the axioms leave open.
         run.focus([self.subject] * method.unchecked, {})
         if method.unchecked and signature.domain and not attempt(signature.domain, *values):

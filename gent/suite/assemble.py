@@ -88,6 +88,7 @@ def assemble(
         tuple(bindings.imports),
         (mocks, builders),
         tuple(test for test in tests if test.body),
+        "explained, suite",
         (*after, *sections),
         not_run,
         tuple(writer.notes),

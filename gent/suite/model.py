@@ -36,6 +36,7 @@ class Suite:
     imports: tuple[str, ...]
     before: tuple[Section, ...]  # What the tests' parameters are made of.
     tests: tuple[Test, ...]
+    wrapper: str  # Python for the arguments of `wrap_tests`: what every test runs under.
     after: tuple[Section, ...] = ()
     not_run: dict[str, str] = field(default_factory=dict)  # Why a witnessed goal has no test.
     notes: tuple[str, ...] = ()

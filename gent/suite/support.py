@@ -29,7 +29,7 @@ def model(writer: Writer, watched: dict[Axiom, bool], drains: Sequence[Spelling]
     ]
     return [
         Section("The spec, as a model.", tuple(writer.translator.definitions(readers))),
-        Section("How each operation is called.", (*definitions, _fixture(writer))),
+        Section("How each operation is called.", (*definitions, *_fixture(writer))),
     ]
 
 
@@ -139,15 +139,14 @@ def _method(writer: Writer, spelling: Spelling, drains: bool) -> Iterator[str]:
     yield decorator + _function(writer, name, arguments, body)
 
 
-def _fixture(writer: Writer) -> str:
+def _fixture(writer: Writer) -> Iterator[str]:
+    """Hands the refinement the user's fixtures, and the class whose turn it is."""
     bindings = writer.bindings
     options, body = ["autouse=True"], [f"given.{name} = {name}" for name in bindings.fixtures]
     if bindings.variants:
         options += [f"params=[{', '.join(bindings.variants)}]", f"ids={bindings.variants!r}"]
         body.append("given.Impl = request.param")
-    body.append("request.node.obj = explained(suite, inspect.unwrap(request.node.obj))")
-    parameters = dict.fromkeys(["request", *bindings.fixtures])
-    head = (
-        f"@pytest.fixture({', '.join(options)})\ndef _explain_failures({', '.join(parameters)}):\n"
-    )
-    return head + indent("\n".join(body), "    ")
+    if body:
+        parameters = ", ".join(dict.fromkeys(["request", *bindings.fixtures]))
+        head = f"@pytest.fixture({', '.join(options)})\ndef _give({parameters}):\n"
+        yield head + indent("\n".join(body), "    ")

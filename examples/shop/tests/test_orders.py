@@ -10,12 +10,12 @@ import inspect
 import re
 import textwrap
 import traceback
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache, partial, wraps
 from itertools import islice, product
-from math import prod
 from types import CoroutineType, FrameType, SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -33,13 +33,6 @@ class Mock:
 
     def __init__(self, rank: int) -> None:
         self.rank = rank
-        self._hash = (
-            rank // 2 if rank % 2 == 0 else (rank * 2654435761 >> 7) % 2**32 - 2**31
-        )
-        if (
-            rank % (4 if rank < 32 else 16) < 2
-        ):  # In pairs, and all in the last slot of a table.
-            self._hash = rank // 4 * 64 + 63
 
     def __eq__(self, other: Any) -> Any:
         return (
@@ -49,7 +42,12 @@ class Mock:
         )
 
     def __hash__(self) -> int:
-        return self._hash
+        rank = self.rank
+        if (
+            rank % (4 if rank < 32 else 16) < 2
+        ):  # In pairs, and all in the last slot of a table.
+            return rank // 4 * 64 + 63
+        return rank // 2 if rank % 2 == 0 else (rank * 2654435761 >> 7) % 2**32 - 2**31
 
     def __bool__(self) -> bool:
         return self.rank % 3 != 1
@@ -481,14 +479,27 @@ class Term(tuple[Any, ...]):
     __ne__ = object.__ne__
 
 
-class Signature(NamedTuple):
-    name: str
-    arguments: list[str]
-    result: str
-    value: Callable[..., Any]
-    domain: Callable[..., bool] | None
-    constructor: bool
-    rules: Callable[..., Any] | None
+class Signature:
+    def __init__(
+        self,
+        name: str,
+        arguments: list[str],
+        result: str,
+        value: Callable[..., Any],
+        domain: Callable[..., bool] | None,
+        constructor: bool,
+        rules: Callable[..., Any] | None,
+    ) -> None:
+        self.name, self.arguments, self.result = name, arguments, result
+        self.value, self.domain, self.constructor, self.rules = (
+            value,
+            domain,
+            constructor,
+            rules,
+        )
+        # Where its terms have their arguments, with the sorts, and where those of its own sort.
+        self.places = list(enumerate(arguments, start=1))
+        self.inner = [at for at, sort in self.places if sort == result]
 
 
 class Model:
@@ -503,7 +514,7 @@ class Model:
         self.signatures: dict[str, Signature] = {}
         self.terms: dict[tuple[Any, ...], Term] = {}
         self.sizes: dict[Term, int] = {}
-        self.held: dict[str, dict[Term, int]] = {}
+        self.held: dict[str, dict[Term, int]] = defaultdict(dict)
         self.memos: list[dict[Any, Any]] = []
         self.budgets: dict[Callable[..., Any], int] = {}
         self.depth = self.steps = self.deadline = self.doubts = self.forgot_at = 0
@@ -528,8 +539,7 @@ class Model:
         value = self.operation(signature, domain, constructor=True)(None)
         if domain is None:  # There is nothing to work out.
             name = signature.partition(":")[0]
-            value = partial(self.term, name)
-            self.signatures[name] = self.signatures[name]._replace(value=value)
+            value = self.signatures[name].value = partial(self.term, name)
         return value
 
     def operation(
@@ -539,30 +549,28 @@ class Model:
         name, *arguments, _, result = signature.replace(":", "").split()
         known: dict[Any, Any] = {}
         self.memos.append(known)
+        gives_term = constructor or result in self.states
 
         def decorate(rules: Any) -> Any:
             def value(*args: Any) -> Any:
                 found = known.get(args)
                 if found is not None:
                     return found
-                if not self.depth:
+                depth = self.depth
+                if not depth:
                     return self.unwind(value, args)
                 if self.facts or self.tentative or args in known:
                     key = (name, args)
                     if key in self.facts or key in self.tentative or args in known:
-                        self.doubts += 1
-                        found = self.facts.get(key, self.tentative.get(key))
-                        if found is not None:
-                            return found
-                        if constructor and args in known:
-                            return self.term(name, *args)
-                        raise Open(name, args)
+                        return self.recall(
+                            key, is_own_term=constructor and args in known
+                        )
                 self.steps += 1
-                if self.depth > 140 or self.steps > self.deadline:
+                if depth > 140 or self.steps > self.deadline:
                     raise TooDeep(value, args)
                 doubts = self.doubts
                 known[args] = None  # Marks a circle of rules.
-                self.depth += 1
+                self.depth = depth + 1
                 try:
                     inside = domain is None or domain(*args)
                     try:
@@ -572,15 +580,17 @@ class Model:
                 except Undefined:
                     raise Open(name, args) from None
                 finally:
-                    self.depth -= 1
-                    del known[args]
-                if not inside:
-                    raise Undefined(name, args)
-                if found is None and (constructor or result in self.states):
-                    found = self.term(name, *args)
-                elif found is None:
-                    self.doubts += 1
-                    found = self.ask(name, args) if self.ask else None
+                    self.depth = depth
+                    if found is None or self.doubts != doubts:
+                        del known[args]
+                if found is None:
+                    if not inside:
+                        raise Undefined(name, args)
+                    if gives_term:
+                        found = self.term(name, *args)
+                    else:
+                        self.doubts += 1
+                        found = self.ask(name, args) if self.ask else None
                 if self.doubts == doubts:
                     known[args] = found
                     return found
@@ -595,6 +605,16 @@ class Model:
             return value
 
         return decorate
+
+    def recall(self, call: tuple[str, tuple[Any, ...]], is_own_term: bool) -> Any:
+        """The value of a call that rests on a choice, or that its own rules have led back to."""
+        self.doubts += 1
+        found = self.facts.get(call, self.tentative.get(call))
+        if found is not None:
+            return found
+        if is_own_term:
+            return self.term(call[0], *call[1])
+        raise Open(*call)
 
     def unwind(self, value: Callable[..., Any], args: tuple[Any, ...]) -> Any:
         """Work out a call of any depth, within a budget that shrinks each time it runs out."""
@@ -634,46 +654,52 @@ class Model:
 
     def size_of(self, state: Term | None) -> int:
         """How many calls build the state, besides its creators."""
-        pending = [] if state is None or state in self.sizes else [state]
+        sizes = self.sizes
+        if state is None or state in sizes:
+            return 0 if state is None else sizes[state]
+        pending = [state]
         while pending:
-            signature = self.signatures[pending[-1][0]]
-            pairs = zip(signature.arguments, pending[-1][1:], strict=True)
-            inner = [part for sort, part in pairs if sort == signature.result]
-            if waiting := [part for part in inner if part not in self.sizes]:
-                pending += waiting
-            else:
-                self.sizes[pending.pop()] = bool(inner) + sum(
-                    self.sizes[part] for part in inner
-                )
-        return 0 if state is None else self.sizes[state]
+            top, size = pending[-1], 1
+            inner = self.signatures[top[0]].inner
+            for at in inner:
+                if top[at] in sizes:
+                    size += sizes[top[at]]
+                else:
+                    pending.append(top[at])
+            if top is pending[-1]:
+                sizes[pending.pop()] = size if inner else 0
+        return sizes[state]
 
     def lacks(self, state: Term, sort: str, element: int) -> bool:
         """Whether the element is nowhere in the state. All such elements then behave alike."""
-        held = self.held.setdefault(sort, {})  # One bit for each element.
-        pending = [] if state in held else [state]
-        while pending:
-            top, bits = pending[-1], 0
-            for name, part in zip(
-                self.signatures[top[0]].arguments, top[1:], strict=True
-            ):
-                if name in self.states and part not in held:
-                    pending.append(part)
-                elif name == sort or name in self.states:
-                    bits |= 1 << part % 65_536 if name == sort else held[part]
-            if top is pending[-1]:
-                held[pending.pop()] = bits
-        return element != ABSENT and not held[state] >> element % 65_536 & 1
+        if element == ABSENT:
+            return False
+        held = self.held[sort]  # One bit for each element.
+        if state not in held:
+            pending = [state]
+            while pending:
+                top, bits = pending[-1], 0
+                for at, name in self.signatures[top[0]].places:
+                    part = top[at]
+                    if name == sort:
+                        bits |= 1 << part % 65_536
+                    elif type(part) is Term:
+                        if part in held:
+                            bits |= held[part]
+                        else:
+                            pending.append(part)
+                if top is pending[-1]:
+                    held[pending.pop()] = bits
+        return not held[state] >> element % 65_536 & 1
 
     def parts(self, *states: Term) -> Iterator[tuple[str, Any]]:
         """Every argument inside the states with its sort, outermost first."""
-        pending = list(states)
-        seen = set(states)
+        pending, seen, signatures = list(states), set(states), self.signatures
         for state in pending:
-            for sort, part in zip(
-                self.signatures[state[0]].arguments, state[1:], strict=True
-            ):
+            for at, sort in signatures[state[0]].places:
+                part = state[at]
                 yield sort, part
-                if sort in self.states and part not in seen:
+                if type(part) is Term and part not in seen:
                     seen.add(part)
                     pending.append(part)
 
@@ -862,7 +888,11 @@ class Method:
 
     function: Callable[..., Any]
     signature: Signature
-    at: int | None  # The argument that it is called on.
+    objects: list[int]  # The arguments that are objects under test.
+    pools: list[
+        tuple[int, Any]
+    ]  # Those that stand for a Python value, and where to look it up.
+    at: int | None  # The one that it is called on.
     style: str = (
         "is"  # is, does, gives, or either: whichever of is and does the result shows
     )
@@ -874,7 +904,6 @@ class Method:
     unchecked: bool = False
     may_refuse: bool = False
     drains: bool = False
-    joins: bool = False  # Whether it takes several objects.
 
     def __call__(self, *args: Any) -> Step:
         return Step(self, args)
@@ -893,6 +922,22 @@ class Method:
         return any(
             type(result) is type(each) and result == each for each in self.refuses
         )
+
+    def values(self, args: Sequence[Any]) -> tuple[Any, ...]:
+        """The arguments as the model takes them."""
+        values = [*args]
+        for at in self.objects:
+            values[at] = values[at].state
+        return tuple(values)
+
+    def reals(self, args: Sequence[Any]) -> list[Any]:
+        """The arguments as the class takes them."""
+        reals = [*args]
+        for at in self.objects:
+            reals[at] = reals[at].real
+        for at, pool in self.pools:
+            reals[at] = pool[reals[at]]
+        return reals
 
 
 class Law(NamedTuple):
@@ -926,17 +971,24 @@ class Suite:
     readers: dict[str, list[list[Method]]] = field(default_factory=dict)  # By sort.
     laws: list[Law] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        self.pools: dict[str, Any] = dict(self.elements)
+        for sort, members in self.members.items():
+            self.pools[sort] = {
+                self.model.term(name): each for name, each in members.items()
+            }
+
     def binds(self, value: Callable[..., Any], **how: Any) -> Callable[[Any], Method]:
         signature = next(
             each for each in self.model.signatures.values() if each.value is value
         )
-        objects = [
-            at for at, sort in enumerate(signature.arguments) if sort in self.objects
-        ]
+        sorts = list(enumerate(signature.arguments))
+        objects = [at for at, sort in sorts if sort in self.objects]
+        pools = [(at, self.pools[sort]) for at, sort in sorts if sort in self.pools]
         how.setdefault("at", objects[0] if objects else None)
 
         def decorate(function: Any) -> Method:
-            method = Method(function, signature, joins=len(objects) > 1, **how)
+            method = Method(function, signature, objects, pools, **how)
             spellings = self.methods.setdefault(signature.name, [])
             changes = (
                 signature.result in self.objects
@@ -962,19 +1014,16 @@ class Suite:
 
     def real(self, sort: str, value: Any) -> Any:
         """The Python value for a value of the model."""
-        if sort in self.elements:
-            return self.elements[sort][value]
-        return self.members[sort][value[0]] if sort in self.members else value
+        return self.pools[sort][value] if sort in self.pools else value
 
     def abstract(self, sort: str, real: Any) -> Any:
         """The model's value for a Python value, or None if it is not of the sort."""
         if sort in self.elements:
             return self.elements[sort].rank(real)
         if sort in self.members:
-            names = [
-                name for name, member in self.members[sort].items() if member == real
-            ]
-            return self.model.term(names[0]) if names else None
+            return next(
+                (term for term, each in self.pools[sort].items() if each == real), None
+            )
         if sort == "bool":
             return bool(real)
         whole = hasattr(real, "__index__") or (
@@ -1056,20 +1105,19 @@ class Run:
         self, method: Method, args: Sequence[Any], trusted: bool = False
     ) -> Any:
         """Make one call. The result is a Subject, a Python value, or None if there is none."""
-        signature = method.signature
-        values = tuple([each.state if type(each) is Subject else each for each in args])
+        signature, model, values = method.signature, self.model, method.values(args)
         subject = self.functions if method.at is None else args[method.at]
         if (
-            method.joins
-            and len(objects := {a: None for a in args if type(a) is Subject}) > 1
+            len(method.objects) > 1
+            and len(objects := {args[at]: 0 for at in method.objects}) > 1
         ):
             self.focus_on_several(subject, list(objects))
-        elif self.model.facts is not subject.facts:
+        elif model.facts is not subject.facts:
             self.focus([subject], subject.facts)
         self.reading = method
         try:
             if trusted and signature.constructor and not signature.rules:
-                expected = self.model.term(signature.name, *values)
+                expected = model.term(signature.name, *values)
             else:
                 expected = signature.value(*values)
         except Undefined:
@@ -1078,10 +1126,10 @@ class Run:
             return None
         if signature.result in self.suite.objects:
             return self.change(method, args, values, subject, expected)
-        if facts := self.model.facts:
+        if facts := model.facts:
             if (signature.name, values) in facts:  # A choice is read only once.
                 return self.suite.real(signature.result, expected)
-            if (signature.name, values) in self.model.tentative:
+            if (signature.name, values) in model.tentative:
                 facts[signature.name, values] = expected
         actual = self.call(method, args, values, subject.collaborators)
         self.compare(actual, signature.result, expected, signature.rules)
@@ -1149,11 +1197,10 @@ class Run:
         self, actual: Any, sort: str, expected: Any, rules: Any, part: str = ""
     ) -> None:
         self.checks += 1
-        if (
-            bool(actual) is expected
-            if sort == "bool"
-            else actual == self.suite.real(sort, expected)
-        ):
+        if sort == "bool":
+            if bool(actual) is expected:
+                return
+        elif actual == (expected if sort == "int" else self.suite.real(sort, expected)):
             return
         wanted = self.show(sort, expected)
         check = f"assert {{call}}{part} == {wanted}"
@@ -1199,17 +1246,17 @@ class Run:
         if method.returns:
             self.check_returned(method, values, subject, result)
             state = attempt(method.signature.value, *values) or state
-        elif method.style != "is" and method.is_refusal(result):
+        elif method.refuses and method.style != "is" and method.is_refusal(result):
             raise Mismatch(
                 f"was refused with {result!r}", f"assert {{call}} != {result!r}"
             )
         if method.gives:
-            reals = self.reals(method, args)
-            result = self.invoke(method.gives, reals, collaborators)
+            result = self.invoke(method.gives, method.reals(args), collaborators)
         if method.style == "either":
             result = state_after(subject.real, result)
-        alone = all(each is subject or type(each) is not Subject for each in args)
-        facts = subject.facts if alone else {}
+        facts = subject.facts
+        if facts and any(args[at] is not subject for at in method.objects):
+            facts = {}
         if method.style == "is" or (
             method.style == "either" and result is not subject.real
         ):
@@ -1222,9 +1269,9 @@ class Run:
         if facts:
             # An object that comes back to a state may choose differently there.
             facts = {key: value for key, value in facts.items() if state not in key[1]}
-        grew = any(part is subject.state for part in state)
+        has_grown = facts and any(part is subject.state for part in state)
         subject.last = (method.signature, values, facts)
-        subject.state, subject.facts = state, dict(facts) if grew else {}
+        subject.state, subject.facts = state, dict(facts) if has_grown else {}
         action.result = subject
         return subject
 
@@ -1249,9 +1296,8 @@ class Run:
                 if choice and self.model.signatures[doubt.args[0]].result == sort:
                     self.accept(doubt.args[0], doubt.args[1], actual, part)
                     if attempt(term, *values) != self.model.facts[doubt.args]:
-                        del self.model.facts[
-                            doubt.args
-                        ]  # The open call was only a part of the term.
+                        # The open call was only a part of the term.
+                        del self.model.facts[doubt.args]
                         self.model.tentative.clear()
         if action.chosen:
             self.judge(self, subject)
@@ -1264,9 +1310,7 @@ class Run:
         self.checks += 1
         cause = None
         try:
-            result = self.invoke(
-                method.function, self.reals(method, args), collaborators
-            )
+            result = self.invoke(method.function, method.reals(args), collaborators)
         except allowed:
             return
         except Exception as raised:
@@ -1299,9 +1343,7 @@ class Run:
     ) -> Any:
         self.log.append(Action(method, args, self.nested > 0))
         try:
-            result = self.invoke(
-                method.function, self.reals(method, args), collaborators
-            )
+            result = self.invoke(method.function, method.reals(args), collaborators)
         except Exception as raised:
             if not (
                 method.may_refuse and isinstance(raised, method.exceptions(values))
@@ -1327,16 +1369,6 @@ class Run:
         for name, make in self.suite.collaborators.get(sort, {}).items():
             collaborators[name] = self.invoke(make, (), collaborators)
         return collaborators
-
-    def reals(self, method: Method, args: Sequence[Any]) -> list[Any]:
-        reals = list(args)
-        for at, sort in enumerate(method.signature.arguments):
-            each = reals[at]
-            if type(each) is Subject:
-                reals[at] = each.real
-            elif sort != "int":
-                reals[at] = self.suite.real(sort, each)
-        return reals
 
     def invoke(
         self,
@@ -1379,7 +1411,63 @@ class Run:
             raise failures[0]
 
 
-Probes = dict[str, list[Any]]
+class Probes(dict[str, list[Any]]):
+    """For each sort, the arguments worth trying on an object, the likeliest first."""
+
+    def __init__(self, run: Run, subject: Subject, sweep: bool = False) -> None:
+        self.run, self.state, self.sweep = run, subject.state, sweep
+        self.size = run.model.size_of(subject.state)
+        self[subject.sort] = [subject]
+        self._parts: list[tuple[str, Any]] = []
+        del run.recent[:-6]
+
+    @property
+    def parts(self) -> list[tuple[str, Any]]:
+        """The state's arguments: the latest ones, and now and then the earlier ones too."""
+        if self.state and not self._parts:
+            most = 450 if self.sweep or self.run.turn % 8 == 0 else 45
+            self._parts = list(islice(self.run.model.parts(self.state), most))
+        return self._parts
+
+    def __missing__(self, sort: str) -> list[Any]:
+        run, suite, size = self.run, self.run.suite, self.size
+        held = [each for name, each in run.recent[::-1] + self.parts if name == sort]
+        if sort == "bool":
+            held = [False, True]
+        elif sort == "int":
+            for edge in (size, 0, -size, *held[:4], *suite.integers):
+                held += edge, edge - 1, edge + 1
+            held += range(-size, size)
+        elif sort in suite.members:
+            held += suite.pools[sort]
+        elif sort in suite.objects or sort in run.model.states:
+            held = []
+        else:
+            absent = (0, 1, 2, max(held) + 1 if held else 1)
+            count = suite.sizes.get(sort)
+            held += (
+                absent if count is None else [rank for rank in absent if rank < count]
+            )
+        self[sort] = [*dict.fromkeys(held)]
+        return self[sort]
+
+    def some(self, sorts: Sequence[str], most: int) -> Iterable[Sequence[Any]]:
+        """All combinations, or else the likeliest and others that change from turn to turn."""
+        pools, count, turn = [], 1, self.run.turn
+        for sort in sorts:
+            pools.append(self[sort])
+            count *= len(pools[-1])
+        if count <= most:
+            return product(*pools)
+        chosen = []
+        for index in range(most):
+            is_likeliest = index == 0 and (most > 1 or turn % 2)
+            number = 0 if is_likeliest else (turn * most + index) * 7919
+            args = []
+            for at, pool in enumerate(pools):
+                args.append(pool[number // (at or 1) % len(pool)])
+            chosen.append(args)
+        return chosen
 
 
 def one_action(check: Callable[..., None]) -> Callable[..., None]:
@@ -1401,8 +1489,8 @@ def observe(
     run: Run, subject: Subject, sweep: bool = False, inner: bool = False
 ) -> None:
     """Read every observer: with a few arguments, or in a sweep with all that could matter."""
-    suite, readers = run.suite, run.suite.readers.get(subject.sort, ())
-    probes, size = probes_for(run, subject, sweep)
+    suite, model, probes = run.suite, run.model, Probes(run, subject, sweep)
+    readers, size = suite.readers.get(subject.sort, ()), probes.size
     run.turn += 1
     few = min(4, max(1, (20 if size < 10 else 6) // (len(readers) or 1)))
     if size > 20 and len(readers) > 4 and not sweep:  # Each may walk the whole object.
@@ -1412,30 +1500,28 @@ def observe(
             spellings[0].signature,
             (run.turn + run.turn // 3) % len(spellings),
         )
-        gives_object = signature.result in suite.objects
-        with_itself = signature.arguments.count(subject.sort) > 1
-        if size >= run.too_costly.get(signature.name, size + 1):
+        sorts, gives_object = signature.arguments, signature.result in suite.objects
+        if (gives_object and inner) or size >= run.too_costly.get(
+            signature.name, size + 1
+        ):
             continue
-        if (gives_object and inner) or (with_itself and not (sweep and size < 10)):
+        if sorts.count(subject.sort) > 1 and not (sweep and size < 10):
             continue
-        pools = [
-            [subject] if s == subject.sort else probes(s) for s in signature.arguments
-        ]
-        for index in range(len(spellings)) if sweep else [first]:
+        for index in range(len(spellings)) if sweep else (first,):
             most = (
                 1
                 if gives_object
-                else 40 // len(pools)
+                else 40 // len(sorts)
                 if sweep and index == first
                 else few
             )
-            for args in some(run, pools, most):
-                effort = run.model.steps
+            for args in probes.some(sorts, most) if len(sorts) > 1 else ((subject,),):
+                effort = model.steps
                 try:
                     result = run.perform(spellings[index], args)
                 except Refused:
                     continue
-                if size > 20 and run.model.steps - effort > 20 * size:
+                if size > 20 and model.steps - effort > 20 * size:
                     run.too_costly[signature.name] = (
                         size  # The model is far from linear here.
                     )
@@ -1443,7 +1529,7 @@ def observe(
                 if gives_object and result:
                     observe(run, result, sweep, inner=True)
                     if sweep and not any(
-                        part is result.state for _, part in parts(run, subject)
+                        part is result.state for _, part in probes.parts
                     ):
                         drain(run, result, 3, inner=True)
     if suite.watches:
@@ -1479,59 +1565,6 @@ def drain(run: Run, subject: Subject, most: int, inner: bool = False) -> None:
         observe(run, subject, inner=inner)
 
 
-def parts(run: Run, subject: Subject, sweep: bool = True) -> list[tuple[str, Any]]:
-    """The state's arguments: the latest ones, and now and then the earlier ones too."""
-    most = 450 if sweep or run.turn % 8 == 0 else 45
-    return list(islice(run.model.parts(subject.state), most)) if subject.state else []
-
-
-def probes_for(
-    run: Run, subject: Subject, sweep: bool = False
-) -> tuple[Callable[[str], list[Any]], int]:
-    """The arguments worth trying for each sort, the likeliest first, and the state's size."""
-    suite, inside = run.suite, list[tuple[str, Any]]()
-    size = run.model.size_of(subject.state)
-    del run.recent[:-6]
-    found: Probes = {"bool": [False, True]}
-
-    def probes(sort: str) -> list[Any]:
-        if sort not in found:
-            inside[:] = inside or parts(run, subject, sweep)
-            held = [
-                each for name, each in (*reversed(run.recent), *inside) if name == sort
-            ]
-            if sort == "int":
-                edges = [size, 0, -size, *held[:4], *suite.integers]
-                held += [edge + step for edge in edges for step in (0, -1, 1)]
-                held += range(-size, size)
-            elif sort in suite.members:
-                held += map(run.model.term, suite.members[sort])
-            elif sort in suite.objects or sort in run.model.states:
-                held = []
-            else:
-                absent = (0, 1, 2, max(held, default=0) + 1)
-                held += [
-                    rank for rank in absent if rank < suite.sizes.get(sort, rank + 1)
-                ]
-            found[sort] = list(dict.fromkeys(held))
-        return found[sort]
-
-    return probes, size
-
-
-def some(run: Run, pools: Sequence[list[Any]], most: int) -> Iterable[Sequence[Any]]:
-    """All combinations, or else the likeliest and others that change from turn to turn."""
-    if prod(map(len, pools)) <= most:
-        return product(*pools)
-    numbers = [(run.turn * most + index) * 7919 for index in range(most)]
-    if most > 1 or run.turn % 2:
-        numbers[0] = 0
-    return [
-        [pool[n // max(at, 1) % len(pool)] for at, pool in enumerate(pools)]
-        for n in numbers
-    ]
-
-
 @one_action
 def check_laws(run: Run, subject: Subject) -> None:
     run.focus([subject], subject.facts)
@@ -1539,11 +1572,12 @@ def check_laws(run: Run, subject: Subject) -> None:
     if subject.last:
         signature, values, before = subject.last
         run.focus([subject], before | subject.facts)
-        probes, _ = probes_for(run, subject)
         for law in run.suite.laws:
-            if law.after is signature.value:
-                rest = [probes(sort) for sort in law.sorts[len(values) :]]
-                for others in some(run, rest, 12):
+            if (
+                law.after is signature.value
+                and subject.sort not in law.sorts[len(values) :]
+            ):
+                for others in Probes(run, subject).some(law.sorts[len(values) :], 12):
                     apply_law(run, law, [*values, *others])
         subject.facts |= {
             key: v for key, v in run.model.facts.items() if key not in before
@@ -1552,15 +1586,15 @@ def check_laws(run: Run, subject: Subject) -> None:
 
 def judge_choices(run: Run, subject: Subject) -> None:
     """Hold what the class chose in its present state to the axioms."""
-    probes, size = probes_for(run, subject)
+    probes = Probes(run, subject)
     for law in run.suite.laws:
         if law.always and law.after is None:
-            pools = [
-                [subject.state] if sort == subject.sort else probes(sort)
-                for sort in law.sorts
-            ]
-            for values in some(run, pools, 40 if size < 10 else 10):
-                apply_law(run, law, values)
+            for args in probes.some(law.sorts, 40 if probes.size < 10 else 10):
+                apply_law(run, law, states_of(args))
+
+
+def states_of(args: Sequence[Any]) -> list[Any]:
+    return [each.state if type(each) is Subject else each for each in args]
 
 
 def apply_law(run: Run, law: Law, values: Sequence[Any]) -> bool | None:
@@ -2016,7 +2050,7 @@ def standalone(lines: list[str], module_source: str) -> str:
 given = SimpleNamespace()  # The fixtures of the test in progress.
 
 
-def explained(suite: Suite, test: Callable[..., None]) -> Callable[..., None]:
+def explained(test: Callable[..., None], suite: Suite) -> Callable[..., None]:
     """Gives a test a run of its own, and gives its failure the calls that led there."""
 
     @wraps(test)
@@ -2280,6 +2314,15 @@ def fails_at_its_end(script: str) -> bool:
     return False
 
 
+def wrap_tests(
+    namespace: dict[str, Any], wrapper: Callable[..., Any], *arguments: Any
+) -> None:
+    """Decorate every test in the file. A fixture would cost more than most of them do."""
+    for name, test in namespace.items():
+        if name.startswith("test_") and getattr(test, "__globals__", None) is namespace:
+            namespace[name] = wrapper(test, *arguments)
+
+
 # The spec, as a model.
 
 model = Model(states=["Queue"])
@@ -2364,6 +2407,4 @@ def make():
     return OrderQueue()
 
 
-@pytest.fixture(autouse=True)
-def _explain_failures(request):
-    request.node.obj = explained(suite, inspect.unwrap(request.node.obj))
+wrap_tests(globals(), explained, suite)
