@@ -1,6 +1,6 @@
 """Everything that gent works out from a spec alone, before any class is known."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from gent.goals.expand import expand
 from gent.goals.model import Family, Goal
@@ -15,8 +15,7 @@ from gent.witness.classifier import Classifier
 from gent.witness.decide import Decider, Verdict
 
 
-@dataclass(frozen=True)
-class Analysis:
+class Analysis(NamedTuple):
     spec: Spec
     evaluator: Evaluator
     samples: Samples

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from gent.errors import Span, error
+from gent.limits import DEPTHS
 from gent.names import snake_case
 
 if TYPE_CHECKING:
     from gent.goals.model import ListedGoal
-
-DEPTHS = ("quick", "normal", "thorough")
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,11 @@ class Result:
 def listed(values: str | Path | Sequence[str | Path]) -> list[str]:
     """An option that may be given once or several times."""
     return [str(values)] if isinstance(values, str | Path) else [str(each) for each in values]
+
+
+def check_depth(depth: object, span: Span | None = None) -> None:
+    if depth not in DEPTHS:
+        raise error(f"the depth is one of {', '.join(DEPTHS)}, not `{depth}`", span)
 
 
 def destination(job: Job | ContractsJob) -> Path:

@@ -4,3 +4,4 @@ FILE_BYTES = 1_000_000
 NESTING = 120
 DIGITS = 300
 GOALS = 20_000
+DEPTHS = ("quick", "normal", "thorough")

@@ -5,6 +5,7 @@ import keyword
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import chain, count
 
 # Left out: what `site` adds and what only some versions have, so that names are the same anywhere.
@@ -16,6 +17,7 @@ RESERVED = frozenset(
 _PYTESTS = re.compile(r"(py)?test|(set_?up|tear_?down)(_?module|_function)?$", re.IGNORECASE)
 
 
+@lru_cache(maxsize=4096)
 def snake_case(name: str) -> str:
     spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", "_", name)
     return identifier(spaced.lower())

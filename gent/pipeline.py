@@ -1,8 +1,8 @@
 """The whole compiler: a spec and the user's code in, the text of a pytest file out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from gent.analysis import Analysis, analyse
 from gent.binding.binder import bind, check_refinement
@@ -13,16 +13,13 @@ from gent.errors import Problem, Source
 from gent.names import Names, snake_case
 from gent.oracle.python import OWN_NAMES
 from gent.progress import Progress
-from gent.review import review
 from gent.spec.model import Refinement, Spec
 from gent.suite.assemble import assemble
 from gent.suite.model import Suite
-from gent.syntax.parser import parse_lines
 from gent.syntax.source import read
 
 
-@dataclass(frozen=True)
-class Compiled:
+class Compiled(NamedTuple):
     analysis: Analysis
     suite: Suite
     text: str
@@ -48,6 +45,11 @@ def compile_spec(
 
 def extra_refinements(spec: Spec, files: Sequence[Path], binds: Sequence[str]) -> list[Refinement]:
     """What `--refinement` and `--bind` add. All `--bind` lines together are one block."""
+    if not files and not binds:
+        return []
+
+    from gent.syntax.parser import parse_lines
+
     blocks = [Refinement(spec.main, parse_lines(read(path))) for path in files]
     lines = [Source("--bind", f"{line.strip().removesuffix(';')};") for line in binds]
     return [*blocks, Refinement(spec.main, tuple(each for s in lines for each in parse_lines(s)))]
@@ -55,6 +57,8 @@ def extra_refinements(spec: Spec, files: Sequence[Path], binds: Sequence[str]) -
 
 def check_spec(spec: Spec, root: Path) -> list[Problem]:
     """Raise an error for what is wrong with a spec or its refinement, and return the warnings."""
+    from gent.review import review
+
     if spec.temporals:
         from gent.temporal.properties import read_properties
 

@@ -1,5 +1,7 @@
 """The grammars, library specs and templates that ship with gent."""
 
+import os
+from contextlib import suppress
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent
@@ -9,6 +11,14 @@ def folder(name: str) -> Path:
     packaged = PACKAGE / "data" / name
     # An editable install has them only at the top of the checkout.
     return packaged if packaged.is_dir() else PACKAGE.parent / name
+
+
+def cache_folder() -> Path | None:
+    """Beside the bytecode, a cache is as trusted as the code is. The shared temp folder is not."""
+    path = PACKAGE / "__pycache__"
+    with suppress(OSError):
+        path.mkdir(exist_ok=True)
+    return path if os.access(path, os.W_OK) else None
 
 
 def in_library(path: str) -> bool:

@@ -8,9 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gent.errors import counted, error
+from gent.errors import counted
 from gent.files import read_own, write_own
-from gent.jobs import DEPTHS, ContractsJob, Job, Result, destination, listed
+from gent.jobs import ContractsJob, Job, Result, check_depth, destination, listed
 from gent.progress import Progress
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def draft(job: Job | ContractsJob, progress: Progress | None = None) -> Result:
     """The suite before it is laid out, which is enough to run it."""
     if isinstance(job, Job):
         return result_of(job, run_pipeline(job, progress))
-    _check_depth(job)
+    check_depth(job.depth)
 
     from gent.contracts.suite import contracts_suite
     from gent.emit.emitter import emit
@@ -45,17 +45,13 @@ def draft(job: Job | ContractsJob, progress: Progress | None = None) -> Result:
     with no_bytecode():
         made = contracts_suite(job.module, Path(job.root), listed(job.value), job.depth, job.seed)
     suite = made.suite
-    tests = sum(test.count for test in suite.tests) * suite.variants
-    summary = (*made.summary, *(f"note: {note}" for note in suite.notes))
-    return Result(
-        destination(job), emit(suite), [], tests, suite.not_run, suite.notes, summary=summary
-    )
+    return Result(destination(job), emit(suite), [], suite.size, {}, (), summary=made.summary)
 
 
 def run_pipeline(job: Job, progress: Progress | None) -> "Compiled":
     from gent.spec.checker import load
 
-    _check_depth(job)
+    check_depth(job.depth)
     spec = load(job.spec)
 
     from gent.pipeline import compile_spec, extra_refinements
@@ -82,17 +78,12 @@ def result_of(job: Job, compiled: "Compiled") -> Result:
         destination(job),
         compiled.text,
         goals,
-        sum(test.count for test in suite.tests) * suite.variants,
-        suite.not_run,
+        suite.size,
+        dict(suite.not_run),
         suite.notes,
         summary=summary,
-        tested_by=suite.goals,
+        tested_by=dict(suite.goals),
     )
-
-
-def _check_depth(job: Job | ContractsJob) -> None:
-    if job.depth not in DEPTHS:
-        raise error(f"the depth is one of {', '.join(DEPTHS)}, not `{job.depth}`")
 
 
 @contextmanager

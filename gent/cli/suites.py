@@ -1,5 +1,7 @@
 """The commands that write or run a suite."""
 
+from __future__ import annotations
+
 import json
 import os
 import shlex

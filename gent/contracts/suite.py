@@ -27,7 +27,7 @@ class ContractsSuite:
 def contracts_suite(
     module: str, root: Path, values: Sequence[str] = (), depth: str = "normal", seed: int = 0
 ) -> ContractsSuite:
-    _check_request(module, depth)
+    _check_request(module)
     with importable(root):
         imported = import_module(module, module)
         functions = list(functions_of(imported))
@@ -60,12 +60,10 @@ def contracts_suite(
     return ContractsSuite(suite, tuple(_summary(writer)), tuple(writer.counts))
 
 
-def _check_request(module: str, depth: str) -> None:
+def _check_request(module: str) -> None:
     if importlib.util.find_spec("icontract") is None:
         hint = "Install it with `pip install icontract`, or install gent's `contracts` extra."
         raise error("testing contracts needs icontract, which is not installed", hint=hint)
-    if depth not in EFFORTS:
-        raise error(f"the depth is one of {', '.join(EFFORTS)}, not `{depth}`")
     if not all(map(str.isidentifier, module.split("."))) or module.endswith(".py"):
         hint = "Name it as an import does: `mypkg.module`, not a file's path."
         raise error(f"`{module}` is not the name of a module", hint=hint)

@@ -88,7 +88,9 @@ def _needed(roots: Iterable[str], sections: list[Section]) -> set[str]:
 
 @cache
 def _template() -> jinja2.Template:
+    folder = resources.cache_folder()
     environment = jinja2.Environment(
+        bytecode_cache=jinja2.FileSystemBytecodeCache(str(folder)) if folder else None,
         loader=jinja2.FileSystemLoader(resources.folder("templates")),
         trim_blocks=True,
         undefined=jinja2.StrictUndefined,

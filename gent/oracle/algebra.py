@@ -1,6 +1,7 @@
 """One meaning for the parameters' operations, which the evaluator and the mocks share."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from gent.spec.model import Operation, Sort, Term
 from gent.spec.rules import Rule
@@ -8,19 +9,17 @@ from gent.spec.rules import Rule
 Table = dict[tuple[int, ...], int]
 
 
-@dataclass(frozen=True)
-class Given:
+class Given(NamedTuple):
     """What the user's own values for a parameter fix: their number, and operations on them."""
 
-    sizes: dict[Sort, int] = field(default_factory=dict)
-    tables: dict[Operation, Table] = field(default_factory=dict)
+    sizes: Mapping[Sort, int] = {}
+    tables: Mapping[Operation, Table] = {}
     ascending: frozenset[Sort] = frozenset()
 
 
-@dataclass(frozen=True)
-class Algebra:
+class Algebra(NamedTuple):
     """Elements are the numbers from 0 up, and each operation is arithmetic on them."""
 
-    meanings: dict[Operation, Rule] = field(default_factory=dict)
-    sizes: dict[Sort, int] = field(default_factory=dict)  # Absent where there is no end to them.
-    orders: dict[Sort, Term] = field(default_factory=dict)  # `A >= B`, for the variables A and B.
+    meanings: Mapping[Operation, Rule] = {}
+    sizes: Mapping[Sort, int] = {}  # Absent where there is no end to them.
+    orders: Mapping[Sort, Term] = {}  # `A >= B`, for the variables A and B.

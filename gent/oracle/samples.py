@@ -1,7 +1,7 @@
 """Concrete values of each sort, least first."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, count, islice
+from itertools import chain, islice
 from random import Random
 
 from gent.oracle.evaluator import Evaluator, Missing, State, Value
@@ -23,7 +23,7 @@ def constants(spec: Spec) -> list[int]:
 
 def pick(random: Random, options: Sequence[Value]) -> Value:
     # Of a generator's methods, only random() gives the same numbers on every Python.
-    if isinstance(options, range):  # It may be too long for len().
+    if type(options) is range:  # It may be too long for len().
         return options.start + int(random.random() * (options.stop - options.start))
     return options[int(random.random() * len(options))]
 
@@ -63,7 +63,7 @@ class Samples:
         self, sorts: Sequence[Sort], seed: str, states: Sequence[State] = ()
     ) -> Iterator[tuple[Value, ...]]:
         """Endless combinations of larger states, or of `states`, with values that they hold."""
-        random, model = Random(seed), self.evaluator.model
+        random = Random(seed)
         pools = {}
         for sort in sorts:
             if self.evaluator.is_state(sort):
@@ -71,24 +71,18 @@ class Samples:
                 pools[sort] = given or self.deep_states(sort)
                 if not pools[sort]:
                     return
-        for _ in count():
+        held_by: dict[tuple[Value, ...], dict[Sort, list[Value]]] = {}
+        while True:
             chosen: list[Value] = [pick(random, pools[s]) if s in pools else None for s in sorts]
-            held = list(islice(model.parts(*filter(None, chosen)), 40))
+            held = held_by.setdefault(key := tuple(chosen), {})
             for index, sort in enumerate(sorts):
                 if sort not in pools:
-                    options = [part for name, part in held if name == sort.name]
-                    if sort == INT:
-                        options += [
-                            n
-                            for at, s in enumerate(sorts)
-                            if s in pools
-                            for n in self.edges(chosen[at])
-                        ]
-                        options += range(-len(held) // 2 - 1, len(held) // 2 + 2)
-                    inside = options and random.random() < 0.6
-                    chosen[index] = pick(random, options if inside else self.scalars(sort))
-                earlier = [chosen[at] for at in range(index) if sorts[at] == sort]
-                if earlier and random.random() < 0.2:
+                    if sort not in held:
+                        held[sort] = self._held(sort, [each for each in key if each])
+                    inside = held[sort] and random.random() < 0.6
+                    chosen[index] = pick(random, held[sort] if inside else self.scalars(sort))
+                if sort in sorts[:index] and random.random() < 0.2:
+                    earlier = [chosen[at] for at in range(index) if sorts[at] == sort]
                     chosen[index] = pick(random, earlier)
             yield tuple(chosen)
 
@@ -143,6 +137,15 @@ class Samples:
         gauges = self.gauges(self.evaluator.unpack(state)[0].result)
         readings = [self.evaluator.apply(each, state) for each in gauges]
         return [each + step for each in readings if isinstance(each, int) for step in (0, 1, -1)]
+
+    def _held(self, sort: Sort, states: list[State]) -> list[Value]:
+        """The values that the states hold, and for integers those that may point into them."""
+        parts = list(islice(self.evaluator.model.parts(*states), 40))
+        found = [part for name, part in parts if name == sort.name]
+        if sort == INT:
+            found += [edge for state in states for edge in self.edges(state)]
+            found += range(-len(parts) // 2 - 1, len(parts) // 2 + 2)
+        return found
 
     def _any(self, sort: Sort, random: Random) -> Value:
         if self.evaluator.is_state(sort):

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from gent.errors import Problems, Source, Span, error, nearest
-from gent.jobs import DEPTHS, ContractsJob, Job, destination, listed
+from gent.jobs import ContractsJob, Job, check_depth, destination, listed
 from gent.project.paths import shortest
 
 _TEXT, _TEXTS, _NUMBER = "a string", "a string or a list of strings", "an integer"
@@ -136,5 +136,5 @@ def _check(key: str, value: Any, kind: str, span: Span) -> None:
         raise error(f"`{key}` takes {keys[key]}", span)
     if any(each == "" or "\0" in str(each) for each in values):
         raise error(f"`{key}` cannot be empty, or hold a null character", span)
-    if key == "depth" and value not in DEPTHS:
-        raise error(f"the depth is one of {', '.join(DEPTHS)}, not `{value}`", span)
+    if key == "depth":
+        check_depth(value, span)

@@ -1,14 +1,15 @@
 """Finding specs by name: in the same file, in the files beside it, then in the library."""
 
 import re
-from functools import cache
+from contextlib import suppress
+from functools import cache, lru_cache
 from pathlib import Path
 
 from gent import resources
 from gent.errors import GentError, Source, error, nearest
 from gent.syntax import tree
-from gent.syntax.parser import parse
 from gent.syntax.source import read, without_comments
+from gent.syntax.stored import tree_of
 
 SUFFIXES = (".congu", ".spc")
 
@@ -42,14 +43,16 @@ class Finder:
     def __init__(self) -> None:
         self._files: dict[Source, tree.File] = {}
         self._sources: dict[Path, Source] = {}
-        self._folders: dict[Path, dict[str, list[Path]]] = {}
+        self._folders: dict[Path, dict[Path, str]] = {}
 
     def load(self, path: Path) -> tree.File:
         return self.parsed(self._source(path))
 
     def parsed(self, source: Source) -> tree.File:
         if source not in self._files:
-            self._files[source] = parse(source)
+            file = tree_of(source)
+            # A stored tree points to its own copy of the source.
+            self._files[source] = self._files[file.span.source] = file
         return self._files[source]
 
     def find(
@@ -61,7 +64,11 @@ class Finder:
             if folder is None:
                 files = [self.parsed(home)]
             else:
-                files = [self.load(path) for path in self._index(folder).get(name.text, [])]
+                files = [
+                    self.load(path)
+                    for path, text in self._texts(folder).items()
+                    if name.text in text and name.text in _declared(text)
+                ]
             matches = [
                 spec
                 for file in files
@@ -82,26 +89,28 @@ class Finder:
 
     def known_names(self, name: tree.Name) -> list[str]:
         folders = (Path(name.span.source.path).parent, resources.folder("specs"))
-        return [known for folder in folders for known in self._index(folder)]
+        texts = (text for folder in folders for text in self._texts(folder).values())
+        return [known for text in texts for known in _declared(text)]
 
     def _source(self, path: Path) -> Source:
         if (key := path.resolve()) not in self._sources:
             self._sources[key] = read(path)
         return self._sources[key]
 
-    def _index(self, folder: Path) -> dict[str, list[Path]]:
-        """Which files declare a name. A scan, so that only the files needed must parse."""
+    def _texts(self, folder: Path) -> dict[Path, str]:
         if folder not in self._folders:
-            index = self._folders[folder] = {}
+            texts = self._folders[folder] = {}
             for path in sorted(each for suffix in SUFFIXES for each in folder.glob(f"*{suffix}")):
-                try:
-                    text = without_comments(self._source(path).text)
-                except GentError:
-                    continue
-                declared = " ".join(map(" ".join, _DECLARATION.findall(text)))
-                for word in dict.fromkeys(re.findall(r"\w+", re.sub(r"\[.*?\]", "", declared))):
-                    index.setdefault(word, []).append(path)
+                with suppress(GentError):
+                    texts[path] = self._source(path).text
         return self._folders[folder]
+
+
+@lru_cache(maxsize=256)
+def _declared(text: str) -> list[str]:
+    """The names that a file declares. A scan, so that only the files needed must parse."""
+    declared = " ".join(map(" ".join, _DECLARATION.findall(without_comments(text))))
+    return re.findall(r"\w+", re.sub(r"\[.*?\]", "", declared))
 
 
 def _own_sorts(spec: tree.Specification) -> list[str]:

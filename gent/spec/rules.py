@@ -1,7 +1,6 @@
 """Reading axioms as rules that compute."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from gent.spec.formulas import branched
@@ -37,8 +36,7 @@ class Rule(NamedTuple):
     axiom: Axiom | None = None
 
 
-@dataclass(frozen=True)
-class Rules:
+class Rules(NamedTuple):
     by_operation: dict[Operation, list[Rule]]
     rearrangements: list[Rule]  # Equations between constructors that make nothing smaller.
     constraints: list[Axiom]  # Axioms that following the rules may not satisfy.

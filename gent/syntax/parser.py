@@ -3,7 +3,6 @@
 import re
 import sys
 import unicodedata
-from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -39,12 +38,10 @@ def parse_lines(source: Source) -> tuple[tree.Line, ...]:
 
 @cache
 def grammar(name: str, *starts: str) -> Lark:
-    # Beside the bytecode, the tables are as trusted as the code is. The shared temp folder is not.
-    tables = resources.PACKAGE / "__pycache__" / f"{name}.{sys.implementation.cache_tag}.lark"
-    with suppress(OSError):
-        tables.parent.mkdir(exist_ok=True)
+    folder = resources.cache_folder()
+    tables = str(folder / f"{name}.{sys.implementation.cache_tag}.lark") if folder else False
     text = (resources.folder("grammar") / f"{name}.lark").read_text(encoding="utf-8")
-    return Lark(text, parser="lalr", start=list(starts), cache=str(tables))
+    return Lark(text, parser="lalr", start=list(starts), cache=tables)
 
 
 def _parse(source: Source, start: str) -> Tree[Any]:

@@ -16,7 +16,7 @@ def read(path: Path) -> Source:
         source = Source(str(path), path.read_text(encoding="utf-8-sig", errors="replace"))
     except OSError as failure:
         raise error(f"cannot read {path}: {failure.strerror}") from None
-    if "\0" in without_comments(source.text):
+    if "\0" in source.text and "\0" in without_comments(source.text):
         raise error("this file is not UTF-8 text", Span(Source(str(path), ""), 0, 0), _SAVE_AS)
     return source
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -54,22 +55,24 @@ def _clashes(samples: Samples, far: Sequence[State]) -> Iterator[Clash]:
         (r.axiom, frozenset((r.call, r.value))): r for r in reversed(evaluator.rules.rearrangements)
     }
     suspects += [Clash(r.axiom, {}, r) for r in reversed(equations.values()) if r.axiom]
+    scattered = cache(lambda sorts: list(islice(samples.scattered(sorts, "clash"), _LARGER)))
     for suspect in suspects:
         rule = suspect.rearrangement
         free = variables(rule.call if rule else suspect.axiom.formula)
-        sorts = [variable.sort for variable in free]
+        sorts = tuple(variable.sort for variable in free)
         share = 8 if rule else 1  # Telling two states apart costs more than one evaluation.
         small = islice(samples.tuples(sorts), _SMALL // share)
-        larger = islice(samples.scattered(sorts, "clash"), _LARGER // share if free else 0)
+        larger = islice(scattered(sorts), _LARGER // share if free else 0)
         distant = () if rule else _with_far_states(samples, free, far)
-        for instances in (small, chain(larger, distant)):
-            found = (suspect._replace(values=dict(zip(free, e, strict=True))) for e in instances)
-            broken = (clash for clash in found if _is_broken(evaluator, clash))
-            if shortest := sorted(
-                islice(broken, 1 if instances is small else 20),
-                key=lambda clash: _length(evaluator, clash.values.values()),
-            ):
-                yield _shortened(evaluator, shortest[0])
+        # Most instances hold, and this is the quickest way to see that.
+        holds = None if rule else evaluator.compiled(suspect.axiom.formula, free)
+        for instances, most in ((small, 1), (chain(larger, distant), 20)):
+            doubtful = (each for each in instances if not holds or outcome(holds, each) is False)
+            found = (suspect._replace(values=dict(zip(free, e, strict=True))) for e in doubtful)
+            broken = list(islice((clash for clash in found if _is_broken(evaluator, clash)), most))
+            if broken:
+                shortest = min(broken, key=lambda clash: _length(evaluator, clash.values.values()))
+                yield _shortened(evaluator, shortest)
                 break
 
 

@@ -1,9 +1,8 @@
 """Deciding goals: the cheapest means first, and nothing discarded without a proof."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from gent.goals.model import Family, Goal
 from gent.oracle.evaluator import State, Values
@@ -26,8 +25,7 @@ _FEW_SKELETONS, _MORE_SKELETONS = 4, 30
 _MOST_LEMMAS = 120
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
     status: str  # witnessed, impossible or undecided
     witness: Values | None = None
     axioms: tuple[Axiom, ...] = ()  # What the proof used.

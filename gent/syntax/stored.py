@@ -1,0 +1,39 @@
+"""A file's tree. The library's are kept, since loading the parser takes longer than parsing."""
+
+import os
+import pickle
+from contextlib import suppress
+from pathlib import Path
+
+from gent import resources
+from gent.errors import Source
+from gent.syntax import tree
+
+
+def tree_of(source: Source) -> tree.File:
+    folder = resources.cache_folder() if resources.in_library(source.path) else None
+    if folder is None:
+        return _parse(source)
+    path, key = folder / f"{source.file_name}.pickle", (source.path, source.text, _parser_stamp())
+    with suppress(Exception), path.open("rb") as file:  # A damaged one is written again.
+        if pickle.load(file) == key:
+            kept: tree.File = pickle.load(file)
+            return kept
+    parsed = _parse(source)
+    draft = path.with_suffix(f".{os.getpid()}")
+    with suppress(OSError):
+        draft.write_bytes(pickle.dumps(key) + pickle.dumps(parsed))
+        draft.replace(path)
+    return parsed
+
+
+def _parse(source: Source) -> tree.File:
+    from gent.syntax.parser import parse
+
+    return parse(source)
+
+
+def _parser_stamp() -> list[int]:
+    code = [*Path(__file__).parent.glob("*.py"), resources.PACKAGE / "errors.py"]
+    files = [*code, *resources.folder("grammar").iterdir()]
+    return sorted(each.stat().st_mtime_ns for each in files)
