@@ -14,12 +14,14 @@ from gent.temporal.calls import Call, Repertoire
 from gent.temporal.objectives import openings
 from gent.temporal.properties import Property, read_properties
 from gent.temporal.traces import Effort, Planner, Trace
-from gent.temporal.transitions import Reach, joint_world, transitions
+from gent.temporal.transitions import Reach, transitions
+from gent.temporal.world import joint_world
 
 _EFFORT = {"quick": Effort(1, 3), "normal": Effort(3, 5), "thorough": Effort(8, 17)}
 _OPENINGS = {"quick": 1, "normal": 4, "thorough": 20}
 _WALKS = {"quick": (2, 60), "normal": (6, 100), "thorough": (30, 300)}  # How many, and how long.
 _LONGEST_ID = 60
+_SHORT_LINE, _LONG_LINE = 40, 76  # Of steps: beside the `lambda`, and below it.
 
 
 def temporal_tests(writer: Writer, depth: str, seed: int) -> tuple[list[Test], list[Section]]:
@@ -114,8 +116,10 @@ class _Subject:
         formula, ids = planner.reach.formula, Counter[str]()
         cases = []
         for trace in dict.fromkeys(each for each in traces if each[1:]):
-            ids[name := self._id(trace)] += 1
-            name += f"-{ids[name]}" * (ids[name] > 1)
+            name = self._id(trace)
+            ids[name] += 1
+            if ids[name] > 1:
+                name += f"-{ids[name]}"
             cases.append(Case(name, (self._steps(trace),)))
         if cases:
             yield Test(
@@ -134,9 +138,10 @@ class _Subject:
             self.uses[call.operation] += 1
         lines = [""]
         for item in self.writer.items(steps):
-            lines += [""] * (len(lines[-1] + item) > 76)
+            if len(lines[-1] + item) > _LONG_LINE:
+                lines.append("")
             lines[-1] += f"{item}, "
-        if len(lines[0]) < 40 and not lines[1:]:
+        if len(lines) == 1 and len(lines[0]) < _SHORT_LINE:
             return f"lambda: [{lines[0].removesuffix(', ')}]"
         return "\n".join(["lambda: [", *(f"        {e.rstrip()}" for e in lines if e), "    ]"])
 

@@ -49,7 +49,7 @@ def _key(letter: Letter) -> str:
 def _blame(formula: Property, state: int, letter: Letter) -> str:
     """A regular expression has few parts, so say what it was waiting for."""
     part, row = formula.monitor.blame[state, letter], formula.monitor.moves[state]
-    if not formula.text.startswith("matches") or formula.alphabet.predicates:
+    if formula.logic != "regex" or formula.alphabet.predicates:
         return part
     allowed = [_key(each) for each, target in row.items() if each and target != BROKEN]
     return f"{part}, where {' or '.join(allowed) or 'nothing that it names'} may come next"

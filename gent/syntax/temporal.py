@@ -17,6 +17,8 @@ from gent.syntax.tree import Name
 
 KEYWORDS = ("always", "eventually", "next", "not", "until", "unless", "implies", "matches")
 
+_LOOK_BACK = 200  # Characters before a mistake in which to seek a misspelt keyword.
+_NEEDS_MATCHES = "A regular expression starts with `matches`."
 _ASSOCIATIVE = ("and", "or", "|", "&", "then")
 _OTHER_SPELLINGS = {
     "=>": "implies",
@@ -41,7 +43,7 @@ class Node:
 
     @property
     def text(self) -> str:
-        return " ".join(without_comments(self.span.text).split())
+        return one_line(self.span)
 
     def walk(self) -> Iterator["Node"]:
         yield self
@@ -52,6 +54,10 @@ class Node:
 class Formula(NamedTuple):
     logic: str
     root: Node
+
+
+def one_line(span: Span) -> str:
+    return " ".join(without_comments(span.text).split())
 
 
 def parse_temporal(text: Span, start: str) -> Formula:
@@ -83,28 +89,31 @@ def _mistake(text: Span, position: int | None, accepted: AbstractSet[str], start
     found = re.match(r"\w+|[=-]>|&&|\|\||\[\]|<>|\S", bare[position:])
     word, before = found[0] if found else "", bare[:position]
     here = Span(text.source, text.start + position, text.start + position + len(word))
-    is_regex = start == "objective" or re.match(r"matches\b", bare)
-    previous = re.search(r"(\w+)\s*$", before[-100:])
     if "\n" in before[len(before.rstrip()) :] and "$END" in accepted and word == "[":
         end = text.start + len(before.rstrip())
         return error("a `;` is missing here", Span(text.source, end, end))
-    if is_regex:
+    if start == "objective" or re.match(r"matches\b", bare):
         hint = "A regular expression has names, `any`, brackets and `| & ~ * + ?`."
-    elif word in _OTHER_SPELLINGS:
-        hint = f"Write `{_OTHER_SPELLINGS[word]}`."
-    elif "AND" not in accepted:
-        # Inside an argument list, which may be the bracket after a misspelt keyword.
-        called = re.findall(r"(\w+)\s*\(", before[-200:])
-        hint = nearest(
-            called[-1] if called else "", KEYWORDS, "Expected arguments, as in `(U, _)`."
-        )
-        hint = "Expected a formula." if "PREFIX" in accepted else hint
-        hint = "A regular expression starts with `matches`." if word == "~" else hint
     else:
-        hint = "Join formulas with `and`, `or`, `implies`, `until` or `unless`."
-        hint += " A regular expression starts with `matches`."
-        hint = nearest(word, KEYWORDS, nearest(previous[1] if previous else "", KEYWORDS, hint))
+        hint = _logic_hint(word, before[-_LOOK_BACK:], accepted)
     return error(f"did not expect `{word}` here", here, hint)
+
+
+def _logic_hint(word: str, before: str, accepted: AbstractSet[str]) -> str:
+    if word in _OTHER_SPELLINGS:
+        return f"Write `{_OTHER_SPELLINGS[word]}`."
+    if "AND" in accepted:
+        hint = f"Join formulas with `and`, `or`, `implies`, `until` or `unless`. {_NEEDS_MATCHES}"
+        if previous := re.search(r"(\w+)\s*$", before):
+            hint = nearest(previous[1], KEYWORDS, hint)
+        return nearest(word, KEYWORDS, hint)
+    if word == "~":
+        return _NEEDS_MATCHES
+    if "PREFIX" in accepted:
+        return "Expected a formula."
+    # Inside an argument list, which may be the bracket after a misspelt keyword.
+    called = re.findall(r"(\w+)\s*\(", before)
+    return nearest(called[-1] if called else "", KEYWORDS, "Expected arguments, as in `(U, _)`.")
 
 
 @v_args(inline=True)
@@ -148,11 +157,10 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
         return Node(symbol.value, (operand,), operand.span.to(self._span(symbol)))
 
     def infix(self, left: Node, symbol: str, right: Node) -> Node:
-        operands = [
-            operand
-            for side in (left, right)
-            for operand in (side.operands if side.operator == symbol in _ASSOCIATIVE else [side])
-        ]
+        operands: list[Node] = []
+        for side in (left, right):
+            is_same_chain = symbol in _ASSOCIATIVE and side.operator == symbol
+            operands += side.operands if is_same_chain else [side]
         return Node(str(symbol), tuple(operands), left.span.to(right.span))
 
     def then(self, left: Node, right: Node) -> Node:

@@ -10,6 +10,11 @@ Letter = tuple[Atom, ...]  # The atoms that hold, events before predicates.
 Valuation = dict[Var, Plain]
 
 _MOST_CASES = 20_000
+_MOST_LETTERS = 600
+
+
+class TooManyLetters(Exception):
+    pass
 
 
 class Alphabet:
@@ -28,6 +33,8 @@ class Alphabet:
         ]
         kinds = dict.fromkeys(kind for each in self.kinds.values() for kind in each)
         self.letters = [kind + reading for kind in kinds for reading in self.readings]
+        if len(self.letters) > _MOST_LETTERS:
+            raise TooManyLetters
 
     def kind(self, operation: Operation, values: Sequence[object], valuation: Valuation) -> Letter:
         """The event atoms that a call matches."""
@@ -52,12 +59,12 @@ class Alphabet:
     def label(self, operation: Operation, kind: Letter) -> str:
         if any(atom.text != operation.name for atom in kind):
             return " & ".join(atom.text for atom in kind if atom.text != operation.name)
-        return operation.name + "(other)" * (len(self.kinds[operation]) > 1)
+        return f"{operation.name}(other)" if len(self.kinds[operation]) > 1 else operation.name
 
     def _kinds(self, operation: Operation) -> list[Letter]:
         calls = list(islice(self._telling_calls(operation), _MOST_CASES + 1))
         if len(calls) > _MOST_CASES:
-            raise OverflowError
+            raise TooManyLetters
         found = {self.kind(operation, values, valuation): None for valuation, values in calls}
         return sorted(found, key=lambda kind: -len(kind))
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from gent import limits
-from gent.errors import counted, error, nearest
+from gent.errors import GentError, counted, error, nearest
 from gent.spec.model import BOOL, INT, Operation, Sort, Spec, Var
 from gent.syntax.temporal import KEYWORDS, Node
 from gent.syntax.tree import Name
@@ -62,7 +62,9 @@ class Resolver:
     def atom(self, node: Node) -> Atom:
         assert node.name is not None
         name, given = node.name, node.arguments
-        candidates = self._operations(self.sort).get(name.text) or self._unknown(name)
+        candidates = self._operations(self.sort).get(name.text)
+        if not candidates:
+            raise self._unknown(name)
         fitting = (each for each in candidates if len(other_sorts(each)) == len(given or ()))
         operation = next(fitting, candidates[0])
         sorts = other_sorts(operation)
@@ -87,34 +89,37 @@ class Resolver:
                 found.setdefault(each.name, []).append(each)
         return found
 
-    def _unknown(self, name: Name) -> list[Operation]:
+    def _unknown(self, name: Name) -> GentError:
         other = next((each for each in self.spec.operations if each.name == name.text), None)
         if other and other.gives_state and subject_of(other) is None:
             hint = "Every trace starts with a new object."
-            raise error(f"`{name.text}` is a creator, and so no event", name.span, hint)
+            return error(f"`{name.text}` is a creator, and so no event", name.span, hint)
         if other:
             owner = f"one `{self.sort.name}`" if self.sort else "one object"
             hint = f"A property is about the calls on {owner}."
-            raise error(f"`{name.text}` is not called on the same object", name.span, hint)
+            return error(f"`{name.text}` is not called on the same object", name.span, hint)
         if name.text in ("any", "and", "or", *KEYWORDS):
             hint = "`any` and `| & ~ * + ?` go after `matches`; the logic's words do not."
-            raise error(f"`{name.text}` has no meaning here", name.span, hint)
+            return error(f"`{name.text}` has no meaning here", name.span, hint)
         hint = nearest(name.text, [*self._operations(self.sort), *KEYWORDS, "any"])
-        raise error(f"there is no operation called `{name.text}`", name.span, hint)
+        return error(f"there is no operation called `{name.text}`", name.span, hint)
 
     def _pattern(self, name: Name, sort: Sort) -> Var | Plain | None:
         text = name.text
         if text == "_":
             return None
         if not is_plain(self.spec, sort):
-            raise error(f"a property cannot tell one `{sort.name}` from another", name.span, _ANY)
+            hint = "Write `_`. Variables stand for integers, truth values, elements"
+            hint += " and enumerations."
+            raise error(f"a property cannot tell one `{sort.name}` from another", name.span, hint)
         if variable := self.variables.get(text):
             if variable.sort != sort:
                 message = f"`{text}` has the sort `{variable.sort.name}`, not `{sort.name}`"
                 raise error(message, name.span)
             return variable
         constants: dict[str, Plain] = {each.name: each.key for each in self.spec.constructors(sort)}
-        constants |= {"true": True, "false": False} if sort == BOOL else {}
+        if sort == BOOL:
+            constants = {"true": True, "false": False}
         if text in constants:
             return constants[text]
         if not text.lstrip("-").isdecimal():
@@ -135,6 +140,3 @@ def _show(pattern: Var | Plain | None) -> str:
     if isinstance(pattern, bool):
         return str(pattern).lower()
     return "_" if pattern is None else str(pattern)
-
-
-_ANY = "Write `_`. Variables stand for integers, truth values, elements and enumerations."

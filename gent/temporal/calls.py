@@ -13,6 +13,7 @@ from gent.temporal.atoms import Plain, event_operations, is_plain, other_sorts
 from gent.temporal.properties import Property
 
 _CALLS_OF_AN_OPERATION = 27
+_CREATIONS_TRIED, _CREATIONS_KEPT = 99, 5
 
 
 class Call(NamedTuple):
@@ -51,9 +52,10 @@ class Repertoire:
         samples = self.analysis.samples
         if not is_plain(self.spec, sort):
             return samples.values(sort, 2)
-        needed = max(
-            2, *([v.sort for v in f.alphabet.variables].count(sort) for f in self.formulas)
+        variables = (
+            [each.sort for each in formula.alphabet.variables] for formula in self.formulas
         )
+        needed = max(2, *(sorts.count(sort) for sorts in variables))
         if sort == INT:
             named = [value for each in self.formulas for value in each.alphabet.literals(sort)]
             edges = [number + step for number in constants(self.spec)[-2:] for step in (0, 1)]
@@ -68,10 +70,10 @@ class Repertoire:
     def range_of(self, sort: Sort) -> list[Value]:
         """What "for every" comes to: the values in use, and one more that stands for the rest."""
         values = self.values(sort)
-        endless = sort == INT or sort.kind == "parameter"
-        spare = max(values) + 1 if endless else None
-        if spare is not None and spare < self.evaluator.algebra.sizes.get(sort, spare + 1):
-            return [*values, spare]
+        if sort == INT or sort.kind == "parameter":
+            spare, size = max(values) + 1, self.evaluator.algebra.sizes.get(sort)
+            if size is None or spare < size:
+                return [*values, spare]
         return values
 
     def valuations(self, formula: Property) -> list[Valuation]:
@@ -106,8 +108,10 @@ class Repertoire:
     def _creations(self, creator: Operation) -> list[Call]:
         # A capacity of 2 leaves room to move, and is soon reached.
         pools = [[2] if sort == INT else self.values(sort)[:1] for sort in creator.arguments]
-        options = chain(
-            product(*pools), islice(self.analysis.samples.tuples(creator.arguments), 99)
+        others = islice(self.analysis.samples.tuples(creator.arguments), _CREATIONS_TRIED)
+        defined = (
+            Call(creator, values)
+            for values in chain(product(*pools), others)
+            if isinstance(self.evaluator.apply(creator, *values), State)
         )
-        defined = (e for e in options if isinstance(self.evaluator.apply(creator, *e), State))
-        return [Call(creator, values) for values in islice(defined, 5)]
+        return list(islice(defined, _CREATIONS_KEPT))

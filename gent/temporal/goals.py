@@ -8,7 +8,8 @@ from gent.names import Names, snake_case
 from gent.temporal.calls import Repertoire
 from gent.temporal.monitor import BROKEN
 from gent.temporal.properties import read_properties
-from gent.temporal.transitions import Reach, joint_world, transitions
+from gent.temporal.transitions import Reach, transitions
+from gent.temporal.world import joint_world
 
 
 def temporal_goals(analysis: Analysis) -> list[ListedGoal]:
@@ -32,7 +33,8 @@ def _goals(reach: Reach, ids: Names) -> Iterator[ListedGoal]:
     for transition, label in transitions(formula).items():
         source, _, _, target = transition
         end = "fail" if target == BROKEN else f"s{target}"
-        status, shown = "impossible" if transition in ruled_out else "undecided", None
+        status = "impossible" if transition in ruled_out else "undecided"
+        shown = None
         if witness := witnesses.get(transition):
             calls = [*(call for call, _ in witness.route), witness.call]
             status, shown = "witnessed", {"trace": " ".join(map(reach.repertoire.show, calls))}

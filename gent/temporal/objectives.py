@@ -8,8 +8,9 @@ from gent.temporal.alphabet import Valuation
 from gent.temporal.calls import Call, Repertoire
 from gent.temporal.monitor import BROKEN
 from gent.temporal.properties import Property
+from gent.temporal.search import Search
 from gent.temporal.traces import Trace
-from gent.temporal.world import Instance, Place, Search, World
+from gent.temporal.world import Instance, Place, World
 
 _MOST_PLACES = 100
 
@@ -49,7 +50,8 @@ class _Matcher:
                     continue
                 taken.add(transition)
                 path = [*search.path(node), (call, after)]
-                path += [e for e in self._steps(after) if e[0] == call and node[0] == after[0]][:1]
+                if node[0] == after[0]:  # A loop.
+                    path += [step for step in self._steps(after) if step[0] == call][:1]
                 if completed := self._completed(start, path):
                     yield completed
 

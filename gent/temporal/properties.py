@@ -5,11 +5,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gent.errors import Problems, Span, error
-from gent.spec.model import Sort, Spec, Temporal
-from gent.syntax.source import without_comments
-from gent.syntax.temporal import parse_temporal
+from gent.spec.model import Sort, Spec, Temporal, Var
+from gent.syntax.temporal import one_line, parse_temporal
 from gent.temporal import ltl, regex
-from gent.temporal.alphabet import Alphabet
+from gent.temporal.alphabet import Alphabet, TooManyLetters
 from gent.temporal.atoms import Atom, Resolver, event_operations
 from gent.temporal.automata import MOST_STATES, TooLarge
 from gent.temporal.logic import Logic
@@ -20,7 +19,6 @@ LOGICS: dict[str, Logic] = {"ltl": ltl, "regex": regex}
 _MOST_OPERATORS = 500
 _MOST_VARIABLES = 4
 _MOST_PREDICATES = 6
-_MOST_LETTERS = 600
 _SPLIT = "Split it into several properties."
 
 
@@ -30,13 +28,14 @@ class Property:
 
     name: str
     span: Span
+    logic: str
     sort: Sort
     alphabet: Alphabet
     monitor: Monitor
 
     @property
     def text(self) -> str:
-        return " ".join(without_comments(self.span.text).split())
+        return one_line(self.span)
 
 
 class Temporals(NamedTuple):
@@ -75,9 +74,8 @@ def _read(spec: Spec, temporal: Temporal, noun: str, name: str) -> Property:
     nodes = list(formula.walk())
     if len(nodes) > _MOST_OPERATORS:
         raise error(f"this {noun} has more than {_MOST_OPERATORS} parts", span, _SPLIT)
-    constants = (
-        {"true", "false"} - {each.name for each in spec.operations} if logic == "ltl" else ()
-    )
+    constants = {"true", "false"} if logic == "ltl" else set()
+    constants -= {each.name for each in spec.operations}
     named = {
         node: node.name.text for node in nodes if node.name and node.name.text not in constants
     }
@@ -99,19 +97,16 @@ def _read(spec: Spec, temporal: Temporal, noun: str, name: str) -> Property:
     if not monitor.moves:
         hint = "Each event is a call of one operation, and `next` needs a next event."
         raise error(f"no trace satisfies this {noun}", span, hint)
-    return Property(name, span, resolver.sort, alphabet, monitor)
+    return Property(name, span, logic, resolver.sort, alphabet, monitor)
 
 
 def _alphabet(spec: Spec, sort: Sort, atoms: list[Atom], span: Span) -> Alphabet:
-    variables = {each for atom in atoms for each in atom.patterns if isinstance(each, tuple)}
+    variables = {each for atom in atoms for each in atom.patterns if isinstance(each, Var)}
     if len(variables) > _MOST_VARIABLES:
         raise error(f"a formula may use at most {_MOST_VARIABLES} variables", span, _SPLIT)
     if sum(atom.is_predicate for atom in atoms) > _MOST_PREDICATES:
         raise error(f"a formula may read at most {_MOST_PREDICATES} predicates", span, _SPLIT)
     try:
-        alphabet = Alphabet(spec, sort, atoms)
-    except OverflowError:
-        alphabet = None
-    if alphabet is None or len(alphabet.letters) > _MOST_LETTERS:
-        raise error("this formula tells too many kinds of event apart", span, _SPLIT)
-    return alphabet
+        return Alphabet(spec, sort, atoms)
+    except TooManyLetters:
+        raise error("this formula tells too many kinds of event apart", span, _SPLIT) from None

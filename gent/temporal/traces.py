@@ -3,18 +3,23 @@
 The monitor judges the calls that are really accepted, so a plan that goes astray is still sound.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
 from gent.oracle.samples import pick
+from gent.spec.model import Operation
 from gent.temporal.calls import Call
 from gent.temporal.monitor import BROKEN
+from gent.temporal.search import Search
 from gent.temporal.transitions import MOST_PLACES, Reach, Transition, Witness
-from gent.temporal.world import Place, Search
+from gent.temporal.world import Place
 
 _MOST_PROBES = 4
-_FULL = 12  # A trace this long takes on no further transition.
+_MOST_STRAYS = 4  # At the start of a tour.
+_MOST_VISITS = 3  # To further states that have violations.
+_FULL = 12  # A tour this long takes on no further transition. One that strays may be twice as long.
 
 Trace = tuple[Call, ...]  # The creator first.
 
@@ -34,7 +39,8 @@ class Draft:
         self.ends_in_violation = False
 
     def take(self, steps: Sequence[tuple[Call, Place]]) -> None:
-        for call, self.place in steps:
+        for call, after in steps:
+            self.place = after
             self.calls.append(call)
             self.accepted.add(call)
             self.ends_in_violation = False
@@ -49,7 +55,8 @@ class Draft:
 
     def go_to(self, wanted: Callable[[Place], object], backwards: bool = False) -> bool:
         def steps(place: Place) -> list[tuple[Call, Place]]:
-            return list(self.world.steps(place))[:: -1 if backwards else 1]
+            found = list(self.world.steps(place))
+            return found[::-1] if backwards else found
 
         search = Search(self.place, steps, MOST_PLACES)
         found = next(filter(wanted, search.nodes()), None)
@@ -76,14 +83,13 @@ class Draft:
 
     def probe(self) -> None:
         """Attempt violations: of each operation in turn, and first the calls once accepted."""
-        calls = sorted(
-            self.reach.violations(self.place), key=lambda call: call not in self.accepted
-        )
-        turns = [
-            [each.operation for each in calls[:at]].count(c.operation) for at, c in enumerate(calls)
-        ]
-        for at in sorted(range(len(calls)), key=turns.__getitem__)[:_MOST_PROBES]:
-            self.attempt(calls[at])
+        calls = self.reach.violations(self.place)
+        taken, turns = Counter[Operation](), {}
+        for call in sorted(calls, key=lambda call: call not in self.accepted):
+            turns[call] = taken[call.operation]
+            taken[call.operation] += 1
+        for call in sorted(turns, key=turns.__getitem__)[:_MOST_PROBES]:
+            self.attempt(call)
 
     def probe_nearest(self) -> None:
         if self.reach.has_violations and self.go_to(self.reach.violations):
@@ -168,28 +174,29 @@ class Planner:
             yield draft.finished()
 
     def _tour(self, left: dict[Transition, Witness], route: int) -> Trace:
-        """Takes transitions out of `left`. Each route but the first strays between them."""
+        """Takes transitions out of `left`. Routes after the second stray between them."""
         backwards = route % 2 == 1
 
         def wanted(place: Place) -> list[tuple[Transition, Call, Place]]:
-            offers = self.reach.offers(place)[:: -1 if backwards else 1]
+            offers = self.reach.offers(place)
+            offers = offers[::-1] if backwards else offers
             found = [(t, call, after) for t, call, after in offers if t in left and after]
             # Loops first, since there may be no way back.
             return sorted(found, key=lambda each: each[0].source != each[0].target)
 
         creations = self.reach.repertoire.creations
         draft, before = Draft(self.reach, creations[route % len(creations)], self.random), len(left)
-        draft.stray(min(route, 4))
-        while (
-            left and len(draft.calls) < _FULL * (1 + bool(route)) and draft.go_to(wanted, backwards)
-        ):
+        draft.stray(min(route, _MOST_STRAYS))
+        longest = 2 * _FULL if route else _FULL
+        while left and len(draft.calls) < longest and draft.go_to(wanted, backwards):
             options = wanted(draft.place)
             transition, call, after = pick(self.random, options) if route > 1 else options[0]
             del left[transition]
             draft.take([(call, after)])
             if not backwards or transition.source != transition.target:
                 draft.probe()
-            draft.stray(route > 1)
+            if route > 1:
+                draft.stray(1)
         if len(left) == before:
             draft = self._across(left.pop(next(iter(left))), self.reach)
         if not draft.ends_in_violation:
@@ -201,7 +208,7 @@ class Planner:
             return {t.source for t, _, _ in self.reach.offers(place) if t.target == BROKEN}
 
         left = {t.source for t in self.reach.witnesses if t.target == BROKEN} - sources(draft.place)
-        for _ in range(3):
+        for _ in range(_MOST_VISITS):
             if left and draft.go_to(lambda place: sources(place) & left):
                 left.difference_update(sources(draft.place))
                 draft.probe()

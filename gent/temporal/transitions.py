@@ -1,16 +1,18 @@
 """The transitions of a property's monitor, and which of them a right class can be led to."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
+from math import prod
 from typing import NamedTuple
 
 from gent.spec.model import Operation
 from gent.temporal.alphabet import Letter, Valuation
 from gent.temporal.atoms import Plain, other_sorts
-from gent.temporal.calls import Call, Repertoire
+from gent.temporal.calls import Call
 from gent.temporal.monitor import BROKEN
 from gent.temporal.properties import Property
-from gent.temporal.world import Instance, Place, Search, World
+from gent.temporal.search import Search
+from gent.temporal.world import Place, World
 
 MOST_PLACES = 600
 
@@ -22,13 +24,21 @@ class Transition(NamedTuple):
     target: int
 
 
+class Offer(NamedTuple):
+    """A transition that can be attempted at a place: by which call, and where that leads."""
+
+    transition: Transition
+    call: Call
+    after: Place | None  # None where the transition is a violation.
+
+
 class Witness(NamedTuple):
     """The calls that lead to a transition, and the call that attempts it."""
 
     creation: Call
     route: list[tuple[Call, Place]]
     call: Call
-    after: Place | None  # None where the transition is a violation.
+    after: Place | None
 
 
 def transitions(formula: Property) -> dict[Transition, str]:
@@ -40,8 +50,9 @@ def transitions(formula: Property) -> dict[Transition, str]:
                 targets = {reading: row[kind + reading] for reading in alphabet.readings}
                 for target in dict.fromkeys(targets.values()):
                     guard = _guard(formula, [r for r, each in targets.items() if each == target])
-                    label = alphabet.label(operation, kind) + f" [{guard}]" * bool(guard)
-                    found[Transition(source, operation, kind, target)] = label
+                    label = alphabet.label(operation, kind)
+                    transition = Transition(source, operation, kind, target)
+                    found[transition] = f"{label} [{guard}]" if guard else label
     return found
 
 
@@ -49,13 +60,11 @@ def _guard(formula: Property, readings: list[Letter]) -> str:
     """The readings as a condition, without the predicates that make no difference."""
     sets = {frozenset(each) for each in readings}
     telling = [p for p in formula.alphabet.predicates if any(s ^ {p} not in sets for s in sets)]
-    cases = (" and ".join("not " * (p not in each) + p.text for p in telling) for each in readings)
+    cases = (
+        " and ".join(atom.text if atom in each else f"not {atom.text}" for atom in telling)
+        for each in readings
+    )
     return " or ".join(dict.fromkeys(cases))
-
-
-def joint_world(repertoire: Repertoire, properties: Sequence[Property]) -> World:
-    pairs = [(each, valuation) for each in properties for valuation in repertoire.valuations(each)]
-    return World(repertoire, [Instance(*pair, repertoire) for pair in pairs])
 
 
 class Reach:
@@ -68,10 +77,9 @@ class Reach:
         self.has_violations = bool(formula.monitor.blame)
         self.is_complete = True
         self._violations: dict[Place, list[Call]] = {}
-        self._offers: dict[Place, list[tuple[Transition, Call, Place | None]]] = {}
+        self._offers: dict[Place, list[Offer]] = {}
 
-    def offers(self, place: Place) -> list[tuple[Transition, Call, Place | None]]:
-        """The transitions that can be attempted here: by which call, and where that leads."""
+    def offers(self, place: Place) -> list[Offer]:
         if place not in self._offers:
             self._offers[place] = list(self._attempts(place))
         return self._offers[place]
@@ -115,7 +123,7 @@ class Reach:
     @cached_property
     def far(self) -> dict[Transition, Witness]:
         """Attempts at the transitions from those states that the search gave up before reaching."""
-        near = {each.source for each in self.witnesses}
+        near = {each.source for each in self.witnesses}  # This search settles `is_complete`.
         if self.is_complete:
             return {}
         return {t: each for t, each in self.alone.witnesses.items() if t.source not in near}
@@ -143,22 +151,20 @@ class Reach:
         """Whether the calls in use stand for all calls."""
         sorts = [each.sort for each in self.formula.alphabet.variables]
         for operation in self.formula.alphabet.kinds:
-            count = 1
-            for sort in other_sorts(operation):
-                count *= len(self.repertoire.values(sort))
+            count = prod(len(self.repertoire.values(sort)) for sort in other_sorts(operation))
             if count != sum(call.operation is operation for call in self.repertoire.calls):
                 return False
         return len(set(sorts)) == len(sorts)
 
-    def _attempts(self, place: Place) -> Iterator[tuple[Transition, Call, Place | None]]:
+    def _attempts(self, place: Place) -> Iterator[Offer]:
         for at in self.focus:
             instance, source = self.world.instances[at], place.states[at]
             for call, afters in self.world.moves(place).items():
                 start = source, call.operation, instance.kinds[call]
                 if BROKEN in instance.targets[call][source]:
-                    yield Transition(*start, BROKEN), call, None
+                    yield Offer(Transition(*start, BROKEN), call, None)
                 for after in afters:
-                    yield Transition(*start, after.states[at]), call, after
+                    yield Offer(Transition(*start, after.states[at]), call, after)
 
     def _is_least(self, valuation: Valuation) -> bool:
         """Of valuations that differ only by a renaming of values, whether this is the first."""

@@ -1,22 +1,22 @@
 """What a right class may do, as far as the properties together, the domains and the axioms tell."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import product
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from gent.oracle.evaluator import Missing, State, Value
-from gent.spec.model import INT, Operation
+from gent.spec.model import Operation
 from gent.temporal.alphabet import Letter, Valuation
-from gent.temporal.atoms import Plain, other_sorts, subject_of
+from gent.temporal.atoms import Plain
 from gent.temporal.calls import Call, Repertoire
 from gent.temporal.monitor import BROKEN
 from gent.temporal.properties import Property
+from gent.temporal.search import Search
 
 _MOST_GUESSED = 4  # Past this many unknown predicates, all are guessed alike.
+_PLACES_SAMPLED = 40
 
 Reading = tuple[Operation, tuple[Plain | None, ...]]
-Node = TypeVar("Node", bound=Hashable)
-Edge = TypeVar("Edge")
 
 
 class Instance:
@@ -50,20 +50,12 @@ class World:
     def __init__(
         self, repertoire: Repertoire, instances: Sequence[Instance], use_laws: bool = True
     ) -> None:
-        self.repertoire, self.instances, self.evaluator = (
-            repertoire,
-            instances,
-            repertoire.evaluator,
-        )
-        spec = repertoire.spec
+        self.repertoire, self.instances = repertoire, instances
+        self.evaluator, spec = repertoire.evaluator, repertoire.spec
         self.has_laws = use_laws and bool(spec.domains or spec.axioms)
         self.readings = list(dict.fromkeys(r for i in instances for r in i.readings.values()))
         self.is_exact = len(self.readings) <= _MOST_GUESSED
-        self.gauges = [
-            each
-            for each in spec.operations
-            if subject_of(each) == repertoire.sort and each.result == INT and not other_sorts(each)
-        ]
+        self.gauges = repertoire.analysis.samples.gauges(repertoire.sort)
         self._targets = {call: [i.targets[call] for i in instances] for call in repertoire.calls}
         self._moves: dict[Place, dict[Call, list[Place]]] = {}
         self._alike: dict[Hashable, State] = {}
@@ -93,7 +85,7 @@ class World:
         def allowed(place: Place) -> int:
             return sum(map(bool, self.moves(place).values()))
 
-        search = Search(self.start(self.repertoire.creations[0]), self.steps, 40)
+        search = Search(self.start(self.repertoire.creations[0]), self.steps, _PLACES_SAMPLED)
         steps = [(place, *step) for place in search.nodes() for step in self.steps(place)]
         return {call.operation for place, call, after in steps if allowed(after) < allowed(place)}
 
@@ -104,10 +96,9 @@ class World:
         guesses: Iterable[tuple[bool, ...]] = product((False, True), repeat=len(unknown))
         if len(unknown) > _MOST_GUESSED:
             guesses = [(False,) * len(unknown), (True,) * len(unknown)]
+        certain = {each: value is True for each, value in known.items()}
         for guess in guesses:
-            yield {each: known[each] is True for each in known} | dict(
-                zip(unknown, guess, strict=True)
-            )
+            yield certain | dict(zip(unknown, guess, strict=True))
 
     def _is_outside(self, model: State | None, call: Call) -> bool:
         if model is None or call.operation not in self.repertoire.spec.domains:
@@ -158,29 +149,6 @@ class World:
         return self._shortest[model]
 
 
-class Search(dict[Node, tuple[Node, Edge] | None]):
-    """Breadth first, with the way back from each node found."""
-
-    def __init__(
-        self, start: Node, steps: Callable[[Node], Iterable[tuple[Edge, Node]]], most: int
-    ) -> None:
-        super().__init__({start: None})
-        self.start, self.steps, self.most, self.is_complete = start, steps, most, True
-
-    def nodes(self) -> Iterator[Node]:
-        pending = [self.start]
-        for node in pending:
-            yield node
-            for edge, after in self.steps(node):
-                if after not in self and len(self) < self.most:
-                    self[after] = node, edge
-                    pending.append(after)
-                elif after not in self:
-                    self.is_complete = False
-
-    def path(self, node: Node) -> list[tuple[Edge, Node]]:
-        found = []
-        while back := self[node]:
-            found.append((back[1], node))
-            node = back[0]
-        return found[::-1]
+def joint_world(repertoire: Repertoire, properties: Sequence[Property]) -> World:
+    pairs = [(each, valuation) for each in properties for valuation in repertoire.valuations(each)]
+    return World(repertoire, [Instance(*pair, repertoire) for pair in pairs])
