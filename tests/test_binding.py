@@ -332,3 +332,42 @@ def test_a_call_with_no_domain_may_be_refused(project):
     assert outcome.skipped
     project.write("counter.py", changed(source, "assert self.value", "pass"))
     assert "value(C) >= 0" in project.run("-x").first_failure
+
+
+@pytest.mark.parametrize(
+    ("member", "hint"),
+    [
+        ("def peep(self): ...", "'peek(s) is s.peep()'"),
+        ("peeked = property(len)", "'peek(s) is s.peeked'"),
+        ("def peek_at(self, depth): ...", "'peek(s) is s.<name>()'"),
+        ("def top(self): ...", "These take its arguments: items, pop, top."),
+    ],
+)
+def test_a_hint_offers_only_what_the_class_has(project, member, hint):
+    source = changed(STACK_CLASS, "def peek(self):", f"{member}\n    def _peek(self):")
+    project.write("stack.py", source)
+    with pytest.raises(GentError) as caught:
+        project.compile(STACK, "stack.Stack")
+    assert hint in str(caught.value)
+
+
+def test_a_method_may_wrap_a_native_one(project):
+    source = changed(STACK_CLASS, "def push", "@functools.wraps(list.append)\n    def push")
+    project.write("stack.py", f"import functools\n{source}")
+    project.test("stack", "stack.Stack", depth="quick").assert_passed()
+
+
+def test_compiling_does_not_run_a_line_that_is_not_optional(project):
+    source = changed(STACK_CLASS, "self.items.append(item)", "return open('pushed', 'w').close()")
+    project.write("stack.py", source)
+    project.compile(STACK, "stack.Stack", bind=["push(s, e) does s.push(e)"], depth="quick")
+    assert not (project.path / "pushed").exists()
+
+
+def test_only_the_optional_lines_adapt_to_a_persistent_class(project):
+    project.write("stack.py", PERSISTENT)
+    optional = "optional push(s, e) does s.push(e)"
+    lines = [optional, "push(s, e) does s.push(e)"]
+    assert project.test(STACK, "stack.Stack", bind=lines, depth="quick").failed
+    lines = ["push(s, e) is s.push(e)", optional]
+    project.test(STACK, "stack.Stack", bind=lines, depth="quick").assert_passed()

@@ -1,24 +1,24 @@
 """Binding a spec to Python: the refinement's lines first, then convention."""
 
 import ast
-import inspect
-import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from gent import resources
 from gent.binding.convention import by_convention, parameters_of
 from gent.binding.fragments import Fragment, read_fragment
+from gent.binding.hints import unmatched
 from gent.binding.imports import Imports
-from gent.binding.inspection import lacks, member, required_keywords
+from gent.binding.inspection import member
 from gent.binding.lines import gather
 from gent.binding.model import Bindings, Spelling
+from gent.binding.needs import lacks
 from gent.binding.probing import adapted, fitted, probe
 from gent.binding.reader import Reader
 from gent.binding.targets import VARIANT, Target, find_targets
 from gent.binding.values import Values
-from gent.errors import Problem, Problems, closest, error
-from gent.names import Names, snake_case
+from gent.errors import GentError, Problems, error
+from gent.names import Names
 from gent.spec.model import Operation, Refinement, Sort, Spec
 from gent.syntax import tree
 
@@ -71,11 +71,15 @@ class _Binder:
         self.read_directives()
         self.problems.stop_if_any()
         # Creators come first, since they show which class a factory makes.
-        for operation in sorted(
-            spec.operations, key=lambda e: (e.receiver is not None, not e.constructor)
-        ):
+        ordered = sorted(
+            spec.operations, key=lambda op: (op.receiver is not None, not op.constructor)
+        )
+        for operation in ordered:
             with self.problems:
-                self._bind_operation(operation)
+                if reason := self._why_hidden(operation):
+                    bindings.unbound[operation] = reason
+                else:
+                    self._bind_operation(operation)
         self.problems.stop_if_any()
         abstract = {op: bindings.spellings.pop(op, []) for op in spec.operations if op.of_parameter}
         self.values.settle(abstract)
@@ -119,59 +123,70 @@ class _Binder:
                     code = self.reader.fragment(line.code, sort, [name], statement=True)
                     bindings.cleanups[sort] = (name, code)
 
-    def _bind_operation(self, operation: Operation) -> None:
-        bindings, written = self.bindings, self.lines.spellings.get(operation)
+    def _why_hidden(self, operation: Operation) -> str | None:
+        if operation in self.lines.hidden:
+            return f"`{operation.name}` is hidden"
         sorts = (*operation.arguments, operation.result)
         absent = [sort for sort in sorts if sort.kind == "data" and sort not in self.real]
-        if operation in self.lines.hidden:
-            bindings.unbound[operation] = f"`{operation.name}` is hidden"
-            return
-        if absent and not operation.of_parameter:
-            if written and not _is_library(written[0]) and operation.home not in absent:
-                hint = f"Add `--impl {absent[0].name}=pkg.Class`, or lines for its constructors."
-                raise error(f"`{absent[0].name}` has no class", written[0].name.span, hint)
-            bindings.unbound[operation] = f"`{absent[0].name}` has no class (see --impl SORT=CLASS)"
-            return
+        if not absent or operation.of_parameter:
+            return None
+        written = self.lines.spellings.get(operation)
+        if written and not _is_library(written[0]) and operation.home not in absent:
+            hint = f"Add `--impl {absent[0].name}=pkg.Class`, or lines for its constructors."
+            raise error(f"`{absent[0].name}` has no class", written[0].name.span, hint)
+        return f"`{absent[0].name}` has no class (see --impl SORT=CLASS)"
+
+    def _bind_operation(self, operation: Operation) -> None:
         target = self.reader.target(operation.home)
-        lacking = [(line, self._lacking(operation, line, target)) for line in written or ()]
-        spellings: list[Spelling] = []
-        for line, gap in lacking:
-            if not gap and not (line.optional == "otherwise" and spellings):
-                spelling = self.reader.spelling(operation, line)
-                if target and (line.optional or _is_library(line)):
-                    spelling = fitted(spelling, target)
-                spellings.append(
-                    adapted(spelling, target) if line.optional and target else spelling
-                )
-        required = next((gap for line, gap in lacking if gap and not line.optional), None)
-        optional = operation in self.lines.optional
-        if not spellings and not required and not operation.of_parameter:
-            spellings = [] if optional and written is not None else self._guess(operation, target)
-        if operation.of_parameter or (spellings and not required):
-            bindings.spellings[operation] = spellings
-            if operation.constructor and target and not self.bindings.collaborators:
-                probe(target, spellings[0], self.bindings, self.imports.namespace)
-                if written and written[0].optional:
-                    spellings[:] = [adapted(each, target) for each in spellings]
-        elif optional or (target is None and operation.home is None and self.spec.main):
-            bindings.unbound[operation] = f"the class has no `{operation.name}`"
+        written = self.lines.spellings.get(operation, [])
+        gaps = [(line, self._lacking(operation, line, target)) for line in written]
+        required = next((gap for line, gap in gaps if gap and not line.optional), None)
+        lines = [] if required else _chosen([line for line, gap in gaps if not gap])
+        spellings = [self._read(operation, line, target) for line in lines]
+        is_optional = operation in self.lines.optional
+        # An optional operation that has lines is tested by one of those, or not at all.
+        has_its_own = operation.of_parameter or (is_optional and operation in self.lines.spellings)
+        if not (spellings or required or has_its_own):
+            spellings = self._guess(operation, target)
+        if spellings or operation.of_parameter:
+            self.bindings.spellings[operation] = spellings
+            if target:
+                self._adapt(operation, lines, target)
+        elif is_optional or (target is None and operation.home is None and self.spec.main):
+            self.bindings.unbound[operation] = f"the class has no `{operation.name}`"
         else:
-            gap = required or next((gap for _, gap in lacking), None)
-            self.problems.found.append(self._unmatched(operation, target, gap))
+            names = [each.name for each in parameters_of(operation)]
+            if written:
+                names = [each.text for each in written[0].parameters]
+            gap = required or next((gap for _, gap in gaps), None)
+            raise GentError(unmatched(operation, names, target, gap))
+
+    def _read(self, operation: Operation, line: tree.Spelling, target: Target | None) -> Spelling:
+        spelling = self.reader.spelling(operation, line)
+        return fitted(spelling, target) if target and _serves_many(line) else spelling
+
+    def _adapt(self, operation: Operation, lines: list[tree.Spelling], target: Target) -> None:
+        """Learn what a constructor shows of the class, and suit the optional lines to that."""
+        spellings = self.bindings.spellings[operation]
+        if operation.constructor and not self.bindings.collaborators:
+            may_call = not lines or _serves_many(lines[0])
+            probe(target, spellings[0], self.bindings, self.imports.namespace, may_call)
+        for at, line in enumerate(lines):
+            if line.optional:
+                spellings[at] = adapted(spellings[at], target)
 
     def _lacking(
         self, operation: Operation, line: tree.Spelling, target: Target | None
     ) -> str | None:
         """What the class would need for a line that the user has not vouched for."""
-        if target is None or not (line.optional or _is_library(line)):
+        if target is None or not _serves_many(line):
             return None
         pairs = zip(line.parameters, operation.arguments, strict=True)
         objects = {name.text for name, sort in pairs if sort == operation.home}
         code = read_fragment(line.code, statement=True).tree
         for implementation, owner in zip(target.implementations, target.owners, strict=True):
-            if gap := lacks(
-                owner or object, implementation.target, code, objects if owner else set()
-            ):
+            known = objects if owner else set()
+            if gap := lacks(owner or object, implementation.target, code, known):
                 return gap
         return None
 
@@ -201,32 +216,6 @@ class _Binder:
             if bound
         )
 
-    def _unmatched(self, operation: Operation, target: Target | None, gap: str | None) -> Problem:
-        written = self.lines.spellings.get(operation)
-        given = [name.text for name in written[0].parameters] if written else None
-        names = given or [each.name for each in parameters_of(operation)]
-        at, method = operation.receiver, snake_case(operation.name)
-        owner = (target.owners[0] or target.implementations[0].target) if target else None
-        public = [name for name in dir(owner) if not name.startswith("_")] if owner else []
-        similar = closest(method, public)
-        if at is None and operation.result == operation.home:
-            keywords = required_keywords(owner)
-            passed = [f"{k}={n}" for k, n in zip(keywords, names, strict=False)] or names
-            code = f"Impl({', '.join(passed) or '...'})"
-        elif at is None or inspect.ismodule(owner):
-            code = f"Impl.{similar or method}({', '.join(names)})"
-        else:
-            code = f"{names[at]}.{similar or method}({', '.join(names[:at] + names[at + 1 :])})"
-        verb = "is" if operation.changed is None else "does"
-        line = f"{operation.name}({', '.join(names)}) {verb} {code}"
-        hint = "Say how to call it, in the refinement or on the command line:\n"
-        hint += f"  --bind {shlex.quote(line)}"
-        if not operation.constructor:
-            hint += f"\nOr leave it untested:\n  --bind 'hidden {operation.name}'"
-        who = f"`{target.title}`" if target else "the refinement"
-        message = f"{who} has nothing that matches `{operation.name}`"
-        return Problem(f"{message}: it lacks {gap}" if gap else message, operation.span, hint)
-
     def _classify(self, sort: Sort) -> None:
         """Settle whether a sort's values are constants or objects, and whether `==` is used."""
         bindings = self.bindings
@@ -245,11 +234,10 @@ class _Binder:
         bindings.objects.append(sort)
         owners = self.targets[sort].owners if sort in self.targets else [None]
         unused = any(each == sort for each, _ in self.lines.of_kind("unused"))
-        if (
-            not unused
-            and all(member(o, "__eq__") not in (None, object.__eq__) for o in owners if o)
-            and all(owners)
-        ):
+        has_equality = all(
+            owner and member(owner, "__eq__") not in (None, object.__eq__) for owner in owners
+        )
+        if has_equality and not unused:
             bindings.comparable[sort] = self.lines.ignored.get(sort, set())
 
     def _name_mock_attributes(self, abstract: dict[Operation, list[Spelling]]) -> None:
@@ -260,6 +248,16 @@ class _Binder:
                         self.bindings.mock_attributes[operation] = (name, False)
                     case ast.Expr(ast.Call(ast.Attribute(ast.Name(), name))):
                         self.bindings.mock_attributes[operation] = (name, True)
+
+
+def _chosen(fitting: list[tree.Spelling]) -> list[tree.Spelling]:
+    """An `otherwise` line counts only if it is the first that fits."""
+    return fitting[:1] + [line for line in fitting[1:] if line.optional != "otherwise"]
+
+
+def _serves_many(line: tree.Spelling) -> bool:
+    """Whether the line was written with no knowledge of this class."""
+    return bool(line.optional) or _is_library(line)
 
 
 def _is_library(line: tree.Spelling) -> bool:

@@ -4,7 +4,7 @@ import inspect
 import keyword
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from gent.binding.fragments import Fragment
 from gent.binding.inspection import (
@@ -46,6 +46,11 @@ PROTOCOLS = [
 ]
 
 
+class _Guess(NamedTuple):
+    code: str
+    function: Any = None  # What the code calls, where that is known.
+
+
 def parameters_of(operation: Operation) -> tuple[Var, ...]:
     names = Names()
     return tuple(
@@ -68,67 +73,82 @@ def python_names(operation: Operation) -> list[str]:
         names += [f"is_{plain}", f"is{capital}", plain.removeprefix("is_")]
     elif not operation.gives_state:
         names += [f"get_{plain}", f"get{capital}", plain.removeprefix("get_")]
-    return list(dict.fromkeys(each + "_" * keyword.iskeyword(each) for each in names))
+    return list(dict.fromkeys(f"{each}_" if keyword.iskeyword(each) else each for each in names))
 
 
 def by_convention(operation: Operation, target: Any, owner: type | None) -> Iterator[Spelling]:
     """The spellings that fit. `target` is what `Impl` names, and `owner` its objects' class."""
     parameters = parameters_of(operation)
     arguments = [each.name for each in parameters]
-    names = python_names(operation)
-
-    def spelling(code: str, function: Any = None) -> Spelling:
-        if inspect.iscoroutinefunction(function):
-            code = f"await {code}"
-        fragment, style = Fragment(code), "is"
+    for code, function in _guesses(operation, arguments, target, owner):
+        fragment = Fragment(f"await {code}" if inspect.iscoroutinefunction(function) else code)
+        style = "is"
         if operation.changed is not None:
             style = "does" if only_changes(function) or not fragment.is_expression else "either"
-        return Spelling(operation, parameters, style, fragment)
+        yield Spelling(operation, parameters, style, fragment)
 
+
+def _guesses(
+    operation: Operation, arguments: list[str], target: Any, owner: type | None
+) -> Iterator[_Guess]:
     at = operation.receiver
-    for name in names if at is None or inspect.ismodule(target) else ():
-        found = getattr(target, name, None)
-        callable_here = not inspect.isclass(target) or is_static(target, name)
-        if callable(found) and callable_here and accepts(found, len(arguments)):
-            yield spelling(f"Impl.{name}({', '.join(arguments)})", found)
-        elif found is not None and not arguments and not callable(found):
-            if not operation.gives_state or isinstance(found, owner or object):
-                yield spelling(f"Impl.{name}")
+    if at is None or inspect.ismodule(target):
+        yield from _in_target(operation, arguments, target, owner)
     if at is None:
         if operation.result == operation.home or (operation.home is None and not owner):
             if callable(target) and accepts(target, len(arguments)):
-                yield spelling(f"Impl({', '.join(arguments)})", target)
+                yield _Guess(f"Impl({', '.join(arguments)})", target)
         for name in (operation.name.upper(), snake_case(operation.name).upper()):
             if not arguments and hasattr(target, name):
-                yield spelling(f"Impl.{name}")
-        return
-    receiver, rest = arguments[at], arguments[:at] + arguments[at + 1 :]
-    if owner is None:  # Nothing is known of the class, so the plainest reading stands.
-        if not inspect.ismodule(target):
-            yield spelling(f"{receiver}.{snake_case(operation.name)}({', '.join(rest)})")
-        return
+                yield _Guess(f"Impl.{name}")
+    elif owner:
+        yield from _on_object(operation, arguments, at, owner)
+    elif not inspect.ismodule(
+        target
+    ):  # Nothing is known of the class: the plainest reading stands.
+        rest = arguments[:at] + arguments[at + 1 :]
+        yield _Guess(f"{arguments[at]}.{snake_case(operation.name)}({', '.join(rest)})")
 
-    def by_name(name: str) -> Iterator[Spelling]:
+
+def _in_target(
+    operation: Operation, arguments: list[str], target: Any, owner: type | None
+) -> Iterator[_Guess]:
+    """The functions and constants of a module, or the static ones of a class."""
+    for name in python_names(operation):
+        found = getattr(target, name, None)
+        callable_here = not inspect.isclass(target) or is_static(target, name)
+        if callable(found) and callable_here and accepts(found, len(arguments)):
+            yield _Guess(f"Impl.{name}({', '.join(arguments)})", found)
+        elif found is not None and not arguments and not callable(found):
+            if not operation.gives_state or isinstance(found, owner or object):
+                yield _Guess(f"Impl.{name}")
+
+
+def _on_object(
+    operation: Operation, arguments: list[str], at: int, owner: type
+) -> Iterator[_Guess]:
+    receiver, rest = arguments[at], arguments[:at] + arguments[at + 1 :]
+
+    def by_name(name: str) -> Iterator[_Guess]:
         found = member(owner, name)
         if is_method(found):
             if method_accepts(owner, name, len(rest)):
-                yield spelling(f"{receiver}.{name}({', '.join(rest)})", found)
+                yield _Guess(f"{receiver}.{name}({', '.join(rest)})", found)
             elif is_static(owner, name) and method_accepts(owner, name, len(arguments)):
-                yield spelling(f"Impl.{name}({', '.join(arguments)})", found)
+                yield _Guess(f"Impl.{name}({', '.join(arguments)})", found)
         elif not rest and found is not None:
-            yield spelling(f"{receiver}.{name}")
+            yield _Guess(f"{receiver}.{name}")
 
     # Getters and plain attributes are wilder guesses: `size` there may be anything, unlike `len`.
-    getters = [
-        n for n in names if n.startswith("get") and snake_case(n) != snake_case(operation.name)
-    ]
+    names, own = python_names(operation), snake_case(operation.name)
+    getters = [name for name in names if name.startswith("get") and snake_case(name) != own]
     yield from (each for name in names if name not in getters for each in by_name(name))
     for special, template in protocols_for(operation):
         if member(owner, special) is not None:
-            yield spelling(template.format(receiver, *rest))
+            yield _Guess(template.format(receiver, *rest))
     yield from (each for name in getters for each in by_name(name))
     attributes = [name for name in names if not rest and name in instance_attributes(owner)]
-    yield from (spelling(f"{receiver}.{name}") for name in attributes)
+    yield from (_Guess(f"{receiver}.{name}") for name in attributes)
 
 
 def protocols_for(operation: Operation) -> Iterator[tuple[str, str]]:

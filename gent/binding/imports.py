@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from types import ModuleType
 from typing import Any, NamedTuple
 
 from gent.binding.fragments import Fragment
@@ -61,7 +62,7 @@ def load_implementation(dotted: str) -> Implementation:
         else:
             public = [name for name in (*dir(target), *submodules) if not name.startswith("_")]
             raise error(f"`{'.'.join(parts[:index])}` has no `{part}`", hint=nearest(part, public))
-    if not callable(target) and not isinstance(target, type(sys)):
+    if not callable(target) and not isinstance(target, ModuleType):
         raise error(f"`{dotted}` is not a class, a function or a module")
     return Implementation(dotted, target, ".".join(parts[:taken]), tuple(parts[taken:]))
 
@@ -128,7 +129,7 @@ class Imports:
         wish = wish or name
 
         def statement(bound: str) -> str:
-            return prefix + name + f" as {bound}" * (bound != name)
+            return f"{prefix}{name}" if bound == name else f"{prefix}{name} as {bound}"
 
         bound = next(
             (each for each, text in self.statements.items() if text == statement(each)), None

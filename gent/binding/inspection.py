@@ -3,30 +3,10 @@
 import ast
 import dis
 import inspect
-import re
 import textwrap
 from contextlib import suppress
 from functools import cache, cached_property, partialmethod, singledispatchmethod
 from typing import Any
-
-_SPECIAL_CALLS = {"len": "__len__", "iter": "__iter__", "hash": "__hash__", "next": "__next__"}
-_OPERATORS: dict[type, str] = {
-    ast.Add: "add",
-    ast.Sub: "sub",
-    ast.Mult: "mul",
-    ast.BitOr: "or",
-    ast.BitAnd: "and",
-    ast.BitXor: "xor",
-    ast.Lt: "lt",
-    ast.LtE: "le",
-    ast.Gt: "gt",
-    ast.GtE: "ge",
-}
-_ITEMS: dict[type, str] = {ast.Load: "getitem", ast.Store: "setitem", ast.Del: "delitem"}
-_CONTENTS = re.compile(
-    r"iterable|it|items|data|values|elements|init(ial|list)?|source|pairs|mapping|dict|other"
-    r"|seq(uence)?|entries|contents"
-)
 
 
 def member(owner: Any, name: str) -> Any:
@@ -57,7 +37,8 @@ def instance_attributes(owner: type) -> frozenset[str]:
     for base in owner.__mro__[:-1]:
         names.update(inspect.get_annotations(base))
         for function in filter(inspect.isfunction, vars(base).values()):
-            steps = dis.get_instructions(inspect.unwrap(function))
+            inner = inspect.unwrap(function)  # What it wraps may be native.
+            steps = dis.get_instructions(inner if inspect.isfunction(inner) else function)
             names.update(step.argval for step in steps if step.opname == "STORE_ATTR")
     return frozenset(names)
 
@@ -76,7 +57,8 @@ def accepts(function: Any, count: int, keywords: tuple[str, ...] = ()) -> bool:
 def method_accepts(owner: type, name: str, count: int, keywords: tuple[str, ...] = ()) -> bool:
     if not callable(function := getattr(owner, name, None)):
         return True
-    return accepts(function, count + (not is_static(owner, name)), keywords)
+    takes_self = inspect.isclass(owner) and not is_static(owner, name)
+    return accepts(function, count + 1 if takes_self else count, keywords)
 
 
 def only_changes(function: Any, fluent: bool = False) -> bool:
@@ -88,96 +70,45 @@ def only_changes(function: Any, fluent: bool = False) -> bool:
         return False
     if function.__annotations__.get("return", "") in (None, "None"):
         return True
-    with suppress(OSError, SyntaxError):
-        definition: Any = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
-        if not isinstance(definition, ast.FunctionDef | ast.AsyncFunctionDef):
-            return False
-        is_stub = all(
-            isinstance(each, ast.Pass | ast.Raise)
-            or (isinstance(each, ast.Expr) and isinstance(each.value, ast.Constant))
-            for each in definition.body
-        )
-        returns = (each for each in ast.walk(definition) if isinstance(each, ast.Return))
-        results = {ast.unparse(each.value) for each in returns if each.value}
-        return not is_stub and (
-            not results or (fluent and results == {each.arg for each in definition.args.args[:1]})
-        )
-    return False
+    tree = definition(function)
+    if not isinstance(tree, ast.FunctionDef | ast.AsyncFunctionDef):
+        return False
+    is_stub = all(
+        isinstance(each, ast.Pass | ast.Raise)
+        or (isinstance(each, ast.Expr) and isinstance(each.value, ast.Constant))
+        for each in tree.body
+    )
+    returns = (each for each in ast.walk(tree) if isinstance(each, ast.Return))
+    results = {ast.unparse(each.value) for each in returns if each.value}
+    if fluent:
+        results -= {each.arg for each in tree.args.args[:1]}
+    return not is_stub and not results
 
 
-def lacks(owner: type, factory: Any, tree: ast.AST, objects: set[str]) -> str | None:
-    """What the code asks of `Impl`, or of the `objects` of the class, that the class has not."""
-
-    def is_object(node: ast.AST | None) -> bool:
-        return isinstance(node, ast.Name) and node.id in objects
-
-    for node in ast.walk(tree):
-        needed = None
-        match node:
-            case ast.Call(ast.Name("Impl"), arguments, keywords):
-                named = tuple(each.arg for each in keywords if each.arg)
-                if not accepts(factory, len(arguments), named) or not _takes(factory, arguments):
-                    return f"a constructor for `{ast.unparse(node)}`"
-            case ast.Call(ast.Attribute(receiver, name), arguments, keywords) if is_object(
-                receiver
-            ):
-                named = tuple(each.arg for each in keywords if each.arg)
-                is_read = node is getattr(tree, "value", None) and not arguments and not keywords
-                if not is_method(member(owner, name)) and not (is_read and member(owner, name)):
-                    return f"a method `{name}`"
-                if not method_accepts(owner, name, len(arguments), named):
-                    return f"a method `{name}` that can be called as `{ast.unparse(node)}`"
-            case ast.Call(ast.Name(name), [argument]) if is_object(argument):
-                needed = _SPECIAL_CALLS.get(name)
-                if name in ("list", "tuple", "sorted", "reversed") and not member(
-                    owner, "__getitem__"
-                ):
-                    needed = "__reversed__" if name == "reversed" else "__iter__"
-            case ast.comprehension(_, source) | ast.Starred(source) if is_object(source):
-                needed = None if member(owner, "__getitem__") else "__iter__"
-            case ast.Attribute(receiver, name) if is_object(receiver):
-                if not has_attribute(owner, name):
-                    return f"an attribute `{name}`"
-            case ast.Attribute(ast.Name("Impl"), name) if not hasattr(factory, name):
-                return f"an attribute `{name}`"
-            case ast.Subscript(receiver, _, context) if is_object(receiver):
-                needed = f"__{_ITEMS[type(context)]}__"
-            case ast.BinOp(left, operator, right) if type(operator) in _OPERATORS:
-                side = "" if is_object(left) else "r" if is_object(right) else None
-                needed = None if side is None else f"__{side}{_OPERATORS[type(operator)]}__"
-            case ast.AugAssign(target, operator) if is_object(target):
-                needed = f"__i{_OPERATORS.get(type(operator))}__"
-            case ast.Compare(left, [operator], [right]):
-                if is_object(left) and isinstance(operator, ast.Eq | ast.NotEq):
-                    needed = "__eq__"
-                elif is_object(left) and type(operator) in _OPERATORS:
-                    needed = f"__{_OPERATORS[type(operator)]}__"
-                elif is_object(right) and isinstance(operator, ast.In | ast.NotIn):
-                    ways = (member(owner, name) for name in ("__iter__", "__getitem__"))
-                    needed = None if any(ways) else "__contains__"
-        if needed and member(owner, needed) is None:
-            return f"a method `{needed}`"
+def definition(function: Any) -> ast.stmt | None:
+    """The function's source as a tree, if it has one."""
+    with suppress(OSError, TypeError, SyntaxError):
+        return ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
     return None
 
 
-def _takes(factory: Any, arguments: list[ast.expr]) -> bool:
-    """Where the argument is a collection, whether the first parameter looks meant for one."""
-    if not arguments or isinstance(arguments[0], ast.Name | ast.Constant):
-        return True
+def required_parameters(function: Any) -> list[inspect.Parameter]:
     try:
-        first = next(iter(inspect.signature(factory).parameters.values()))
-    except ValueError:
-        return not hasattr(factory, "default_factory")
-    return (
-        first.kind is first.VAR_POSITIONAL
-        or bool(_CONTENTS.fullmatch(first.name.strip("_").lower()))
-        or isinstance(first.default, tuple | list | dict | set | frozenset)
-        or any(word in str(first.annotation) for word in ("Iterable", "Mapping", "Sequence"))
-    )
+        parameters = inspect.signature(function).parameters.values()
+    except (TypeError, ValueError):
+        return []
+    return [
+        each
+        for each in parameters
+        if each.default is each.empty and each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
+    ]
 
 
-def required_keywords(factory: Any) -> list[str]:
-    with suppress(ValueError, TypeError):
-        parameters = inspect.signature(factory).parameters.values()
-        return [p.name for p in parameters if p.kind is p.KEYWORD_ONLY and p.default is p.empty]
-    return []
+def declared_class(factory: Any) -> type | None:
+    """The class itself, or the one that a function is annotated to give."""
+    made = factory
+    if callable(factory) and not inspect.isclass(factory):
+        with suppress(Exception):
+            made = inspect.get_annotations(factory, eval_str=True)["return"]
+            made = getattr(made, "__origin__", made)
+    return made if inspect.isclass(made) and made is not Any else None

@@ -34,8 +34,10 @@ def gather(spec: Spec, blocks: Iterable[Refinement], problems: Problems) -> Line
                     lines.hidden.discard(operation)
                 elif line.kind in ("hidden", "optional", "ignores"):
                     named = {_operation(spec, sort, name, None) for name in line.names}
-                    groups = {"hidden": lines.hidden, "optional": lines.optional}
-                    groups.get(line.kind, lines.ignored.setdefault(sort, set())).update(named)
+                    if line.kind == "ignores":
+                        lines.ignored.setdefault(sort, set()).update(named)
+                    else:
+                        (lines.hidden if line.kind == "hidden" else lines.optional).update(named)
                 else:
                     lines.directives.append((sort, line))
         if any(_is_rebound_creator(lines, operation) for operation in fresh):

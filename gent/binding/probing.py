@@ -18,9 +18,13 @@ from gent.runtime.bindings import state_after
 
 
 def probe(
-    target: Target, spelling: Spelling, bindings: Bindings, namespace: dict[str, Any]
+    target: Target,
+    spelling: Spelling,
+    bindings: Bindings,
+    namespace: dict[str, Any],
+    may_call: bool,
 ) -> None:
-    """Learn what a constructor's spelling can show."""
+    """Learn what a constructor's spelling can show. Unless `may_call`, only a creator is run."""
     operation = spelling.operation
     creators = (each for each in bindings.spellings if each.result == operation.result)
     creator = bindings.spellings[next(creators)][0]
@@ -47,11 +51,12 @@ def probe(
             made = run(creator, index)
             try:
                 target.owners[index] = type(made)
-                if spelling is not creator:
+                if spelling is not creator and may_call:
                     target.persistent |= state_after(made, run(spelling, index, made)) is not made
             finally:
                 if cleanup := bindings.cleanups.get(operation.result):
-                    exec(cleanup[1].text, namespace | {cleanup[0]: made})  # noqa: S102
+                    name, code = cleanup
+                    exec(code.text, namespace | {name: made})  # noqa: S102
 
 
 def adapted(spelling: Spelling, target: Target) -> Spelling:
@@ -74,7 +79,8 @@ def fitted(spelling: Spelling, target: Target) -> Spelling:
     elif found is not None and not is_method(found):
         text = text.removesuffix("()")
     elif owner and (attribute := re.fullmatch(r"\w+\.(\w+)", text)):
-        text += "()" * is_method(member(owner, attribute[1]))
+        if is_method(member(owner, attribute[1])):
+            text += "()"
     return replace(spelling, code=Fragment(text))
 
 

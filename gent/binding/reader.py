@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from gent.binding.fragments import Fragment, read_fragment
 from gent.binding.imports import Imports
 from gent.binding.model import Bindings, Spelling
-from gent.binding.targets import Target
+from gent.binding.targets import VARIANT, Target
 from gent.errors import Span, error, nearest
 from gent.spec.model import BOOL, Operation, Sort, Spec, Var
 from gent.spec.sorting import Sorter
@@ -28,11 +28,7 @@ class Reader:
     def fragment(
         self, span: Span, sort: Sort | None, local: Iterable[str] = (), statement: bool = False
     ) -> Fragment:
-        return self.resolved(read_fragment(span, statement), span, sort, local)
-
-    def resolved(
-        self, code: Fragment, span: Span, sort: Sort | None, local: Iterable[str]
-    ) -> Fragment:
+        code = read_fragment(span, statement)
         meanings = {name: f"given.{name}" for name in self.bindings.fixtures} | self.imports.renamed
         if target := self.target(sort) or self.target(None):
             meanings["Impl"] = target.expression
@@ -44,12 +40,11 @@ class Reader:
                 raise error("`Impl` names nothing", span, f"Add `--impl {where}pkg.Class`.")
             if not hasattr(builtins, name):
                 hint = f"Add `import {name};`, or `fixture {name};` for a pytest fixture."
-                hint = nearest(
-                    name, [*meanings, *(e for e in dir(builtins) if e.endswith("Error"))], hint
-                )
+                exceptions = [each for each in dir(builtins) if each.endswith("Error")]
+                hint = nearest(name, [*meanings, *exceptions], hint)
                 raise error(f"`{name}` is not defined in this refinement", span, hint)
         resolved = code.with_names(meanings)
-        self.bindings.names |= resolved.names - set(local) | code.assigned - set(local)
+        self.bindings.names |= (resolved.names | code.assigned) - set(local)
         return resolved
 
     def spelling(self, operation: Operation, line: tree.Spelling) -> Spelling:
@@ -90,7 +85,7 @@ class Reader:
     def _exception(self, name: tree.Name, sort: Sort | None) -> str:
         code = self.fragment(name.span, sort)
         target = self.target(sort)
-        static = code.text.replace("given.Impl", target.expressions[0]) if target else code.text
+        static = code.text.replace(VARIANT, target.expressions[0]) if target else code.text
         if target and not target.implementations and "Impl" in code.names:
             return static
         kind = self.imports.evaluate(Fragment(static), name.span, "this exception")

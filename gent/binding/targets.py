@@ -3,11 +3,10 @@
 import enum
 import inspect
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
 
 from gent.binding.imports import Implementation, Imports, load_implementation
+from gent.binding.inspection import declared_class
 from gent.errors import error, nearest
 from gent.spec.model import Sort, Spec
 
@@ -36,13 +35,7 @@ def find_targets(spec: Spec, impls: Sequence[str], imports: Imports) -> dict[Sor
     chosen: dict[Sort | None, list[Implementation]] = {}
     for written in dict.fromkeys(impls):
         name, _, dotted = (part.strip() for part in written.rpartition("="))
-        sort = spec.sorts.get(name) if name and name != spec.name else spec.main
-        if name and name != spec.name and (sort is None or sort.kind != "data"):
-            known = [each.name for each in spec.sorts_of_kind("data")]
-            hint = nearest(name, known, f"The spec's are: {', '.join(known) or 'none'}.")
-            raise error(
-                f"`{name}` in `--impl {written}` is not a sort with constructors", hint=hint
-            )
+        sort = spec.main if name in ("", spec.name) else _named_sort(spec, name, written)
         # One class serves `Stack` whatever its elements are.
         alike = [
             s for s in spec.sorts_of_kind("data") if sort and s.name.startswith(f"{sort.name}[")
@@ -61,10 +54,21 @@ def find_targets(spec: Spec, impls: Sequence[str], imports: Imports) -> dict[Sor
             chosen[spec.main] = [_beside(spec, spec.main, each) or each for each in main]
     return {
         sort: Target(
-            each, [imports.of_implementation(one) for one in each], list(map(_owner, each))
+            implementations,
+            [imports.of_implementation(each) for each in implementations],
+            [declared_class(each.target) for each in implementations],
         )
-        for sort, each in chosen.items()
+        for sort, implementations in chosen.items()
     }
+
+
+def _named_sort(spec: Spec, name: str, written: str) -> Sort:
+    sort = spec.sorts.get(name)
+    if sort is None or sort.kind != "data":
+        known = [each.name for each in spec.sorts_of_kind("data")]
+        hint = nearest(name, known, f"The spec's are: {', '.join(known) or 'none'}.")
+        raise error(f"`{name}` in `--impl {written}` is not a sort with constructors", hint=hint)
+    return sort
 
 
 def _beside(spec: Spec, sort: Sort, other: Implementation) -> Implementation | None:
@@ -77,12 +81,3 @@ def _beside(spec: Spec, sort: Sort, other: Implementation) -> Implementation | N
     if module is other.target or (spec.is_enumeration(sort) and issubclass(found, enum.Enum)):
         return Implementation(f"{module.__name__}.{name}", found, module.__name__, (name,))
     return None
-
-
-def _owner(implementation: Implementation) -> type | None:
-    target: Any = implementation.target
-    if inspect.isfunction(target):
-        with suppress(Exception):
-            target = inspect.get_annotations(target, eval_str=True)["return"]
-            target = getattr(target, "__origin__", target)
-    return target if inspect.isclass(target) and target is not Any else None

@@ -14,6 +14,7 @@ from gent.syntax import tree
 
 _MOST_VALUES = 1000
 _MOST_CELLS = 1600
+_ORDERED_VALUES = Fragment("range(200)")  # For `also`, since mocks compare only with mocks.
 
 
 class Values:
@@ -49,24 +50,11 @@ class Values:
         ordered = {each.arguments[0] for each in self.spec.operations if _is_order(each)}
         abstract = [each for each in self.spec.operations if each.of_parameter]
         for sort, written in self._written.items():
-            span, parts = self._spans[sort], written["in"] + written["also"]
-            code = parts[0]
-            has_operations = any(sort in each.arguments for each in abstract)
-            if not written["in"] and sort in ordered:
-                parts = [Fragment("range(200)"), *parts]  # Mocks compare only with mocks.
-            elif not written["in"] and has_operations:
-                raise error(f"`{sort.name}` has operations, so give all its values with `in`", span)
-            if len(parts) > 1:
-                code = Fragment(f"[{', '.join(f'*{part.text}' for part in parts)}]")
-                code = Fragment(f"sorted({{{code.text[1:-1]}}})") if sort in ordered else code
-            values = self._listed(code, span)
-            if len(values) > _MOST_VALUES:
-                code, values = Fragment(f"islice({code.text}, {_MOST_VALUES})"), values[:-1]
-            self._check_distinct(values, span)
-            replaces = bool(written["in"]) or sort in ordered
-            self.bindings.pools[sort] = Pool(code, replaces)
-            if replaces:
-                self.given[sort] = values
+            if not written["in"] and sort not in ordered:
+                if any(sort in each.arguments for each in abstract):
+                    message = f"`{sort.name}` has operations, so give all its values with `in`"
+                    raise error(message, self._spans[sort])
+            self._settle_pool(sort, written["in"], written["also"], sort in ordered)
         tables = {}
         for operation in abstract:
             if any(sort in self.given for sort in (*operation.arguments, operation.result)):
@@ -74,6 +62,26 @@ class Values:
                     tables[operation] = table
         sizes = {sort: len(values) for sort, values in self.given.items()}
         self.bindings.given = Given(sizes, tables, frozenset(ordered & self.given.keys()))
+
+    def _settle_pool(
+        self, sort: Sort, main: list[Fragment], extra: list[Fragment], is_ordered: bool
+    ) -> None:
+        if is_ordered and not main:
+            main = [_ORDERED_VALUES]
+        span, parts = self._spans[sort], main + extra
+        code = parts[0]
+        if len(parts) > 1:
+            items = ", ".join(f"*{part.text}" for part in parts)
+            code = Fragment(f"sorted({{{items}}})" if is_ordered else f"[{items}]")
+        values = self._listed(code, span)
+        if len(values) > _MOST_VALUES:
+            code, values = Fragment(f"islice({code.text}, {_MOST_VALUES})"), values[:-1]
+        for one, other in combinations(values, 2):
+            if one == other:
+                raise error(f"the values must be distinct, but {one!r} equals {other!r}", span)
+        self.bindings.pools[sort] = Pool(code, replaces_mocks=bool(main))
+        if main:
+            self.given[sort] = values
 
     def _listed(self, code: Fragment, span: Span) -> list[Any]:
         listing = Fragment(f"list(__import__('itertools').islice({code.text}, {_MOST_VALUES + 1}))")
@@ -83,11 +91,6 @@ class Values:
         if isinstance(self.imports.evaluate(code, span, "these values"), set | frozenset):
             raise error("a set has no fixed order", span, "Write a list.")
         return values
-
-    def _check_distinct(self, values: list[Any], span: Span) -> None:
-        for one, other in combinations(values, 2):
-            if one == other:
-                raise error(f"the values must be distinct, but {one!r} equals {other!r}", span)
 
     def _tabulate(self, operation: Operation, spellings: list[Spelling]) -> Table | None:
         """None for an order that the values' own positions give."""

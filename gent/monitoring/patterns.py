@@ -9,20 +9,9 @@ from typing import Any, NamedTuple
 
 from gent.binding.inspection import is_static, member
 from gent.binding.model import Spelling
+from gent.binding.needs import FUNCTIONS, OPERATORS
 
 Key = int | str  # An argument's position, or its keyword.
-
-_FUNCTIONS = {"len": "__len__", "abs": "__abs__", "hash": "__hash__", "next": "__next__"}
-_COMPARISONS = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge", ast.Eq: "eq"}
-_OPERATORS = {
-    ast.Add: "add",
-    ast.Sub: "sub",
-    ast.Mult: "mul",
-    ast.Div: "truediv",
-    ast.BitOr: "or",
-    ast.BitAnd: "and",
-    ast.BitXor: "xor",
-}
 
 
 class CannotFollow(Exception):
@@ -122,8 +111,8 @@ def _call(node: ast.AST, owner: type, namespace: dict[str, Any]) -> _Call:
             return _Call(receiver, "__neg__")
         case ast.Call(ast.Name("bool"), [receiver], []):
             return _Call(receiver, truth)
-        case ast.Call(ast.Name(name), [receiver], []) if name in _FUNCTIONS:
-            return _Call(receiver, _FUNCTIONS[name])
+        case ast.Call(ast.Name(name), [receiver], []) if name in FUNCTIONS:
+            return _Call(receiver, f"__{name}__")
         case ast.Call(callee, arguments, keywords) if _names_class(callee, owner, namespace):
             return _Call(None, "__init__", arguments, keywords)
         case ast.Call(ast.Attribute(receiver, name), arguments, keywords):
@@ -138,12 +127,12 @@ def _call(node: ast.AST, owner: type, namespace: dict[str, Any]) -> _Call:
             return _Call(receiver, "__delitem__", [key])
         case ast.Compare(item, [ast.In() | ast.NotIn() as test], [receiver]):
             return _Call(receiver, "__contains__", [item], negated=isinstance(test, ast.NotIn))
-        case ast.Compare(receiver, [test], [other]) if type(test) in _COMPARISONS:
-            return _Call(receiver, f"__{_COMPARISONS[type(test)]}__", [other])
-        case ast.BinOp(receiver, operator, other) if type(operator) in _OPERATORS:
-            return _Call(receiver, f"__{_OPERATORS[type(operator)]}__", [other])
-        case ast.AugAssign(receiver, operator, other) if type(operator) in _OPERATORS:
-            return _Call(receiver, f"__i{_OPERATORS[type(operator)]}__", [other])
+        case ast.Compare(receiver, [test], [other]) if type(test) in OPERATORS:
+            return _Call(receiver, f"__{OPERATORS[type(test)]}__", [other])
+        case ast.BinOp(receiver, operator, other) if type(operator) in OPERATORS:
+            return _Call(receiver, f"__{OPERATORS[type(operator)]}__", [other])
+        case ast.AugAssign(receiver, operator, other) if type(operator) in OPERATORS:
+            return _Call(receiver, f"__i{OPERATORS[type(operator)]}__", [other])
     raise CannotFollow("it is not a single call on the object")
 
 

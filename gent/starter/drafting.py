@@ -2,6 +2,7 @@
 
 import builtins
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice, product
 from typing import NamedTuple
@@ -23,6 +24,11 @@ _POOLS = {
     "float": ("Number", "[0.0, 0.5, 1.0, -2.5]"),
 }
 _MOST_LAWS = 30
+
+
+class _Variable(NamedTuple):
+    name: str
+    sort: str
 
 
 class _Operation(NamedTuple):
@@ -47,12 +53,12 @@ class Draft:
 
     @property
     def text(self) -> str:
-        parameters = f"[{', '.join(self.parameters.values())}]" * bool(self.parameters)
+        parameters = f"[{', '.join(self.parameters.values())}]" if self.parameters else ""
         left_out = f"// Left out, for want of a sort for the result: {', '.join(self.left_out)}."
         lines = [
             f"// A draft from the signatures of {self.impl}. It tests nothing until it has axioms.",
             "// Fill in each TODO, and let `gent check` show what is still open.",
-            *[left_out] * bool(self.left_out),
+            *([left_out] if self.left_out else []),
             f"specification {self.sort}{parameters}",
             f"  sorts {self.sort}",
             *_section("constructors", map(self._signature, [self.make, *self.modifiers])),
@@ -95,26 +101,28 @@ class Draft:
         self.names.add(name)
         return _Operation(name, member, arguments, result)
 
+    def _on(self, operation: _Operation, subject: str, arguments: list[str]) -> list[str]:
+        """The arguments, with the object first unless the operation makes it."""
+        return arguments if operation is self.make else [subject, *arguments]
+
     def _signature(self, operation: _Operation) -> str:
-        sorts = [self.sort] * (operation is not self.make) + operation.arguments
+        sorts = self._on(operation, self.sort, operation.arguments)
         arrow = "-->?" if operation.member.raises else "-->"
         is_predicate = operation.result == "bool" and not operation.member.raises
         signature = " ".join(sorts if is_predicate else [*sorts, arrow, operation.result])
         about = "".join(filter(str.isprintable, operation.member.about))
-        return f"{operation.name}: {signature};" + f"  // {about}" * bool(about)
+        return _commented(f"{operation.name}: {signature};", about)
 
-    def _variables(self, *operations: _Operation) -> list[list[tuple[str, str]]]:
-        """A variable and its sort for each argument of each operation, none of them used twice."""
-        used: list[str] = [self.sort]
-        found: list[list[tuple[str, str]]] = []
-        for operation in operations:
-            found.append([])
-            for sort in operation.arguments:
-                found[-1].append(
-                    (self._initial(sort) + f"{used.count(sort) + 1}" * (sort in used), sort)
-                )
-                used.append(sort)
-        return found
+    def _variables(self, *operations: _Operation) -> list[list[_Variable]]:
+        """A variable for each argument of each operation, none of them used twice."""
+        used = Counter([self.sort])
+
+        def fresh(sort: str) -> _Variable:
+            used[sort] += 1
+            number = used[sort] if used[sort] > 1 else ""
+            return _Variable(f"{self._initial(sort)}{number}", sort)
+
+        return [list(map(fresh, each.arguments)) for each in operations]
 
     def _initial(self, sort: str) -> str:
         names = Names({*self.names, self.sort})
@@ -124,30 +132,31 @@ class Draft:
         }
         return initials[sort]
 
-    def _call(self, operation: _Operation, subject: str, variables: list[tuple[str, str]]) -> str:
-        arguments = [subject] * (operation is not self.make) + [name for name, _ in variables]
+    def _call(self, operation: _Operation, subject: str, variables: list[_Variable]) -> str:
+        arguments = self._on(operation, subject, [each.name for each in variables])
         return f"{operation.name}({', '.join(arguments)})"
 
-    def _declarations(self, variables: list[tuple[str, str]]) -> str:
+    def _declarations(self, variables: list[_Variable]) -> str:
         by_sort: dict[str, list[str]] = {self.sort: [self._initial(self.sort)]}
         for name, sort in dict.fromkeys(variables):
             by_sort.setdefault(sort, []).append(name)
         return " ".join(f"{', '.join(names)}: {sort};" for sort, names in by_sort.items())
 
     def _domains(self) -> Iterator[str]:
-        partial = {
-            at: self._variables(o)[0] for at, o in enumerate(self.operations) if o.member.raises
-        }
+        raising = [each for each in self.operations if each.member.raises]
+        partial = [(each, self._variables(each)[0]) for each in raising]
         if partial:
-            yield self._declarations([each for variables in partial.values() for each in variables])
+            yield self._declarations([each for _, variables in partial for each in variables])
             yield "// TODO: say when each of these calls is accepted."
-        for at, variables in partial.items():
-            call = self._call(self.operations[at], self._initial(self.sort), variables)
-            yield f"// {call} if ...;"
+        for operation, variables in partial:
+            yield f"// {self._call(operation, self._initial(self.sort), variables)} if ...;"
 
     def _axioms(self) -> Iterator[str]:
         pairs = product(self.observers, [self.make, *self.modifiers])
-        laws = [(o, c, self._variables(c, o)) for o, c in islice(pairs, _MOST_LAWS)]
+        laws = [
+            (observer, constructor, self._variables(constructor, observer))
+            for observer, constructor in islice(pairs, _MOST_LAWS)
+        ]
         yield self._declarations([each for *_, (inner, outer) in laws for each in (*inner, *outer)])
         if not laws:
             yield "// TODO: declare an observer, and say what it gives after each constructor."
@@ -166,7 +175,7 @@ class Draft:
             wishes = [snake_case(name) for name, _ in member.parameters]
             arguments = [names.fresh(wish) for wish in wishes]
             subject = names.fresh(self.sort[0].lower(), "x")
-            parameters = ", ".join([subject] * (operation is not self.make) + arguments)
+            parameters = ", ".join(self._on(operation, subject, arguments))
             code = member.code.format(subject, *arguments)
             # An exception of the user's own would need an import. Without `raises`, any will do.
             is_built_in = member.raises and all(hasattr(builtins, each) for each in member.raises)
@@ -174,7 +183,7 @@ class Draft:
             verb = "does" if member.changes else "is"
             line = f"{operation.name}({parameters}) {verb} {code}{raises};"
             gives = member.changes and member.result not in ("", "None", "Self")
-            yield line + "  // TODO: check its result with `returns TERM`." * gives
+            yield _commented(line, "TODO: check its result with `returns TERM`." if gives else "")
         for kind, sort in self.parameters.items():
             if kind in _POOLS:
                 yield f"{sort} in {_POOLS[kind][1]};"
@@ -182,6 +191,10 @@ class Draft:
                 yield f"// TODO: {sort} is for arguments with no annotation. Put `int` for numbers."
             elif len(kind) > 2:
                 yield f"// TODO: give real values for {sort}, in place of mocks: `{sort} in [...];`"
+
+
+def _commented(line: str, comment: str) -> str:
+    return f"{line}  // {comment}" if comment else line
 
 
 def _section(title: str, lines: Iterator[str]) -> list[str]:

@@ -2,15 +2,14 @@
 
 import inspect
 import re
-import shlex
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from gent.binding.binder import bind
 from gent.binding.convention import parameters_of
+from gent.binding.hints import Unmatched, line_for
 from gent.binding.inspection import is_method, member, method_accepts
-from gent.errors import GentError, Problem, Source
+from gent.errors import GentError, Source
 from gent.names import Names
 from gent.spec.checker import load
 from gent.spec.finder import library
@@ -61,12 +60,13 @@ class Extension:
 def extend(parent: str, shape: Shape, impl: str, name: str, path: Path) -> Extension:
     """Raises the binder's error if the class cannot be bound to this spec."""
     base = load(library()[parent])
-    extension = Extension(name, parent, base, impl, list(_creators(base, shape)))
+    extension = Extension(name, parent, base, impl, _creators(base, shape))
     try:
         _bind(extension, path)
-    except GentError as unmatched:
-        for problem in unmatched.problems:
-            _mend(extension, shape, problem)
+    except GentError as failure:
+        for problem in failure.problems:
+            if isinstance(problem, Unmatched) and problem.key in base.by_key:
+                _mend(extension, shape, problem)
         _bind(extension, path)
     return extension
 
@@ -91,8 +91,9 @@ def _creators(base: Spec, shape: Shape) -> list[str]:
         value if each.kind is each.POSITIONAL_ONLY else f"{each.name}={value}"
         for each, value in zip(needs, values, strict=False)
     )
-    line = f"make({', '.join(given)}) is Impl({', '.join(arguments)}){' unchecked' * bool(given)};"
-    return [line + "  // TODO: check these arguments." * (len(needs) > len(given))]
+    line = f"make({', '.join(given)}) is Impl({', '.join(arguments)})"
+    line += " unchecked;" if given else ";"
+    return [f"{line}  // TODO: check these arguments." if len(needs) > len(given) else line]
 
 
 def _plausible(parameter: inspect.Parameter) -> str:
@@ -110,33 +111,23 @@ def _plausible(parameter: inspect.Parameter) -> str:
     return "None"
 
 
-def _mend(extension: Extension, shape: Shape, problem: Problem) -> None:
+def _mend(extension: Extension, shape: Shape, problem: Unmatched) -> None:
     """Add the line that answers one of the binder's complaints, if there is one."""
-    suggested = re.search(r"--bind (.*)", problem.hint)
-    if not suggested:
-        return
-    line = shlex.split(suggested[1])[0]
-    if (operation := extension.base.by_key.get(line.partition("(")[0])) is None:
-        return
-    with suppress(StopIteration):
-        extension.lines.append(_by_other_name(operation, shape))
-        return
-    if not operation.constructor:
-        extension.lines.append(f"hidden {operation.name};  // TODO: to test it, write `{line};`")
+    operation = extension.base.by_key[problem.key]
+    if line := _by_other_name(operation, shape):
+        extension.lines.append(line)
+    elif not operation.constructor:
+        todo = f"TODO: to test it, write `{problem.line};`"
+        extension.lines.append(f"hidden {operation.name};  // {todo}")
         extension.hidden += 1
 
 
-def _by_other_name(operation: Operation, shape: Shape) -> str:
-    names = [each.name for each in parameters_of(operation)]
-    method = next(
-        each
-        for each in _OTHER_NAMES.get(operation.name, "").split()
-        if is_method(member(shape.owner, each))
-        and method_accepts(shape.owner, each, len(names) - 1)
-    )
-    call = f"{names[0]}.{method}({', '.join(names[1:])})"
-    verb = "is" if operation.changed is None else "does"
-    result = (
-        f" returns {_READ_BY[operation.name]}({names[0]})" if operation.name in _READ_BY else ""
-    )
-    return f"{operation.name}({', '.join(names)}) {verb} {call}{result};"
+def _by_other_name(operation: Operation, shape: Shape) -> str | None:
+    owner, names = shape.owner, [each.name for each in parameters_of(operation)]
+    for method in _OTHER_NAMES.get(operation.name, "").split():
+        if is_method(member(owner, method)) and method_accepts(owner, method, len(names) - 1):
+            line = line_for(operation, names, f"{names[0]}.{method}({', '.join(names[1:])})")
+            if observer := _READ_BY.get(operation.name):
+                line += f" returns {observer}({names[0]})"
+            return f"{line};"
+    return None

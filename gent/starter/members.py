@@ -3,14 +3,20 @@
 import ast
 import inspect
 import re
-import textwrap
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from gent.binding.inspection import instance_attributes, is_static, member, only_changes
-from gent.starter.shapes import Shape, required_parameters
+from gent.binding.inspection import (
+    definition,
+    instance_attributes,
+    is_static,
+    member,
+    only_changes,
+    required_parameters,
+)
+from gent.starter.shapes import Shape
 
 _SPECIAL = {
     "__len__": ("size", "len({0})", "int"),
@@ -60,7 +66,9 @@ def members(shape: Shape) -> Iterator[Member]:
 
 def _method(owner: type, name: str, function: Any) -> Member:
     needs, result = required_parameters(function)[1:], _result(function)
-    code = "await " * inspect.iscoroutinefunction(function) + f"{{0}}.{name}({_arguments(needs)})"
+    code = f"{{0}}.{name}({_arguments(needs)})"
+    if inspect.iscoroutinefunction(function):
+        code = f"await {code}"
     changes = only_changes(function) or _changes_self(owner, function, set())
     about = (inspect.getdoc(function) or "").partition("\n")[0]
     result = "Self" if result == owner.__name__ else result
@@ -69,7 +77,7 @@ def _method(owner: type, name: str, function: Any) -> Member:
 
 def _arguments(parameters: list[inspect.Parameter]) -> str:
     return ", ".join(
-        f"{each.name}=" * (each.kind is each.KEYWORD_ONLY) + f"{{{at}}}"
+        f"{each.name}={{{at}}}" if each.kind is each.KEYWORD_ONLY else f"{{{at}}}"
         for at, each in enumerate(parameters, start=1)
     )
 
@@ -149,6 +157,5 @@ def _raised(function: Any) -> tuple[str, ...]:
 
 
 def _nodes(function: Any) -> list[ast.AST]:
-    with suppress(OSError, TypeError, SyntaxError):
-        return list(ast.walk(ast.parse(textwrap.dedent(inspect.getsource(function)))))
-    return []
+    tree = definition(function)
+    return list(ast.walk(tree)) if tree else []

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from gent.binding.inspection import has_attribute
+from gent.binding.inspection import has_attribute, required_parameters
 from gent.names import snake_case
 
 
@@ -40,18 +40,6 @@ class Shape:
             self.factory()
             return False
         return True
-
-
-def required_parameters(function: Any) -> list[inspect.Parameter]:
-    try:
-        parameters = inspect.signature(function).parameters.values()
-    except (TypeError, ValueError):
-        return []
-    return [
-        each
-        for each in parameters
-        if each.default is each.empty and each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
-    ]
 
 
 def likely_specs(shape: Shape) -> list[str]:

@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from gent.binding.imports import load_implementation
+from gent.binding.inspection import declared_class, required_parameters
 from gent.errors import GentError, error
 from gent.names import identifier
 from gent.spec.finder import Finder, library
 from gent.starter.drafting import Draft
 from gent.starter.extending import extend
-from gent.starter.shapes import Shape, likely_specs, required_parameters
+from gent.starter.shapes import Shape, likely_specs
 
 
 def first_spec(impl: str, path: Path, parent: str | None) -> tuple[str, str | None]:
@@ -30,8 +31,8 @@ def first_spec(impl: str, path: Path, parent: str | None) -> tuple[str, str | No
 
 
 def _class_made_by(factory: Any, impl: str) -> type:
-    if inspect.isclass(factory):
-        return factory
+    if declared := declared_class(factory):
+        return declared
     if inspect.ismodule(factory):
         classes = [
             name
@@ -40,10 +41,6 @@ def _class_made_by(factory: Any, impl: str) -> type:
         ]
         hint = f"Name one of its classes: {', '.join(classes)}." if classes else ""
         raise error(f"`{impl}` is a module, and `gent init` takes a class", hint=hint)
-    with suppress(Exception):
-        made = inspect.get_annotations(factory, eval_str=True)["return"]
-        if inspect.isclass(made := getattr(made, "__origin__", made)) and made is not Any:
-            return made
     with suppress(Exception):
         if not required_parameters(factory):
             return type(factory())

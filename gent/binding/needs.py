@@ -1,0 +1,113 @@
+"""What a piece of Python asks of a class."""
+
+import ast
+import inspect
+import re
+from collections.abc import Collection
+from typing import Any
+
+from gent.binding.inspection import accepts, has_attribute, is_method, member, method_accepts
+
+# The special methods behind functions and operators, without their underscores.
+FUNCTIONS = ("len", "abs", "iter", "hash", "next")
+OPERATORS: dict[type, str] = {
+    ast.Add: "add",
+    ast.Sub: "sub",
+    ast.Mult: "mul",
+    ast.Div: "truediv",
+    ast.BitOr: "or",
+    ast.BitAnd: "and",
+    ast.BitXor: "xor",
+    ast.Lt: "lt",
+    ast.LtE: "le",
+    ast.Gt: "gt",
+    ast.GtE: "ge",
+    ast.Eq: "eq",
+}
+_ITEMS: dict[type, str] = {ast.Load: "getitem", ast.Store: "setitem", ast.Del: "delitem"}
+_CONTENTS = re.compile(
+    r"iterable|it|items|data|values|elements|init(ial|list)?|source|pairs|mapping|dict|other"
+    r"|seq(uence)?|entries|contents"
+)
+
+
+def lacks(owner: type, factory: Any, tree: ast.AST, objects: Collection[str]) -> str | None:
+    """What the code asks of `Impl`, or of the `objects` of the class, that the class has not."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Call(ast.Name("Impl"), arguments):
+                fits = accepts(factory, len(arguments), _keywords(node))
+                if not (fits and _takes(factory, arguments)):
+                    return f"a constructor for `{ast.unparse(node)}`"
+            case ast.Call(ast.Attribute(ast.Name(receiver), name)) if receiver in objects:
+                if gap := _lacks_method(owner, name, node, node is getattr(tree, "value", None)):
+                    return gap
+            case ast.Attribute(ast.Name(receiver), name):
+                if (receiver in objects and not has_attribute(owner, name)) or (
+                    receiver == "Impl" and not hasattr(factory, name)
+                ):
+                    return f"an attribute `{name}`"
+        ways = [f"__{each}__" for each in _special_methods(node, objects)]
+        if ways and all(member(owner, each) is None for each in ways):
+            return f"a method `{ways[0]}`"
+    return None
+
+
+def _lacks_method(owner: type, name: str, call: ast.Call, is_whole_line: bool) -> str | None:
+    found = member(owner, name)
+    may_be_property = is_whole_line and not call.args and not call.keywords
+    if not is_method(found) and not (may_be_property and found):
+        return f"a method `{name}`"
+    if not method_accepts(owner, name, len(call.args), _keywords(call)):
+        return f"a method `{name}` that can be called as `{ast.unparse(call)}`"
+    return None
+
+
+def _special_methods(node: ast.AST, objects: Collection[str]) -> list[str]:
+    """Those of which the class needs any one for this node, the usual one first."""
+    match node:
+        case ast.Call(ast.Name(function), [ast.Name(name)]) if name in objects:
+            if function in ("list", "tuple", "sorted", "reversed"):
+                return ["reversed" if function == "reversed" else "iter", "getitem"]
+            return [function] if function in FUNCTIONS else []
+        case ast.comprehension(_, ast.Name(name)) | ast.Starred(ast.Name(name)) if name in objects:
+            return ["iter", "getitem"]
+        case ast.Subscript(ast.Name(name), _, context) if name in objects:
+            return [_ITEMS[type(context)]]
+        case ast.Compare(ast.Name(name), [ast.NotEq()]) if name in objects:
+            return ["eq"]
+        case ast.Compare(_, [ast.In() | ast.NotIn()], [ast.Name(name)]) if name in objects:
+            return ["contains", "iter", "getitem"]
+        case ast.Compare(ast.Name(name), [comparison]) if name in objects:
+            return _operator(comparison)
+        case ast.BinOp(ast.Name(name), operator) if name in objects:
+            return _operator(operator)
+        case ast.BinOp(_, operator, ast.Name(name)) if name in objects:
+            return _operator(operator, prefix="r")
+        case ast.AugAssign(ast.Name(name), operator) if name in objects:
+            return _operator(operator, prefix="i")
+    return []
+
+
+def _operator(operator: ast.AST, prefix: str = "") -> list[str]:
+    return [prefix + OPERATORS[type(operator)]] if type(operator) in OPERATORS else []
+
+
+def _keywords(call: ast.Call) -> tuple[str, ...]:
+    return tuple(each.arg for each in call.keywords if each.arg)
+
+
+def _takes(factory: Any, arguments: list[ast.expr]) -> bool:
+    """Where the argument is a collection, whether the first parameter looks meant for one."""
+    if not arguments or isinstance(arguments[0], ast.Name | ast.Constant):
+        return True
+    try:
+        first = next(iter(inspect.signature(factory).parameters.values()))
+    except ValueError:
+        return not hasattr(factory, "default_factory")
+    return (
+        first.kind is first.VAR_POSITIONAL
+        or bool(_CONTENTS.fullmatch(first.name.strip("_").lower()))
+        or isinstance(first.default, tuple | list | dict | set | frozenset)
+        or any(word in str(first.annotation) for word in ("Iterable", "Mapping", "Sequence"))
+    )
