@@ -208,6 +208,20 @@ def test_elements_outside_the_parameter_spec_are_not_the_fault_of_the_class():
         gent.monitor("mutable_set", set)().add([])
 
 
+def test_a_call_with_no_arguments_may_meet_elements_that_cannot_be_compared():
+    heap = holding(Heap, (1, {}), (2, {"a": 1}), (2, {"b": 2}), spec="priority_queue")
+    with pytest.raises(TypeError, match="not supported between"):
+        heap.pop()
+
+
+@pytest.mark.parametrize(("held", "sought"), [(frozenset("a"), {"a"}), (bytearray(b"a"), b"a")])
+def test_an_element_with_no_hash_may_equal_one_that_has(held, sought):
+    items = gent.monitor("mutable_sequence", list)()
+    items.append(held)
+    assert items.index(sought) == 0
+    assert why_lost(items) is None
+
+
 def test_an_open_choice_is_held_to_the_axioms():
     class Inventive(set):
         def pop(self):

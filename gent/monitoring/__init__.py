@@ -1,6 +1,6 @@
 """Checking the calls of a running program against a spec."""
 
-from gent.monitoring.subclass import monitor, unfollowed, why_lost
+from gent.monitoring.assembly import monitor, unfollowed, why_lost
 from gent.monitoring.violations import CallerViolation, ClassViolation, Unfollowed, Violation
 
 __all__ = [

@@ -21,12 +21,18 @@ class Ranks:
 
     def rank(self, value: Any) -> int:
         try:
-            rank = self._hashable.setdefault(value, self._next)
+            rank, is_hashable = self._hashable.get(value), True
         except TypeError:
-            equal = (at for at, each in self._unhashable.items() if each == value)
-            if (rank := next(equal, self._next)) == self._next:
+            rank, is_hashable = None, False
+        if rank is None:  # A set equals a frozenset, though only one of them has a hash.
+            others = self._unhashable if is_hashable else self.values
+            rank = next((at for at, each in others.items() if each == value), None)
+        if rank is None:
+            rank = self._next
+            if is_hashable:
+                self._hashable[value] = rank
+            else:
                 value = self._unhashable[rank] = _snapshot(value)
-        if rank == self._next:
             self.values[rank] = value
             self._next = next(self._free)
         return rank

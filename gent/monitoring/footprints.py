@@ -26,25 +26,31 @@ class Footprint(NamedTuple):
     complete: bool  # Whether every change to the object changes the marks.
 
 
+class _Layout(NamedTuple):
+    container: Any  # The built-in container that the class extends, if any.
+    has_attributes: bool
+    is_plain: bool  # Whether those two are all that its objects hold.
+
+
 def footprint(root: Any, is_token: Callable[[Any], bool]) -> Footprint:
     """`is_token` picks the elements of which only the identity matters."""
     marks: list[Any] = []
     pending, seen, size, complete = [root], {id(root)}, 0, True
     for value in islice(pending, _MOST_OBJECTS):
-        container, has_attributes, is_plain = _layout(type(value))  # type: ignore[arg-type]
+        layout = _layout(type(value))  # type: ignore[arg-type]
         items: list[Any] = []
-        if container:
+        if container := layout.container:
             length = container.__len__(value)
             marks.append(length)
             items += islice(container.__iter__(value), _MOST_ITEMS)
             if issubclass(container, dict):
                 items += islice(dict.values(value), _MOST_ITEMS)
             complete = complete and length <= _MOST_ITEMS
-        if has_attributes:
-            state: Any = object.__getstate__(value)
-            for attributes in state if type(state) is tuple else [state]:
-                items += attributes.values() if attributes else ()
-        complete = complete and is_plain
+        if layout.has_attributes:
+            state: Any = object.__getstate__(value)  # With slots, it is a pair of dictionaries.
+            for attributes in filter(None, state if type(state) is tuple else [state]):
+                items += attributes.values()
+        complete = complete and layout.is_plain
         size += len(items)
         if not ATOMS.issuperset(map(type, items)):
             for at, item in enumerate(items):
@@ -58,10 +64,9 @@ def footprint(root: Any, is_token: Callable[[Any], bool]) -> Footprint:
 
 
 @lru_cache(maxsize=256)
-def _layout(kind: type) -> tuple[Any, bool, bool]:
-    """The built-in container that it is, whether it has attributes, and whether that is all."""
+def _layout(kind: type) -> _Layout:
     if issubclass(kind, _STATELESS + _LOCKS) or kind is object:
-        return None, False, True
+        return _Layout(None, has_attributes=False, is_plain=True)
     container = next((each for each in _CONTAINERS if issubclass(kind, each)), None)
     in_python = [
         c for c in kind.__mro__ if c.__flags__ & (_HEAP_TYPE | _IMMUTABLE_TYPE) == _HEAP_TYPE
@@ -69,4 +74,4 @@ def _layout(kind: type) -> tuple[Any, bool, bool]:
     native = [c for c in kind.__mro__[:-1] if c not in in_python]
     known = (*_CONTAINERS, *ATOMS)
     is_plain = all(c in known or c.__name__ in ("defaultdict", "Generic") for c in native)
-    return container, bool(in_python), is_plain
+    return _Layout(container, bool(in_python), is_plain)

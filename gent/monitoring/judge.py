@@ -9,7 +9,7 @@ from gent.monitoring.oracle import Oracle
 from gent.monitoring.patterns import Pattern
 from gent.oracle.evaluator import Missing, Value
 from gent.oracle.python import operation_name
-from gent.spec.model import BOOL, App, Operation, Sort, Term, calls
+from gent.spec.model import BOOL, App, Axiom, Operation, Sort, calls
 from gent.spec.show import show_axiom, show_domain
 
 
@@ -33,6 +33,10 @@ class Reading(NamedTuple):
 class Fault(Exception):
     """What the class did wrong, and the part of the spec that says so."""
 
+    def __init__(self, happened: str, quoted: str = "") -> None:
+        super().__init__(happened)
+        self.happened, self.quoted = happened, quoted
+
 
 class Judge:
     def __init__(self, oracle: Oracle, namespace: dict[str, Any]) -> None:
@@ -50,7 +54,7 @@ class Judge:
             if spelling.refuses is None:
                 return False
             sign = self._evaluate(spelling.refuses.text)
-            return result is sign or (sign is not None and _equal(result, sign))
+            return result is None if sign is None else _equal(result, sign)
         scope = dict(zip(spelling.parameters, reading.values, strict=True))
         caused = [
             kinds
@@ -81,12 +85,12 @@ class Judge:
     def check_returned(self, reading: Reading, result: Any) -> None:
         terms = reading.spelling.returns
         if len(terms) > 1 and not (isinstance(result, tuple) and len(result) == len(terms)):
-            raise Fault(f"gave {reprlib.repr(result)}, expected a tuple of {len(terms)}", "")
+            raise Fault(f"gave {reprlib.repr(result)}, expected a tuple of {len(terms)}")
         scope = dict(zip(reading.spelling.parameters, reading.values, strict=True))
         for term, actual in zip(terms, result if len(terms) > 1 else [result], strict=False):
             expected = self.evaluator.value(term, scope)
             if not isinstance(expected, Missing):
-                self._compare(actual, term.sort, expected, _operations(term))
+                self._compare(actual, term.sort, expected, [each.operation for each in calls(term)])
             elif expected is Missing.OPEN and isinstance(term, App):
                 values = tuple(self.evaluator.value(each, scope) for each in term.operands)
                 if not any(isinstance(each, Missing) for each in values):
@@ -94,12 +98,12 @@ class Judge:
 
     def _compare(self, actual: Any, sort: Sort, expected: Value, used: list[Operation]) -> None:
         wanted = self.oracle.real(sort, expected)
-        if bool(actual) == wanted if sort == BOOL else actual is wanted or _equal(actual, wanted):
+        if _equal(bool(actual) if sort == BOOL else actual, wanted):
             return
         self.oracle.abstract(sort, actual)  # It may be what breaks the parameter's axioms.
         rules = (rule for each in used for rule in self.evaluator.rules.of(each))
         axioms = dict.fromkeys(rule.axiom for rule in rules if rule.axiom)
-        quoted = "\n".join(f"{show_axiom(each)}  ({each.span.place})" for each in axioms)
+        quoted = "\n".join(map(_quoted, axioms))
         raise Fault(f"gave {reprlib.repr(actual)}, expected {reprlib.repr(wanted)}", quoted)
 
     def _accept(self, operation: Operation, values: tuple[Value, ...], actual: Any) -> None:
@@ -111,7 +115,7 @@ class Judge:
         model.tentative.clear()
         if axiom := self.oracle.broken_axiom(operation, values):
             message = f"gave {reprlib.repr(actual)}, which the spec does not allow"
-            raise Fault(message, f"{show_axiom(axiom)}  ({axiom.span.place})")
+            raise Fault(message, _quoted(axiom))
 
     def _evaluate(self, text: str) -> Any:
         if text not in self._evaluated:
@@ -119,12 +123,12 @@ class Judge:
         return self._evaluated[text]
 
 
-def _operations(term: Term) -> list[Operation]:
-    return [each.operation for each in calls(term)]
+def _quoted(axiom: Axiom) -> str:
+    return f"{show_axiom(axiom)}  ({axiom.span.place})"
 
 
 def _equal(one: Any, other: Any) -> bool:
     try:
-        return bool(one == other)
+        return one is other or bool(one == other)
     except Exception:
         return True  # An array, say. Nothing shows that it is wrong.

@@ -33,6 +33,9 @@ Facts = dict[tuple[str, tuple[Value, ...]], Value]  # What the class chose, wher
 _LONGEST_HISTORY = 256
 _LONGEST_IF_ONLY_CONSTRUCTORS = 24  # No operation needs the history then, so little is lost.
 _LONGEST_IF_UNMEASURED = 20_000
+_LONGEST_REARRANGED = 1024  # Rearranging takes quadratic time.
+_CALLS_FOR_AN_ITEM = 4  # How much longer than the real object a history may be.
+_CLUTTER, _CLUTTER_FOR_A_TERM = 2000, 20  # How much may gather between two collections.
 _MOST_INSTANCES = 200
 _MOST_PARAMETER_INSTANCES = 40_000
 
@@ -54,7 +57,7 @@ class Oracle:
         }
         # A class that needs the refinement's own values is held to the spec only for their like.
         self._kinds = {
-            sort: set(map(type, islice(eval(pool.code.text, namespace | {"islice": islice}), 1000)))
+            sort: set(map(type, eval(pool.code.text, namespace | {"islice": islice})))
             for sort, pool in bindings.pools.items()
             if pool.replaces_mocks and not self.is_ordered
         }
@@ -114,12 +117,14 @@ class Oracle:
 
     def shortened(self, state: State, concrete_size: int | None) -> tuple[State, int]:
         """A state that stands for this one, and its size. `concrete_size` is the real object's."""
-        most = _LONGEST_IF_UNMEASURED if concrete_size is None else 4 * concrete_size
+        most = (
+            _LONGEST_IF_UNMEASURED if concrete_size is None else _CALLS_FOR_AN_ITEM * concrete_size
+        )
         most = max(most, self._longest)
         self.believe({})
         if (size := self.evaluator.size(state)) <= most:
             return state, size
-        if size <= 4 * _LONGEST_HISTORY:  # Rearranging takes quadratic time.
+        if size <= _LONGEST_REARRANGED:
             state = self.evaluator.likeness.normal(state)
             if (size := self.evaluator.size(state)) <= most // 2:
                 return state, size
@@ -144,7 +149,7 @@ class Oracle:
         model.forget()
         likeness.forget()
         self.believe({})
-        self._collect_at = self._clutter + 2000 + 20 * len(live)
+        self._collect_at = self._clutter + _CLUTTER + _CLUTTER_FOR_A_TERM * len(live)
 
     def _ask(self, name: str, arguments: tuple[Value, ...]) -> Value:
         operation = self.evaluator.operations[name]
@@ -157,7 +162,8 @@ class Oracle:
                 is_lasting = all(map(is_constant, reals))
                 found = self.abstract(operation.result, self._parameters.apply(operation, reals))
         # The model counts whatever it asks for as a doubt, and memoises nothing that rests on one.
-        self.model.doubts -= found is not None and is_lasting
+        if found is not None and is_lasting:
+            self.model.doubts -= 1
         return found
 
     def _instances(
@@ -181,6 +187,7 @@ def _match_all(patterns: Sequence[Term], values: Sequence[Value], known: dict[Va
         if isinstance(pattern, Var):
             known.setdefault(pattern, value)
         elif isinstance(pattern, App) and pattern.operation.constructor:
+            # By name, since a summary is a state that no operation of the spec makes.
             is_alike = isinstance(value, State) and value[0] == operation_name(pattern.operation)
             if not (is_alike and _match_all(pattern.operands, value[1:], known)):
                 return False

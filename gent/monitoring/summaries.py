@@ -11,6 +11,7 @@ from typing import Any
 from gent.runtime.terms import ABSENT, Model, Signature, Term, attempt
 
 _MOST_ENTRIES = 2000
+_OTHERWISE = "otherwise"  # In a key, any element that has no entry of its own.
 
 Table = dict[tuple[Any, ...], Any]  # By the observer's name and its other arguments.
 
@@ -28,7 +29,7 @@ class Summaries:
         for state in arguments:
             if type(state) is Term and (table := self._tables.get(state[0])) is not None:
                 rest = [each for each in arguments if each is not state]
-                return table.get((name, *rest), table.get((name, "otherwise")))
+                return table.get((name, *rest), table.get((name, _OTHERWISE)))
         return None
 
     def summarise(self, state: Term, unused: Callable[[], int]) -> Term:
@@ -46,7 +47,7 @@ class Summaries:
                 sorts = [each for each in observer.arguments if each != sort]
                 for key, value in self._entries(observer, state, sorts, pools, unused).items():
                     table[observer.name, *key] = value
-                    if key != ("otherwise",):
+                    if key != (_OTHERWISE,):
                         held |= dict.fromkeys(zip(sorts, key, strict=True))
                     if observer.result in self._elements and value is not None:
                         held[observer.result, value] = None
@@ -85,5 +86,5 @@ class Summaries:
             names_element = observer.result in self._elements and usual in (stranger, ABSENT)
             if usual is not None and not names_element and len(keys) < _MOST_ENTRIES:
                 unusual = {key: value for key, value in entries.items() if value != usual}
-                return unusual | {("otherwise",): usual}
+                return unusual | {(_OTHERWISE,): usual}
         return {key: value for key, value in entries.items() if value is not None}

@@ -13,12 +13,14 @@ from gent.monitoring.judge import Fault, Judge, Reading
 from gent.monitoring.oracle import Facts
 from gent.monitoring.patterns import Key, Pattern
 from gent.monitoring.violations import CallerViolation, ClassViolation
-from gent.oracle.evaluator import Missing, State
+from gent.oracle.evaluator import Missing, State, Value
 from gent.oracle.python import operation_name
 from gent.runtime.bindings import state_after
-from gent.spec.model import Sort
+from gent.spec.model import Sort, Spec
 
 _MOST_FACTS = 100
+_FEWEST_CHANGES = 24  # Between two looks at the length of a history.
+_UNFIT_ELEMENTS = ("unhashable", "not supported between")  # In the words of a TypeError.
 
 
 @dataclass(eq=False)
@@ -72,10 +74,11 @@ class Tracker:
         try:
             with self._lock:
                 readings = self._before(method, receiver, track, given)
-                self._calls_under_way += bool(readings)
-            is_mine = track is not None and not track.is_busy
-            if track and is_mine:
-                track.is_busy = True
+                if readings:
+                    self._calls_under_way += 1
+            held = track if track and not track.is_busy else None
+            if held:
+                held.is_busy = True
             result, raised = None, None
             try:
                 result = method.function(receiver, *args, **keywords)
@@ -83,8 +86,8 @@ class Tracker:
                 raised = failure
                 raise
             finally:
-                if track and is_mine:
-                    track.is_busy = False
+                if held:
+                    held.is_busy = False
                 if readings:
                     with self._lock:
                         self._calls_under_way -= 1
@@ -132,13 +135,7 @@ class Tracker:
             return None
         operation, values = pattern.spelling.operation, []
         for sort, real in zip(operation.arguments, reals, strict=True):
-            if sort != self.sort:
-                value = self.oracle.abstract(sort, real)
-            elif (other := self.tracks.get(id(real))) and not other.is_busy:
-                value = other.state if real is receiver or self.is_intact(real, other) else None
-            else:
-                value = None
-            if value is None:
+            if (value := self._abstract(sort, real, receiver)) is None:
                 return None
             values.append(value)
         track = self.tracks.get(id(receiver))
@@ -153,6 +150,15 @@ class Tracker:
             if self.oracle.evaluator.value(domain.condition, scope) is not True:
                 return None
         return Reading(pattern, reals, tuple(values), expected)
+
+    def _abstract(self, sort: Sort, real: Any, receiver: Any) -> Value:
+        """The model's value for an argument, or None if it has none."""
+        if sort != self.sort:
+            return self.oracle.abstract(sort, real)
+        track = self.tracks.get(id(real))
+        if track and not track.is_busy and (real is receiver or self.is_intact(real, track)):
+            return track.state
+        return None
 
     def _pass_over(self, method: Method, track: Track) -> None:
         """Let a call go unchecked. If it changes the object, a whole footprint will show that."""
@@ -174,23 +180,21 @@ class Tracker:
             return
         self.oracle.believe(track.facts if track else {})
         try:
-            if raised is not None and _is_beyond_the_spec(raised, readings[0]):
+            if raised is not None and _is_beyond_the_spec(raised, self.oracle.spec):
                 if track:
                     self._pass_over(method, track)
             elif result is not NotImplemented:
                 self._check(receiver, track, readings, result, raised)
         except Fault as fault:
-            axiom = self.oracle.broken_parameter_axiom()
+            if axiom := self.oracle.broken_parameter_axiom():
+                if track:
+                    track.lose(f"its elements break the axiom at {axiom.span.place}")
+                return
             if track:
-                track.lose(
-                    f"its elements break the axiom at {axiom.span.place}"
-                    if axiom
-                    else "it has broken the spec"
-                )
-            if axiom is None:
-                happened, quoted = fault.args
-                message = f"the class is to blame: {self._show(method, given)} {happened}\n{quoted}"
-                raise ClassViolation(message.rstrip()) from raised
+                track.lose("it has broken the spec")
+            call = self._show(method, given)
+            message = f"the class is to blame: {call} {fault.happened}\n{fault.quoted}"
+            raise ClassViolation(message.rstrip()) from raised
 
     def _check(
         self,
@@ -209,7 +213,7 @@ class Tracker:
             for each in readings
         ):
             if raised is not None:
-                raise Fault(f"raised {raised!r} inside its domain", "")
+                raise Fault(f"raised {raised!r} inside its domain")
             for each in readings:
                 if each.operation.result == self.sort:
                     judge.check_returned(each, result)
@@ -253,7 +257,7 @@ class Tracker:
         self._look_at(subject, track)
         if track.changes_left < 0 and (seen := track.seen):
             track.state, size = self.oracle.shortened(state, seen.size if seen.complete else None)
-            track.changes_left = max(size // 2, 24)
+            track.changes_left = max(size // 2, _FEWEST_CHANGES)
 
     def _look_at(self, subject: Any, track: Track) -> None:
         track.seen = self._footprint(subject)
@@ -274,20 +278,24 @@ class Tracker:
         self.oracle.collect([each.state for each in tracks if each.state is not None])
 
     def _show(self, method: Method, given: dict[Key, Any]) -> str:
-        shown = (f"{k}=" * isinstance(k, str) + reprlib.repr(v) for k, v in given.items())
-        name = self.base.__name__ + f".{method.name}" * (method.name != "__init__")
-        return f"{name}({', '.join(shown)})"
+        shown = (
+            f"{key}={reprlib.repr(value)}" if isinstance(key, str) else reprlib.repr(value)
+            for key, value in given.items()
+        )
+        suffix = "" if method.name == "__init__" else f".{method.name}"
+        return f"{self.base.__name__}{suffix}({', '.join(shown)})"
 
 
 def _never(_: Any) -> bool:
     return False
 
 
-def _is_beyond_the_spec(raised: BaseException, reading: Reading) -> bool:
+def _is_beyond_the_spec(raised: BaseException, spec: Spec) -> bool:
     """An interrupt, or elements that cannot be hashed or compared. A spec's elements all can."""
     if isinstance(raised, MemoryError | RecursionError) or not isinstance(raised, Exception):
         return True
-    pairs = zip(reading.operation.arguments, reading.reals, strict=True)
-    elements = [real for sort, real in pairs if sort.kind == "parameter"]
-    words = ("unhashable", "not supported between")
-    return bool(elements) and isinstance(raised, TypeError) and any(w in str(raised) for w in words)
+    # Any call may be the first to compare two elements: a heap's `pop` does.
+    is_unfit = isinstance(raised, TypeError) and any(
+        each in str(raised) for each in _UNFIT_ELEMENTS
+    )
+    return is_unfit and bool(spec.sorts_of_kind("parameter"))
