@@ -1,6 +1,6 @@
 """Gaps in a spec that is otherwise right."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from gent import resources
@@ -11,6 +11,7 @@ from gent.oracle.evaluator import Missing, Value
 from gent.spec.formulas import truth
 from gent.spec.model import (
     TRUE,
+    Axiom,
     Domain,
     Operation,
     Prim,
@@ -23,7 +24,7 @@ from gent.spec.model import (
 from gent.spec.rules import Rule
 from gent.spec.show import show
 
-_SMALL, _LARGER = 120, 60
+_SMALL, _LARGER = 120, 60  # How many instances of each kind are tried.
 
 
 def review(analysis: Analysis) -> list[Problem]:
@@ -44,7 +45,7 @@ def review(analysis: Analysis) -> list[Problem]:
 
 def _instances(analysis: Analysis, terms: tuple[Term, ...]) -> Iterator[tuple[Value, ...]]:
     sorts, samples = [each.sort for each in terms], analysis.samples
-    larger = islice(samples.scattered(sorts, "review"), _LARGER * bool(sorts))
+    larger = islice(samples.scattered(sorts, "review"), _LARGER if sorts else 0)
     return chain(islice(samples.tuples(sorts), _SMALL), larger)
 
 
@@ -53,7 +54,7 @@ def _undetermined(analysis: Analysis, operation: Operation) -> Iterator[Problem]
     if operation.constructor:
         return
     # An operation that a constraint speaks of is open on purpose.
-    constrained = {c.operation for a in evaluator.rules.constraints for c in calls(a.formula)}
+    constrained = _mentioned(evaluator.rules.constraints)
     if operation in constrained and not evaluator.rules.of(operation):
         return
     for values in _instances(analysis, general_call(operation).operands):
@@ -71,10 +72,14 @@ def _undetermined(analysis: Analysis, operation: Operation) -> Iterator[Problem]
             )
             if operation in constrained:
                 hint = "Any result that satisfies the other axioms passes there."
-            if not any(c.operation is operation for a in spec.axioms for c in calls(a.formula)):
+            if operation not in _mentioned(spec.axioms):
                 hint = f"No axiom mentions `{operation.name}`."
             yield Problem(f"no axiom determines `{call}`", operation.span, hint, "warning")
             return
+
+
+def _mentioned(axioms: Iterable[Axiom]) -> set[Operation]:
+    return {call.operation for axiom in axioms for call in calls(axiom.formula)}
 
 
 def _waits_for_another(analysis: Analysis, operation: Operation, values: tuple[Value, ...]) -> bool:
@@ -96,13 +101,13 @@ def _never(analysis: Analysis, family: Family) -> Iterator[Problem]:
         goals = [g for g in family.goals if g.kind == "axiom" and truth(guard, dict(g.literals))]
         message = "this axiom can never apply"
         reason = f"`{show(guard)}` is never true where its terms are defined"
-        reason = "one of its terms is always undefined" if guard == TRUE else reason
+        reason = "One of its terms is always undefined" if guard == TRUE else reason
     else:
         return
     verdicts = [analysis.verdicts[goal] for goal in goals]
     if all(verdict.status == "impossible" for verdict in verdicts):
         proof = dict.fromkeys(line for verdict in verdicts for line in verdict.proof)
-        lines = [f"{reason[0].upper()}{reason[1:]}{', by' * bool(proof) or '.'}"]
+        lines = [f"{reason}, by" if proof else f"{reason}."]
         lines += [f"  {line}" for line in proof]
         least = next(_instances(analysis, family.variables), ())
         values = analysis.evaluator.show_values(dict(zip(family.variables, least, strict=False)))
@@ -112,9 +117,11 @@ def _never(analysis: Analysis, family: Family) -> Iterator[Problem]:
 
 
 def _undefined_value(analysis: Analysis, rule: Rule) -> Iterator[Problem]:
+    if rule.axiom is None:
+        return
     evaluator, free = analysis.evaluator, variables(rule.call)
     applies = conjunction(*rule.conditions)
-    for instance in _instances(analysis, free) if rule.axiom else ():
+    for instance in _instances(analysis, free):
         values = dict(zip(free, instance, strict=True))
         if evaluator.value(rule.value, values) is not Missing.UNDEFINED:
             continue
@@ -122,7 +129,7 @@ def _undefined_value(analysis: Analysis, rule: Rule) -> Iterator[Problem]:
         stuck = evaluator.is_call_of(left, rule.call.operation)
         if evaluator.value(applies, values) is True and (left is Missing.OPEN or stuck):
             operands = [evaluator.value(each, values) for each in rule.call.operands]
-            if rule.axiom and not any(isinstance(each, Missing) for each in operands):
+            if not any(isinstance(each, Missing) for each in operands):
                 call = evaluator.show_call(rule.call.operation, operands)
                 hint = (
                     f"`{call}` is inside its domain, but `{show(rule.value)}` is undefined there,"

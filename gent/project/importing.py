@@ -13,6 +13,8 @@ from pathlib import Path
 from gent.errors import GentError
 from gent.project.tables import read_toml
 
+_INI_SECTIONS = {"pytest.ini": "pytest", "tox.ini": "pytest", "setup.cfg": "tool:pytest"}
+
 
 def folders_pytest_lacks(suite: Path, text: str, root: Path) -> list[str]:
     """The folders, relative to `root`, that the suite imports from and pytest will not look in."""
@@ -32,13 +34,14 @@ def _installed(module: str) -> bool:
     path, loaded = sys.path[:], sys.modules.pop(module, None)
     variable = os.environ.get("PYTHONPATH", "").split(os.pathsep)
     if path and Path(path[0]).resolve() == Path.cwd():
-        is_asked_for = any(each and Path(each).resolve() == Path.cwd() for each in variable)
-        sys.path[:] = path[not is_asked_for :]
+        if not any(each and Path(each).resolve() == Path.cwd() for each in variable):
+            del sys.path[0]
     try:
         return importlib.util.find_spec(module) is not None
     finally:
         sys.path[:] = path
-        sys.modules.update({module: loaded} if loaded else {})
+        if loaded:
+            sys.modules[module] = loaded
 
 
 def _added_by_pytest(suite: Path, root: Path) -> Iterator[Path]:
@@ -56,11 +59,7 @@ def _configured(root: Path) -> Iterator[Path]:
             table = document.get("tool", document).get("pytest", {})
             paths = table.get("ini_options", table).get("pythonpath", [])
             entries += paths.split() if isinstance(paths, str) else map(str, paths)
-    for name, section in (
-        ("pytest.ini", "pytest"),
-        ("tox.ini", "pytest"),
-        ("setup.cfg", "tool:pytest"),
-    ):
+    for name, section in _INI_SECTIONS.items():
         with suppress(configparser.Error, UnicodeDecodeError):
             settings = configparser.ConfigParser(interpolation=None)
             settings.read(root / name, encoding="utf-8")

@@ -4,7 +4,7 @@ import re
 import tokenize
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pygments import lex
 from pygments.lexers.python import PythonLexer
@@ -50,23 +50,23 @@ def spec_listing(source: Source) -> Listing:
 def code_listing(file: FileCoverage) -> Listing:
     with tokenize.open(file.path) as stream:
         text = stream.read()
-    tokens = (
-        Token(
-            next((name for family, name in _PYTHON_KINDS if is_token_subtype(kind, family)), ""),
-            part,
-        )
-        for kind, part in lex(text, PythonLexer(stripnl=False))
-    )
-    marks = dict.fromkeys(file.run, ("run", "")) | dict.fromkeys(file.missed, ("missed", "not run"))
-    for line, target in partial_branches(file):
-        marks[line] = (
-            "partial",
-            "never left from here" if target == "exit" else f"never went to {target}",
-        )
-    lines = [Line(*line[:2], *marks.get(line.number, ("", ""))) for line in _lines(tokens)]
+    tokens = (Token(_kind(kind), part) for kind, part in lex(text, PythonLexer(stripnl=False)))
+    marks = dict.fromkeys(file.run, "run") | dict.fromkeys(file.missed, "missed")
+    notes = dict.fromkeys(file.missed, "not run")
+    for number, target in partial_branches(file):
+        marks[number] = "partial"
+        notes[number] = "never left from here" if target == "exit" else f"never went to {target}"
+    lines = [
+        line._replace(mark=marks.get(line.number, ""), note=notes.get(line.number, ""))
+        for line in _lines(tokens)
+    ]
     path = Path(file.path)
     name = Path(*path.parts[-2:]) if path.is_absolute() else path
     return Listing(name.as_posix(), covered(file), lines)
+
+
+def _kind(token: Any) -> str:
+    return next((name for family, name in _PYTHON_KINDS if is_token_subtype(token, family)), "")
 
 
 def _lines(tokens: Iterable[Token]) -> Iterator[Line]:
@@ -76,6 +76,7 @@ def _lines(tokens: Iterable[Token]) -> Iterator[Line]:
             if at:
                 yield line
                 line = Line(line.number + 1, [])
-            line.tokens.extend([Token(kind, part)] if part else [])
+            if part:
+                line.tokens.append(Token(kind, part))
     if line.tokens:
         yield line

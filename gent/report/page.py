@@ -66,9 +66,9 @@ def gather(compiled: Compiled, impls: Sequence[str], record: Record) -> Page:
         unknown = TestFunction(outcome.function, "", [])
         tests.setdefault(outcome.function, unknown).outcomes.append(outcome)
     verdicts = Counter(each.verdict for each in record.outcomes)
-    verdicts["not run"] = (
-        sum(each.count for each in suite.tests) * suite.variants - verdicts.total()
-    )
+    planned = sum(each.count for each in suite.tests) * suite.variants
+    if planned > verdicts.total():
+        verdicts["not run"] = planned - verdicts.total()
     goals, groups = list_goals(analysis), []
     for place, members in groupby(goals, lambda goal: (goal.about, goal.file, goal.line)):
         group = list(members)
@@ -78,7 +78,7 @@ def gather(compiled: Compiled, impls: Sequence[str], record: Record) -> Page:
     return Page(
         spec.name,
         ", ".join(impls) or "the refinement",
-        +verdicts,
+        verdicts,
         simplest_failure(record.outcomes),
         list(tests.values()),
         Counter(each.status for each in goals),

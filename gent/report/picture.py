@@ -16,6 +16,8 @@ from gent.states.drawing import Edge, Graph
 LETTER, LINE = 7.3, 15
 _GAP, _LAYER_GAP, _PADDING, _LOOP, _MARGIN = 14, 24, 12, 26, 8
 _LABEL_COLUMNS, _LABEL_LINES, _MOST_GUARDED_EDGES = 30, 8, 12
+_SWEEPS = 12  # Down and up the layers, each time moving places toward their neighbours.
+_FIRST_WIDE = "\u2e80"  # Chinese, Japanese and Korean letters take two columns.
 
 
 class Text(NamedTuple):
@@ -77,10 +79,7 @@ def draw(graph: Graph) -> Picture:
     places = [*nodes.values(), *(place for route in routes.values() for place in route[1:-1])]
     loops = {nodes[e.source]: LINE * len(labels[e]) for e in labels if e not in routes}
     height = _arrange(places, loops)
-    boxes = [
-        Box(p.x - p.left, p.y, 2 * p.left, p.height, Text(p.x, p.y + 7, names[n]) if n else None)
-        for n, p in nodes.items()
-    ]
+    boxes = [_box(node, names[name]) for name, node in nodes.items()]
     arrows = [
         _arrow(edge, routes[edge], lines)
         if edge in routes
@@ -100,13 +99,20 @@ def _label(edge: Edge, has_guards: bool) -> list[str]:
 
 
 def _width(lines: list[str]) -> float:
-    # Chinese, Japanese and Korean letters take two columns.
-    return LETTER * max((sum(1 + (c >= "\u2e80") for c in line) for line in lines), default=0)
+    columns = (len(line) + sum(each >= _FIRST_WIDE for each in line) for line in lines)
+    return LETTER * max(columns, default=0)
 
 
 def _node(layer: int, lines: list[str]) -> _Place:
-    half = max(_width(lines) / 2 + _PADDING, 30) if lines else 5
-    return _Place(layer, half, half, LINE * len(lines) + 14 if lines else 10)
+    if not lines:  # The dot at which a trace starts.
+        return _Place(layer, left=5, right=5, height=10)
+    half = max(_width(lines) / 2 + _PADDING, 30)
+    return _Place(layer, left=half, right=half, height=LINE * len(lines) + 14)
+
+
+def _box(node: _Place, lines: list[str]) -> Box:
+    text = Text(node.x, node.y + 7, lines) if lines else None
+    return Box(node.x - node.left, node.y, 2 * node.left, node.height, text)
 
 
 def _ranks(graph: Graph) -> dict[str | None, int]:
@@ -143,8 +149,8 @@ def _arrange(places: list[_Place], loops: dict[_Place, int]) -> float:
     layers = [[p for p in places if p.layer == at] for at in sorted({p.layer for p in places})]
     for layer in layers:
         _spread(layer, [0.0] * len(layer))
-    for sweep in range(12):
-        for layer in layers[:: -1 if sweep % 2 else 1]:
+    for sweep in range(_SWEEPS):
+        for layer in reversed(layers) if sweep % 2 else layers:
             wishes = {p: fmean(each.x for each in p.neighbours or [p]) for p in layer}
             layer.sort(key=wishes.__getitem__)
             _spread(layer, [wishes[each] for each in layer])
@@ -156,7 +162,9 @@ def _arrange(places: list[_Place], loops: dict[_Place, int]) -> float:
             if place.layer % 2 or not place.left:
                 place.height = height  # An edge runs straight past all that is in the layer.
             place.y = top + (height - place.height) / 2
-        top += height + _LAYER_GAP + min(3 * max(len(layer), len(below)), 80) * bool(below)
+        top += height + _LAYER_GAP
+        if below:  # Edges between crowded layers need room to bend.
+            top += min(3 * max(len(layer), len(below)), 80)
     return top - _LAYER_GAP + _MARGIN
 
 
@@ -179,9 +187,8 @@ def _port(node: _Place, toward: _Place) -> tuple[float, float]:
     """Where an edge meets a node: the edges on one side are spread along it."""
     side = sorted((n for n in node.neighbours if n.layer == toward.layer), key=lambda n: n.x)
     share = (side.index(toward) + 1) / (len(side) + 1)
-    return node.x + node.left * (
-        2 * share - 1
-    ), node.bottom if toward.layer > node.layer else node.y
+    x = node.x + node.left * (2 * share - 1)
+    return x, (node.bottom if toward.layer > node.layer else node.y)
 
 
 def _arrow(edge: Edge, route: list[_Place], lines: list[str]) -> Arrow:
@@ -193,7 +200,7 @@ def _arrow(edge: Edge, route: list[_Place], lines: list[str]) -> Arrow:
         path += f"Q{end[0]:.0f} {first.y:.0f} {end[0]:.0f} {end[1]:.0f}"
         return Arrow(path, Text(first.x - first.left, first.y + 3, lines), edge)
     for place in between:
-        near, far = (place.y, place.bottom)[:: 1 if source.layer < target.layer else -1]
+        near, far = sorted((place.y, place.bottom), reverse=target.layer < source.layer)
         path += f"{_curve(x, y, place.x, near)}V{far:.0f}"
         x, y = place.x, far
     top = first.y + (first.height - LINE * len(lines)) / 2
