@@ -25,7 +25,7 @@ _UNFIT_ELEMENTS = ("unhashable", "not supported between")  # In the words of a T
 
 @dataclass(eq=False)
 class Track:
-    reference: "weakref.ref[Any]"
+    reference: "weakref.ref[Any]"  # Kept for its callback, which drops this track.
     state: State | None = None
     seen: Footprint | None = None  # How the object looked when the state was right.
     facts: Facts = field(default_factory=dict)
