@@ -1,17 +1,17 @@
-"""Minimal automata over one alphabet, of bounded size.
-
-Every construction is one search that can be stopped when it explodes, which a library's cannot.
-"""
+"""Minimal automata over one alphabet, of bounded size. automata-lib does the algebra."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import NamedTuple, TypeVar
+from typing import Any, TypeVar
+
+from automata.fa.dfa import DFA as Automaton
+from automata.fa.nfa import NFA
 
 from gent.temporal.alphabet import Letter
 
+__all__ = ["MOST_STATES", "Automata", "Automaton", "TooLarge", "live_states"]
+
 MOST_STATES = 300
 _MOST_EXPLORED = 5000  # Before minimising.
-
-START = 0
 
 State = TypeVar("State", bound=Hashable)
 
@@ -20,107 +20,91 @@ class TooLarge(Exception):
     pass
 
 
-class Automaton(NamedTuple):
-    """Deterministic, complete and minimal. A symbol is a letter's position in the alphabet."""
-
-    moves: Sequence[Sequence[int]]  # By state, then by symbol.
-    final: frozenset[int]
-
-    def complement(self) -> "Automaton":
-        return Automaton(self.moves, frozenset(range(len(self.moves))) - self.final)
-
-    def live_states(self) -> set[int]:
-        """The states from which some trace is accepted: in a minimal automaton, all but a trap."""
-        rows = enumerate(self.moves)
-        return {state for state, row in rows if state in self.final or set(row) != {state}}
-
-    def advance(self, states: Iterable[int], symbol: int) -> frozenset[int]:
-        return frozenset(self.moves[state][symbol] for state in states)
-
-
 class Automata:
+    """Makes automata whose symbols stand for the letters, in order."""
+
     def __init__(self, letters: Sequence[Letter]) -> None:
-        self.letters = letters
+        self.letters = {str(at): letter for at, letter in enumerate(letters)}
 
     def explore(
-        self, start: State, follow: Callable[[State, int], State], accepts: Callable[[State], bool]
+        self, start: State, follow: Callable[[State, str], State], accepts: Callable[[State], bool]
     ) -> Automaton:
-        numbers, states, moves = {start: START}, [start], []
-        for state in states:
+        numbers, states = {start: 0}, [start]
+        transitions: dict[int, dict[str, int]] = {}
+        for number, state in enumerate(states):
             if len(states) > _MOST_EXPLORED:
                 raise TooLarge
-            targets = [follow(state, symbol) for symbol in range(len(self.letters))]
-            for target in targets:
-                if target not in numbers:
+            transitions[number] = {}
+            for symbol in self.letters:
+                if (target := follow(state, symbol)) not in numbers:
                     numbers[target] = len(states)
                     states.append(target)
-            moves.append([numbers[target] for target in targets])
-        return _minimal(moves, {numbers[state] for state in states if accepts(state)})
+                transitions[number][symbol] = numbers[target]
+        automaton = Automaton(
+            states=set(transitions),
+            input_symbols=set(self.letters),
+            transitions=transitions,
+            initial_state=0,
+            final_states={numbers[state] for state in states if accepts(state)},
+        )
+        return _bounded(automaton.minify())
 
     def one(self, wanted: Callable[[Letter], bool]) -> Automaton:
         """The traces of one event, whose letter is as wanted."""
-
-        def follow(state: str, symbol: int) -> str:
-            return "done" if state == "start" and wanted(self.letters[symbol]) else "dead"
-
-        return self.explore("start", follow, lambda state: state == "done")
+        return self.explore(
+            "start",
+            lambda state, symbol: (
+                "done" if state == "start" and wanted(self.letters[symbol]) else "dead"
+            ),
+            lambda state: state == "done",
+        )
 
     def everything(self) -> Automaton:
-        return Automaton([[START] * len(self.letters)], frozenset([START]))
+        return Automaton.universal_language(set(self.letters))
 
     def union(self, first: Automaton, second: Automaton) -> Automaton:
-        return self.intersection(first.complement(), second.complement()).complement()
+        return _bounded(first.union(second))
 
     def intersection(self, first: Automaton, second: Automaton) -> Automaton:
-        return self.explore(
-            (START, START),
-            lambda pair, symbol: (first.moves[pair[0]][symbol], second.moves[pair[1]][symbol]),
-            lambda pair: pair[0] in first.final and pair[1] in second.final,
-        )
+        return _bounded(first.intersection(second))
 
     def concatenation(self, first: Automaton, second: Automaton) -> Automaton:
-        """Starts a copy of `second` wherever `first` accepts."""
+        return self._determinised(NFA.from_dfa(first).concatenate(NFA.from_dfa(second)))
 
-        def entered(state: int, copies: frozenset[int]) -> tuple[int, frozenset[int]]:
-            return state, (copies | {START} if state in first.final else copies)
+    def star(self, automaton: Automaton) -> Automaton:
+        return self._determinised(NFA.from_dfa(automaton).kleene_star())
 
-        def follow(pair: tuple[int, frozenset[int]], symbol: int) -> tuple[int, frozenset[int]]:
-            state, copies = pair
-            return entered(first.moves[state][symbol], second.advance(copies, symbol) & live)
+    def option(self, automaton: Automaton) -> Automaton:
+        return self._determinised(NFA.from_dfa(automaton).option())
 
-        live = second.live_states()
+    def _determinised(self, nfa: NFA) -> Automaton:
+        """The library's own subset construction cannot be stopped when it explodes."""
+
+        def closure(states: Iterable[Any]) -> frozenset[Any]:
+            found = set(states)
+            while more := {t for s in found for t in nfa.transitions[s].get("", ())} - found:
+                found |= more
+            return frozenset(found)
+
         return self.explore(
-            entered(START, frozenset()), follow, lambda pair: bool(pair[1] & second.final)
+            closure([nfa.initial_state]),
+            lambda states, symbol: closure(
+                target for state in states for target in nfa.transitions[state].get(symbol, ())
+            ),
+            lambda states: not states.isdisjoint(nfa.final_states),
         )
 
-    def repetition(self, part: Automaton) -> Automaton:
-        """Once or more: starts another copy wherever one accepts."""
 
-        def follow(copies: frozenset[int], symbol: int) -> frozenset[int]:
-            moved = part.advance(copies, symbol) & live
-            return moved | {START} if moved & part.final else moved
-
-        live = part.live_states()
-        return self.explore(frozenset([START]), follow, lambda copies: bool(copies & part.final))
-
-    def option(self, part: Automaton) -> Automaton:
-        no_event = self.explore(True, lambda *_: False, lambda is_empty: is_empty)
-        return self.union(part, no_event)
+def live_states(automaton: Automaton) -> set[Any]:
+    """The states from which some trace is accepted: in a minimal automaton, all but a trap."""
+    return {
+        state
+        for state, row in automaton.transitions.items()
+        if state in automaton.final_states or any(target != state for target in row.values())
+    }
 
 
-def _minimal(moves: list[list[int]], final: set[int]) -> Automaton:
-    """Moore's algorithm: split groups of states until each group's members move alike."""
-    groups = [int(state in final) for state in range(len(moves))]
-    columns = list(zip(*moves, strict=True))
-    while True:
-        targets = (map(groups.__getitem__, column) for column in columns)
-        numbers: dict[tuple[int, ...], int] = {}
-        split = [
-            numbers.setdefault(row, len(numbers)) for row in zip(groups, *targets, strict=True)
-        ]
-        if len(numbers) > MOST_STATES:
-            raise TooLarge
-        if split == groups:
-            rows = [row[1:] for row in numbers]
-            return Automaton(rows, frozenset(groups[state] for state in final))
-        groups = split
+def _bounded(automaton: Automaton) -> Automaton:
+    if len(automaton.states) > MOST_STATES:
+        raise TooLarge
+    return automaton.to_complete() if automaton.allow_partial else automaton

@@ -3,15 +3,16 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import reduce
+from typing import Any
 
 from gent.syntax.temporal import Node
 from gent.temporal.alphabet import Letter
-from gent.temporal.automata import START, Automata, Automaton, TooLarge
+from gent.temporal.automata import Automata, Automaton, TooLarge, live_states
 
 _MOST_OPTIONS = 200
 
-_Runs = frozenset[int]  # The states of copies of one automaton, all of which must accept.
-_Waiting = tuple[_Runs | None, frozenset[tuple[_Runs, int]]]
+_Runs = frozenset[Any]  # The states of copies of one automaton, all of which must accept.
+_Waiting = tuple[_Runs | None, frozenset[tuple[_Runs, Any]]]
 
 
 def atom(automata: Automata, holds: Callable[[Letter], bool]) -> Automaton:
@@ -63,38 +64,38 @@ def _until(automata: Automata, meanwhile: Automaton, release: Automaton, weak: b
     A state has the copies of `meanwhile` so far (None once one has failed), and an option for each
     event at which the release may have come: the copies before it, and the copy of `release`.
     """
-    holding, releasing = meanwhile.live_states(), release.live_states()
-    unsettled = meanwhile.complement().live_states()  # From the others, it holds whatever comes.
+    holding, releasing = live_states(meanwhile), live_states(release)
+    settled = set(meanwhile.states) - live_states(
+        meanwhile.complement(retain_names=True, minify=False)
+    )
 
-    def advance(runs: _Runs | None, symbol: int) -> _Runs | None:
-        moved = meanwhile.advance(runs or (), symbol)
-        return moved & unsettled if runs is not None and moved <= holding else None
+    def advance(runs: _Runs | None, symbol: str) -> _Runs | None:
+        moved = frozenset(meanwhile.transitions[state][symbol] for state in runs or ())
+        return moved - settled if runs is not None and moved <= holding else None
 
-    def follow(state: _Waiting, symbol: int) -> _Waiting:
+    def follow(state: _Waiting, symbol: str) -> _Waiting:
         waiting, options = state
         if waiting is not None:
-            options |= {(waiting, START)}
-            waiting |= {START}
+            options |= {(waiting, release.initial_state)}
+            waiting |= {meanwhile.initial_state}
         moved = {
             (runs, end)
             for before, start in options
-            if (end := release.moves[start][symbol]) in releasing
+            if (end := release.transitions[start][symbol]) in releasing
             and (runs := advance(before, symbol)) is not None
         }
         if len(moved) > _MOST_OPTIONS:
             raise TooLarge
-        easiest = (
-            (runs, end)
-            for runs, end in moved
-            if not any(other_end == end and others < runs for others, other_end in moved)
-        )
+        easiest = (a for a in moved if not any(b[1] == a[1] and b[0] < a[0] for b in moved))
         return advance(waiting, symbol), frozenset(easiest)
 
     def accepts(state: _Waiting) -> bool:
         waiting, options = state
-        if weak and waiting is not None and waiting <= meanwhile.final:
+        if weak and waiting is not None and waiting <= meanwhile.final_states:
             return True
-        return any(runs <= meanwhile.final and end in release.final for runs, end in options)
+        return any(
+            runs <= meanwhile.final_states and end in release.final_states for runs, end in options
+        )
 
     start: _Waiting = (frozenset(), frozenset())
     return automata.explore(start, follow, accepts)

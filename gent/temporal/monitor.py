@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from gent.syntax.temporal import Node
 from gent.temporal.alphabet import Alphabet, Letter
 from gent.temporal.atoms import Atom
-from gent.temporal.automata import START, Automata, Automaton
+from gent.temporal.automata import Automata, Automaton, live_states
 from gent.temporal.logic import Logic
 
 BROKEN = -1  # The state from which no continuation satisfies the formula.
@@ -31,11 +32,17 @@ def build_monitor(
 ) -> Monitor:
     builder = _Builder(logic, formula, atoms, alphabet)
     whole = builder.automaton(formula)
-    numbers = {state: at for at, state in enumerate(sorted(whole.live_states()))}
-    moves = [
-        {each: numbers.get(builder.step(whole, state, each), BROKEN) for each in alphabet.letters}
-        for state in numbers
-    ]
+    live = live_states(whole)
+    # Numbered in order of discovery, since the library's numbers vary from run to run.
+    states = [whole.initial_state] if whole.initial_state in live else []
+    numbers, moves = dict.fromkeys(states, 0), []
+    for state in states:
+        targets = {letter: builder.step(whole, state, letter) for letter in alphabet.letters}
+        for target in targets.values():
+            if target in live and target not in numbers:
+                numbers[target] = len(states)
+                states.append(target)
+        moves.append({letter: numbers.get(target, BROKEN) for letter, target in targets.items()})
     culprits: dict[tuple[int, Letter], dict[str, None]] = {}
     for demand, part in logic.demands(formula) if moves else ():
         for move in builder.breaking(builder.automaton(demand), moves):
@@ -48,7 +55,7 @@ def build_monitor(
         for letter, target in row.items()
         if target == BROKEN
     }
-    satisfied = frozenset(numbers[state] for state in whole.final)
+    satisfied = frozenset(numbers[state] for state in states if state in whole.final_states)
     return Monitor(tuple(moves), satisfied, blame)
 
 
@@ -60,7 +67,7 @@ class _Builder:
         sees_all = logic.sees_all(formula) or not alphabet.events
         seen = [each for each in alphabet.letters if sees_all or set(each) & set(alphabet.events)]
         self.automata = Automata(seen)
-        self.symbols = {letter: symbol for symbol, letter in enumerate(seen)}
+        self.symbols = {letter: symbol for symbol, letter in self.automata.letters.items()}
         self._built: dict[Node, Automaton] = {}
 
     def automaton(self, node: Node) -> Automaton:
@@ -75,14 +82,14 @@ class _Builder:
         self._built[node] = built
         return built
 
-    def step(self, automaton: Automaton, state: int, letter: Letter) -> int:
+    def step(self, automaton: Automaton, state: Any, letter: Letter) -> Any:
         symbol = self.symbols.get(letter)
-        return state if symbol is None else automaton.moves[state][symbol]
+        return state if symbol is None else automaton.transitions[state][symbol]
 
     def breaking(self, part: Automaton, moves: list[dict[Letter, int]]) -> set[tuple[int, Letter]]:
         """The monitor's moves that can break this part of its formula."""
-        live, found = part.live_states(), set()
-        pairs = [(0, START)]
+        live, found = live_states(part), set()
+        pairs = [(0, part.initial_state)]
         seen = set(pairs)
         for state, inner in pairs:
             for letter, target in moves[state].items():

@@ -25,9 +25,9 @@ def combine(automata: Automata, operator: str, parts: Sequence[Automaton]) -> Au
         case "~", [part]:
             return part.complement()
         case "*", [part]:
-            return automata.option(automata.repetition(part))
+            return automata.star(part)
         case "+", [part]:
-            return automata.repetition(part)
+            return automata.concatenation(part, automata.star(part))
         case "?", [part]:
             return automata.option(part)
     raise ValueError(operator)
