@@ -66,7 +66,7 @@ def gather(compiled: Compiled, impls: Sequence[str], record: Record) -> Page:
         unknown = TestFunction(outcome.function, "", [])
         tests.setdefault(outcome.function, unknown).outcomes.append(outcome)
     verdicts = Counter(each.verdict for each in record.outcomes)
-    planned = sum(each.count for each in suite.tests) * suite.variants
+    planned = suite.size
     if planned > verdicts.total():
         verdicts["not run"] = planned - verdicts.total()
     goals, groups = list_goals(analysis), []
@@ -83,7 +83,7 @@ def gather(compiled: Compiled, impls: Sequence[str], record: Record) -> Page:
         list(tests.values()),
         Counter(each.status for each in goals),
         groups,
-        suite.not_run,
+        dict(suite.not_run),
         suite.notes,
         state_model(analysis),
         [spec_listing(source) for source in dict.fromkeys(span.source for span in spans)],

@@ -2534,12 +2534,12 @@ def fails_at_its_end(script: str) -> bool:
 
 
 def wrap_tests(
-    namespace: dict[str, Any], wrapper: Callable[..., Any], *arguments: Any
+    namespace: dict[str, Any], wrapper: Callable[..., Any], *extra: Any
 ) -> None:
     """Decorate every test in the file. A fixture would cost more than most of them do."""
     for name, test in namespace.items():
         if name.startswith("test_") and getattr(test, "__globals__", None) is namespace:
-            namespace[name] = wrapper(test, *arguments)
+            namespace[name] = wrapper(test, *extra)
 
 
 # The spec, as a model.
