@@ -16,6 +16,7 @@ _MODULES = (
     "probes",
     "observing",
     "checks",
+    "minimising",
     "shrinking",
     "scripts",
     "failures",

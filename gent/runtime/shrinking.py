@@ -2,40 +2,29 @@ from contextlib import suppress
 from typing import Any
 
 from gent.runtime.bindings import Method
+from gent.runtime.minimising import minimise
 from gent.runtime.run import Action, Mismatch, Refused, Run, Subject
 
 
 def shrink(run: Run, mismatch: Mismatch) -> tuple[Run, Mismatch]:
     """Replay the failed run with fewer and fewer calls, for as long as it fails."""
-    budget = 60_000  # Calls.
-    kept = [action for action in run.log if not action.nested]
 
-    def fewer(actions: list[Action]) -> bool:
-        nonlocal run, mismatch, kept, budget
-        budget -= len(actions)
-        attempt = Run(run.suite, run.judge)
+    def failing(actions: list[Action]) -> list[Action] | None:
+        nonlocal run, mismatch
+        again = Run(run.suite, run.judge)
         try:
-            replay(attempt, actions)
-        except Mismatch as again:
-            run, mismatch, kept = attempt, again, [a for a in attempt.log if not a.nested]
-            return True
+            replay(again, actions)
+        except Mismatch as found:
+            run, mismatch = again, found
+            return [action for action in again.log if not action.nested]
         finally:
             with suppress(Exception):
-                attempt.close()
-        return False
+                again.close()
+        return None
 
-    changes = [action for action in kept[:-1] if action.result]
-    fewer([*changes, *kept[-1:]])
-    width = len(kept) // 2
-    while width and budget > 0:
-        before, end = len(kept), len(kept) - 1
-        while end > 0 and budget > 0:
-            fewer(kept[: max(0, end - width)] + kept[end:])
-            end = min(end - width, len(kept) - 1)
-        if width < 3 and len(kept) < 40:  # Two calls far apart may only matter to each other.
-            pairs = ((i, j) for i in range(len(kept) - 1) for j in range(i))
-            any(fewer([a for at, a in enumerate(kept) if at not in pair]) for pair in pairs)
-        width = width // 2 or int(len(kept) < before)
+    actions = [action for action in run.log if not action.nested]
+    changes = [action for action in actions[:-1] if action.result]
+    minimise(failing(changes + actions[-1:]) or actions, failing, budget=60_000)
     return run, mismatch
 
 
