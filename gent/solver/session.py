@@ -6,6 +6,8 @@ from typing import Any
 
 import z3
 
+from gent.solver.smt import text
+
 # The budget is in z3's own steps, which repeat exactly. The clock is only a backstop.
 STEPS = 60_000
 _INSTANCES = 400
@@ -64,20 +66,21 @@ class Session:
         model = self._solver.model()
         for name in names:
             constant = z3.Int(name, self._context)
-            low, best = 0, model.eval(constant, model_completion=True).as_long()
-            while best and low <= abs(best):
-                # Most values are small, so start there. At the end, prefer the positive one.
-                bound = min(2 * low, (low + abs(best)) // 2) if low < 8 else (low + abs(best)) // 2
-                if bound == best:
-                    break
-                floor = 0 if bound == -best else f"(- {bound})"
-                with self.scope(f"(assert (<= {floor} {name} {bound}))"):
+            best = model.eval(constant, model_completion=True).as_long()
+            low, is_halving = 0, False
+            while low < _place(best):
+                # A model often lies on a bound, and most other values are small.
+                middle = (low + _place(best)) // 2
+                last = _place(best) - 1 if not is_halving else middle if low else 0
+                bounds = f"(<= {text(-(last // 2))} {name} {(last + 1) // 2})"
+                with self.scope(f"(assert {bounds})"):
                     if self.check():
                         model = self._solver.model()
                         best = model.eval(constant, model_completion=True).as_long()
+                        is_halving = not is_halving
                     else:
-                        low = bound + 1
-            self.add(f"(assert (= {name} {best if best >= 0 else f'(- {-best})'}))")
+                        low = last + 1
+            self.add(f"(assert (= {name} {text(best)}))")
             values.append(best)
         return values
 
@@ -85,3 +88,8 @@ class Session:
         if name not in self._flags:
             self._flags[name] = z3.Bool(name, self._context)
         return self._flags[name]
+
+
+def _place(number: int) -> int:
+    """Its place in the order 0, 1, -1, 2, -2."""
+    return 2 * number - 1 if number > 0 else -2 * number
