@@ -41,17 +41,15 @@ def versions(names: list[str]) -> Iterator[tuple[str, str, str]]:
             yield name, bug, source.replace(change["old"], change["new"])
 
 
-def commands(tool: str, program: str, name: str) -> list[list[str]]:
+def command(tool: str, program: str, name: str) -> list[str]:
     if tool == "crosshair":
-        return [[program, "check", "--analysis_kind=icontract", f"{name}.py"]]
+        return [program, "check", "--analysis_kind=icontract", f"{name}.py"]
     if tool == "icontract-hypothesis":
         # Otherwise it gives up on a narrow precondition.
         patient = 'suppress_health_check=["filter_too_much", "too_slow"]'
-        return [[program, "test", "--path", f"{name}.py", "--settings", patient]]
-    return [
-        [program, "-m", "gent", "contracts", name, "-o", "test_it.py"],
-        [program, "-m", "pytest", "-xq", "-p", "no:cacheprovider", "test_it.py"],
-    ]
+        return [program, "test", "--path", f"{name}.py", "--settings", patient]
+    # Like the peers, it stops at the first failure.
+    return [program, "-m", "gent", "contracts", name, "--run", "--", "-x"]
 
 
 def run(tool: str, program: str, name: str, source: str, limit: int) -> Run:
@@ -64,18 +62,15 @@ def run(tool: str, program: str, name: str, source: str, limit: int) -> Run:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, f"{name}.py").write_text(source, encoding="utf-8")
         start = spent()
-        for command in commands(tool, program, name):
-            done = subprocess.run(
-                command,
-                cwd=folder,
-                env=environment,
-                capture_output=True,
-                text=True,
-                preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (limit, limit)),
-                check=False,
-            )
-            if done.returncode:
-                break
+        done = subprocess.run(
+            command(tool, program, name),
+            cwd=folder,
+            env=environment,
+            capture_output=True,
+            text=True,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (limit, limit)),
+            check=False,
+        )
         return Run(verdict(tool, done.returncode, done.stdout + done.stderr), spent() - start)
 
 

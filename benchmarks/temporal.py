@@ -92,7 +92,7 @@ class Harness:
     def emitted_tests(self) -> Iterator:
         for name, test in list(vars(self.module).items()):
             for case in test.pytestmark[0].args[1] if name.startswith("test_") else ():
-                yield lambda test=test, case=case: test(*case.values)
+                yield lambda test=test, case=case: test.__wrapped__(*case.values)
 
     def random_tests(self, seed: int, length: int) -> Iterator:
         module, random = self.module, Random(f"{seed} {length}")

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from gent.analysis import Analysis, analyse
 from gent.binding.binder import bind, check_refinement
-from gent.binding.imports import importable
 from gent.emit.emitter import emit
 from gent.emit.harness import harness
 from gent.errors import Problem, Source
 from gent.names import Names, snake_case
 from gent.oracle.python import OWN_NAMES
+from gent.paths import importable
 from gent.progress import Progress
 from gent.spec.model import Refinement, Spec
 from gent.suite.assemble import assemble

@@ -1,3 +1,5 @@
+import importlib
+import pkgutil
 import sys
 import textwrap
 from dataclasses import dataclass
@@ -5,11 +7,16 @@ from pathlib import Path
 
 import pytest
 
+import gent
 from gent import api
 
 pytest_plugins = ["pytester"]
 
 ROOT = Path(__file__).parent.parent
+
+# pytester forgets what a test imports. A second copy of a module would have classes of its own.
+for module in pkgutil.walk_packages(gent.__path__, "gent."):
+    importlib.import_module(module.name)
 
 
 @dataclass

@@ -104,6 +104,9 @@ def test_narrow_preconditions_are_met_and_impossible_ones_reported(project):
         @require(lambda code: re.fullmatch(r"[A-Z]{2}-\\d{4}", code))
         def coded(code: str): ...
 
+        @require(lambda a, b, c: a & 0x0F00 == 0x0A00 and b | 3 == 0x1267 and 6 ^ c == 9000)
+        def masked(a: int, b: int, c: int): ...
+
         @require(lambda x: x > 0 and x < 0)
         def never(x: int): ...
 
@@ -113,7 +116,7 @@ def test_narrow_preconditions_are_met_and_impossible_ones_reported(project):
     )
     counts = {each.title: each for each in result.counts}
     assert cases(result, "pair") == [("33329", "13")]
-    for title in ("pair", "parts", "coded"):
+    for title in ("pair", "parts", "coded", "masked"):
         assert counts[title].tally.meaningful > counts[title].pools_alone.meaningful == 0
     summary = "\n".join(result.summary)
     assert "not tested: never: no meaningful input" in summary

@@ -35,15 +35,16 @@ def report(
     read_own(Path(page), MARKER)  # Refuse before the work, not after it.
     compiled = run_pipeline(job, progress)
 
-    from gent.api.runs import Scratch, measured_files, run_quietly
+    from gent.api.runs import measured_files
     from gent.emit.report import emit_report
     from gent.report import picture
     from gent.report.page import gather
+    from gent.running.scratch import Scratch
 
     if progress:
         progress("running the tests", 0, 0)
-    scratch = Scratch(result_of(job, compiled), measured_files(job))
-    printed, record = run_quietly(job, scratch, pytest_arguments, timeout)
+    scratch = Scratch(job, result_of(job, compiled), measured_files(job))
+    printed, record = scratch.run_quietly(pytest_arguments, timeout)
     if not record.outcomes and scratch.result.tests:
         raise error("pytest gave no results", hint="\n".join(printed.strip().splitlines()[-25:]))
     content = gather(compiled, listed(job.impl), record)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gent.api.specs import show
-from gent.api.suites import no_bytecode
 from gent.errors import error
 from gent.names import snake_case
+from gent.paths import importable
 
 
 @dataclass(frozen=True)
@@ -29,10 +29,9 @@ def init(
     if extends:
         show(extends)  # Refuses a name that the library does not have.
 
-    from gent.binding.imports import importable
     from gent.starter.starting import first_spec
 
-    with importable(Path(root)), no_bytecode():
+    with importable(Path(root)):
         text, parent = first_spec(impl, path, extends)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,9 +1,6 @@
 """Making a suite's text, and writing it."""
 
-import sys
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -42,8 +39,7 @@ def draft(job: Job | ContractsJob, progress: Progress | None = None) -> Result:
     from gent.contracts.suite import contracts_suite
     from gent.emit.emitter import emit
 
-    with no_bytecode():
-        made = contracts_suite(job.module, Path(job.root), listed(job.value), job.depth, job.seed)
+    made = contracts_suite(job.module, Path(job.root), listed(job.value), job.depth, job.seed)
     suite = made.suite
     return Result(destination(job), emit(suite), [], suite.size, {}, (), summary=made.summary)
 
@@ -59,8 +55,7 @@ def run_pipeline(job: Job, progress: Progress | None) -> "Compiled":
     files = [Path(each) for each in listed(job.refinement)]
     refinements = extra_refinements(spec, files, listed(job.bind))
     impls, root = listed(job.impl), Path(job.root)
-    with no_bytecode():
-        return compile_spec(spec, impls, refinements, root, job.depth, job.seed, progress)
+    return compile_spec(spec, impls, refinements, root, job.depth, job.seed, progress)
 
 
 def result_of(job: Job, compiled: "Compiled") -> Result:
@@ -84,13 +79,3 @@ def result_of(job: Job, compiled: "Compiled") -> Result:
         summary=summary,
         tested_by=dict(suite.goals),
     )
-
-
-@contextmanager
-def no_bytecode() -> Iterator[None]:
-    """Importing the user's code leaves no __pycache__ in the user's folders."""
-    before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-    try:
-        yield
-    finally:
-        sys.dont_write_bytecode = before

@@ -4,32 +4,13 @@ import ast
 import builtins
 import importlib
 import pkgutil
-import sys
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Mapping
 from types import ModuleType
 from typing import Any, NamedTuple
 
 from gent.binding.fragments import Fragment
 from gent.errors import Span, error, nearest
 from gent.names import Names
-
-
-def search_path(root: Path) -> list[str]:
-    return [str(each.absolute()) for each in (root, root / "src") if each.is_dir()]
-
-
-@contextmanager
-def importable(root: Path) -> Iterator[None]:
-    added = search_path(root)
-    sys.path[:0] = added
-    importlib.invalidate_caches()
-    try:
-        yield
-    finally:
-        for each in added:
-            sys.path.remove(each)
 
 
 class Implementation(NamedTuple):

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import json
-import os
-import shlex
 import sys
 from contextlib import ExitStack
 from pathlib import Path
@@ -16,16 +13,17 @@ from click.core import ParameterSource
 from gent import api
 from gent.cli.commands import BAD_INPUT, FAILED, examples
 from gent.cli.options import FILE, binding_options, effort_options, run_options, spec_names
-from gent.cli.terminal import paint, progress, show_problems
-from gent.errors import counted
+from gent.cli.results import report_stale, say_how_to_run, written
+from gent.cli.terminal import progress, show_problems
 
-_DIFF_LINES = 20
-_DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 # For each of pytest's exit statuses, gent's. It is bad input if the arguments select no test.
 _STATUSES = {0: 0, 4: BAD_INPUT, 5: BAD_INPUT}
 
 _check_option = click.option(
     "--check", is_flag=True, help="Write nothing, and exit 1 if a file is missing or stale."
+)
+_cov_option = click.option(
+    "--cov", is_flag=True, help="Show the line and branch coverage of the code under test."
 )
 
 
@@ -58,7 +56,8 @@ def compile(ctx: click.Context, /, check: bool, **options: Any) -> None:
 
 @click.command(
     epilog=examples(
-        "gent contracts mypkg.maths", "gent contracts mypkg.maths --value 'int=[2**63]'"
+        "gent contracts mypkg.maths --run",
+        "gent contracts mypkg.maths --value 'int=[2**63]' -o tests/test_maths.py",
     )
 )
 @click.argument("module")
@@ -77,10 +76,31 @@ def compile(ctx: click.Context, /, check: bool, **options: Any) -> None:
     help="By default test_<module>_contracts.py, in tests/ if it exists.",
 )
 @_check_option
+@click.option("--run", is_flag=True, help="Write nothing, and run the tests as `gent test` does.")
+@_cov_option
+@run_options
 @click.pass_context
-def contracts(ctx: click.Context, /, check: bool, **options: Any) -> None:
+def contracts(
+    ctx: click.Context,
+    /,
+    check: bool,
+    run: bool,
+    pytest_arguments: tuple[str, ...],
+    timeout: float | None,
+    cov: bool,
+    **options: Any,
+) -> None:
     """Write a pytest file from the icontract decorators of MODULE."""
-    ctx.exit(_compile_one(api.ContractsJob(**options), check))
+    job = api.ContractsJob(**options)
+    if run and (check or job.output):
+        raise click.UsageError("--run writes no file, so it goes with neither -o nor --check.")
+    if run:
+        ctx.exit(_run(job, pytest_arguments, timeout, cov))
+    if pytest_arguments:
+        raise click.UsageError("Name one MODULE. Arguments for pytest need --run.")
+    if timeout or cov:
+        raise click.UsageError(f"--{'cov' if cov else 'timeout'} needs --run.")
+    ctx.exit(_compile_one(job, check))
 
 
 @click.command(
@@ -92,7 +112,7 @@ def contracts(ctx: click.Context, /, check: bool, **options: Any) -> None:
 )
 @click.argument("spec", shell_complete=spec_names)
 @binding_options
-@click.option("--cov", is_flag=True, help="Show the line and branch coverage of the class.")
+@_cov_option
 @run_options
 @click.pass_context
 def test(
@@ -104,23 +124,7 @@ def test(
     **options: Any,
 ) -> None:
     """Compile SPEC to a scratch folder and run the tests."""
-    with ExitStack() as compiling:
-
-        def compiled(result: api.Result) -> None:
-            compiling.close()
-            click.echo("\n".join(result.summary))
-
-        status = api.test(
-            api.Job(**options),
-            pytest_arguments,
-            compiled,
-            timeout=timeout,
-            cov=cov,
-            progress=compiling.enter_context(progress("compiling")),
-            # Where pytest is running already, as under click's test runner, it has imported code.
-            in_process="pytest" not in sys.modules,
-        )
-    ctx.exit(_STATUSES.get(status, FAILED))
+    ctx.exit(_run(api.Job(**options), pytest_arguments, timeout, cov))
 
 
 @click.command(epilog=examples("gent report mutable_set --impl mypkg.MySet -o report.html"))
@@ -150,13 +154,38 @@ def report(
     ctx.exit(FAILED if made.failed else 0)
 
 
+def _run(
+    job: api.Job | api.ContractsJob,
+    pytest_arguments: tuple[str, ...],
+    timeout: float | None,
+    cov: bool,
+) -> int:
+    with ExitStack() as compiling:
+
+        def compiled(result: api.Result) -> None:
+            compiling.close()
+            click.echo("\n".join(result.summary))
+
+        status = api.test(
+            job,
+            pytest_arguments,
+            compiled,
+            timeout=timeout,
+            cov=cov,
+            progress=compiling.enter_context(progress("compiling")),
+            # Where pytest is running already, as under click's test runner, it has imported code.
+            in_process="pytest" not in sys.modules,
+        )
+    return _STATUSES.get(status, FAILED)
+
+
 def _compile_one(job: api.Job | api.ContractsJob, check: bool) -> int:
     with progress("compiling") as report:
         result = api.verify(job, report) if check else api.compile(job, report)
     if check:
-        return _report_stale([result], "Run the command again without --check.")
-    click.echo("\n".join([*result.summary, _written(result)]))
-    _say_how_to_run([result], job.root)
+        return report_stale([result], "Run the command again without --check.")
+    click.echo("\n".join([*result.summary, written(result)]))
+    say_how_to_run([result], job.root)
     return 0
 
 
@@ -165,50 +194,10 @@ def _compile_project(check: bool) -> int:
         built = api.build(check=check, progress=report)
     status = 0
     if check and built.results:
-        status = _report_stale(built.results, "Run `gent compile`, and commit what it writes.")
+        status = report_stale(built.results, "Run `gent compile`, and commit what it writes.")
     elif not check:
         for result in built.results:
-            click.echo("\n  ".join([_written(result), *result.summary * result.changed]))
-        _say_how_to_run([each for each in built.results if each.changed], built.root)
+            click.echo("\n  ".join([written(result), *result.summary * result.changed]))
+        say_how_to_run([each for each in built.results if each.changed], built.root)
     show_problems(built.problems)
     return BAD_INPUT if built.problems else status
-
-
-def _written(result: api.Result) -> str:
-    verb = "written to" if result.changed else "unchanged in"
-    return f"{counted(result.tests, 'test')} {verb} {result.path}"
-
-
-def _report_stale(results: list[api.Result], advice: str) -> int:
-    stale = [each for each in results if each.changed]
-    for result in stale:
-        if not result.path.exists():
-            click.echo(f"{result.path} is {paint('missing', 'red')}")
-            continue
-        click.echo(f"{result.path} is {paint('stale', 'red')}")
-        lines = api.difference(result)
-        for line in lines[:_DIFF_LINES]:
-            colour = _DIFF_COLOURS.get(line[:1])
-            click.echo(paint(line[:200], colour) if colour else line[:200])
-        if len(lines) > _DIFF_LINES:
-            click.echo(f"... and {counted(len(lines) - _DIFF_LINES, 'more line')}")
-    if stale:
-        click.echo(f"{len(stale)} of {counted(len(results), 'suite')} out of date. {advice}")
-        return FAILED
-    click.echo(f"{counted(len(results), 'suite')} up to date")
-    return 0
-
-
-def _say_how_to_run(results: list[api.Result], root: Path) -> None:
-    from gent.project.importing import folders_pytest_lacks
-
-    lacking = {each.path: folders_pytest_lacks(each.path, each.text, root) for each in results}
-    if folders := sorted({folder for each in lacking.values() for folder in each}):
-        variable = os.pathsep.join(str(root / folder) for folder in folders)
-        files = shlex.join(str(path) for path in lacking if lacking[path])
-        click.echo(
-            "note: plain `pytest` will not find the code under test. Run\n"
-            f"  PYTHONPATH={shlex.quote(variable)} pytest {files}\n"
-            "or install the project, or put this in pyproject.toml:\n"
-            f"  [tool.pytest.ini_options]\n  pythonpath = {json.dumps(folders)}"
-        )

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from inspect import Parameter
 from types import ModuleType
 
+from gent.contracts.draws import Draw, NoValue
 from gent.contracts.hints import Hints, hints_from
 from gent.contracts.histories import Driver
 from gent.contracts.inputs import Inputs
@@ -22,7 +23,6 @@ from gent.contracts.routines import (
 from gent.contracts.shapes import Choice, Instance, Scalar, Shape, ShapeReader
 from gent.contracts.sources import with_helpers
 from gent.contracts.spelling import Speller
-from gent.contracts.values import Draw, NoValue
 from gent.runtime.contracts import OutOfTime, cpu_limit
 from gent.solver.points import PointFinder
 

@@ -1,20 +1,19 @@
-"""Driving objects through sequences of calls. This is the one place that runs their methods."""
+"""Choosing the states, the calls and the histories that a class is tested with."""
 
 from collections import Counter, deque
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import cycle, groupby, islice
-from random import Random
+from itertools import cycle, islice
 from textwrap import indent
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from gent.contracts.inputs import Inputs, Nearby, Tally
 from gent.contracts.insides import contents, picture
+from gent.contracts.playing import History, Player, Step
 from gent.contracts.shapes import INTEGER, Scalar, Shape
 from gent.contracts.spelling import Row
 from gent.names import snake_case
-from gent.runtime.contracts import OutOfTime, cpu_limit, is_exhaustion
+from gent.runtime.contracts import is_exhaustion
 
 if TYPE_CHECKING:
     from gent.contracts.catalogue import ModuleCatalogue
@@ -22,53 +21,20 @@ if TYPE_CHECKING:
 _LENGTHS = (6, 10, 16, 24, 40, 12, 30, 80)
 _TRIES = 4
 _LEAST_REPEATS, _MOST_REPEATS = 40, 1100
-_MOST_REPLAYED_CALLS = 3000
 _MOST_FAILURES = 5
 _LONGEST: dict[type, int] = {int: 8, str: 24}
 
 
-class Step(NamedTuple):
-    method: Inputs
-    row: Row
-    rebinds: bool = False  # The call gives a new object, and the history goes on with that.
-
-
-@dataclass
-class History:
-    start: Row
-    steps: list[Step] = field(default_factory=list)
-    subject: Any = None
-    failure: BaseException | None = None  # What its last call raised.
-
-
-class Driver:
+class Driver(Player):
     def __init__(
         self, kind: type, constructor: Inputs, methods: list[Inputs], catalogue: "ModuleCatalogue"
     ) -> None:
-        self.kind, self.constructor, self.all_methods = kind, constructor, methods
+        super().__init__(kind, constructor, catalogue)
+        self.catalogue, self.all_methods = catalogue, methods
         self.methods = [each for each in methods if not each.lacking]
-        self.catalogue, self.speller = catalogue, catalogue.speller
-        self.random = Random(f"{catalogue.seed} {kind.__qualname__}")
-        self.class_name = self.speller.of_class(kind) or kind.__name__
-        name = snake_case(kind.__name__)
-        self.variable = self.speller.names.fresh(name, f"the_{name}")
         self._is_steady = False  # Whether the same calls are known to give the same insides.
         self._solved: Counter[Inputs] = Counter()  # How often z3 was asked,
         self._answers: dict[Inputs, list[Row]] = {}  # and what it gave.
-        self._hung = False
-
-    def creation(self, row: Row) -> str:
-        maker = self.constructor
-        return self.speller.call(maker.routine, maker.parameters, row, self.class_name)
-
-    def statements(self, history: History) -> list[str]:
-        first = f"{self.variable} = {self.creation(history.start)}"
-        lines = [first]
-        for text, run in groupby(map(self._statement, history.steps)):
-            count = len(list(run))
-            loop = f"for _ in range({count}):\n{indent(text, '    ')}"
-            lines += [loop] if count > 3 else [text] * count
-        return lines
 
     @cached_property
     def constructions(self) -> dict[Row, bool]:
@@ -159,18 +125,20 @@ class Driver:
                 break
             spent += len(history.steps) + 5
             if history.failure is None:
-                passing += [history] * is_walk
-            elif is_exhaustion(history.failure) and any(map(_is_costly, history.steps)):
+                if is_walk:
+                    passing.append(history)
+            elif is_exhaustion(history.failure) and any(each.is_costly for each in history.steps):
                 spent += effort.explored // 3  # It may only have been asked for too much.
-            elif history.steps and _cause(history) not in failing:
-                failing[_cause(history)] = self._shrunk(history)
+            elif history.steps and history.cause not in failing:
+                failing[history.cause] = self._shrunk(history)
                 if len(failing) == _MOST_FAILURES:
                     break
         distinct = {tuple(self.statements(each)): each for each in passing if len(each.steps) > 1}
         kept = [*failing.values(), *islice(distinct.values(), effort.walks)]
         for history in distinct.values():  # A method may be open only in a state that few reach.
             called = {step.method for each in kept for step in each.steps}
-            kept += [history] * any(step.method not in called for step in history.steps)
+            if any(step.method not in called for step in history.steps):
+                kept.append(history)
         return sorted(kept, key=lambda each: len(each.steps))
 
     @cached_property
@@ -216,7 +184,8 @@ class Driver:
             if method in changers and not first:
                 self._perform(history, Step(method, row), may_rebind=True)
             elif self._changes(history, Step(method, row)):
-                changers += [method] * (method not in changers)
+                if method not in changers:
+                    changers.append(method)
             elif first and history.failure is None:
                 history.steps.pop()
         return self._replay(history) if first else history
@@ -266,69 +235,7 @@ class Driver:
         tried = self.random.sample(earlier, min(len(earlier), 2))
         return next((row for row in tried if method.accepts(row, subject)), None)
 
-    def _begin(self, start: Row) -> History:
-        history = History(start)
-        try:
-            with cpu_limit(1):
-                history.subject = self.speller.evaluate(self.creation(start))
-        except (Exception, OutOfTime, SystemExit) as raised:
-            history.failure = raised
-        return history
-
-    def _perform(self, history: History, step: Step, may_rebind: bool = False) -> None:
-        routine = step.method.routine
-        can_rebind = routine.kind == "method" and not routine.declared
-        text = self._statement(step._replace(rebinds=False))
-        scope = {self.variable: history.subject}
-        result = None
-        try:
-            with cpu_limit(1):
-                result = self.speller.run(text, scope)
-        except (Exception, OutOfTime, SystemExit) as raised:
-            history.failure = raised
-            self._hung = self._hung or (isinstance(raised, OutOfTime) and not _is_costly(step))
-        is_new = can_rebind and type(result) is self.kind and result is not history.subject
-        if is_new and (step.rebinds or (may_rebind and self.random.random() < 0.8)):
-            history.subject = result
-        history.steps.append(step._replace(rebinds=is_new and history.subject is result))
-
-    def _replay(self, history: History) -> History:
-        """The same calls on a new object, without those that have become meaningless."""
-        again = self._begin(history.start)
-        for step in history.steps:
-            if again.failure is None and step.method.accepts(step.row, again.subject):
-                self._perform(again, step)
-        return again
-
-    def _shrunk(self, history: History) -> History:
-        replays, size = 0, len(history.steps) // 2
-        while size and not self._hung:
-            at = 0
-            while at < len(history.steps) - 1 and replays < _MOST_REPLAYED_CALLS:
-                replays += len(history.steps)
-                steps = history.steps[:at] + history.steps[at + size :]
-                shorter = self._replay(History(history.start, steps))
-                if shorter.failure and shorter.steps and _cause(shorter) == _cause(history):
-                    history = shorter
-                else:
-                    at += size
-            size //= 2
-        return history
-
-    def _statement(self, step: Step) -> str:
-        routine = step.method.routine
-        text = self.speller.call(routine, step.method.parameters, step.row, self.variable)
-        return self.speller.allowing(routine, f"{self.variable} = " * step.rebinds + text)
-
     def _spread(self, rows: Sequence[Row], count: int) -> list[Row]:
         """The first few, which are the plainest, and some of the rest."""
         plain, rest = rows[: count // 2], rows[count // 2 :]
         return [*plain, *self.random.sample(rest, min(len(rest), count - len(plain)))]
-
-
-def _is_costly(step: Step) -> bool:
-    return not step.method.hints.sizes.isdisjoint(step.method.fields)
-
-
-def _cause(history: History) -> tuple[Any, ...]:
-    return history.steps[-1].method, type(history.failure)

@@ -1,6 +1,5 @@
 """The arguments to call one routine with, and which of them its precondition accepts."""
 
-import asyncio
 import inspect
 import re
 from collections import Counter
@@ -13,15 +12,16 @@ from itertools import islice
 from random import Random
 from typing import TYPE_CHECKING, Any
 
+from gent.contracts.draws import Draw, NoValue
 from gent.contracts.goals import points
 from gent.contracts.hints import Hints
 from gent.contracts.meanings import Known, Part, Scope
 from gent.contracts.pairwise import pairwise_rows
+from gent.contracts.pools import HUGE, pool
 from gent.contracts.routines import Routine
 from gent.contracts.shapes import INTEGER, Scalar, Shape, Unknown
 from gent.contracts.spelling import Row, literal
 from gent.contracts.translation import Translator
-from gent.contracts.values import HUGE, Draw, NoValue, pool
 from gent.runtime.contracts import OutOfTime, cpu_limit
 from gent.solver.points import Point
 
@@ -264,7 +264,11 @@ class Inputs:
 def _holds(contract: Any, arguments: dict[str, Any]) -> bool:
     given = {name: arguments[name] for name in contract.condition_args if name in arguments}
     verdict = contract.condition(**given)
-    return bool(asyncio.run(verdict) if inspect.iscoroutine(verdict) else verdict)
+    if inspect.iscoroutine(verdict):
+        import asyncio
+
+        verdict = asyncio.run(verdict)
+    return bool(verdict)
 
 
 def _with(row: Row, at: int, text: str) -> Row:

@@ -10,7 +10,6 @@ from gent.contracts.shapes import (
     Scalar,
     Shape,
 )
-from gent.contracts.values import FLOAT_SCALE
 from gent.spec.model import (
     FALSE,
     INT,
@@ -19,6 +18,8 @@ from gent.spec.model import (
     Term,
     Var,
 )
+
+FLOAT_SCALE = 1024  # z3 counts a float in these parts of one, which add up exactly.
 
 
 @dataclass(frozen=True)

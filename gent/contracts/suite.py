@@ -9,11 +9,13 @@ from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 
-from gent.binding.imports import import_module, importable
+from gent.binding.imports import import_module
 from gent.contracts.catalogue import EFFORTS, ModuleCatalogue
 from gent.contracts.routines import classes_of, functions_of
 from gent.contracts.writer import Count, TestWriter
 from gent.errors import counted, error, nearest
+from gent.paths import importable
+from gent.runtime.contracts import cpu_limit
 from gent.suite.model import Section, Suite
 
 
@@ -35,7 +37,7 @@ def contracts_suite(
             hint = "gent looks for icontract's `require`, `ensure` and `invariant`."
             hint += "" if __debug__ else " `python -O` turns them off."
             raise error(f"`{module}` has no contracts", hint=hint)
-        with _steady(seed):
+        with _steady(seed), cpu_limit(0):
             catalogue = ModuleCatalogue(imported, values, EFFORTS[depth], seed)
             writer = TestWriter(catalogue)
             for function in functions:

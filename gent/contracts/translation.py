@@ -18,68 +18,47 @@ from gent.contracts.meanings import (
     Scaled,
     Scope,
     Several,
-    as_scaled,
     disjunction,
-    is_opaque,
     number,
     present,
 )
+from gent.contracts.operators import Operators
+from gent.contracts.readings import LONGEST, attempt
 from gent.contracts.shapes import (
-    BOOLEAN,
     INTEGER,
-    NONE,
-    Choice,
     Collection,
-    Either,
     Instance,
     Record,
     Scalar,
     Shape,
 )
 from gent.contracts.sources import sole_expression, visible
-from gent.contracts.values import FLOAT_SCALE
 from gent.spec.model import (
     BOOL,
-    FALSE,
     INT,
-    Const,
     Prim,
     Term,
     Var,
     conjunction,
-    equal,
     negation,
     subterms,
 )
 
-_ARITHMETIC = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "/", ast.Mod: "%"}
-_ORDER = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "="}
-_NEGATED = {ast.NotEq: ast.Eq, ast.NotIn: ast.In, ast.IsNot: ast.Is}
-_TEXTS = (Scalar(str), Scalar(bytes))
-_LARGEST_TERM = 150
-_LONGEST = 5000
-_MOST_MEMBERS = 12
+_LARGEST_TERM = 300  # Assignments can double a term at each line.
 
 
-class Translator:
+class Translator(Operators):
     def __init__(
         self, fields: Callable[[type], dict[str, Shape]], evaluate: Callable[[str], Any]
     ) -> None:
-        self._fields, self._evaluate = fields, evaluate
-        self.ranges: dict[Var, Term] = {}  # What each variable's meaning implies.
-        self.cases: list[Term] = []  # Conditions met inside expressions.
+        super().__init__(evaluate)
+        self._fields = fields
         # Calls of functions with several statements, and what it takes to reach each.
         self.helpers: list[tuple[Any, Scope, tuple[Term, ...]]] = []
         self._assumed: tuple[Term, ...] = ()
-        self.may_call = False  # Whether the receiver's queries may be run.
         self.function: Any = None
         self._outer: dict[str, Any] = {}
-        self._presence: dict[str, Term] = {}  # What it takes for an indexed element to exist.
-        self._unknowns = self._depth = 0
-
-    def opaque(self) -> Var:
-        self._unknowns += 1
-        return Var(f"?{self._unknowns}", INT)
+        self._depth = 0
 
     def enter(self, function: Any) -> None:
         """Free names are those of this function from now on."""
@@ -110,41 +89,9 @@ class Translator:
         is_large = isinstance(term, Prim) and any(islice(subterms(term), _LARGEST_TERM, None))
         return self.opaque() if is_large else found
 
-    def truth(self, meaning: Meaning) -> Term:
-        match meaning:
-            case Known(value) if type(value) in (bool, int, str, list, dict, set, type(None)):
-                return Const(bool(value), BOOL)
-            case Part(_, Either((_, _) as options)) if NONE in options:
-                return conjunction(negation(self._is_none(meaning)), self.truth(present(meaning)))
-            case Part(_, shape) if shape == BOOLEAN:
-                return equal(self.integer(meaning), number(1))
-            case Prim() | Const() if meaning.sort == BOOL:
-                return meaning
-            case Var() if is_opaque(meaning):
-                return equal(meaning, number(1))
-        return Prim(
-            "!=", (self._length(meaning) or as_scaled(meaning) or self.integer(meaning), number(0))
-        )
-
-    def integer(self, meaning: Meaning) -> Term:
-        match present(meaning):
-            case Known(int(value)):
-                return number(value)
-            case _ if scaled := as_scaled(meaning):
-                return Prim("/", (scaled, number(FLOAT_SCALE)), INT)
-            case Part(path, shape) if shape == INTEGER:
-                return Var(path, INT)
-            case Part(path, shape) if shape == BOOLEAN:
-                return self._ranged(path, 1)
-            case Part(path, Choice(texts)) if all(t.lstrip("-").isdigit() for t in texts):
-                term: Term = number(int(texts[0]))
-                for at, text in enumerate(texts[1:_MOST_MEMBERS], start=1):
-                    chosen = equal(self._ranged(path, len(texts) - 1), number(at))
-                    term = Prim("when", (chosen, number(int(text)), term), INT)
-                return term
-            case Var() | Const() | Prim() as term:
-                return term if term.sort == INT else Prim("when", (term, number(1), number(0)), INT)
-        return self.opaque()
+    def element_of(self, collection: Meaning) -> Meaning:
+        """What a loop over it sees on its first turn."""
+        return self._item(present(collection), Known(0)) or self.opaque()
 
     @contextmanager
     def _assuming(self, *conditions: Term) -> Iterator[None]:
@@ -224,7 +171,7 @@ class Translator:
             case Known(value):
                 stored = inspect.getattr_static(value, name, None)
                 if self.may_call or not isinstance(stored, property):
-                    return _attempt(getattr, value, name)
+                    return attempt(getattr, value, name)
         return None
 
     def _item(self, owner: Meaning, index: Meaning) -> Meaning | None:
@@ -243,7 +190,7 @@ class Translator:
                     else element
                 )
                 part = Part(f"{path}[{key}]", element)
-                count = self._ranged(f"{path} length", _LONGEST)
+                count = self._ranged(f"{path} length", LONGEST)
                 is_there = Prim(">", (count, number(max(key, -key - 1))))
                 self.ranges[Var(part.path, INT)] = self._presence[part.path] = is_there
                 return part
@@ -253,117 +200,10 @@ class Translator:
             case Several(items) if type(key) is int and -len(items) <= key < len(items):
                 return items[key]
             case Known(value) if key is not None and type(value) in (list, tuple, dict, str):
-                return _attempt(value.__getitem__, key)
+                return attempt(value.__getitem__, key)
         if size := self._length(owner):
             self.cases.append(Prim("<", (self.integer(index), size)))
         return None
-
-    def _arithmetic(self, operator: ast.operator, left: Meaning, right: Meaning) -> Meaning | None:
-        if as_scaled(left) or as_scaled(right):
-            return self._float_arithmetic(operator, *self._on_one_scale(left, right))
-        one, other = self.integer(left), self.integer(right)
-        if isinstance(operator, ast.Div | ast.FloorDiv | ast.Mod):
-            self.cases.append(equal(other, number(0)))
-        if isinstance(other, Const) and 0 <= other.value <= 256:
-            power = number(2**other.value)
-            match operator:
-                case ast.Pow() if isinstance(one, Const) and one.value.bit_length() <= 64:
-                    return Known(one.value**other.value)
-                case ast.Pow() if other.value in (2, 3):
-                    square = Prim("*", (one, one), INT)
-                    return square if other.value == 2 else Prim("*", (square, one), INT)
-                case ast.LShift():
-                    operator, other = ast.Mult(), power
-                case ast.RShift():
-                    operator, other = ast.FloorDiv(), power
-                case ast.BitAnd() if other.value & (other.value + 1) == 0:
-                    operator, other = ast.Mod(), number(other.value + 1)
-        symbol = _ARITHMETIC.get(type(operator))
-        if symbol in ("+", "-", "*") and isinstance(one, Const) and isinstance(other, Const):
-            a, b = one.value, other.value
-            return Known(a + b if symbol == "+" else a - b if symbol == "-" else a * b)
-        return Prim(symbol, (one, other), INT) if symbol else None
-
-    def _on_one_scale(self, *sides: Meaning) -> tuple[Term, ...]:
-        if not any(map(as_scaled, sides)):
-            return tuple(map(self.integer, sides))
-        scale = number(FLOAT_SCALE)
-        return tuple(
-            as_scaled(each) or Prim("*", (self.integer(each), scale), INT) for each in sides
-        )
-
-    def _float_arithmetic(self, operator: ast.operator, one: Term, other: Term) -> Scaled | None:
-        match operator:
-            case ast.Add() | ast.Sub():
-                return Scaled(Prim(_ARITHMETIC[type(operator)], (one, other), INT))
-            case ast.Mult():
-                return Scaled(Prim("/", (Prim("*", (one, other), INT), number(FLOAT_SCALE)), INT))
-            case ast.Div() | ast.FloorDiv() | ast.Mod():
-                self.cases.append(equal(other, number(0)))
-        return None
-
-    def compare(self, operator: ast.cmpop, left: Meaning, right: Meaning) -> Term:
-        if positive := _NEGATED.get(type(operator)):
-            return negation(self.compare(positive(), left, right))
-        if isinstance(operator, ast.In):
-            return self._member(left, right)
-        if isinstance(operator, ast.Is | ast.Eq):
-            for one, other in ((left, right), (right, left)):
-                match present(one), other:
-                    case _, Known(None):
-                        return self._is_none(one)
-                    case Part(path, Choice(texts)), Known(value):
-                        chosen = self._ranged(path, len(texts) - 1)
-                        places = (at for at, t in enumerate(texts) if self._evaluate(t) == value)
-                        return disjunction(*(equal(chosen, number(at)) for at in places))
-                    case Part(_, shape), Known(str() | bytes() as word) if shape in _TEXTS:
-                        return self._text_test(one, "equals", word)
-                    case Known(str(text)), Known(str(value)):
-                        return Const(text == value, BOOL)
-        sides = self._on_one_scale(left, right)
-        return Prim(_ORDER.get(type(operator), "="), sides)
-
-    def _text_test(self, subject: Meaning, test: str, word: Any) -> Term:
-        """A flag, named so that a draw can make it true. z3 knows only the length it needs."""
-        part, size = present(subject), self._length(subject)
-        if not isinstance(part, Part) or size is None:
-            return self.truth(self.opaque())
-        flag = self._ranged(f"{part.path} {test} {word!r}", 1)
-        holds = equal(flag, number(1))
-        least = len(word) if part.shape in _TEXTS else 1
-        fits: Term = Prim("=" if test == "equals" else ">=", (size, number(least)))
-        fits = conjunction(fits, self._presence.get(part.path, fits))
-        self.ranges[flag] = conjunction(self.ranges[flag], disjunction(negation(holds), fits))
-        return holds
-
-    def element_of(self, collection: Meaning) -> Meaning:
-        """What a loop over it sees on its first turn."""
-        return self._item(present(collection), Known(0)) or self.opaque()
-
-    def _member(self, item: Meaning, among: Meaning) -> Term:
-        match item, present(among):
-            case Known(word), Part(_, Collection(_, kind) | kind) if kind == Scalar(type(word)):
-                return self._text_test(among, "holds", word)
-        match among:
-            case Known(range() as span):
-                among = Several(tuple(map(Known, (span.start, span.stop, span.step))))
-                return self._in_range(self.integer(item), among.items)
-            case Known(value) if type(value) in (list, tuple, set, frozenset, dict):
-                listed = sorted((each for each in value if isinstance(each, int | str)), key=repr)
-                if len(listed) == len(value):
-                    among = Several(tuple(map(Known, listed[:_MOST_MEMBERS])))
-        match among:
-            case Several((Known(callee), *bounds)) if callee is range:
-                return self._in_range(self.integer(item), tuple(bounds))
-            case Several(items):
-                return disjunction(*(self.compare(ast.Eq(), item, each) for each in items))
-        return self.truth(self.opaque())
-
-    def _in_range(self, item: Term, bounds: tuple[Meaning, ...]) -> Term:
-        start, stop, *step = map(self.integer, bounds if len(bounds) > 1 else (Known(0), *bounds))
-        offset = Prim("-", (item, start), INT)
-        strides = [equal(Prim("%", (offset, s), INT), number(0)) for s in step if s != number(1)]
-        return conjunction(Prim("<=", (start, item)), Prim("<", (item, stop)), *strides)
 
     def _call(self, callee: Any, given: list[Meaning]) -> Meaning | None:
         if callee is len and len(given) == 1:
@@ -388,53 +228,11 @@ class Translator:
             return Several(tuple(each or self.opaque() for each in parts))
         if inspect.ismethod(callee):
             if self.may_call and not given:
-                return _attempt(callee)
+                return attempt(callee)
             callee, given = callee.__func__, [Known(callee.__self__), *given]
         if inspect.isfunction(callee):
             body = inspect.unwrap(callee)
             if inspect.isfunction(body):
                 names = inspect.signature(body).parameters
                 return self.result_of(body, dict(zip(names, given, strict=False)))
-        return None
-
-    def _sum(self, collection: Meaning) -> Term | None:
-        match collection:
-            case Part(path, Collection("list" | "tuple", element)) if element == INTEGER:
-                total, size = Var(f"{path} sum", INT), self._ranged(f"{path} length", _LONGEST)
-                self.ranges[total] = disjunction(
-                    equal(total, number(0)), Prim(">", (size, number(0)))
-                )
-                return total
-        return None
-
-    def _length(self, meaning: Meaning) -> Term | None:
-        match present(meaning):
-            case Part(path, shape) if isinstance(shape, Collection) or shape in _TEXTS:
-                return self._ranged(f"{path} length", _LONGEST)
-            case Known(value) if self.may_call or type(value).__module__ == "builtins":
-                size = _attempt(len, value)
-                return number(size.value) if size else None
-        return None
-
-    def _is_none(self, meaning: Meaning) -> Term:
-        match meaning:
-            case Part(path, Either(options)) if NONE in options:
-                return equal(self._ranged(f"{path} is None", 1), number(1))
-            case Known(value):
-                return Const(value is None, BOOL)
-            case Var() if is_opaque(meaning):
-                return self.truth(self.opaque())
-        return FALSE
-
-    def _ranged(self, name: str, most: int) -> Var:
-        variable = Var(name, INT)
-        bounds = Prim(">=", (variable, number(0))), Prim("<=", (variable, number(most)))
-        self.ranges[variable] = conjunction(*bounds)
-        return variable
-
-
-def _attempt(function: Callable[..., Any], *arguments: Any) -> Known | None:
-    try:
-        return Known(function(*arguments))
-    except Exception:
         return None

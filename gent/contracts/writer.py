@@ -7,8 +7,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from gent.contracts.catalogue import ModuleCatalogue
-from gent.contracts.histories import Driver, History
+from gent.contracts.histories import Driver
 from gent.contracts.inputs import Inputs, Tally
+from gent.contracts.playing import History
 from gent.contracts.routines import Routine, invariants_of, private_methods_of, static_methods_of
 from gent.contracts.sources import sole_expression
 from gent.contracts.spelling import Row

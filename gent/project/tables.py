@@ -9,7 +9,7 @@ from typing import Any
 
 from gent.errors import Problems, Source, Span, error, nearest
 from gent.jobs import ContractsJob, Job, check_depth, destination, listed
-from gent.project.paths import shortest
+from gent.paths import shortest
 
 _TEXT, _TEXTS, _NUMBER = "a string", "a string or a list of strings", "an integer"
 _COMMON = {"output": _TEXT, "depth": _TEXT, "seed": _NUMBER}

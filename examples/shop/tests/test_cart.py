@@ -2021,46 +2021,54 @@ def assert_same(*objects: Any) -> None:
             drain(run, subject, 8)
 
 
+def minimise(calls: list[Any], replay: Callable[[list[Any]], Any], budget: int) -> None:
+    """Leave calls out, but never the last, for as long as a replay of the rest still fails.
+
+    `replay` gives the calls up to the failure, or None. The budget counts the calls replayed.
+    """
+
+    def fails_without(*places: int) -> bool:
+        nonlocal calls, budget
+        budget -= len(calls) - len(places)
+        left_out = set(places)
+        failing = budget > 0 and replay(
+            [c for at, c in enumerate(calls) if at not in left_out]
+        )
+        calls = failing or calls
+        return bool(failing)
+
+    width = len(calls) // 2
+    while width and budget > 0:
+        before, end = len(calls), len(calls) - 1
+        while end > 0:
+            fails_without(*range(max(0, end - width), end))
+            end = min(end - width, len(calls) - 1)
+        if (
+            width < 3 and len(calls) < 40
+        ):  # Two calls far apart may only matter to each other.
+            any(fails_without(i, j) for i in range(len(calls) - 1) for j in range(i))
+        width = width // 2 or int(len(calls) < before)
+
+
 def shrink(run: Run, mismatch: Mismatch) -> tuple[Run, Mismatch]:
     """Replay the failed run with fewer and fewer calls, for as long as it fails."""
-    budget = 60_000  # Calls.
-    kept = [action for action in run.log if not action.nested]
 
-    def fewer(actions: list[Action]) -> bool:
-        nonlocal run, mismatch, kept, budget
-        budget -= len(actions)
-        attempt = Run(run.suite, run.judge)
+    def failing(actions: list[Action]) -> list[Action] | None:
+        nonlocal run, mismatch
+        again = Run(run.suite, run.judge)
         try:
-            replay(attempt, actions)
-        except Mismatch as again:
-            run, mismatch, kept = (
-                attempt,
-                again,
-                [a for a in attempt.log if not a.nested],
-            )
-            return True
+            replay(again, actions)
+        except Mismatch as found:
+            run, mismatch = again, found
+            return [action for action in again.log if not action.nested]
         finally:
             with suppress(Exception):
-                attempt.close()
-        return False
+                again.close()
+        return None
 
-    changes = [action for action in kept[:-1] if action.result]
-    fewer([*changes, *kept[-1:]])
-    width = len(kept) // 2
-    while width and budget > 0:
-        before, end = len(kept), len(kept) - 1
-        while end > 0 and budget > 0:
-            fewer(kept[: max(0, end - width)] + kept[end:])
-            end = min(end - width, len(kept) - 1)
-        if (
-            width < 3 and len(kept) < 40
-        ):  # Two calls far apart may only matter to each other.
-            pairs = ((i, j) for i in range(len(kept) - 1) for j in range(i))
-            any(
-                fewer([a for at, a in enumerate(kept) if at not in pair])
-                for pair in pairs
-            )
-        width = width // 2 or int(len(kept) < before)
+    actions = [action for action in run.log if not action.nested]
+    changes = [action for action in actions[:-1] if action.result]
+    minimise(failing(changes + actions[-1:]) or actions, failing, budget=60_000)
     return run, mismatch
 
 

@@ -127,12 +127,15 @@ class OutOfTime(BaseException):
     """Not an Exception, so that the code under test does not swallow it."""
 
 
+LIMITS: list[float] = []  # Those in force, the innermost last.
+
+
 @contextmanager
 def cpu_limit(seconds: float) -> Iterator[None]:
-    """Interrupts the block, on systems that have a timer for it."""
+    """Interrupts the block, on systems that have a timer for it. 0 is no limit."""
 
     def interrupt(*_: Any) -> None:
-        raise OutOfTime(f"no result after {seconds} s of CPU time")
+        raise OutOfTime(f"no result after {LIMITS[-1]} s of CPU time")
 
     if (
         not hasattr(signal, "setitimer")
@@ -140,13 +143,17 @@ def cpu_limit(seconds: float) -> Iterator[None]:
     ):
         yield
         return
-    handler = signal.signal(signal.SIGVTALRM, interrupt)
+    # Setting a handler costs more than most calls do, so nested limits share one.
+    handler = None if LIMITS else signal.signal(signal.SIGVTALRM, interrupt)
+    LIMITS.append(seconds)
     timer = signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
     try:
         yield
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, *timer)
-        signal.signal(signal.SIGVTALRM, handler)
+        LIMITS.pop()
+        if not LIMITS:
+            signal.signal(signal.SIGVTALRM, handler)
 
 
 def is_icontract_frame(frame: Any) -> bool:

@@ -1,17 +1,18 @@
-"""The values of each shape: a fixed pool, and seeded draws that can follow a solver's point."""
+"""Seeded arguments for one call, which can follow a point from the solver."""
 
 import ast
 import math
 import string
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain, zip_longest
 from random import Random
 from typing import Any, Protocol
 
 from gent.contracts.hints import Hints
+from gent.contracts.meanings import FLOAT_SCALE
 from gent.contracts.patterns import matching
+from gent.contracts.pools import HUGE, POOLS, Catalogue, display, record
 from gent.contracts.shapes import (
     INTEGER,
     NONE,
@@ -26,107 +27,18 @@ from gent.contracts.shapes import (
 )
 from gent.contracts.spelling import literal
 
-_POOLS: dict[type, list[Any]] = {
-    int: [0, 1, -1, 2, 3, -2, 7, 10, -13, 100],
-    float: [0.0, 1.0, -1.0, 0.5, -2.5, 0.1, 100.0, -0.0, 1e-9, 1e18, math.inf, -math.inf, math.nan],
-    str: ["", "a", "ab", " ", "A", "0", "aa", "aba", "Hello, World", " a  b ", "-12", "a\nb"],
-    bytes: [b"", b"a", b"\x00", b"\xff", b"ab", b"\x00\x00", b"\x80\x01\x7f", b"Hello, World"],
-}
-_POOLS[str] += ["z" * 17, "ß", "²"]  # The last two upset `upper` and `isdigit`.
-# Past a float's precision and past a machine word. As a length, each is refused at once.
-HUGE = [2**53 + 1, 2**63, -(2**63) - 1, 2**64 - 1, 10**30 - 1]
-FLOAT_SCALE = 1024  # z3 counts a float in these parts of one, which add up exactly.
-_INTEGER_LISTS = [
-    *([], [0], [1], [-1], [0, 0], [1, 2], [2, 1], [1, 2, 3], [3, 2, 1], [2, 3, 1], [1, 1, 2, 2]),
-    *([-3, -1, -2], [-2, 0, 1, 3, 7], list(range(-10, 41, 3)), [n * 7 % 20 for n in range(20)]),
-]
-_POSITIONS = [[], [0], [1], [1, 1], [1, 2], [2, 1], [0, 1, 2], [3, 1, 2, 1], list(range(9))]
 _ALPHABETS = ["ab", "ab ", "aAbBzZ", "abcxyz", "01", string.digits, "0123456789abcdef", "ABCXYZ"]
 _ALPHABETS += ["()", "()[]{}", "a1 ,.-_/:=", "aé中ß \t\n\\'\""]
 _LONGEST_DISPLAY = 40
 _NUMBERED: dict[Shape, str] = {INTEGER: "n", Scalar(str): "str(n)", Scalar(float): "n / 2"}
 
 
-class Catalogue(Protocol):
-    """What the values of a shape need besides the shape."""
-
-    def own(self, shape: Shape) -> tuple[list[str], bool]:
-        """The user's values, and whether they are the only ones."""
-
-    def objects(self, kind: type) -> list[str]: ...
-
+class Maker(Catalogue, Protocol):
     def construct(self, kind: type, draw: "Draw", path: str) -> str: ...
 
 
 class NoValue(Exception):
     """The shape has no value of the kind that was asked for."""
-
-
-def pool(shape: Shape, catalogue: Catalogue) -> list[str]:
-    """The shape's characteristic and borderline values, the plainest first."""
-    own, only = catalogue.own(shape)
-    return own if only else list(dict.fromkeys([*_fixed(shape, catalogue), *own]))
-
-
-def _fixed(shape: Shape, catalogue: Catalogue) -> Iterable[str]:
-    match shape:
-        case Scalar(kind):
-            return map(literal, _POOLS[kind])
-        case Choice(texts):
-            return texts
-        case Either(options):
-            turns = zip_longest(*(pool(each, catalogue) for each in options))
-            return list(filter(None, chain.from_iterable(turns)))[: 12 + 2 * len(options)]
-        case Collection(_, element, value):
-            elements = pool(element, catalogue)
-            values = pool(value, catalogue) if value else []
-            if value and not values:
-                elements = []
-            lists = [_picked(elements, each) for each in _POSITIONS]
-            if element == INTEGER and not catalogue.own(element)[1]:
-                lists = [list(map(str, each)) for each in _INTEGER_LISTS]
-            elif isinstance(element, Scalar) and element.kind is not float:
-                lists.append(sorted(elements))
-            return [
-                display(shape, each, _picked(values, range(at, at + len(each))))
-                for at, each in enumerate(lists)
-            ]
-        case Record(parts):
-            pools = [pool(each, catalogue) for each in parts]
-            steps = [(0, 0), (1, 0), (0, 1), (1, 1), (2, -1), (3, 1), (4, -1), (2, 2), (5, 3)]
-            return [
-                record(shape, [p[(first + at * step) % len(p)] for at, p in enumerate(pools)])
-                for first, step in steps
-                if all(pools)
-            ]
-        case Callback(result):
-            return [f"lambda *_: {each}" for each in pool(result, catalogue)[:3]]
-        case Instance(kind):
-            return catalogue.objects(kind)
-    return ()
-
-
-def _picked(texts: Sequence[str], positions: Iterable[int]) -> list[str]:
-    return [texts[at % len(texts)] for at in positions if texts]
-
-
-def display(shape: Collection, elements: Sequence[str], values: Sequence[str] = ()) -> str:
-    if shape.kind == "dict":
-        pairs = dict(zip(elements, values, strict=True))
-        text = "{" + ", ".join(f"{key}: {value}" for key, value in pairs.items()) + "}"
-    elif shape.kind == "set":
-        text = "{" + ", ".join(dict.fromkeys(elements)) + "}" if elements else "set()"
-    elif shape.kind == "tuple":
-        text = f"({', '.join(elements)}{',' * (len(elements) == 1)})"
-    else:
-        text = f"[{', '.join(elements)}]"
-    return f"{shape.wrapper}({text})" if shape.wrapper else text
-
-
-def record(shape: Record, parts: Sequence[str]) -> str:
-    if shape.keys is None:
-        return display(Collection("tuple", NONE), parts)
-    return display(Collection("dict", NONE), list(map(repr, shape.keys)), parts)
 
 
 @dataclass
@@ -136,7 +48,7 @@ class Draw:
     `point` fixes some of their parts, by the names that the translation to z3 gives them.
     """
 
-    catalogue: Catalogue
+    catalogue: Maker
     random: Random
     hints: Hints
     point: Mapping[str, int] = field(default_factory=dict)
@@ -159,8 +71,10 @@ class Draw:
         return text
 
     def is_fixed(self, path: str) -> bool:
+        if not (path and self.point):
+            return False
         prefixes = (f"{path}.", f"{path}[", f"{path} ")
-        return bool(path) and any(n == path or n.startswith(prefixes) for n in self.point)
+        return any(n == path or n.startswith(prefixes) for n in self.point)
 
     def _value(self, shape: Shape, path: str) -> str:
         near = self.nearby.get(shape)
@@ -228,19 +142,18 @@ class Draw:
             beside = [math.nextafter(one, limit) for limit in (-math.inf, math.inf)]
             return random.choice([one, *beside, (one + other) / 2, random.uniform(one, other)])
         if self._chance(0.15):
-            return float(random.choice(_POOLS[float]))
+            return float(random.choice(POOLS[float]))
         return round(random.uniform(self._least, self._reach), random.choice([0, 1, 2]))
 
     def _size(self, path: str) -> int:
+        limits = [number for number in self.hints.constants[int] if 2 < number < 300]
         if f"{path} length" in self.point:
             size = self.point[f"{path} length"]
         elif self._length is not None and self._chance(0.4):
             size = self._length
         elif self.depth:
             size = self.random.randint(0, 3 if self.depth < 3 else 0)
-        elif (limits := [n for n in self.hints.constants[int] if 2 < n < 300]) and self._chance(
-            0.3
-        ):
+        elif limits and self._chance(0.3):
             size = self.random.choice(limits) + self.random.choice([-1, 0, 1, 1])
         else:
             size = self.random.choice([1, 2, 2, 3, 3, 4, 4, 5, 6, 7, 8, 9, 12, 17, 33])
@@ -279,20 +192,26 @@ class Draw:
         chosen = random.choices(pieces, k=size)
         text = kind().join(chosen[at - at % run] for at in range(size))
         text = text[:size] if self.is_fixed(path) else text[:_LONGEST_DISPLAY]
+        text = self._as_demanded(text, path) if self.is_fixed(path) else text
+        start = random.randint(0, len(text))
+        self.nearby.setdefault(Scalar(kind), []).append(repr(text[start : start + 2]))
+        return repr(text)
+
+    def _as_demanded(self, text: Any, path: str) -> Any:
+        """The text with the affixes and the letters that the point wants."""
+        kind = type(text)
         demands = [self._demanded(path, test) for test in ("startswith", "holds", "endswith")]
         if any(demands):
             head, inner, tail = (kind().join(map(ast.literal_eval, each)) for each in demands)
             text = text[: max(len(text) - len(head + inner + tail), 0)]
-            cut = random.randint(0, len(text))
+            cut = self.random.randint(0, len(text))
             text = head + text[:cut] + inner + text[cut:] + tail
-        for at in range(-len(text), len(text)) if self.is_fixed(path) else ():
+        for at in range(-len(text), len(text)):
             letters = list(map(ast.literal_eval, self._demanded(f"{path}[{at}]", "equals")))
             if kind is bytes and f"{path}[{at}]" in self.point:
                 letters = [bytes([self.point[f"{path}[{at}]"] % 256])]
             text = text[:at] + letters[0] + text[at:][1:] if letters else text
-        start = random.randint(0, len(text))
-        self.nearby.setdefault(Scalar(kind), []).append(repr(text[start : start + 2]))
-        return repr(text)
+        return text
 
     def _collection(self, shape: Collection, path: str) -> str:
         size = self._size(path)
@@ -314,14 +233,8 @@ class Draw:
             elements = list(map(str, self.random.sample(range(size), size)))
         if self._chance(0.45) and shape.element in (INTEGER, Scalar(float), Scalar(str)):
             elements.sort(key=_magnitude, reverse=self._chance(0.15))
-        for at in range(-len(elements), len(elements)):
-            if path and self.is_fixed(f"{path}[{at}]"):
-                elements[at] = self.value(shape.element, f"{path}[{at}]")
-        for at, text in enumerate(self._demanded(path, "holds"), start=1):
-            if text not in elements:
-                elements[-at : len(elements) - at + 1] = [text]
-        if f"{path} sum" in self.point and elements:
-            self._add_up(elements, path)
+        if self.is_fixed(path):
+            self._follow_point(elements, shape.element, path)
         value, values = shape.value, []
         for key in elements if value else ():
             inner = f"{path}[{key}]" if self.is_fixed(f"{path}[{key}]") else ""
@@ -336,9 +249,16 @@ class Draw:
         offsets = (self.random.randint(0, size) for _ in range(size))
         return [str(self.point[path] + step * each) for each in offsets]
 
-    def _add_up(self, elements: list[str], path: str) -> None:
+    def _follow_point(self, elements: list[str], element: Shape, path: str) -> None:
+        for at in range(-len(elements), len(elements)):
+            if self.is_fixed(f"{path}[{at}]"):
+                elements[at] = self.value(element, f"{path}[{at}]")
+        for at, text in enumerate(self._demanded(path, "holds"), start=1):
+            if text not in elements:
+                elements[-at : len(elements) - at + 1] = [text]
         free = [at for at in range(len(elements)) if not self.is_fixed(f"{path}[{at}]")]
-        if free and all(each.lstrip("-").isdigit() for each in elements):
+        are_numbers = all(each.lstrip("-").isdigit() for each in elements)
+        if f"{path} sum" in self.point and free and are_numbers:
             gap = self.point[f"{path} sum"] - sum(map(int, elements))
             elements[free[-1]] = str(int(elements[free[-1]]) + gap)
 
