@@ -91,9 +91,16 @@ def report(results: dict[str, dict[tuple[str, str], Run]]) -> None:
             f"\n{tool}: {len(found)} of {len(runs) - len(right)} bugs, "
             f"alarms on {len(alarmed)} of {len(right)} right versions"
         )
-        for title, keys in (("all runs", runs), ("right versions", right), ("its finds", found)):
+        # A tool is quick on a module that it cannot test at all.
+        tested = [key for key in runs if key[0] in {name for name, _ in found}]
+        for title, keys in (
+            ("all runs", list(runs)),
+            ("the modules in which it finds a bug", tested),
+            ("the bugs that it finds", found),
+        ):
             theirs, own = (sum(each[key].seconds for key in keys) for each in (runs, ours))
-            print(f"  {title}: {theirs:.1f} s" + f", gent {own:.1f} s" * (tool != "gent"))
+            ratio = f", gent {own:.1f} s: {own / theirs:.2f}" if keys and tool != "gent" else ""
+            print(f"  {title} ({len(keys)}): {theirs:.1f} s{ratio}")
         if missed := [".".join(key) for key in found if ours[key].verdict != "alarm"]:
             print(f"  gent misses: {', '.join(missed)}")
 

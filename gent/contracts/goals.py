@@ -43,15 +43,19 @@ def points(
     whole = disjunction(*groups) if groups else TRUE
     precondition = conjunction(*filter(_mentions_arguments, conjuncts(whole)))
 
-    def solve(*formulas: Term) -> Point | None:
-        formula = conjunction(precondition, *formulas)
-        ranges: list[Term] = [formula]
+    def in_range(*formulas: Term) -> Term:
+        ranges: list[Term] = [conjunction(precondition, *formulas)]
         for implied in ranges:
             more = (translator.ranges.get(each) for each in variables(implied))
             ranges += [each for each in more if each and each not in ranges]
-        found = finder.least(conjunction(*dict.fromkeys(ranges)))
+        return conjunction(*dict.fromkeys(ranges))
+
+    def solve(*formulas: Term) -> Point | None:
+        found = finder.least(in_range(*formulas))
         return found and {name: value for name, value in found.items() if name[0] != "?"}
 
+    if solve() is None and in_range() in finder.impossible:  # As it often is in some state.
+        return
     goals = dict.fromkeys(_goals(routine, scope, translator, precondition))
     for goal in islice(goals, most):
         for formula in goal:
