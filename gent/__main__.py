@@ -3,7 +3,7 @@ import gc
 
 def run() -> None:
     # Modules and terms are many and live to the end, so collecting finds nothing, even at exit.
-    gc.set_threshold(100_000, 50, 50)
+    gc.set_threshold(700_000, 50, 50)
     from gent.cli import main
 
     try:

@@ -39,9 +39,9 @@ class TooLarge(Exception):
 class Prover(Encoder):
     """Sorts and operations are uninterpreted, so a proof holds for every class and parameter."""
 
-    def __init__(self, spec: Spec) -> None:
+    def __init__(self, spec: Spec, session: Session) -> None:
         super().__init__(spec)
-        self.session = session = Session()
+        self.session = session
         self.sorts = {INT: "Int", BOOL: "Bool"}
         self.functions = {operation: session.name("f") for operation in spec.operations}
         self.facts: dict[str, Axiom | Lemma] = {}

@@ -1,7 +1,9 @@
 """The one place that talks to z3."""
 
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 
 import z3
@@ -16,14 +18,22 @@ _MILLISECONDS = 5_000
 
 class Session:
     def __init__(self, steps: int = STEPS) -> None:
-        self._context = z3.Context()
-        self._solver = z3.SimpleSolver(ctx=self._context)
-        self._solver.set(
-            rlimit=steps, timeout=_MILLISECONDS, random_seed=0, mbqi=False, ctrl_c=False
-        )
-        self._solver.set("auto_config", False, "qi.max_instances", _INSTANCES)
         self._names = 0
         self._flags: dict[str, Any] = {}
+        # z3 takes as long to start as a small spec takes to decide, and lets Python run meanwhile.
+        self._starting = threading.Thread(target=self._start, args=[steps])
+        self._starting.start()
+
+    def _start(self, steps: int) -> None:
+        self._context = z3.Context()
+        self._started = solver = z3.SimpleSolver(ctx=self._context)
+        solver.set(rlimit=steps, timeout=_MILLISECONDS, random_seed=0, mbqi=False, ctrl_c=False)
+        solver.set("auto_config", False, "qi.max_instances", _INSTANCES)
+
+    @cached_property
+    def _solver(self) -> Any:
+        self._starting.join()
+        return self._started
 
     def add(self, *commands: str) -> None:
         self._solver.from_string("\n".join(commands))
@@ -44,10 +54,10 @@ class Session:
 
     def check(self, assuming: Iterable[str] = ()) -> bool | None:
         """Whether the assertions can all hold; None if z3 cannot tell."""
-        flags = [self._flag(name).as_ast() for name in assuming]
+        solver, flags = self._solver.solver, [self._flag(name).as_ast() for name in assuming]
         array = (z3.Ast * len(flags))(*flags)
         context = self._context.ref()
-        answer = z3.Z3_solver_check_assumptions(context, self._solver.solver, len(flags), array)
+        answer = z3.Z3_solver_check_assumptions(context, solver, len(flags), array)
         return None if answer == z3.Z3_L_UNDEF else bool(answer == z3.Z3_L_TRUE)
 
     def can_hold(self, formula: str) -> bool:

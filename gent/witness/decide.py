@@ -17,7 +17,7 @@ from gent.witness.lemmas import guesses
 
 if TYPE_CHECKING:
     from gent.solver.finder import Finder
-    from gent.solver.prover import Lemma, Proof, Prover
+    from gent.solver.prover import Lemma, Proof
 
 # How many instances, skeletons and lemmas each stage may try. These repeat exactly.
 _FIRST_LOOK, _SECOND_LOOK, _FAR_LOOK = 60, 600, 300
@@ -51,12 +51,15 @@ class Decider:
         self._lemma_proofs: dict[Lemma, Proof] = {}
 
     def decide(self, progress: Progress | None = None) -> dict[Goal, Verdict]:
-        check_consistency(self.samples, self.far)
-        if self.evaluator.rules.constraints:  # The evaluator cannot judge what it finds open.
-            self.prover  # noqa: B018
         total = sum(len(family.goals) for family in self.classifiers)
+        for family in self.classifiers:
+            self._look(family)
+        # The evaluator cannot judge a constraint that it finds open.
+        if len(self.verdicts) < total or self.evaluator.rules.constraints:
+            self._start_proving()
+        else:
+            check_consistency(self.samples, self.far)
         for stage in (
-            self._look,
             self._prove,
             partial(self._prove_with_lemmas, 1),
             self._look_further,
@@ -72,14 +75,15 @@ class Decider:
         undecided = Verdict("undecided")
         return {g: self.verdicts.get(g, undecided) for f in self.classifiers for g in f.goals}
 
-    @cached_property
-    def prover(self) -> "Prover":
+    def _start_proving(self) -> None:
         from gent.solver.prover import Prover
+        from gent.solver.session import Session
 
-        prover = Prover(self.evaluator.spec)
-        if clash := prover.contradiction(self.evaluator.rules.constraints):
+        session = Session()
+        check_consistency(self.samples, self.far)  # While z3 starts.
+        self.prover = Prover(self.evaluator.spec, session)
+        if clash := self.prover.contradiction(self.evaluator.rules.constraints):
             raise refuted([each for each in clash if isinstance(each, Axiom)])
-        return prover
 
     @cached_property
     def finder(self) -> "Finder":
