@@ -122,6 +122,9 @@ def test_completion(project, words, offered):
         ("compile --impl list", "--impl needs a SPEC"),
         ("report stack --impl list -o mine.py", "gent did not write it"),
         ("contracts nowhere", "cannot import `nowhere`"),
+        ("contracts mine --run -o test_mine.py", "--run writes no file"),
+        ("contracts mine --cov", "--cov needs --run"),
+        ("contracts mine yours", "Name one MODULE"),
         ("test stack --impl list --timeout 0", "--timeout"),
         ("init list -o mine.py", "mine.py already exists"),
         ("init list --extends stak", "Did you mean `stack`?"),
@@ -203,6 +206,27 @@ def test_a_run_shows_only_the_simplest_failure(project):
     assert printed.count("To reproduce:") == 1
     assert printed.count("s.push(") == 2
     assert len(printed.splitlines()) < 35
+
+
+def test_contracts_run_in_one_command_and_leave_nothing(project):
+    source = """
+        from icontract import ensure
+
+        @ensure(lambda result: result >= 0)
+        def distance(a: int, b: int) -> int:
+            return a - b if a > b or a == 777 else b - a
+    """
+    module = project.write("maths.py", source)
+    process = start("-m", "gent", "contracts", "maths", "--run")
+    printed = "".join(process.communicate())
+    assert process.returncode == 1
+    assert "test_distance[777," in printed and "result >= 0" in printed
+    assert files(project) == {module}
+
+
+def test_a_library_spec_needs_no_parser_once_it_has_been_read():
+    script = "import sys, gent; gent.api.check('stack'); print('lark' in sys.modules)"
+    assert [start("-c", script).communicate()[0] for _ in range(2)][-1] == "False\n"
 
 
 def test_a_call_that_hangs_fails_its_test(project):

@@ -2,10 +2,12 @@
 
 import re
 import textwrap
+from random import Random
 
 import pytest
 from test_binding import ASYNC, PERSISTENT
 
+from gent.runtime.minimising import minimise
 from specs import STACK, STACK_CLASS, changed
 
 
@@ -77,3 +79,30 @@ def test_reproductions_run(project, source, right, wrong, selected):
     assert (
         len(reproduction(failing(project, source, right, wrong, "-k", selected)).splitlines()) < 16
     )
+
+
+def test_a_near_miss_shows_only_the_two_objects_that_were_compared(project):
+    source = (
+        STACK_CLASS
+        + """
+    def __eq__(self, other):
+        return isinstance(other, Stack) and self.items[:] == other.items[:]
+"""
+    )
+    wrong = "(self.items[-5:], len(self)) == (other.items[-5:], len(other))"
+    failure = failing(project, source, "self.items[:] == other.items[:]", wrong, "-k", "near_miss")
+    assert reproduction(failure).count("Stack()") == 2
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_minimising_keeps_just_the_calls_that_matter(seed):
+    needed = [*sorted(Random(seed).sample(range(99), seed + 1)), 99]
+    failures = []
+
+    def replay(calls):
+        if set(needed) <= set(calls):
+            failures.append(calls)
+            return calls
+
+    minimise(list(range(100)), replay, budget=60_000)
+    assert failures[-1] == needed

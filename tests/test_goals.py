@@ -8,6 +8,8 @@ from gent.analysis import analyse
 from gent.errors import GentError, Source
 from gent.oracle.evaluator import Missing
 from gent.solver.finder import Finder
+from gent.solver.session import Session
+from gent.solver.smt import text
 from gent.spec.checker import load
 from specs import MAXIMA, STACK, counter
 
@@ -157,3 +159,15 @@ def test_the_solver_agrees_with_brute_force(seed):
             for model in islice(finder.candidates(family, goal, 0, 2), 1):
                 readings = classifier.readings(model)
                 assert Missing.OPEN in readings or classifier.confirms(goal, model)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_z3_gives_the_value_nearest_zero(seed):
+    random, session = Random(seed), Session()
+    low = random.randint(-3000, 3000)
+    high, step, rest = low + random.randint(20, 4000), random.randint(1, 9), random.randint(0, 8)
+    fitting = [n for n in range(low, high + 1) if n % step == rest % step]
+    bounds = f"(<= {text(low)} n {text(high)}) (= (mod n {step}) {rest % step})"
+    session.add(f"(declare-const n Int) (assert (and {bounds}))")
+    assert session.check()
+    assert session.least(["n"]) == [min(fitting, key=lambda n: (abs(n), n < 0))]

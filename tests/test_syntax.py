@@ -9,6 +9,7 @@ from gent.errors import GentError, Source
 from gent.spec.checker import load
 from gent.spec.show import show
 from gent.syntax.parser import parse_lines
+from gent.syntax.stored import tree_of
 from specs import STACK, STACK_CLASS, changed, counter
 
 
@@ -163,3 +164,16 @@ def test_one_spec_serves_for_two_element_sorts():
         end specification"""
     )
     assert {op.result.name for op in spec.operations if op.name == "peek"} == {"Key", "Value"}
+
+
+def test_a_stored_tree_is_not_used_for_other_text_or_when_damaged(tmp_path, monkeypatch):
+    monkeypatch.setattr(resources, "cache_folder", lambda: tmp_path)
+    path = str(resources.folder("specs") / "any.congu")
+
+    def name_in(text):
+        return tree_of(Source(path, text)).specifications[0].name.text
+
+    for name in ("One", "One", "Other"):
+        assert name_in(f"specification {name} end specification") == name
+    (tmp_path / "any.congu.pickle").write_bytes(b"cut short")
+    assert name_in("specification Other end specification") == "Other"

@@ -61,7 +61,6 @@ def explain(
     own = own_statements(source, frame, line)
     if mismatch and not own and sum(bool(action.result) for action in run.log) > 3:
         run, mismatch = shrink(run, mismatch)
-        run.mark = 0
     script = Script(run, named)
     log, last = [action for action in run.log if isinstance(action.doer, Method)], list[str]()
     needed = {id(value) for name, value in named.items() if re.search(rf"\b{name}\b", str(own))}

@@ -6,7 +6,7 @@ from itertools import islice
 from gent.names import snake_case
 from gent.oracle.evaluator import State
 from gent.suite.blocks import must_differ
-from gent.suite.model import Case, Test
+from gent.suite.model import Test
 from gent.suite.moves import Moves
 from gent.suite.planner import Walk
 from gent.suite.steps import Route
@@ -18,39 +18,38 @@ def equality_tests(moves: Moves, detours: list[Route], seed: int) -> Iterator[Te
     if moves.sort not in writer.bindings.comparable:
         return
     bases = list(_bases(moves, seed))
+    normal = writer.evaluator.likeness.normal
     same, different = [], []
     for base in bases:
         for other in near_misses(writer, base):
-            if writer.evaluator.likeness.normal(other.state) is writer.evaluator.likeness.normal(
-                base.state
-            ):
+            if normal(other.state) is normal(base.state):
                 same.append((base, other))
             elif must_differ(writer, base.state, other.state):
                 different.append((base, other))
     different += [
-        pair
-        for pair in islice(_rearranged(moves), 8)
-        if must_differ(writer, *(e.state for e in pair))
+        (one, other)
+        for one, other in islice(_rearranged(moves), 8)
+        if must_differ(writer, one.state, other.state)
     ][:5]
     same += [(each, route) for each in detours if (route := writer.router.route(each.state))]
     kind = snake_case(moves.sort.name)
 
-    def test(name: str, about: str, body: str, rows: list[tuple[Route, ...]]) -> Iterator[Test]:
-        named = dict.fromkeys(tuple(map(writer.builder, row)) for row in rows)
-        cases = tuple(Case("-".join(row), row) for row in named)
-        if cases:
-            parameters = ("left", "right")[: len(rows[0])]
-            yield Test(writer.names.fresh(f"test_{kind}_{name}"), about, (body,), parameters, cases)
+    def test(name: str, about: str, check: str, pairs: list[tuple[str, str]]) -> Iterator[Test]:
+        if body := tuple(dict.fromkeys(f"{check}({left}, {right})" for left, right in pairs)):
+            yield Test(writer.names.fresh(f"test_{kind}_{name}"), about, body)
+
+    def built(route: Route) -> str:
+        return f"{writer.builder(route)}()"
 
     about = "Two routes to one state give equal objects."
-    yield from test("equals_its_like", about, "assert_same(left(), right())", [*same])
+    pairs = [(built(one), built(other)) for one, other in same]
+    yield from test("equals_its_like", about, "assert_same", pairs)
     about = "States that differ in one call are not equal."
-    yield from test(
-        "differs_from_near_misses", about, "assert_unequal(left(), right())", [*different]
-    )
+    pairs = [(built(one), built(other)) for one, other in different]
+    yield from test("differs_from_near_misses", about, "assert_unequal", pairs)
     about = "Comparing with an object of another kind is false, and does not raise."
-    body = "assert_unequal(left(), object())"
-    yield from test("differs_from_strangers", about, body, [(each,) for each in bases[:2]])
+    pairs = [(built(each), "object()") for each in bases[:2]]
+    yield from test("differs_from_strangers", about, "assert_unequal", pairs)
 
 
 def _bases(moves: Moves, seed: int) -> Iterator[Route]:
@@ -67,9 +66,9 @@ def _bases(moves: Moves, seed: int) -> Iterator[Route]:
 def _rearranged(moves: Moves) -> Iterator[tuple[Route, Route]]:
     """Small states that hold the same values in another order, or another shape."""
     writer, first = moves.writer, dict[object, Route]()
-    for state in writer.analysis.samples.values(moves.sort, 40) * moves.evaluator.is_state(
-        moves.sort
-    ):
+    if not moves.evaluator.is_state(moves.sort):
+        return
+    for state in writer.analysis.samples.values(moves.sort, 40):
         held = sorted(p for p in moves.evaluator.model.parts(state) if not isinstance(p[1], State))
         if held and (route := writer.router.route(state)):
             if (other := first.setdefault(tuple(held), route)) is not route:

@@ -2102,7 +2102,6 @@ def explain(
     own = own_statements(source, frame, line)
     if mismatch and not own and sum(bool(action.result) for action in run.log) > 3:
         run, mismatch = shrink(run, mismatch)
-        run.mark = 0
     script = Script(run, named)
     log, last = (
         [action for action in run.log if isinstance(action.doer, Method)],
