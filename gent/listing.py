@@ -9,6 +9,7 @@ from gent.goals.model import ListedGoal
 from gent.names import snake_case
 from gent.states.chart import Chart, charts
 from gent.states.describe import Description
+from gent.states.modality import modality
 
 
 def list_goals(analysis: Analysis) -> list[ListedGoal]:
@@ -53,7 +54,7 @@ def _of_chart(analysis: Analysis, chart: Chart) -> Iterator[ListedGoal]:
     description, evaluator, sort = Description(analysis, chart), analysis.evaluator, chart.sort
     names, prefix = description.names, snake_case(sort.name)
     span = analysis.spec.constructors(sort)[0].span
-    about = f"the state chart of {sort.name} ({description.modality})"
+    about = f"the state chart of {sort.name} ({modality(chart)})"
 
     def goal(kind: str, name: str, formula: str, **witness: str) -> ListedGoal:
         place = span.source.file_name, span.line

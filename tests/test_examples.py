@@ -8,6 +8,8 @@ from gent.errors import Source
 from gent.spec.checker import load
 from gent.states.chart import charts
 from gent.states.describe import Description
+from gent.states.matrices import response_matrix
+from gent.states.modality import modality
 from specs import changed
 
 EXAMPLES = ROOT / "examples"
@@ -80,7 +82,7 @@ def described(spec):
 
 
 @pytest.mark.parametrize(
-    ("name", "modality", "states"),
+    ("name", "kind", "states"),
     [
         ("time_of_day", "nonmodal", "Any"),
         ("traffic_light", "unimodal", "Red Green Amber"),
@@ -92,14 +94,14 @@ def described(spec):
         ),
     ],
 )
-def test_charts(name, modality, states):
+def test_charts(name, kind, states):
     description = described(EXAMPLES / f"patterns/{name}.congu")
-    assert description.modality == modality
+    assert modality(description.chart) == kind
     assert set(description.names.values()) == set(states.split())
 
 
 def test_the_response_matrix():
-    assert described(EXAMPLES / "patterns/unique_list.congu").response_matrix().rows == [
+    assert response_matrix(described(EXAMPLES / "patterns/unique_list.congu")).rows == [
         ("add", "Loaded", "Loaded / Full / refused", "refused"),
         ("remove", "refused", "Empty / Loaded / refused", "Loaded / refused"),
     ]

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 from gent.analysis import Analysis
 from gent.states.chart import Chart, charts
-from gent.states.describe import Description, Table
+from gent.states.describe import Description
 from gent.states.drawing import Graph, chart_graph
+from gent.states.matrices import Table, domain_matrix, response_matrix, state_table
+from gent.states.modality import modality
 
 
 @dataclass(frozen=True)
@@ -34,11 +36,6 @@ def state_model(analysis: Analysis) -> StateModel:
 
 def _described(analysis: Analysis, chart: Chart) -> StateChart:
     description = Description(analysis, chart)
-    rows = [(name, description.formula(mode)) for mode, name in description.names.items()]
-    tables = (
-        Table("States", ("state", "what holds"), [*rows]),
-        description.response_matrix(),
-        description.domain_matrix(),
-    )
+    tables = state_table(description), response_matrix(description), domain_matrix(description)
     graph = chart_graph(description)
-    return StateChart(chart.sort.name, description.modality, graph, tables, len(chart.left_out))
+    return StateChart(chart.sort.name, modality(chart), graph, tables, len(chart.left_out))

@@ -48,6 +48,9 @@ class Chart:
             self._modes[state] = tuple(False if r is Missing.UNDEFINED else r for r in readings)
         return self._modes[state]
 
+    def outcomes(self, source: Mode | None, operation: Operation) -> list[Mode | None]:
+        return [each.target for each in self.transitions if each[:2] == (source, operation)]
+
     def path(self, state: State) -> tuple[State | None, list[Call]]:
         """The calls that reached the state, and the state they start from if that was given."""
         calls: list[Call] = []

@@ -1,14 +1,12 @@
-"""A chart in a tester's words: names, guards, modality and the two matrices."""
+"""A chart in a tester's words: the names of its states, and the guards of its transitions."""
 
 import re
 from collections import Counter
 from functools import cached_property
-from typing import NamedTuple
 
 from gent.analysis import Analysis
 from gent.goals.expand import spelled
 from gent.oracle.evaluator import Value
-from gent.spec.formulas import atoms, branched
 from gent.spec.model import (
     BOOL,
     OPPOSITES,
@@ -27,12 +25,6 @@ from gent.spec.model import (
 )
 from gent.spec.show import show
 from gent.states.chart import Chart, Mode, Transition
-
-
-class Table(NamedTuple):
-    title: str
-    head: tuple[str, ...]
-    rows: list[tuple[str, ...]]
 
 
 class Description:
@@ -63,7 +55,7 @@ class Description:
         """What else must hold for the call to lead there; empty if nothing else."""
         source, operation, target = transition
         chart = self.chart
-        outcomes = [t.target for t in chart.transitions if t[:2] == (source, operation)]
+        outcomes = chart.outcomes(source, operation)
         call, domain = self._call(operation), self.spec.domains.get(operation)
         parts: list[Term] = []
         if domain and (source is None or None in outcomes):
@@ -85,85 +77,6 @@ class Description:
     def label(self, transition: Transition) -> str:
         guard = self.guard(transition)
         return transition.operation.name + f" [{guard}]" * bool(guard)
-
-    @cached_property
-    def modality(self) -> str:
-        """Binder's classes: is a call's acceptance a matter of the calls so far, or of content?"""
-        chart = self.chart
-        moves = [(s, op, t) for s, op, t in chart.transitions if s is not None and t is not None]
-        by_sequence = set(range(len(chart.conditions)))
-        while True:
-            outcomes: dict[object, set[Value]] = {}
-            for source, operation, target in moves:
-                start = tuple(source[at] for at in sorted(by_sequence))
-                for at in by_sequence:
-                    outcomes.setdefault((at, start, operation), set()).add(target[at])
-            unsteady = {key[0] for key, seen in outcomes.items() if len(seen) > 1}  # type: ignore[index]
-            if not unsteady:
-                break
-            by_sequence -= unsteady
-        kinds = set()
-        for domain in self.spec.domains.values():
-            for atom in atoms(branched(domain.condition)):
-                if any(each.sort == chart.sort for each in variables(atom)):
-                    kinds.add("sequence" if self._follows(atom, by_sequence) else "content")
-        names = {"": "nonmodal", "sequence": "unimodal", "content": "quasi-modal"}
-        return names.get("".join(kinds), "modal")
-
-    def response_matrix(self) -> Table:
-        chart, modes = self.chart, list(self.names)
-        rows = []
-        for operation in dict.fromkeys(
-            t.operation for t in chart.transitions if t.source is not None
-        ):
-            cells = []
-            for mode in modes:
-                outcomes = [t.target for t in chart.transitions if t[:2] == (mode, operation)]
-                reached = [self.names[each] for each in outcomes if each is not None]
-                reached = reached or ["accepted"] * ((mode, operation) in chart.accepted)
-                cells.append(" / ".join(reached + ["refused"] * (None in outcomes)))
-            rows.append((operation.name, *cells))
-        return Table("Response matrix", ("operation", *self.names.values()), rows)
-
-    def domain_matrix(self) -> Table:
-        analysis, rows = self.analysis, list[tuple[str, ...]]()
-        for family in analysis.families:
-            if not any(each.sort == self.chart.sort for each in family.variables) and (
-                getattr(getattr(family.source, "call", None), "sort", None) != self.chart.sort
-            ):
-                continue
-            for goal in (each for each in family.goals if each.kind == "boundary"):
-                verdict = analysis.verdicts[goal]
-                values = analysis.evaluator.show_values(verdict.witness or {})
-                witness = ", ".join(f"{name} = {value}" for name, value in values.items())
-                point = re.sub(r"\d", "", goal.id.rpartition(".")[2])
-                result = (
-                    "holds" if family.kind == "axiom" else "accepted" if goal.holds else "refused"
-                )
-                rows.append(
-                    (
-                        family.name.removesuffix("_domain"),
-                        "on" if point == "on" else "off",
-                        goal.formula,
-                        result if verdict.witness is not None else verdict.status,
-                        witness,
-                    )
-                )
-        return Table("Domain matrix", ("of", "point", "where", "expected", "witness"), rows)
-
-    def _follows(self, atom: Term, positions: set[int]) -> bool:
-        """Whether the conditions at these positions settle the atom."""
-        if len(free := variables(atom)) > 1:
-            return False
-        seen = {
-            (
-                tuple(mode[at] for at in sorted(positions)),
-                self.analysis.evaluator.value(atom, {free[0]: state}),
-            )
-            for mode, states in self.chart.examples.items()
-            for state in states
-        }
-        return len(seen) == len({key for key, _ in seen})
 
     def _call(self, operation: Operation) -> App:
         domain = self.spec.domains.get(operation)

@@ -1,9 +1,11 @@
 """Graphs as Graphviz DOT and as Mermaid, and tables as text."""
 
 import json
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from gent.states.describe import Description, Table
+from gent.states.describe import Description
+from gent.states.matrices import Table
 
 
 class Edge(NamedTuple):
@@ -18,16 +20,22 @@ class Graph(NamedTuple):
     edges: list[Edge]
 
 
+def merged(edges: Iterable[Edge]) -> list[Edge]:
+    """One edge for each pair of nodes, with a line for each label."""
+    labels: dict[tuple[str | None, str], list[str]] = {}
+    for source, label, target in edges:
+        labels.setdefault((source, target), []).append(label)
+    return [Edge(source, "\n".join(each), target) for (source, target), each in labels.items()]
+
+
 def chart_graph(description: Description) -> Graph:
-    names, labels = description.names, dict[tuple[str | None, str], list[str]]()
-    for transition in description.chart.transitions:
-        if transition.target is not None:
-            source = None if transition.source is None else names[transition.source]
-            labels.setdefault((source, names[transition.target]), []).append(
-                description.label(transition)
-            )
-    edges = [Edge(source, "\n".join(each), target) for (source, target), each in labels.items()]
-    return Graph(description.chart.sort.name, list(names.values()), edges)
+    chart, names = description.chart, description.names
+    edges = (
+        Edge(None if t.source is None else names[t.source], description.label(t), names[t.target])
+        for t in chart.transitions
+        if t.target is not None
+    )
+    return Graph(chart.sort.name, list(names.values()), merged(edges))
 
 
 def as_dot(graph: Graph) -> str:

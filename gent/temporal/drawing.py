@@ -1,7 +1,7 @@
 """Monitors as graphs."""
 
 from gent.spec.model import Spec
-from gent.states.drawing import Edge, Graph
+from gent.states.drawing import Edge, Graph, merged
 from gent.temporal.properties import Property, read_properties
 from gent.temporal.transitions import transitions
 
@@ -11,10 +11,8 @@ def monitor_graphs(spec: Spec) -> list[Graph]:
 
 
 def _graph(formula: Property) -> Graph:
-    name, labels = formula.monitor.name, dict[tuple[str, str], list[str]]()
-    for transition, label in transitions(formula).items():
-        labels.setdefault((name(transition.source), name(transition.target)), []).append(label)
-    edges = [Edge(source, "\n".join(each), target) for (source, target), each in labels.items()]
+    name, labels = formula.monitor.name, transitions(formula)
+    edges = merged(Edge(name(t.source), label, name(t.target)) for t, label in labels.items())
     nodes = [*map(name, range(len(formula.monitor.moves))), *(edge.target for edge in edges)]
     title = f"[{formula.name}] {formula.text}"
     return Graph(title, list(dict.fromkeys(nodes)), [Edge(None, "", name(0)), *edges])
