@@ -5,16 +5,11 @@ from typing import Any
 import pytest
 
 from gent.runtime.bindings import BACK, ITSELF, SWEEP, Law, Method, Step
-from gent.runtime.observing import (
-    apply_law,
-    check_equal,
-    drain,
-    expect,
-    has_equality,
-    observe,
-    states_of,
-)
-from gent.runtime.run import Refused, Run, Subject
+from gent.runtime.calls import Refused, Subject
+from gent.runtime.equality import check_equal, expect, has_equality
+from gent.runtime.judging import apply_law, states_of
+from gent.runtime.observing import drain, observe
+from gent.runtime.run import Run
 
 RUNS: list[Run] = []  # The run of the test in progress.
 

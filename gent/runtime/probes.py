@@ -2,7 +2,8 @@ from collections.abc import Iterable, Sequence
 from itertools import islice, product
 from typing import Any
 
-from gent.runtime.run import Run, Subject
+from gent.runtime.calls import Subject
+from gent.runtime.run import Run
 
 
 class Probes(dict[str, list[Any]]):

@@ -7,7 +7,8 @@ from functools import cache
 from typing import Any
 
 from gent.runtime.bindings import Method
-from gent.runtime.run import Action, Mismatch, Run, Subject
+from gent.runtime.calls import Action, Mismatch, Subject
+from gent.runtime.run import Run
 
 
 class Script:
@@ -114,34 +115,3 @@ class Script:
 @cache
 def source_of(function: Callable[..., Any]) -> str:
     return textwrap.dedent(inspect.getsource(function))
-
-
-@cache
-def statements_of(source: str) -> list[ast.stmt]:
-    return ast.parse(source).body
-
-
-def standalone(lines: list[str], module_source: str) -> str:
-    """The lines, after the imports and definitions that they need from the suite's file."""
-    if any("await " in line for line in lines):
-        body = textwrap.indent("\n".join(lines), "    ")
-        lines = ["import asyncio", "async def main():", body, "asyncio.run(main())"]
-    script = "\n".join(lines)
-    assigned = {
-        n.id
-        for n in ast.walk(ast.parse(script))
-        if isinstance(getattr(n, "ctx", 0), ast.Store) and isinstance(n, ast.Name)
-    }
-    wanted, needed = set(re.findall(r"\w+", script)) - assigned, []
-    for node in reversed(statements_of(module_source)):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            start = ast.unparse(node).partition("import ")[0]
-            used = [n for n in node.names if (n.asname or n.name).split(".")[0] in wanted]
-            needed += [f"{start}import {', '.join(map(ast.unparse, used))}"] * bool(used)
-        elif isinstance(node, ast.ClassDef | ast.FunctionDef | ast.Assign):
-            name = ast.unparse(node.targets[0]) if isinstance(node, ast.Assign) else node.name
-            is_element = isinstance(node, ast.ClassDef) or name == "state_after"
-            if name in wanted and (is_element or "= Elements(" in ast.unparse(node)):
-                needed.append(ast.unparse(node).replace("\n\n", "\n"))
-                wanted |= {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
-    return "\n".join([*reversed(needed), script])

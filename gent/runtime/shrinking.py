@@ -2,8 +2,9 @@ from contextlib import suppress
 from typing import Any
 
 from gent.runtime.bindings import Method
+from gent.runtime.calls import Action, Mismatch, Refused, Subject
 from gent.runtime.minimising import minimise
-from gent.runtime.run import Action, Mismatch, Refused, Run, Subject
+from gent.runtime.run import Run
 
 
 def shrink(run: Run, mismatch: Mismatch) -> tuple[Run, Mismatch]:

@@ -1,8 +1,9 @@
 from contextlib import suppress
 
 from gent.runtime.bindings import Step
+from gent.runtime.calls import Mismatch, Refused
 from gent.runtime.minimising import minimise
-from gent.runtime.run import Mismatch, Refused, Run
+from gent.runtime.run import Run
 from gent.runtime.trace_runs import TraceRun
 
 

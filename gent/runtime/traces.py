@@ -3,8 +3,8 @@ from collections.abc import Sequence
 import pytest
 
 from gent.runtime.bindings import Step
+from gent.runtime.calls import Mismatch, Refused
 from gent.runtime.checks import RUNS
-from gent.runtime.run import Mismatch, Refused
 from gent.runtime.trace_monitors import TraceMonitor
 from gent.runtime.trace_runs import HeldBack, TraceRun
 from gent.runtime.trace_shrinking import shrink_trace

@@ -6,8 +6,8 @@ from typing import Any
 import pytest
 
 from gent.runtime.bindings import Step
+from gent.runtime.calls import Mismatch, Refused
 from gent.runtime.checks import RUNS
-from gent.runtime.run import Mismatch, Refused
 from gent.runtime.trace_monitors import MonitorCopy, TraceMonitor
 from gent.runtime.trace_runs import TraceRun
 from gent.runtime.trace_shrinking import shrink_trace

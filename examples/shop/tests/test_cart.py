@@ -1301,24 +1301,147 @@ class Refused(Exception):
     """The class refused a call that it is free to refuse."""
 
 
-class Run:
-    """Makes calls on the class and on the model side by side, and compares them."""
+class Caller:
+    """Makes calls on the class, and keeps a log of them."""
 
-    def __init__(self, suite: Suite, judge: Callable[["Run", Subject], None]) -> None:
-        self.suite, self.model, self.judge = suite, suite.model, judge
+    def __init__(self, suite: Suite) -> None:
+        self.suite = suite
         self.log: list[Action] = []
         self.made: list[tuple[Subject, Any]] = []
         self.functions = Subject(
             None, "", None
         )  # Holds the choices of calls on no object.
-        self.readable: list[Subject] = []
-        self.recent: list[tuple[str, Any]] = []
+        self.loop: Any = None
+        self.nested = 0  # Inside how many logged checks the calls now are.
+        self.checks = 0
+
+    def call(
+        self,
+        method: Method,
+        args: Sequence[Any],
+        values: Any,
+        collaborators: dict[str, Any],
+    ) -> Any:
+        self.log.append(Action(method, args, self.nested > 0))
+        try:
+            result = self.invoke(method.function, method.reals(args), collaborators)
+        except Exception as raised:
+            if not (
+                method.may_refuse and isinstance(raised, method.exceptions(values))
+            ):
+                raise Mismatch(
+                    f"raised {raised!r}", axioms=method.function.__doc__
+                ) from raised
+            reason = repr(raised)
+        else:
+            if not (method.may_refuse and method.is_refusal(result)):
+                return result
+            reason = repr(result)
+        self.log[-1].refused = True
+        raise Refused(
+            f"{method.signature.name} has no domain, and the class refused it: {reason}"
+        )
+
+    def refuse(self, method: Method, args: Sequence[Any], values: Any) -> None:
+        subject = self.functions if method.at is None else args[method.at]
+        collaborators = self.collaborators_for(method.signature.result, subject)
+        allowed = method.exceptions(values)
+        self.log.append(Action(method, args, self.nested > 0, refused=True))
+        self.checks += 1
+        cause = None
+        try:
+            result = self.invoke(method.function, method.reals(args), collaborators)
+        except allowed:
+            return
+        except Exception as raised:
+            cause, happened = raised, f"raised {raised!r}"
+        else:
+            if method.is_refusal(result):
+                return
+            happened = "was accepted" if result is None else f"gave {result!r}"
+        names = ", ".join(kind.__name__ for kind in allowed)
+        check = f"with pytest.raises({names if len(allowed) == 1 else f'({names})'}):\n    {{call}}"
+        if method.refuses:
+            names = repr(method.refuses[0])
+            check = f"assert {{call}} == {names}"
+        message = f"{happened} outside its domain, expected {names}"
+        if (
+            not cause
+            and method.raises is None
+            and not method.refuses
+            and method.style == "is"
+        ):
+            message += ". If that is how it refuses, say so with `refuses` in its line."
+        raise Mismatch(message, check, method.function.__doc__) from cause
+
+    def collaborators_for(self, sort: str, origin: Subject) -> dict[str, Any]:
+        """An object shares the collaborators of the one it is made from, if that is of its sort."""
+        if origin.sort == sort:
+            return origin.collaborators
+        collaborators = dict(origin.collaborators)
+        for name, make in self.suite.collaborators.get(sort, {}).items():
+            collaborators[name] = self.invoke(make, (), collaborators)
+        return collaborators
+
+    def invoke(
+        self,
+        function: Callable[..., Any],
+        reals: Sequence[Any],
+        collaborators: dict[str, Any],
+    ) -> Any:
+        if collaborators:
+            code = function.__code__
+            reals = [
+                *reals,
+                *map(
+                    collaborators.get, code.co_varnames[len(reals) : code.co_argcount]
+                ),
+            ]
+        result = function(*reals)
+        if type(result) is CoroutineType and function.__code__ is result.cr_code:
+            if self.loop is None:
+                import asyncio
+
+                self.loop = asyncio.Runner()
+            return self.loop.run(result)
+        return result
+
+    def close(self) -> None:
+        """Clean up every object, the newest first."""
+        failures = []
+        for subject, real in reversed(self.made if self.suite.cleanups else []):
+            if cleanup := self.suite.cleanups.get(subject.sort):
+                try:
+                    self.invoke(cleanup, [real], subject.collaborators)
+                except Exception as failure:
+                    failures += [failure] * (
+                        real is subject.real
+                    )  # A spent object may object.
+        if self.loop:
+            self.loop.close()
+        self.made, self.loop = [], None
+        if failures:
+            raise failures[0]
+
+
+class Run(Caller):
+    """Makes calls on the class and on the model side by side, and compares them."""
+
+    def __init__(self, suite: Suite, judge: Callable[["Run", Subject], None]) -> None:
+        super().__init__(suite)
+        self.model, self.judge = suite.model, judge
+        self.readable: list[
+            Subject
+        ] = []  # The objects that may be asked for an open value.
+        self.reading: Method | None = None
+        self.recent: list[
+            tuple[str, Any]
+        ] = []  # The latest arguments, with their sorts.
         self.too_costly: dict[
             str, int
         ] = {}  # From which size on an observer is left unread.
-        self.reading: Method | None = None
-        self.loop: Any = None
-        self.nested = self.checks = self.turn = self.mark = 0
+        self.turn = 0  # Counts observations, to vary their arguments.
+        self.mark = 0  # Where in the log the check in progress began.
 
     def perform(
         self, method: Method, args: Sequence[Any], trusted: bool = False
@@ -1521,113 +1644,20 @@ class Run:
         if action.chosen:
             self.judge(self, subject)
 
-    def refuse(self, method: Method, args: Sequence[Any], values: Any) -> None:
-        subject = self.functions if method.at is None else args[method.at]
-        collaborators = self.collaborators_for(method.signature.result, subject)
-        allowed = method.exceptions(values)
-        self.log.append(Action(method, args, self.nested > 0, refused=True))
-        self.checks += 1
-        cause = None
+
+def one_action(check: Callable[..., None]) -> Callable[..., None]:
+    """Logs a check that makes calls of its own as one action, to be replayed as a whole."""
+
+    @wraps(check)
+    def logged(run: Run, *subjects: Subject) -> None:
+        run.log.append(Action(logged, subjects, run.nested > 0))
+        run.nested += 1
         try:
-            result = self.invoke(method.function, method.reals(args), collaborators)
-        except allowed:
-            return
-        except Exception as raised:
-            cause, happened = raised, f"raised {raised!r}"
-        else:
-            if method.is_refusal(result):
-                return
-            happened = "was accepted" if result is None else f"gave {result!r}"
-        names = ", ".join(kind.__name__ for kind in allowed)
-        check = f"with pytest.raises({names if len(allowed) == 1 else f'({names})'}):\n    {{call}}"
-        if method.refuses:
-            names = repr(method.refuses[0])
-            check = f"assert {{call}} == {names}"
-        message = f"{happened} outside its domain, expected {names}"
-        if (
-            not cause
-            and method.raises is None
-            and not method.refuses
-            and method.style == "is"
-        ):
-            message += ". If that is how it refuses, say so with `refuses` in its line."
-        raise Mismatch(message, check, method.function.__doc__) from cause
+            check(run, *subjects)
+        finally:
+            run.nested -= 1
 
-    def call(
-        self,
-        method: Method,
-        args: Sequence[Any],
-        values: Any,
-        collaborators: dict[str, Any],
-    ) -> Any:
-        self.log.append(Action(method, args, self.nested > 0))
-        try:
-            result = self.invoke(method.function, method.reals(args), collaborators)
-        except Exception as raised:
-            if not (
-                method.may_refuse and isinstance(raised, method.exceptions(values))
-            ):
-                raise Mismatch(
-                    f"raised {raised!r}", axioms=method.function.__doc__
-                ) from raised
-            reason = repr(raised)
-        else:
-            if not (method.may_refuse and method.is_refusal(result)):
-                return result
-            reason = repr(result)
-        self.log[-1].refused = True
-        raise Refused(
-            f"{method.signature.name} has no domain, and the class refused it: {reason}"
-        )
-
-    def collaborators_for(self, sort: str, origin: Subject) -> dict[str, Any]:
-        """An object shares the collaborators of the one it is made from, if that is of its sort."""
-        if origin.sort == sort:
-            return origin.collaborators
-        collaborators = dict(origin.collaborators)
-        for name, make in self.suite.collaborators.get(sort, {}).items():
-            collaborators[name] = self.invoke(make, (), collaborators)
-        return collaborators
-
-    def invoke(
-        self,
-        function: Callable[..., Any],
-        reals: Sequence[Any],
-        collaborators: dict[str, Any],
-    ) -> Any:
-        if collaborators:
-            code = function.__code__
-            reals = [
-                *reals,
-                *map(
-                    collaborators.get, code.co_varnames[len(reals) : code.co_argcount]
-                ),
-            ]
-        result = function(*reals)
-        if type(result) is CoroutineType and function.__code__ is result.cr_code:
-            if self.loop is None:
-                import asyncio
-
-                self.loop = asyncio.Runner()
-            return self.loop.run(result)
-        return result
-
-    def close(self) -> None:
-        """Clean up every object, the newest first."""
-        failures = []
-        for subject, real in reversed(self.made if self.suite.cleanups else []):
-            if cleanup := self.suite.cleanups.get(subject.sort):
-                try:
-                    self.invoke(cleanup, [real], subject.collaborators)
-                except Exception as failure:
-                    failures += [failure] * (
-                        real is subject.real
-                    )  # A spent object may object.
-        if self.loop:
-            self.loop.close()
-        self.made, self.loop = [], None
-        if failures:
-            raise failures[0]
+    return logged
 
 
 class Probes(dict[str, list[Any]]):
@@ -1687,101 +1717,6 @@ class Probes(dict[str, list[Any]]):
                 args.append(pool[number // (at or 1) % len(pool)])
             chosen.append(args)
         return chosen
-
-
-def one_action(check: Callable[..., None]) -> Callable[..., None]:
-    """Logs a check that makes calls of its own as one action, to be replayed as a whole."""
-
-    @wraps(check)
-    def logged(run: Run, *subjects: Subject) -> None:
-        run.log.append(Action(logged, subjects, run.nested > 0))
-        run.nested += 1
-        try:
-            check(run, *subjects)
-        finally:
-            run.nested -= 1
-
-    return logged
-
-
-def observe(
-    run: Run, subject: Subject, sweep: bool = False, inner: bool = False
-) -> None:
-    """Read every observer: with a few arguments, or in a sweep with all that could matter."""
-    suite, model, probes = run.suite, run.model, Probes(run, subject, sweep)
-    readers, size = suite.readers.get(subject.sort, ()), probes.size
-    run.turn += 1
-    few = min(4, max(1, (20 if size < 10 else 6) // (len(readers) or 1)))
-    if size > 20 and len(readers) > 4 and not sweep:  # Each may walk the whole object.
-        readers = readers[run.turn % 3 :: 3]
-    for spellings in readers:
-        signature, first = (
-            spellings[0].signature,
-            (run.turn + run.turn // 3) % len(spellings),
-        )
-        sorts, gives_object = signature.arguments, signature.result in suite.objects
-        if (gives_object and inner) or size >= run.too_costly.get(
-            signature.name, size + 1
-        ):
-            continue
-        if sorts.count(subject.sort) > 1 and not (sweep and size < 10):
-            continue
-        for index in range(len(spellings)) if sweep else (first,):
-            most = (
-                1
-                if gives_object
-                else 40 // len(sorts)
-                if sweep and index == first
-                else few
-            )
-            for args in probes.some(sorts, most) if len(sorts) > 1 else ((subject,),):
-                effort = model.steps
-                try:
-                    result = run.perform(spellings[index], args)
-                except Refused:
-                    continue
-                if size > 20 and model.steps - effort > 20 * size:
-                    run.too_costly[signature.name] = (
-                        size  # The model is far from linear here.
-                    )
-                    break
-                if gives_object and result:
-                    observe(run, result, sweep, inner=True)
-                    if sweep and not any(
-                        part is result.state for _, part in probes.parts
-                    ):
-                        drain(run, result, 3, inner=True)
-    if suite.watches:
-        check_laws(run, subject)
-    if subject.sort in suite.comparable and (
-        sweep or (size < 10 and run.turn % 5 == 0)
-    ):
-        check_twin(run, subject)
-
-
-def drain(run: Run, subject: Subject, most: int, inner: bool = False) -> None:
-    """Take elements out, to see those that the observers do not show."""
-    drains = [
-        method
-        for spellings in run.suite.methods.values()
-        for method in spellings
-        if method.drains and method.signature.result == subject.sort
-    ]
-    readers = run.suite.readers.get(subject.sort, ())
-    if (
-        any(len(spellings[0].signature.arguments) > 1 for spellings in readers)
-        and len(readers) > 4
-    ):
-        most //= 5  # Such observers can look anywhere.
-    for _ in range(most if drains else 0):
-        method, before = drains[run.turn // 7 % len(drains)], subject.state
-        try:
-            subject = run.perform(method, [subject]) or subject
-        except Refused:
-            return
-        if subject.state is before:
-            return
-        observe(run, subject, inner=inner)
 
 
 @one_action
@@ -1886,6 +1821,86 @@ def expect(run: Run, text: str, holds: Callable[[], Any], *subjects: Subject) ->
     raise Mismatch(
         f"raised {cause!r}" if cause else "is false", "assert {call}"
     ) from cause
+
+
+def observe(
+    run: Run, subject: Subject, sweep: bool = False, inner: bool = False
+) -> None:
+    """Read every observer: with a few arguments, or in a sweep with all that could matter."""
+    suite, model, probes = run.suite, run.model, Probes(run, subject, sweep)
+    readers, size = suite.readers.get(subject.sort, ()), probes.size
+    run.turn += 1
+    few = min(4, max(1, (20 if size < 10 else 6) // (len(readers) or 1)))
+    if size > 20 and len(readers) > 4 and not sweep:  # Each may walk the whole object.
+        readers = readers[run.turn % 3 :: 3]
+    for spellings in readers:
+        signature, first = (
+            spellings[0].signature,
+            (run.turn + run.turn // 3) % len(spellings),
+        )
+        sorts, gives_object = signature.arguments, signature.result in suite.objects
+        if (gives_object and inner) or size >= run.too_costly.get(
+            signature.name, size + 1
+        ):
+            continue
+        if sorts.count(subject.sort) > 1 and not (sweep and size < 10):
+            continue
+        for index in range(len(spellings)) if sweep else (first,):
+            most = (
+                1
+                if gives_object
+                else 40 // len(sorts)
+                if sweep and index == first
+                else few
+            )
+            for args in probes.some(sorts, most) if len(sorts) > 1 else ((subject,),):
+                effort = model.steps
+                try:
+                    result = run.perform(spellings[index], args)
+                except Refused:
+                    continue
+                if size > 20 and model.steps - effort > 20 * size:
+                    run.too_costly[signature.name] = (
+                        size  # The model is far from linear here.
+                    )
+                    break
+                if gives_object and result:
+                    observe(run, result, sweep, inner=True)
+                    if sweep and not any(
+                        part is result.state for _, part in probes.parts
+                    ):
+                        drain(run, result, 3, inner=True)
+    if suite.watches:
+        check_laws(run, subject)
+    if subject.sort in suite.comparable and (
+        sweep or (size < 10 and run.turn % 5 == 0)
+    ):
+        check_twin(run, subject)
+
+
+def drain(run: Run, subject: Subject, most: int, inner: bool = False) -> None:
+    """Take elements out, to see those that the observers do not show."""
+    drains = [
+        method
+        for spellings in run.suite.methods.values()
+        for method in spellings
+        if method.drains and method.signature.result == subject.sort
+    ]
+    readers = run.suite.readers.get(subject.sort, ())
+    if (
+        any(len(spellings[0].signature.arguments) > 1 for spellings in readers)
+        and len(readers) > 4
+    ):
+        most //= 5  # Such observers can look anywhere.
+    for _ in range(most if drains else 0):
+        method, before = drains[run.turn // 7 % len(drains)], subject.state
+        try:
+            subject = run.perform(method, [subject]) or subject
+        except Refused:
+            return
+        if subject.state is before:
+            return
+        observe(run, subject, inner=inner)
 
 
 RUNS: list[Run] = []  # The run of the test in progress.
@@ -2233,227 +2248,7 @@ def source_of(function: Callable[..., Any]) -> str:
     return textwrap.dedent(inspect.getsource(function))
 
 
-@cache
-def statements_of(source: str) -> list[ast.stmt]:
-    return ast.parse(source).body
-
-
-def standalone(lines: list[str], module_source: str) -> str:
-    """The lines, after the imports and definitions that they need from the suite's file."""
-    if any("await " in line for line in lines):
-        body = textwrap.indent("\n".join(lines), "    ")
-        lines = ["import asyncio", "async def main():", body, "asyncio.run(main())"]
-    script = "\n".join(lines)
-    assigned = {
-        n.id
-        for n in ast.walk(ast.parse(script))
-        if isinstance(getattr(n, "ctx", 0), ast.Store) and isinstance(n, ast.Name)
-    }
-    wanted, needed = set(re.findall(r"\w+", script)) - assigned, []
-    for node in reversed(statements_of(module_source)):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            start = ast.unparse(node).partition("import ")[0]
-            used = [
-                n for n in node.names if (n.asname or n.name).split(".")[0] in wanted
-            ]
-            needed += [f"{start}import {', '.join(map(ast.unparse, used))}"] * bool(
-                used
-            )
-        elif isinstance(node, ast.ClassDef | ast.FunctionDef | ast.Assign):
-            name = (
-                ast.unparse(node.targets[0])
-                if isinstance(node, ast.Assign)
-                else node.name
-            )
-            is_element = isinstance(node, ast.ClassDef) or name == "state_after"
-            if name in wanted and (is_element or "= Elements(" in ast.unparse(node)):
-                needed.append(ast.unparse(node).replace("\n\n", "\n"))
-                wanted |= {
-                    each.id for each in ast.walk(node) if isinstance(each, ast.Name)
-                }
-    return "\n".join([*reversed(needed), script])
-
-
 given = SimpleNamespace()  # The fixtures of the test in progress.
-
-
-def explained(test: Callable[..., None], suite: Suite) -> Callable[..., None]:
-    """Gives a test a run of its own, and gives its failure the calls that led there."""
-
-    @wraps(test)
-    def run_test(*args: Any, **kwargs: Any) -> None:
-        run = Run(suite, judge_choices)
-        RUNS.append(run)
-        try:
-            test(*args, **kwargs)
-        except Refused as reason:
-            pytest.skip(str(reason))
-        except (Exception, pytest.fail.Exception) as failure:
-            with suppress(Exception):
-                run.close()
-            trace = failure.__traceback__ and failure.__traceback__.tb_next
-            assert trace is not None
-            message = explain(run, test, trace.tb_frame, trace.tb_lineno, failure)
-            if not isinstance(failure, Mismatch):
-                failure.add_note(message)
-                raise
-            raise pytest.fail.Exception(message, pytrace=False) from None
-        finally:
-            RUNS.pop()
-            run.close()
-
-    return run_test
-
-
-def explain(
-    run: Run,
-    test: Callable[..., None],
-    frame: FrameType,
-    line: int,
-    failure: BaseException,
-) -> str:
-    mismatch = failure if isinstance(failure, Mismatch) else None
-    hung = (
-        isinstance(failure, pytest.fail.Exception) and "timeout" in str(failure).lower()
-    )
-    source = inspect.getsource(inspect.getmodule(frame) or test)
-    named = dict(frame.f_locals)
-    own = own_statements(source, frame, line)
-    if mismatch and not own and sum(bool(action.result) for action in run.log) > 3:
-        run, mismatch = shrink(run, mismatch)
-    script = Script(run, named)
-    log, last = (
-        [action for action in run.log if isinstance(action.doer, Method)],
-        list[str](),
-    )
-    needed = {
-        id(value)
-        for name, value in named.items()
-        if re.search(rf"\b{name}\b", str(own))
-    }
-    if mismatch:
-        *log, culprit = script.up_to_failure(run.log, mismatch)
-        needed |= {id(each.real) for each in culprit.args if isinstance(each, Subject)}
-    elif log and not own:  # A call in the log was cut short.
-        needed |= {id(each.real) for each in log[-1].args if isinstance(each, Subject)}
-    log = bearing_on(log, needed) if run.mark or not mismatch else log
-    if mismatch:
-        for action in log:
-            script.lines(
-                action
-            )  # Objects get their names in the order of their making.
-        last = script.lines(culprit, script.check(culprit, mismatch))
-    early = set(run.log[: run.mark] if mismatch else log)
-    values = [
-        f"{name} = {value!r}"
-        for name, value in named.items()
-        if name in frame.f_code.co_varnames[: frame.f_code.co_argcount]
-        and re.search(rf"\b{name}\b", "\n".join(own))
-    ]
-    drafts = []
-    changes = [each for each in log if each.result or (hung and each is log[-1])]
-    for actions in [changes] if hung else [changes, log]:
-        before = [
-            text
-            for action in actions
-            if action in early
-            for text in script.lines(action)
-        ]
-        after = [
-            text
-            for action in actions
-            if action not in early
-            for text in script.lines(action)
-        ]
-        drafts.append([*before, *values, *own, *after, *last])
-    about = [test.__doc__ or "", *(mismatch.axioms if mismatch else "").splitlines()]
-    lines = list(
-        dict.fromkeys(" ".join(each.split()) for each in about if each.strip())
-    )
-    if mismatch:
-        lines.insert(0, f"{script.lines(culprit, '{call}')[-1]} {mismatch}")
-    for action in shared([*log, culprit] if mismatch and len(log) < 40 else [])[:1]:
-        name = action.doer.signature.name
-        lines.append(
-            f"What `{name}` gives must share nothing that changes with its argument. "
-            f"If the class does not promise that, add --bind 'hidden {name}'."
-        )
-    if (
-        mismatch
-        and len(changes) == 1
-        and not own
-        and not culprit.refused
-        and not culprit.result
-    ):
-        lines.append(
-            "If this passes when run alone, a new object shares state with earlier ones."
-        )
-    if mismatch and mismatch.__cause__:
-        frames = traceback.extract_tb(mismatch.__cause__.__traceback__)
-        theirs = [each for each in frames if each.filename != frame.f_code.co_filename]
-        lines += ["", "".join(traceback.format_list(theirs[-4:])).rstrip()] * bool(
-            theirs
-        )
-    code = simplest(run.suite, drafts, source, verify=not hung)
-    return "\n".join([*lines, "", "To reproduce:", textwrap.indent(code, "    ")])
-
-
-def shared(log: list[Action]) -> list[Action]:
-    """The calls whose result and argument both go on to matter, and one of them to change."""
-    found = []
-    for at, action in enumerate(log):
-        pair = {action.result, action.result and action.result.origin}
-        later = log[at + 1 :]
-        used = {
-            each for other in later for each in other.args if isinstance(each, Subject)
-        }
-        changes = any(
-            other.result in pair and other.result in other.args for other in later
-        )
-        if action.result not in action.args and pair <= used and changes:
-            found.append(action)
-    return found
-
-
-def bearing_on(log: list[Action], needed: set[int]) -> list[Action]:
-    """The calls that made or touched the objects with these identities."""
-    kept = []
-    for action in reversed(log):
-        touched = {
-            id(s.real) for s in (*action.args, action.result) if isinstance(s, Subject)
-        }
-        if touched & needed:
-            needed = needed | touched
-            kept.append(action)
-    return kept[::-1]
-
-
-def own_statements(source: str, frame: FrameType, line: int) -> list[str]:
-    """What the test has run since it last built an object, but for calls that are in the log."""
-    namespace = frame.f_globals | frame.f_locals
-
-    def is_logged(node: ast.AST) -> bool:
-        if not (isinstance(node, ast.Call) and isinstance(node.func, ast.Name)):
-            return False
-        function = namespace.get(node.func.id)
-        is_ours = getattr(function, "__globals__", None) is frame.f_globals
-        return is_ours and node.func.id != "state_after"
-
-    pending: list[Any] = next(
-        node.body[1:]
-        for node in statements_of(source)
-        if isinstance(node, ast.FunctionDef) and node.name == frame.f_code.co_name
-    )
-    own: list[str] = []
-    while pending and (statement := pending.pop(0)).lineno <= line:
-        if isinstance(statement, ast.If):
-            taken = eval(ast.unparse(statement.test), namespace)
-            pending[:0] = statement.body if taken else statement.orelse
-        elif not any(map(is_logged, ast.walk(statement))):
-            own.append(ast.unparse(statement))
-        elif isinstance(statement, ast.Assign):
-            own.clear()
-    return own
 
 
 def simplest(suite: Suite, drafts: list[list[str]], source: str, verify: bool) -> str:
@@ -2538,6 +2333,223 @@ def fails_at_its_end(script: str) -> bool:
     except (Exception, pytest.fail.Exception):
         return True
     return False
+
+
+def standalone(lines: list[str], module_source: str) -> str:
+    """The lines, after the imports and definitions that they need from the suite's file."""
+    if any("await " in line for line in lines):
+        body = textwrap.indent("\n".join(lines), "    ")
+        lines = ["import asyncio", "async def main():", body, "asyncio.run(main())"]
+    script = "\n".join(lines)
+    assigned = {
+        n.id
+        for n in ast.walk(ast.parse(script))
+        if isinstance(getattr(n, "ctx", 0), ast.Store) and isinstance(n, ast.Name)
+    }
+    wanted, needed = set(re.findall(r"\w+", script)) - assigned, []
+    for node in reversed(statements_of(module_source)):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            start = ast.unparse(node).partition("import ")[0]
+            used = [
+                n for n in node.names if (n.asname or n.name).split(".")[0] in wanted
+            ]
+            needed += [f"{start}import {', '.join(map(ast.unparse, used))}"] * bool(
+                used
+            )
+        elif isinstance(node, ast.ClassDef | ast.FunctionDef | ast.Assign):
+            name = (
+                ast.unparse(node.targets[0])
+                if isinstance(node, ast.Assign)
+                else node.name
+            )
+            is_element = isinstance(node, ast.ClassDef) or name == "state_after"
+            if name in wanted and (is_element or "= Elements(" in ast.unparse(node)):
+                needed.append(ast.unparse(node).replace("\n\n", "\n"))
+                wanted |= {
+                    each.id for each in ast.walk(node) if isinstance(each, ast.Name)
+                }
+    return "\n".join([*reversed(needed), script])
+
+
+@cache
+def statements_of(source: str) -> list[ast.stmt]:
+    return ast.parse(source).body
+
+
+def explained(test: Callable[..., None], suite: Suite) -> Callable[..., None]:
+    """Gives a test a run of its own, and gives its failure the calls that led there."""
+
+    @wraps(test)
+    def run_test(*args: Any, **kwargs: Any) -> None:
+        run = Run(suite, judge_choices)
+        RUNS.append(run)
+        try:
+            test(*args, **kwargs)
+        except Refused as reason:
+            pytest.skip(str(reason))
+        except (Exception, pytest.fail.Exception) as failure:
+            with suppress(Exception):
+                run.close()
+            trace = failure.__traceback__ and failure.__traceback__.tb_next
+            assert trace is not None
+            message = explain(run, test, trace.tb_frame, trace.tb_lineno, failure)
+            if not isinstance(failure, Mismatch):
+                failure.add_note(message)
+                raise
+            raise pytest.fail.Exception(message, pytrace=False) from None
+        finally:
+            RUNS.pop()
+            run.close()
+
+    return run_test
+
+
+def explain(
+    run: Run,
+    test: Callable[..., None],
+    frame: FrameType,
+    line: int,
+    failure: BaseException,
+) -> str:
+    """What went wrong, and a script that shows it."""
+    mismatch = failure if isinstance(failure, Mismatch) else None
+    hung = (
+        isinstance(failure, pytest.fail.Exception) and "timeout" in str(failure).lower()
+    )
+    source = inspect.getsource(inspect.getmodule(frame) or test)
+    own = own_statements(source, frame, line)
+    used = {
+        n: v
+        for n, v in frame.f_locals.items()
+        if re.search(rf"\b{n}\b", "\n".join(own))
+    }
+    needed = set(map(id, used.values()))
+    if mismatch and not own and sum(bool(action.result) for action in run.log) > 3:
+        run, mismatch = shrink(run, mismatch)
+    script, about = Script(run, dict(frame.f_locals)), [test.__doc__ or ""]
+    headline, advice, last = list[str](), list[str](), list[str]()
+    if mismatch:
+        *log, culprit = script.up_to_failure(run.log, mismatch)
+        log = bearing_on(log, needed | reals_in(culprit.args)) if run.mark else log
+        for action in log:
+            script.lines(
+                action
+            )  # Objects get their names in the order of their making.
+        last = script.lines(culprit, script.check(culprit, mismatch))
+        headline = [f"{script.lines(culprit, '{call}')[-1]} {mismatch}"]
+        about += mismatch.axioms.splitlines()
+        advice = [
+            *hints(log, culprit, bool(own)),
+            *raised_at(mismatch.__cause__, frame),
+        ]
+    else:
+        log = [action for action in run.log if isinstance(action.doer, Method)]
+        if log and not own:  # A call in the log was cut short.
+            needed |= reals_in(log[-1].args)
+        log = bearing_on(log, needed)
+    parameters = frame.f_code.co_varnames[: frame.f_code.co_argcount]
+    middle = [
+        f"{name} = {value!r}" for name, value in used.items() if name in parameters
+    ] + own
+    early = set(run.log[: run.mark] if mismatch else log)
+    changes = [each for each in log if each.result or (hung and each is log[-1])]
+    drafts = []
+    for actions in [changes] if hung else [changes, log]:
+        before = [
+            text
+            for action in actions
+            if action in early
+            for text in script.lines(action)
+        ]
+        after = [
+            text
+            for action in actions
+            if action not in early
+            for text in script.lines(action)
+        ]
+        drafts.append([*before, *middle, *after, *last])
+    laws = dict.fromkeys(" ".join(each.split()) for each in about if each.strip())
+    code = textwrap.indent(simplest(run.suite, drafts, source, verify=not hung), "    ")
+    return "\n".join([*headline, *laws, *advice, "", "To reproduce:", code])
+
+
+def hints(log: list[Action], culprit: Action, has_own_calls: bool) -> Iterator[str]:
+    for action in shared([*log, culprit] if len(log) < 40 else [])[:1]:
+        name = action.doer.signature.name
+        yield (
+            f"What `{name}` gives must share nothing that changes with its argument. "
+            f"If the class does not promise that, add --bind 'hidden {name}'."
+        )
+    is_new = sum(bool(action.result) for action in log) == 1 and not has_own_calls
+    if is_new and not culprit.refused and not culprit.result:
+        yield "If this passes when run alone, a new object shares state with earlier ones."
+
+
+def raised_at(cause: BaseException | None, frame: FrameType) -> list[str]:
+    """The last few frames of the user's code that the exception came through."""
+    frames = traceback.extract_tb(cause.__traceback__) if cause else []
+    theirs = [each for each in frames if each.filename != frame.f_code.co_filename]
+    return ["", "".join(traceback.format_list(theirs[-4:])).rstrip()] if theirs else []
+
+
+def reals_in(values: Iterable[Any]) -> set[int]:
+    return {id(each.real) for each in values if isinstance(each, Subject)}
+
+
+def shared(log: list[Action]) -> list[Action]:
+    """The calls whose result and argument both go on to matter, and one of them to change."""
+    found = []
+    for at, action in enumerate(log):
+        pair = {action.result, action.result and action.result.origin}
+        later = log[at + 1 :]
+        used = {
+            each for other in later for each in other.args if isinstance(each, Subject)
+        }
+        changes = any(
+            other.result in pair and other.result in other.args for other in later
+        )
+        if action.result not in action.args and pair <= used and changes:
+            found.append(action)
+    return found
+
+
+def bearing_on(log: list[Action], needed: set[int]) -> list[Action]:
+    """The calls that made or touched the objects with these identities."""
+    kept = []
+    for action in reversed(log):
+        touched = reals_in([*action.args, action.result])
+        if touched & needed:
+            needed = needed | touched
+            kept.append(action)
+    return kept[::-1]
+
+
+def own_statements(source: str, frame: FrameType, line: int) -> list[str]:
+    """What the test has run since it last built an object, but for calls that are in the log."""
+    namespace = frame.f_globals | frame.f_locals
+
+    def is_logged(node: ast.AST) -> bool:
+        if not (isinstance(node, ast.Call) and isinstance(node.func, ast.Name)):
+            return False
+        function = namespace.get(node.func.id)
+        is_ours = getattr(function, "__globals__", None) is frame.f_globals
+        return is_ours and node.func.id != "state_after"
+
+    pending: list[Any] = next(
+        node.body[1:]
+        for node in statements_of(source)
+        if isinstance(node, ast.FunctionDef) and node.name == frame.f_code.co_name
+    )
+    own: list[str] = []
+    while pending and (statement := pending.pop(0)).lineno <= line:
+        if isinstance(statement, ast.If):
+            taken = eval(ast.unparse(statement.test), namespace)
+            pending[:0] = statement.body if taken else statement.orelse
+        elif not any(map(is_logged, ast.walk(statement))):
+            own.append(ast.unparse(statement))
+        elif isinstance(statement, ast.Assign):
+            own.clear()
+    return own
 
 
 def wrap_tests(
