@@ -9,8 +9,8 @@ from gent.binding.binder import bind, check_refinement
 from gent.emit.emitter import emit
 from gent.emit.harness import harness
 from gent.errors import Problem, Source
-from gent.names import Names, snake_case
-from gent.oracle.python import OWN_NAMES
+from gent.names import Names
+from gent.oracle.expressions import model_names
 from gent.paths import importable
 from gent.progress import Progress
 from gent.spec.model import Refinement, Spec
@@ -34,8 +34,7 @@ def compile_spec(
     seed: int = 0,
     progress: Progress | None = None,
 ) -> Compiled:
-    functions = (f"spec_{snake_case(operation.key)}" for operation in spec.operations)
-    reserved = Names([*harness().names, *OWN_NAMES, *functions])
+    reserved = Names([*harness().names, *model_names(spec)[0].taken])
     with importable(root):
         bindings = bind(spec, impls, refinements, reserved, harness().imports)
     analysis = analyse(spec, bindings.given, progress)

@@ -7,7 +7,7 @@ from gent import resources
 from gent.analysis import Analysis
 from gent.errors import Problem
 from gent.goals.model import Family
-from gent.oracle.evaluator import Missing, Value
+from gent.oracle.evaluator import Missing, Value, is_call_of
 from gent.spec.formulas import truth
 from gent.spec.model import (
     TRUE,
@@ -64,7 +64,7 @@ def _undetermined(analysis: Analysis, operation: Operation) -> Iterator[Problem]
             hint = "Its rules are very costly there, or never end. Such a call is not tested."
             yield Problem(f"gent gave up working out `{call}`", operation.span, hint, "warning")
             return
-        stuck = evaluator.is_call_of(value, operation)
+        stuck = is_call_of(value, operation)
         if (value is Missing.OPEN or stuck) and not _waits_for_another(analysis, operation, values):
             call = evaluator.show_call(operation, values)
             hint = (
@@ -126,7 +126,7 @@ def _undefined_value(analysis: Analysis, rule: Rule) -> Iterator[Problem]:
         if evaluator.value(rule.value, values) is not Missing.UNDEFINED:
             continue
         left = evaluator.value(rule.call, values)
-        stuck = evaluator.is_call_of(left, rule.call.operation)
+        stuck = is_call_of(left, rule.call.operation)
         if evaluator.value(applies, values) is True and (left is Missing.OPEN or stuck):
             operands = [evaluator.value(each, values) for each in rule.call.operands]
             if not any(isinstance(each, Missing) for each in operands):

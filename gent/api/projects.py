@@ -2,11 +2,12 @@
 
 import difflib
 from dataclasses import dataclass, replace
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gent.api.suites import render
-from gent.errors import GentError, Problem, error
+from gent.errors import GentError, Problem, Source, error
 from gent.files import read_own, write_own
 from gent.jobs import ContractsJob, Job, Result
 from gent.progress import Progress
@@ -90,12 +91,11 @@ def _placed(problem: Problem, table: "Table") -> Problem:
 
 def _load_compiler() -> None:
     """Do once, before forking, what each worker would otherwise do for itself."""
-    import gent.emit.layout
-    import gent.listing
-    import gent.pipeline  # noqa: F401
     from gent.emit.emitter import emit
-    from gent.spec.checker import load
     from gent.suite.model import Suite
+    from gent.syntax.parser import parse_lines
 
-    load("stack")
+    for module in ("emit.layout", "listing", "pipeline", "solver.finder", "solver.prover"):
+        import_module(f"gent.{module}")
+    parse_lines(Source("", ""))
     emit(Suite("", (), (), (), ""))

@@ -11,7 +11,7 @@ from gent.monitoring.elements import Ranks, is_constant
 from gent.monitoring.parameters import Parameters
 from gent.monitoring.summaries import Summaries
 from gent.oracle.algebra import Algebra
-from gent.oracle.evaluator import Evaluator, State, Value
+from gent.oracle.evaluator import Evaluator, State, Value, is_call_of
 from gent.oracle.python import operation_name, sort_name
 from gent.spec.model import (
     BOOL,
@@ -187,8 +187,7 @@ def _match_all(patterns: Sequence[Term], values: Sequence[Value], known: dict[Va
         if isinstance(pattern, Var):
             known.setdefault(pattern, value)
         elif isinstance(pattern, App) and pattern.operation.constructor:
-            # By name, since a summary is a state that no operation of the spec makes.
-            is_alike = isinstance(value, State) and value[0] == operation_name(pattern.operation)
+            is_alike = is_call_of(value, pattern.operation)
             if not (is_alike and _match_all(pattern.operands, value[1:], known)):
                 return False
     return True

@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import Any
 
 from gent.oracle.algebra import Algebra
-from gent.oracle.python import GLOBALS, Translator, operation_name
+from gent.oracle.expressions import GLOBALS
+from gent.oracle.python import Translator, operation_name
 from gent.runtime import likeness, terms
 from gent.spec.model import BOOL, Operation, Sort, Spec, Term, Var, variables
 from gent.spec.rules import Rules
@@ -78,10 +79,6 @@ class Evaluator:
     def gave_up_on(self, operation: Operation) -> bool:
         return self._functions[operation] in self.model.budgets
 
-    def is_call_of(self, value: Value, operation: Operation) -> bool:
-        """Whether the value is a state whose outermost call is this one: no rule reduced it."""
-        return isinstance(value, State) and self.operations[value[0]] is operation
-
     def unpack(self, state: State) -> tuple[Operation, tuple[Value, ...]]:
         return self.operations[state[0]], state[1:]
 
@@ -126,6 +123,11 @@ class Evaluator:
 
     def show_values(self, values: Values) -> dict[str, str]:
         return {each.name: self.show(value, each.sort) for each, value in values.items()}
+
+
+def is_call_of(value: Value, operation: Operation) -> bool:
+    """Whether the value is a state whose outermost call is this one: no rule reduced it."""
+    return isinstance(value, State) and value[0] == operation_name(operation)
 
 
 def outcome(function: Callable[..., Value], arguments: Iterable[Value]) -> Value:

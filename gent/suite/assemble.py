@@ -21,7 +21,8 @@ from gent.suite.cases import (
 )
 from gent.suite.equality import equality_tests
 from gent.suite.families import UNREACHABLE, FamilyTest
-from gent.suite.histories import Histories, function_tests
+from gent.suite.functions import function_tests
+from gent.suite.histories import Histories
 from gent.suite.laws import watched_axioms
 from gent.suite.mocks import mock_section
 from gent.suite.model import Section, Suite, Test

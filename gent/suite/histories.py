@@ -1,7 +1,7 @@
 """Histories: sequences of calls with every observer read after each one."""
 
 from collections.abc import Iterator
-from itertools import islice, product
+from itertools import product
 
 from gent.binding.model import Spelling
 from gent.names import snake_case
@@ -204,11 +204,8 @@ class Histories:
             effort = model.steps
             if walk.size >= peak or not walk.grow(favourite):
                 break
-            if (
-                walk.size > 32
-                and model.steps - effort > 20 * walk.size
-                and (costly := costly + 1) > 8
-            ):
+            costly += walk.size > 32 and model.steps - effort > 20 * walk.size
+            if costly > 8:
                 break  # The model is far from linear, and the suite would be as slow.
             if walk.size - 1 in THRESHOLDS and walk.size not in passed and 3 * walk.size > peak:
                 passed.add(walk.size)
@@ -241,24 +238,3 @@ class Histories:
         unpack, sort = self.writer.evaluator.unpack, self.moves.sort
         is_own = isinstance(after, State) and unpack(after)[0].result == sort
         return not is_own or self.moves.size(after) > top // 2
-
-
-def function_tests(writer: Writer, seed: int, depth: str) -> Iterator[Test]:
-    """Many arguments for each operation that is called on no object and makes none."""
-    bindings, samples = writer.bindings, writer.analysis.samples
-    for operation, spellings in bindings.spellings.items():
-        if bindings.position(operation) is not None or operation.result in bindings.objects:
-            continue
-        if operation.constructor or not operation.arguments:
-            continue
-        count = {"quick": 15, "normal": 40, "thorough": 300}[depth]
-        sorts = operation.arguments
-        tried = [*islice(samples.tuples(sorts), count)]
-        tried += islice(samples.wide(sorts, f"{seed} {operation.key}", bindings.integers), count)
-        steps: History = [
-            step
-            for index, values in enumerate(dict.fromkeys(tried))
-            if (step := writer.router.step(spellings[index % len(spellings)], values))
-        ]
-        about = f"`{operation.name}` on small arguments, and on scattered ones."
-        yield history_test(writer, f"{snake_case(operation.key)}_on_many_arguments", about, steps)

@@ -3,7 +3,7 @@
 from itertools import chain, islice
 
 from gent.names import docstring
-from gent.oracle.evaluator import Missing, State
+from gent.oracle.evaluator import Missing, State, is_call_of
 from gent.oracle.python import sort_name
 from gent.spec.formulas import atoms, branched
 from gent.spec.model import Axiom, Operation, Prim, Var, calls, variables
@@ -43,7 +43,7 @@ def watched_axioms(writer: Writer) -> dict[Axiom, bool]:
             value = evaluator.apply(operation, *arguments)
             if value is Missing.OPEN:
                 open_operations.add(operation)
-            elif evaluator.is_call_of(value, operation):
+            elif is_call_of(value, operation):
                 stuck.append(value)
     unsettled = open_operations | {evaluator.unpack(state)[0] for state in stuck}
     opens = {
