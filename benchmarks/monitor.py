@@ -30,16 +30,22 @@ def set_turn(items: Any, key: int) -> object:
     return items.add(key), key in items, items.remove(key)
 
 
+def any_set_turn(items: Any, key: int) -> object:
+    return items.add(key), key in items, items.pop()
+
+
 def dict_turn(table: Any, key: int) -> object:
     table[key] = key
     return table[key], table.pop(key)
 
 
-SUBJECTS: list[tuple[str, type, Callable[[Any, int], object], Turn]] = [
-    ("stack", ArrayStack, lambda stack, key: stack.push(key), stack_turn),
-    ("priority_queue", BinaryHeap, lambda heap, key: heap.push(key), stack_turn),
-    ("mutable_set", set, lambda items, key: items.add(key), set_turn),
-    ("mutable_mapping", dict, lambda table, key: table.setdefault(key, key), dict_turn),
+# A spec, which element leaves, the class, how to fill it, and its turn.
+SUBJECTS: list[tuple[str, str, type, Turn, Turn]] = [
+    ("stack", "the newest", ArrayStack, lambda stack, key: stack.push(key), stack_turn),
+    ("mutable_set", "the newest", set, lambda items, key: items.add(key), set_turn),
+    ("mutable_mapping", "the newest", dict, lambda d, key: d.setdefault(key, key), dict_turn),
+    ("priority_queue", "any", BinaryHeap, lambda heap, key: heap.push(key), stack_turn),
+    ("mutable_set", "any", set, lambda items, key: items.add(key), any_set_turn),
 ]
 
 
@@ -71,7 +77,7 @@ def peak_kilobytes(subject: Any, turn: Turn, calls: int) -> float:
 def main() -> None:
     warnings.simplefilter("ignore", Unfollowed)
     print("CPU microseconds a call, plain -> monitored, by size; peak kB after so many calls")
-    for spec, cls, fill, turn in SUBJECTS:
+    for spec, leaving, cls, fill, turn in SUBJECTS:
         monitored, cells = monitor(spec, cls), []
         for size in (10, 100, 1000):
             plain, watched = filled(cls, fill, size), filled(monitored, fill, size)
@@ -82,7 +88,10 @@ def main() -> None:
         for calls in (CALLS, 4 * CALLS):
             peak = peak_kilobytes(filled(monitor(spec, cls), fill, 10), turn, calls)
             cells.append(f"{calls} calls: {peak:.0f} kB")
-        print(f"{spec:16}" + "".join(f"{cell:>22}" for cell in cells), flush=True)
+        print(
+            f"{spec:16}{leaving + ' leaves':18}" + "".join(f"{cell:>22}" for cell in cells),
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

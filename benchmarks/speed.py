@@ -1,75 +1,92 @@
 """gent's speed, as ratios in one run. Each time is the least of a few runs, in wall seconds."""
 
 import argparse
+import gc
+import os
+import shutil
 import tempfile
-import time
+import timeit
 from collections.abc import Callable
 from pathlib import Path
 from statistics import geometric_mean
+from typing import NamedTuple
 
 from benchmarks.alloy import time_alloy
-from benchmarks.catalogue import SUBJECTS, Subject
+from benchmarks.catalogue import HERE, ROOT, SUBJECTS, Subject
 from benchmarks.goals import SORTED_SET
 from benchmarks.processes import Finished, compile_suite, gent, markdown, python
 from gent import api
 
 REPEATS = 3
+# What any program pays that reads a command line with click, parses with lark and asks z3.
+LIBRARIES_ALONE = """
+import click, lark, z3
+z3.SimpleSolver().check()
+"""
 
 
-def best(run: Callable[[], Finished]) -> Finished:
-    return min((run() for _ in range(REPEATS)), key=lambda each: each.seconds)
+def best(run: Callable[[], Finished], repeats: int = REPEATS) -> Finished:
+    return min((run() for _ in range(repeats)), key=lambda each: each.seconds)
+
+
+def in_process(job: Callable[[], object]) -> float:
+    """The first call also loads the modules, so it is not the least."""
+    return min(timeit.repeat(job, setup=gc.enable, number=1, repeat=REPEATS + 1))
 
 
 def deciding(jar: Path | None) -> None:
-    whole = best(lambda: gent("goals", SORTED_SET)).seconds
-    api.goals("stack")  # Loads the modules, which a second call would not.
-    start = time.perf_counter()
-    api.goals(SORTED_SET)
-    inside = time.perf_counter() - start
-    print(f"SortedSet's goals: {whole:.2f} s as a process, {inside:.2f} s through the API")
+    times = {
+        "`gent goals`, as a process": best(lambda: gent("goals", SORTED_SET), 10).seconds,
+        "`api.goals`": in_process(lambda: api.goals(SORTED_SET)),
+        "Starting click, lark and z3": best(lambda: python("-c", LIBRARIES_ALONE), 10).seconds,
+    }
     if jar:
-        alloy = min(time_alloy(jar).seconds for _ in range(2))
-        print(f"Alloy at scope 6: {alloy:.2f} s, {alloy / whole:.1f} times gent's process")
+        alloy = times["Alloy at scope 6"] = min(time_alloy(jar).seconds for _ in range(REPEATS))
+    rows = [(what, f"{s:.3f}", f"{alloy / s:.1f}" if jar else "") for what, s in times.items()]
+    print(markdown([("SortedSet's goals", "s", "Times faster than Alloy"), *rows]))
 
 
-def pytest_seconds(file: Path, *plugins: str) -> float:
-    """A session's own time, which leaves out the start of Python and of pytest for both sides."""
-    finished = python("-m", "pytest", "-q", file, "-c", "/dev/null", *plugins, cwd=file.parent)
-    assert finished.status == 0, finished.output
-    return float(finished.output.rpartition(" in ")[2].partition("s")[0])
+class Session(NamedTuple):
+    own: float  # pytest's own figure, which leaves out the start of Python and of pytest.
+    whole: float
 
 
-def beside_hypothesis(subject: Subject, scratch: Path) -> tuple[float, float, float]:
-    suite, machine = (
-        scratch / f"test_{subject.name}.py",
-        scratch / f"test_{subject.name}_machine.py",
-    )
-    machine.write_text(
-        f"from {subject.machine_module} import Machine\nTestMachine = Machine.TestCase\n"
-    )
-    compiling = best(
-        lambda: compile_suite(subject.spec, subject.impl, subject.binds, suite)
-    ).seconds
-    ours = min(pytest_seconds(suite) for _ in range(REPEATS))
-    return compiling, ours, min(pytest_seconds(machine) for _ in range(REPEATS))
+def session(file: Path, is_first: bool = False) -> Session:
+    """The first run of a file also compiles it, and rewrites its assertions."""
+    runs = []
+    for _ in range(REPEATS):
+        if is_first:
+            shutil.rmtree(file.with_name("__pycache__"), ignore_errors=True)
+        done = python("-m", "pytest", "-q", file, "-c", os.devnull, cwd=file.parent)
+        assert done.status == 0, done.output
+        runs.append((float(done.output.rpartition(" in ")[2].partition("s")[0]), done.seconds))
+    return Session(*map(min, zip(*runs, strict=True)))
+
+
+def beside_hypothesis(subject: Subject, scratch: Path) -> dict[str, float]:
+    suite, machine = scratch / f"test_{subject.name}.py", scratch / "test_machine.py"
+    machine.write_text(f"from {subject.machine_module} import Machine\nTest = Machine.TestCase\n")
+    compiling = best(lambda: compile_suite(subject.spec, subject.impl, subject.binds, suite))
+    first, later, theirs = session(suite, is_first=True), session(suite), session(machine)
+    testing = best(lambda: gent("test", subject.spec, "--impl", subject.impl, cwd=scratch))
+    return {
+        "Compile s": compiling.seconds,
+        "First run s": first.own,
+        "Later runs s": later.own,
+        "Hypothesis s": theirs.own,
+        "Ratio": theirs.own / later.own,
+        "With the compile": theirs.own / (compiling.seconds + later.own),
+        "With it and a first run": theirs.own / (compiling.seconds + first.own),
+        "`gent test`, whole processes": theirs.whole / testing.seconds,
+    }
 
 
 def suites(scratch: Path) -> None:
-    rows: list[tuple[object, ...]] = []
-    ratios = []
-    for subject in SUBJECTS:
-        compiling, ours, theirs = beside_hypothesis(subject, scratch)
-        ratios.append((theirs / ours, theirs / (ours + compiling)))
-        rows.append(
-            (
-                subject.name,
-                *(f"{n:.2f}" for n in (compiling, ours, theirs)),
-                *(f"{n:.1f}" for n in ratios[-1]),
-            )
-        )
-    means = (f"{geometric_mean(column):.1f}" for column in zip(*ratios, strict=True))
-    head = ("Spec", "Compile s", "Suite s", "Hypothesis s", "Ratio", "With the compile")
-    print(markdown([head, *rows, ("Geometric mean", "", "", "", *means)]))
+    rows = {subject.name: beside_hypothesis(subject, scratch) for subject in SUBJECTS}
+    columns = list(rows[SUBJECTS[0].name])
+    rows["Geometric mean"] = {c: geometric_mean(row[c] for row in rows.values()) for c in columns}
+    cells = [(name, *(f"{each:.2f}" for each in row.values())) for name, row in rows.items()]
+    print(markdown([("Class", *columns), *cells]))
 
 
 def meter(gauges: int, limit: int) -> tuple[str, str]:
@@ -138,13 +155,23 @@ def commands(scratch: Path) -> None:
         "gent report stack": lambda: gent(
             "report", *stack, "-o", scratch / "stack.html", cwd=scratch
         ),
+        "gent compile, with temporal properties": lambda: gent(
+            "compile",
+            "travel.congu",
+            "-o",
+            scratch / "test_travel.py",
+            cwd=ROOT / "examples/travel",
+        ),
+        "gent contracts --run, on a class": lambda: gent(
+            "contracts", "heap", "--run", cwd=HERE / "contracted"
+        ),
         "gent compile --check, 20 suites": lambda: gent("compile", "--check", cwd=project),
     }
-    print(
-        markdown(
-            [("Command", "s"), *((name, f"{best(run).seconds:.2f}") for name, run in timed.items())]
-        )
-    )
+    job = api.Job("mutable_mapping", "dict", scratch / "test_dict.py")
+    seconds = {name: best(run).seconds for name, run in timed.items()}
+    seconds["api.check, mutable_mapping"] = in_process(lambda: api.check(job.spec))
+    seconds["api.render, mutable_mapping"] = in_process(lambda: api.render(job))
+    print(markdown([("Command", "s"), *((name, f"{s:.2f}") for name, s in seconds.items())]))
 
 
 def main() -> None:
