@@ -347,3 +347,87 @@ def test_pairwise_rows_hold_every_pair():
     assert len(rows) < 20
     for i, j in combinations(range(4), 2):
         assert {(row[i], row[j]) for row in rows} == set(product(pools[i], pools[j]))
+
+
+@pytest.mark.parametrize("change", ["self.n *= self.n + 2", "self.rows = self.rows * (k % 90 + 2)"])
+@pytest.mark.parametrize("seed", [0, 1])
+def test_an_object_that_grows_without_bound_raises_no_alarm(project, change, seed):
+    source = f"""
+        @invariant(lambda self: self.n > 0 and self.rows)
+        class Growing(DBC):
+            def __init__(self):
+                self.n, self.rows = 1, [0]
+
+            def grow(self, k: int) -> None:
+                {change}
+    """
+    project.write("subject.py", HEAD + textwrap.dedent(source))
+    result = contracts_suite("subject", project.path, (), "quick", seed)
+    assert "history" not in "".join(result.summary)
+    project.write("test_subject.py", emit(result.suite))
+    project.run("--assert=plain").assert_passed()
+
+
+def test_a_narrow_precondition_gets_many_inputs_and_a_short_range_each_value(project):
+    result = written(
+        project,
+        """
+        @require(lambda start, end: 540 <= start < end <= 1080 and start % 15 == end % 15 == 0)
+        def book(start: int, end: int): ...
+
+        @require(lambda year, month: 1583 <= year and 1 <= month <= 12)
+        def days(year: int, month: int): ...
+        """,
+    )
+    assert len({start for start, _ in cases(result, "book")}) > 5
+    assert {int(month) for _, month in cases(result, "days")} == set(range(1, 13))
+
+
+def test_histories_alias_the_receiver_and_work_round_a_full_window(project):
+    result = outcome(
+        project,
+        """
+        class Account(DBC):
+            def __init__(self):
+                self.cents = 5
+
+            @snapshot(lambda self, other: self.cents + other.cents, name="total")
+            @ensure(lambda self, other, OLD: self.cents + other.cents == OLD.total)
+            def give_one(self, other: "Account") -> None:
+                self.cents, other.cents = self.cents - 1, other.cents + 1
+
+        @invariant(lambda self: self.number <= 127)
+        class Sender(DBC):
+            def __init__(self):
+                self.number = self.waiting = 0
+
+            @require(lambda self: self.waiting < 2)
+            def send(self) -> None:
+                self.number, self.waiting = (self.number + 1) % 129, self.waiting + 1
+
+            def acknowledge(self) -> None:
+                self.waiting = 0
+        """,
+    )
+    assert failing(result) == {"test_account_history_to_give_one", "test_sender_history_to_send"}
+
+
+def test_only_what_is_counted_up_to_is_kept_small_and_a_note_says_so(project):
+    result = written(
+        project,
+        """
+        import math
+
+        @require(lambda n: n >= 0)
+        def isqrt(n: int):
+            return bytes([math.isqrt(n) % 256]), round(n, 1)
+
+        @require(lambda n: n >= 0)
+        def total(n: int):
+            return sum(range(n))
+        """,
+    )
+    assert max(int(n) for (n,) in cases(result, "isqrt")) > 2**53
+    assert max(int(n) for (n,) in cases(result, "total")) <= 10_000
+    notes = [line for line in result.summary if "count up to `n`" in line]
+    assert len(notes) == 1 and "total" in notes[0]

@@ -171,3 +171,26 @@ def test_z3_gives_the_value_nearest_zero(seed):
     session.add(f"(declare-const n Int) (assert (and {bounds}))")
     assert session.check()
     assert session.least(["n"]) == [min(fitting, key=lambda n: (abs(n), n < 0))]
+
+
+def test_each_proof_has_a_budget_of_its_own():
+    lines = range(3)
+    axioms = "".join(
+        f"stock{i}(receive{j}(D, N)) = stock{i}(D){' + N' * (i == j)};"
+        f"stock{i}(ship{j}(D, N)) = stock{i}(D){' - N' * (i == j)};"
+        f"sold{i}(receive{j}(D, N)) = sold{i}(D);"
+        f"sold{i}(ship{j}(D, N)) = sold{i}(D){' + N' * (i == j)};"
+        for i in lines
+        for j in lines
+    )
+
+    def each(text):
+        return "".join(text.replace("#", str(line)) for line in lines)
+
+    analysis = analysed(f"""specification Depot sorts Depot
+      constructors make: --> Depot; {each("receive#, ship#: Depot int -->? Depot;")}
+      observers {each("stock#, sold#: Depot --> int;")}
+      domains D: Depot; N: int; {each("ship#(D, N) if N > 0 and N <= stock#(D);")}
+        {each("receive#(D, N) if N > 0 and stock#(D) + N <= 100;")}
+      axioms {each("stock#(make()) = 0; sold#(make()) = 0;")} {axioms} end specification""")
+    assert statuses(analysis, "domain").keys() == {"witnessed", "impossible"}

@@ -173,3 +173,40 @@ def test_a_shared_copy_says_how_to_leave_it_out(project):
     project.write("it.py", source)
     project.compile("mutable_mapping", "it.It", bind=["hidden copy"], depth="quick")
     assert "--bind 'hidden shallowCopy'" in project.run("-xk", "mixed or life").first_failure
+
+
+def test_a_short_history_with_a_long_unobserved_run_is_valid_python(project):
+    spec = """
+        specification Graph[Node]
+          sorts Graph
+          constructors
+            make: --> Graph; addNode: Graph Node --> Graph; link: Graph Node Node -->? Graph;
+          observers
+            has: Graph Node;
+            unlink: Graph Node Node --> Graph;
+          domains
+            G: Graph; A, B, X, Y: Node;
+            link(G, A, B) if has(G, A) and has(G, B);
+          axioms
+            not has(make(), X);
+            has(addNode(G, A), X) iff A = X or has(G, X);
+            has(link(G, A, B), X) iff has(G, X);
+            unlink(make(), X, Y) = make();
+            unlink(addNode(G, A), X, Y) = addNode(unlink(G, X, Y), A);
+            unlink(link(G, A, B), X, Y) =
+              unlink(G, X, Y) when A = X and B = Y else link(unlink(G, X, Y), A, B);
+        end specification
+    """
+    source = """
+        class Graph(set):
+            add_node, has = set.add, set.__contains__
+
+            def link(self, a, b):
+                if not {a, b} <= self:
+                    raise KeyError
+
+            def unlink(self, a, b):
+                pass
+    """
+    project.write("graph.py", source)
+    project.test(spec, "graph.Graph", bind="equality unused").assert_passed()

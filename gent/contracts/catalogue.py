@@ -75,6 +75,8 @@ class ModuleCatalogue:
         return self._drivers[kind]
 
     def own(self, shape: Shape) -> tuple[list[str], bool]:
+        if not self._by_type:
+            return [], False
         kind = shape.kind if isinstance(shape, Scalar | Choice | Instance) else None
         return self._merged(self._by_type.get(kind, []) if kind else [])
 

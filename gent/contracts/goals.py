@@ -19,8 +19,10 @@ from gent.spec.model import (
     TRUE,
     Prim,
     Term,
+    Var,
     conjunction,
     conjuncts,
+    equal,
     negation,
     variables,
 )
@@ -28,42 +30,68 @@ from gent.spec.model import (
 Goal = tuple[Term, ...]  # Formulas to try in turn, each weaker than the one before.
 
 _MOST_MINTERMS = 32
+_MOST_SPREAD = 4
+_REACH, _REACH_OF_A_LENGTH = 2048, 16
 
 
-def points(
-    routine: Routine, scope: Scope, translator: Translator, finder: PointFinder, most: int
-) -> Iterator[Point]:
-    """Points inside the precondition: the least for each goal, and one with no coincidences."""
-    translator.may_call = True
-    groups = [
-        conjunction(*(translator.truth(translator.result_of(c.condition, scope)) for c in group))
-        for group in routine.preconditions
-    ]
-    translator.may_call = False
-    whole = disjunction(*groups) if groups else TRUE
-    precondition = conjunction(*filter(_mentions_arguments, conjuncts(whole)))
+class Precondition:
+    """Finds points inside a routine's precondition, as far as that can be translated."""
 
-    def in_range(*formulas: Term) -> Term:
-        ranges: list[Term] = [conjunction(precondition, *formulas)]
-        for implied in ranges:
-            more = (translator.ranges.get(each) for each in variables(implied))
-            ranges += [each for each in more if each and each not in ranges]
-        return conjunction(*dict.fromkeys(ranges))
+    def __init__(
+        self, routine: Routine, scope: Scope, translator: Translator, finder: PointFinder
+    ) -> None:
+        self.routine, self.scope, self.translator, self.finder = routine, scope, translator, finder
+        translator.may_call = True
+        groups = [
+            conjunction(*(translator.truth(translator.result_of(c.condition, scope)) for c in each))
+            for each in routine.preconditions
+        ]
+        translator.may_call = False
+        whole = disjunction(*groups) if groups else TRUE
+        self.formula = conjunction(*filter(_mentions_arguments, conjuncts(whole)))
 
-    def solve(*formulas: Term) -> Point | None:
-        found = finder.least(in_range(*formulas))
+    def points(self, most: int) -> Iterator[Point]:
+        """The least point for each goal, and one with no coincidences."""
+        if self._solve() is None and self._in_range() in self.finder.impossible:
+            return  # As a method's often is, in some state.
+        goals = dict.fromkeys(_goals(self.routine, self.scope, self.translator, self.formula))
+        for goal in islice(goals, most):
+            for formula in goal:
+                if point := self._solve(formula):
+                    yield point
+                    apart = _apart(conjunction(self.formula, formula), self.translator)
+                    yield from filter(None, [self._solve(formula, *apart)])
+                    break
+
+    def landmarks(self) -> Iterator[Point]:
+        """The least point, and for each variable its next value and its farthest within reach."""
+        if not (least := self._solve()):
+            return
+        yield least
+        for name, value in islice(least.items(), _MOST_SPREAD):
+            reach = _REACH_OF_A_LENGTH if name.endswith(" length") else _REACH
+            variable, gap = Var(name, INT), Var("?gap", INT)
+            found = [self._solve(Prim(">", (variable, number(value))))]
+            for target in (value + reach, value - reach):
+                # z3 makes the first variable the least.
+                nearest = equal(gap, Prim("-", (variable, number(target)), INT))
+                found.append(self._solve(first=nearest))
+            yield from filter(None, found)
+
+    def allows_past(self, name: str, bound: int) -> bool:
+        return self._solve(Prim(">", (Var(name, INT), number(bound)))) is not None
+
+    def _solve(self, *formulas: Term, first: Term | None = None) -> Point | None:
+        formula = self._in_range(*formulas)
+        found = self.finder.least(conjunction(first, formula) if first else formula)
         return found and {name: value for name, value in found.items() if name[0] != "?"}
 
-    if solve() is None and in_range() in finder.impossible:  # As it often is in some state.
-        return
-    goals = dict.fromkeys(_goals(routine, scope, translator, precondition))
-    for goal in islice(goals, most):
-        for formula in goal:
-            if point := solve(formula):
-                yield point
-                if apart := solve(formula, *_apart(conjunction(precondition, formula), translator)):
-                    yield apart
-                break
+    def _in_range(self, *formulas: Term) -> Term:
+        ranges: list[Term] = [conjunction(self.formula, *formulas)]
+        for implied in ranges:
+            more = (self.translator.ranges.get(each) for each in variables(implied))
+            ranges += [each for each in more if each and each not in ranges]
+        return conjunction(*dict.fromkeys(ranges))
 
 
 def _goals(

@@ -12,8 +12,8 @@ from gent.contracts.sources import Definition, codes, definition, mentioned, par
 _MOST_OF_A_KIND = 12
 _LONGEST_WORD = 40
 _MATCHERS = {"match", "fullmatch", "search"}
-_COUNTING = {"range", "factorial", "comb", "perm", "bytes", "bytearray", "repeat", "islice"}
-_COUNTING |= {"ljust", "rjust", "center", "zfill", "to_bytes", "sleep", "round", "zeros", "ones"}
+_COUNTING = {"range", "factorial", "comb", "perm", "repeat", "islice"}
+_COUNTING |= {"ljust", "rjust", "center", "zfill", "to_bytes", "sleep", "zeros", "ones"}
 
 
 @dataclass(frozen=True)
@@ -77,11 +77,15 @@ def _sizes(trees: Sequence[Definition]) -> frozenset[str]:
             match node:
                 case ast.Call(ast.Name(name) | ast.Attribute(attr=name), arguments, keywords):
                     given = _names(*arguments, *keywords)
-                    if name in _COUNTING or by_name.get(name) is tree:
+                    if name in ("bytes", "bytearray"):  # Of a number, and not of a list of them.
+                        sizes |= _names(*(a for a in arguments if not _has_list(a)))
+                    elif name == "round":
+                        sizes |= _names(*arguments[1:], *keywords)
+                    elif name in _COUNTING or _is_recursion(node, tree):
                         sizes |= given
                     elif name == "pow" and len(arguments) == 2:
                         sizes |= _names(arguments[1])
-                    elif name in by_name:
+                    elif name in by_name and by_name[name] is not tree:
                         flows.append((set(parameter_names(by_name[name])), given))
                 case (
                     ast.BinOp(_, ast.Pow() | ast.LShift(), count)
@@ -113,6 +117,23 @@ def _counts_by_steps(loop: ast.While) -> bool:
         and _names(node.target) & tested
         for node in ast.walk(loop)
     )
+
+
+def _is_recursion(call: ast.Call, tree: Definition) -> bool:
+    """A method may call itself on any object. A function's namesake in a module is another."""
+    is_method = parameter_names(tree)[:1] in (["self"], ["cls"])
+    match call.func:
+        case ast.Name(name):
+            return name == getattr(tree, "name", "")
+        case ast.Attribute(owner, name):
+            is_class = isinstance(owner, ast.Name) and owner.id[:1].isupper()
+            return (is_method or is_class) and name == getattr(tree, "name", "")
+    return False
+
+
+def _has_list(node: ast.expr) -> bool:
+    lists = ast.List | ast.Tuple | ast.ListComp | ast.GeneratorExp
+    return any(isinstance(each, lists) for each in ast.walk(node))
 
 
 def _is_sequence(node: ast.expr, tree: Definition) -> bool:

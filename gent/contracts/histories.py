@@ -13,16 +13,15 @@ from gent.contracts.playing import History, Player, Step
 from gent.contracts.shapes import INTEGER, Scalar, Shape
 from gent.contracts.spelling import Row
 from gent.names import snake_case
-from gent.runtime.contracts import is_exhaustion
 
 if TYPE_CHECKING:
     from gent.contracts.catalogue import ModuleCatalogue
 
 _LENGTHS = (6, 10, 16, 24, 40, 12, 30, 80)
 _TRIES = 4
+_BOOST = 30
 _LEAST_REPEATS, _MOST_REPEATS = 40, 1100
 _MOST_FAILURES = 5
-_LONGEST: dict[type, int] = {int: 8, str: 24}
 
 
 class Driver(Player):
@@ -33,6 +32,7 @@ class Driver(Player):
         self.catalogue, self.all_methods = catalogue, methods
         self.methods = [each for each in methods if not each.lacking]
         self._is_steady = False  # Whether the same calls are known to give the same insides.
+        self._uses: Counter[Inputs] = Counter()
         self._solved: Counter[Inputs] = Counter()  # How often z3 was asked,
         self._answers: dict[Inputs, list[Row]] = {}  # and what it gave.
 
@@ -69,7 +69,7 @@ class Driver(Player):
         for length in (1, 1, 2, 2, 3, 3, 4, 5, 6, 8, 10, 12):
             history = self._walk(length, next(favourites))
             state = picture(history.subject)
-            if history.steps and history.failure is None and state not in seen:
+            if history.steps and not history.is_over and state not in seen:
                 seen.append(state)
                 last = snake_case(history.steps[-1].method.routine.name)
                 count = len(history.steps)
@@ -99,7 +99,7 @@ class Driver(Player):
                 alone.meaningless += len(pooled) - len(accepted)
             method.tally.meaningless += len(pooled) - len(accepted)
             rows = accepted[: effort.draws // 2] if at == 0 else self._spread(accepted, 2)
-            if method.parameters:
+            if method.parameters and method.is_open(subject):
                 rows += method.own_rows(subject) if at < 2 else ()
                 solved = list(method.solved(effort.goals // 5, subject))
                 rows += solved if at % 4 == 0 else self.random.sample(solved, min(len(solved), 4))
@@ -127,8 +127,8 @@ class Driver(Player):
             if history.failure is None:
                 if is_walk:
                     passing.append(history)
-            elif is_exhaustion(history.failure) and any(each.is_costly for each in history.steps):
-                spent += effort.explored // 3  # It may only have been asked for too much.
+            elif history.may_be_overtaxed:
+                spent += effort.explored // 3
             elif history.steps and history.cause not in failing:
                 failing[history.cause] = self._shrunk(history)
                 if len(failing) == _MOST_FAILURES:
@@ -166,7 +166,7 @@ class Driver(Player):
         history = self._begin(random.choice(starts))
         weights: list[float] = []
         for turn in range(3 * length):
-            if history.failure is not None or len(history.steps) == length or self._hung:
+            if history.is_over or len(history.steps) == length or self._hung:
                 break
             # Favouring one change for a while fills an object up, or drains it.
             if turn % max(length // 2, 3) == 0:
@@ -176,11 +176,13 @@ class Driver(Player):
                     (3 if each in changers else 1) * (bias if each is favourite else 1)
                     for each in self.methods
                 ]
-            (method,) = random.choices(self.methods, weights)
+            if (method := self._open_method(history.subject, weights)) is None:
+                break
             nearby = self._nearby(history) if method.parameters else {}
-            row = self._choose(method, history.subject, nearby)
-            if row is None:
+            if (row := self._choose(method, history.subject, nearby)) is None:
                 continue
+            self._uses[method] += 1
+            row = method.with_itself(row, history.subject) if random.random() < 0.2 else row
             if method in changers and not first:
                 self._perform(history, Step(method, row), may_rebind=True)
             elif self._changes(history, Step(method, row)):
@@ -190,17 +192,38 @@ class Driver(Player):
                 history.steps.pop()
         return self._replay(history) if first else history
 
+    def _open_method(self, subject: Any, weights: list[float]) -> Inputs | None:
+        """One that has seldom had its turn is likelier, since few states may allow it."""
+        left = {
+            method: weight * (1 + _BOOST / (1 + self._uses[method]))
+            for method, weight in zip(self.methods, weights, strict=True)
+        }
+        while left:
+            (method,) = self.random.choices(list(left), list(left.values()))
+            if method.is_open(subject):
+                return method
+            del left[method]
+        return None
+
     def _repeated(self, method: Inputs) -> History:
         """One change again and again, past any count that the class's code mentions."""
         counts = [each + 2 for each in method.hints.constants[int] if each <= _MOST_REPEATS]
-        history, row = self._begin(self.random.choice(self.starts)), None
+        history = self._begin(self.random.choice(self.starts))
+        others = [each for each in self._changers if each is not method]
         for _ in range(max([_LEAST_REPEATS, *counts])):
-            if row is None or method.parameters:
-                row = self._choose(method, history.subject, {})
-            if row is None or history.failure or not method.accepts(row, history.subject):
-                break
-            self._perform(history, Step(method, row), may_rebind=True)
+            # Where it is turned away, as by a full window, another change may make room for it.
+            if not self._call_one(history, [method]):
+                if not (self._call_one(history, others) and self._call_one(history, [method])):
+                    break
         return history
+
+    def _call_one(self, history: History, methods: list[Inputs]) -> bool:
+        for method in methods if not history.is_over else ():
+            nearby = self._nearby(history) if method.parameters else {}
+            if (row := self._choose(method, history.subject, nearby)) is not None:
+                self._perform(history, Step(method, row), may_rebind=True)
+                return True
+        return False
 
     def _nearby(self, history: History) -> Nearby:
         """Arguments that mean something to this object: its keys, its sizes, its limits."""
@@ -212,20 +235,18 @@ class Driver(Player):
             if type(value) in (list, tuple, deque, dict, set):
                 found.setdefault(INTEGER, []).append(str(len(value)))
             # A float or a long number may be a time or an address, which the next run changes.
-            elif (
-                self._is_steady
-                and type(value) in (int, str)
-                and len(repr(value)) < _LONGEST[type(value)]
-            ):
+            elif self._is_steady and _is_short(value):
                 found.setdefault(Scalar(type(value)), []).append(repr(value))
         return found
 
     def _choose(self, method: Inputs, subject: Any, nearby: Nearby) -> Row | None:
-        for _ in range(_TRIES if method.parameters else 1):
-            row = method.draw(nearby=nearby)
+        if not method.is_open(subject):
+            return None
+        for turn in range(2 * _TRIES if method.parameters else 1):
+            row = method.draw(nearby=nearby) if turn < _TRIES else method.draw_inside(subject)
             if row is not None and method.is_affordable(row) and method.counted(row, subject):
                 return row
-        # A precondition too narrow for chance is z3's to meet, unless the state rules it out.
+        # What this state alone allows is z3's to find, if anything is.
         if method.parameters and self._solved[method] < self.catalogue.effort.goals // 4:
             self._solved[method] += 1
             solved = list(filter(method.is_affordable, method.solved(4, subject)))
@@ -239,3 +260,7 @@ class Driver(Player):
         """The first few, which are the plainest, and some of the rest."""
         plain, rest = rows[: count // 2], rows[count // 2 :]
         return [*plain, *self.random.sample(rest, min(len(rest), count - len(plain)))]
+
+
+def _is_short(value: Any) -> bool:
+    return (type(value) is int and abs(value) < 10**7) or (type(value) is str and len(value) < 22)

@@ -3,7 +3,7 @@
 import inspect
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,13 +13,15 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 
 from gent.contracts.draws import Draw, NoValue
-from gent.contracts.goals import points
+from gent.contracts.goals import Precondition
 from gent.contracts.hints import Hints
+from gent.contracts.lattice import Lattice
 from gent.contracts.meanings import Known, Part, Scope
 from gent.contracts.pairwise import pairwise_rows
 from gent.contracts.pools import HUGE, pool
 from gent.contracts.routines import Routine
-from gent.contracts.shapes import INTEGER, Scalar, Shape, Unknown
+from gent.contracts.shapes import INTEGER, Either, Instance, Scalar, Shape, Unknown
+from gent.contracts.sources import leading_parts
 from gent.contracts.spelling import Row, literal
 from gent.contracts.translation import Translator
 from gent.runtime.contracts import OutOfTime, cpu_limit
@@ -29,6 +31,8 @@ if TYPE_CHECKING:
     from gent.contracts.catalogue import ModuleCatalogue
 
 Nearby = Mapping[Shape, list[str]]
+
+ITSELF = "<the receiver>"  # In a history, in place of an argument.
 
 _LARGEST_SIZE = 10_000
 _LARGEST_IF_EXPONENTIAL = 20
@@ -55,9 +59,10 @@ class Inputs:
         self.own = {each.name: catalogue.own_for(routine, each) for each in routine.parameters}
         self.lacking = ""  # Why the routine cannot be called at all.
         self.tally = Tally()
-        self.skips_large = False  # Whether a boundary was too costly to try.
+        self._skips_large = False  # Whether a boundary was too costly to try.
         self.errors: Counter[str] = Counter()  # What the precondition itself raised.
         self._verdicts: dict[Row, bool] = {}
+        self._lattice: Lattice | None = None
         self.fields: dict[str, Shape] = {}
         self.parameters: list[Parameter] = []
         for parameter in routine.parameters:
@@ -87,15 +92,30 @@ class Inputs:
             pools.append(list(dict.fromkeys([*fixed, *own])))
         return pools
 
+    @property
+    def kept_small(self) -> list[str]:
+        """The arguments that would have had large values, if those did not seem costly."""
+        names = [name for name in self.fields if name in self.hints.sizes]
+        if self._skips_large:
+            return names
+        numbers = [name for name in names if self.fields[name] == INTEGER]
+        if self.routine.kind != "function" or not numbers:
+            return []
+        precondition = self._precondition(None)
+        return [name for name in numbers if precondition.allows_past(name, _LARGEST_SIZE)]
+
     def rows(self) -> list[Row]:
         """The meaningful inputs of a function or a constructor, the shortest first."""
         effort = self.catalogue.effort
         found = [*self.own_rows(), *self.solved(effort.goals)]
         found += islice(pairwise_rows(self._narrowed(), self.counted, self.random), effort.pairs)
         found += self._with_constants(found)
-        drawn = (self.draw() for _ in range(effort.draws * _TRIES_FOR_A_DRAW))
-        fresh = (row for row in drawn if row and row not in self._verdicts and self.counted(row))
-        found += islice(fresh, effort.draws * (2 if len(found) < effort.draws else 1))
+        wanted = len(found) + effort.draws * (2 if len(found) < effort.draws else 1)
+        for draw in (self.draw, self.draw_inside):
+            drawn = (draw() for _ in range(effort.draws * _TRIES_FOR_A_DRAW))
+            fresh = (r for r in drawn if r and r not in self._verdicts and self.counted(r))
+            found += islice(fresh, wanted - len(found))
+        found += list(self._each_of_few(found))
         found += self._neighbours(found, effort.draws if len(found) < effort.draws else 0)
         rows = sorted(dict.fromkeys(found), key=lambda row: sum(map(len, row)))
         return [row for row in rows if self.is_affordable(row)] or rows[:3]
@@ -123,21 +143,12 @@ class Inputs:
                         break
 
     def solved(self, most: int, receiver: Any = None) -> Iterator[Row]:
-        catalogue = self.catalogue
-        scope: Scope = {name: Part(name, shape) for name, shape in self.fields.items()}
-        translator = Translator(catalogue.fields, catalogue.speller.evaluate)
-        for parameter in self.routine.parameters:
-            scope.setdefault(parameter.name, Known(parameter.default))
-        if self.routine.implicit:
-            scope[self.routine.implicit] = Known(
-                self.routine.owner if receiver is None else receiver
-            )
-        found = points(self.routine, scope, translator, catalogue.finder, most)
+        found = self._precondition(receiver).points(most)
         for point in {tuple(each.items()): each for each in found}.values():
             tried = set()
             for _ in range(_TRIES_AT_A_POINT):
                 row = self.draw(point)
-                self.skips_large = self.skips_large or bool(row and not self.is_affordable(row))
+                self._skips_large |= bool(row and not self.is_affordable(row))
                 if row and row not in tried and self.counted(row, receiver):
                     yield row
                     break
@@ -149,6 +160,21 @@ class Inputs:
         with suppress(NoValue):
             return self.arguments(draw)
         return None
+
+    def draw_inside(self, receiver: Any = None) -> Row | None:
+        """A draw from among z3's solutions, for a precondition that is too narrow for chance."""
+        lattice = self._lattice_for(receiver)
+        return self.draw(lattice.pick(self.random)) if lattice else None
+
+    def with_itself(self, row: Row, receiver: Any) -> Row:
+        """The row with the receiver as an argument too, if its type and the precondition allow."""
+        for at, shape in enumerate(self.fields.values()):
+            options = shape.options if isinstance(shape, Either) else [shape]
+            fits = any(isinstance(s, Instance) and isinstance(receiver, s.kind) for s in options)
+            is_free = not self.own[self.parameters[at].name][1] and not self.catalogue.own(shape)[1]
+            if fits and is_free and self.counted(_with(row, at, ITSELF), receiver):
+                return _with(row, at, ITSELF)
+        return row
 
     def arguments(self, draw: Draw, prefix: str = "") -> Row:
         texts = {}
@@ -184,6 +210,23 @@ class Inputs:
         groups = self.routine.preconditions
         return not groups or any(self._all_hold(group, arguments) for group in groups)
 
+    def is_open(self, receiver: Any) -> bool:
+        """False if the object's state turns the call away, whatever the arguments."""
+        if not self._state_guards:
+            return True
+        with suppress(Exception, OutOfTime), cpu_limit(1):
+            return any(all(guard(receiver) for guard in group) for group in self._state_guards)
+        return True
+
+    @cached_property
+    def _state_guards(self) -> list[list[Callable[[Any], Any]]]:
+        name = self.routine.implicit or "self"
+        groups = [
+            [guard for each in group if (guard := leading_parts(each.condition, name))]
+            for group in self.routine.preconditions
+        ]
+        return groups if all(groups) else []
+
     def counted(self, row: Row, receiver: Any = None) -> bool:
         if receiver is not None:
             return self.tally.count(self.accepts(row, receiver))
@@ -191,6 +234,35 @@ class Inputs:
             accepted = self.is_affordable(row) or not self.tally.meaningful
             self._verdicts[row] = accepted and self.tally.count(self.accepts(row))
         return self._verdicts[row]
+
+    def _lattice_for(self, receiver: Any) -> Lattice:
+        """The first state to need one stands for the rest."""
+        if self._lattice is None:
+            self._lattice = Lattice(list(self._precondition(receiver).landmarks()))
+        return self._lattice
+
+    def _each_of_few(self, rows: list[Row]) -> Iterator[Row]:
+        """Where the precondition leaves a number few values, a row for each that has none yet."""
+        lattice, names = self._lattice_for(None), list(self.fields)
+        for name, value in lattice.few_values():
+            if self.fields.get(name) != INTEGER:
+                continue
+            if all(row[names.index(name)] != str(value) for row in rows):
+                points = (
+                    lattice.pick(self.random) | {name: value} for _ in range(_TRIES_FOR_A_DRAW)
+                )
+                drawn = filter(None, map(self.draw, points))
+                yield from islice(filter(self.counted, drawn), 1)
+
+    def _precondition(self, receiver: Any) -> Precondition:
+        catalogue, routine = self.catalogue, self.routine
+        scope: Scope = {name: Part(name, shape) for name, shape in self.fields.items()}
+        for parameter in routine.parameters:
+            scope.setdefault(parameter.name, Known(parameter.default))
+        if routine.implicit:
+            scope[routine.implicit] = Known(routine.owner if receiver is None else receiver)
+        translator = Translator(catalogue.fields, catalogue.speller.evaluate)
+        return Precondition(routine, scope, translator, catalogue.finder)
 
     def _arguments(self, row: Row, receiver: Any) -> dict[str, Any]:
         routine, evaluate = self.routine, self.catalogue.speller.evaluate
@@ -200,7 +272,7 @@ class Inputs:
             positional.append(routine.owner if receiver is None else receiver)
             arguments[routine.implicit] = positional[0]
         for parameter, text in zip(self.parameters, row, strict=True):
-            value = arguments[parameter.name] = evaluate(text)
+            value = arguments[parameter.name] = receiver if text == ITSELF else evaluate(text)
             if parameter.kind is Parameter.VAR_POSITIONAL:
                 positional += value
                 # icontract gives such a name the first of its arguments.

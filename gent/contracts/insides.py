@@ -6,6 +6,9 @@ from enum import Enum
 from itertools import islice
 from typing import Any
 
+_SIZED = {str, bytes, bytearray, list, tuple, deque, set, frozenset, dict}
+_MOST_ITEMS, _MOST_BITS = 10_000, 4096
+
 
 def contents(subject: Any) -> Iterator[Any]:
     """Some of what an object holds, read without calling any of its code."""
@@ -24,6 +27,16 @@ def contents(subject: Any) -> Iterator[Any]:
             state = object.__getstate__(value)
             for attributes in state if isinstance(state, tuple) else [state]:
                 pending += attributes.values() if isinstance(attributes, dict) else ()
+
+
+def is_oversized(subject: Any) -> bool:
+    """Whether more calls like the last might fill the memory, as doubling or squaring soon does."""
+    return any(
+        value.bit_length() > _MOST_BITS
+        if type(value) is int
+        else type(value) in _SIZED and len(value) > _MOST_ITEMS
+        for value in contents(subject)
+    )
 
 
 def picture(subject: Any) -> list[Any]:

@@ -2,17 +2,19 @@
 
 import re
 import string
+from functools import lru_cache
 from random import Random
 from re import _parser
 from typing import Any
 
 _ALPHABET = string.ascii_letters + string.digits + " _-.,:/@+"
 _CATEGORIES = {"DIGIT": string.digits, "SPACE": " \t", "WORD": "abzAZ019_"}
+_parsed = lru_cache(maxsize=64)(_parser.parse)
 
 
 def matching(pattern: str, random: Random) -> str:
     try:
-        return _sequence(_parser.parse(pattern), random)
+        return _sequence(_parsed(pattern), random)
     except re.error:
         return pattern
 

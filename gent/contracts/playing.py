@@ -1,21 +1,24 @@
 """Making calls on an object. This is the one place that runs a class's methods."""
 
+import time
 from dataclasses import dataclass, field
 from itertools import groupby
 from random import Random
 from textwrap import indent
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from gent.contracts.inputs import Inputs
+from gent.contracts.inputs import ITSELF, Inputs
+from gent.contracts.insides import is_oversized
 from gent.contracts.spelling import Row
 from gent.names import snake_case
-from gent.runtime.contracts import OutOfTime, cpu_limit
+from gent.runtime.contracts import OutOfTime, cpu_limit, is_exhaustion
 from gent.runtime.minimising import minimise
 
 if TYPE_CHECKING:
     from gent.contracts.catalogue import ModuleCatalogue
 
 _MOST_REPLAYED_CALLS = 3000
+_SLOW_SECONDS = 0.05
 
 
 class Step(NamedTuple):
@@ -34,6 +37,20 @@ class History:
     steps: list[Step] = field(default_factory=list)
     subject: Any = None
     failure: BaseException | None = None  # What its last call raised.
+    is_full: bool = False  # The object has grown too large to go on with.
+    seconds: float = 0.0  # What the slowest call that finished took.
+
+    @property
+    def is_over(self) -> bool:
+        return self.failure is not None or self.is_full
+
+    @property
+    def may_be_overtaxed(self) -> bool:
+        """Whether the last call may only have been asked for too much. A hang comes suddenly."""
+        if self.failure is None or not is_exhaustion(self.failure):
+            return False
+        is_heavy = isinstance(self.failure, MemoryError) or self.seconds > _SLOW_SECONDS
+        return is_heavy or any(step.is_costly for step in self.steps)
 
     @property
     def cause(self) -> tuple[Inputs, type]:
@@ -76,23 +93,26 @@ class Player:
         can_rebind = routine.kind == "method" and not routine.declared
         text = self._statement(step._replace(rebinds=False))
         scope = {self.variable: history.subject}
-        result = None
+        result, start = None, time.process_time()
         try:
             with cpu_limit(1):
                 result = self.speller.run(text, scope)
+            history.seconds = max(history.seconds, time.process_time() - start)
         except (Exception, OutOfTime, SystemExit) as raised:
             history.failure = raised
-            self._hung = self._hung or (isinstance(raised, OutOfTime) and not step.is_costly)
         is_new = can_rebind and type(result) is self.kind and result is not history.subject
         if is_new and (step.rebinds or (may_rebind and self.random.random() < 0.8)):
             history.subject = result
         history.steps.append(step._replace(rebinds=is_new and history.subject is result))
+        history.is_full = is_oversized(history.subject)
+        if isinstance(history.failure, OutOfTime) and not history.may_be_overtaxed:
+            self._hung = True
 
     def _replay(self, history: History) -> History:
         """The same calls on a new object, without those that have become meaningless."""
         again = self._begin(history.start)
         for step in history.steps:
-            if again.failure is None and step.method.accepts(step.row, again.subject):
+            if not again.is_over and step.method.accepts(step.row, again.subject):
                 self._perform(again, step)
         return again
 
@@ -112,5 +132,6 @@ class Player:
 
     def _statement(self, step: Step) -> str:
         routine = step.method.routine
-        text = self.speller.call(routine, step.method.parameters, step.row, self.variable)
+        row = tuple(self.variable if each == ITSELF else each for each in step.row)
+        text = self.speller.call(routine, step.method.parameters, row, self.variable)
         return self.speller.allowing(routine, f"{self.variable} = " * step.rebinds + text)

@@ -25,7 +25,7 @@ POOLS: dict[type, list[Any]] = {
     str: ["", "a", "ab", " ", "A", "0", "aa", "aba", "Hello, World", " a  b ", "-12", "a\nb"],
     bytes: [b"", b"a", b"\x00", b"\xff", b"ab", b"\x00\x00", b"\x80\x01\x7f", b"Hello, World"],
 }
-POOLS[str] += ["z" * 17, "ß", "²"]  # The last two upset `upper` and `isdigit`.
+POOLS[str] += ["z" * 17, "a\rb", "ß", "²"]  # The last two upset `upper` and `isdigit`.
 # Past a float's precision and past a machine word. As a length, each is refused at once.
 HUGE = [2**53 + 1, 2**63, -(2**63) - 1, 2**64 - 1, 10**30 - 1]
 _INTEGER_LISTS = [

@@ -4,7 +4,7 @@ import ast
 import builtins
 import inspect
 import linecache
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from types import CodeType, FunctionType
@@ -45,6 +45,26 @@ def sole_expression(function: Any) -> ast.expr | None:
         case [ast.Return(value)]:
             return value
     return None
+
+
+def leading_parts(condition: Any, name: str) -> Callable[[Any], Any] | None:
+    """The first operands of the condition's `and` that need no argument but this, as a function."""
+    expression = sole_expression(condition)
+    if expression is None:
+        return None
+    others = inspect.signature(condition).parameters.keys() - {name}
+    is_and = isinstance(expression, ast.BoolOp) and isinstance(expression.op, ast.And)
+    parts = []
+    for part in expression.values if is_and else [expression]:  # type: ignore[attr-defined]
+        words = {getattr(node, "id", None) or getattr(node, "attr", "") for node in ast.walk(part)}
+        # Inside a class, Python gives a private name another spelling.
+        if words & others or any(word.startswith("__") for word in words):
+            break
+        parts.append(f"({ast.unparse(part)})")
+    function: Callable[[Any], Any] | None = None
+    with suppress(SyntaxError):  # There may be no such part, or one that awaits.
+        function = eval(f"lambda {name}: {' and '.join(parts)}", visible(condition))
+    return function
 
 
 def visible(function: Any) -> dict[str, Any]:

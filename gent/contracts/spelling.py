@@ -59,6 +59,8 @@ class Speller:
         exec(definition, self.namespace)  # noqa: S102
 
     def evaluate(self, text: str) -> Any:
+        if text.isdecimal():  # Most are, and compiling each would cost more than calling with it.
+            return int(text)
         if text not in self._compiled:
             self._compiled[text] = compile(text, "<argument>", "eval")
         return eval(self._compiled[text], self.namespace)

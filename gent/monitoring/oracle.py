@@ -128,7 +128,18 @@ class Oracle:
             state = self.evaluator.likeness.normal(state)
             if (size := self.evaluator.size(state)) <= most // 2:
                 return state, size
-        return self._summaries.summarise(state, self.ranks.unused), 1
+        return self._summarised(state, kept=most // 4), most // 4 + 1
+
+    def _summarised(self, state: State, kept: int) -> State:
+        """The latest calls stay on top of the summary, since the next ones often undo them."""
+        latest: list[tuple[State, int]] = []
+        while len(latest) < kept and len(inner := self.model.signatures[state[0]].inner) == 1:
+            latest.append((state, inner[0]))
+            state = state[inner[0]]
+        state = self._summaries.summarise(state, self.ranks.unused)
+        for call, at in reversed(latest):
+            state = self.model.term(*call[:at], state, *call[at + 1 :])
+        return state
 
     @property
     def is_cluttered(self) -> bool:

@@ -30,6 +30,7 @@ class Track:
     seen: Footprint | None = None  # How the object looked when the state was right.
     facts: Facts = field(default_factory=dict)
     lost: str = ""
+    doubt: str = ""  # Why a bound call went unchecked, if one has since the object was last seen.
     is_busy: bool = False
     changes_left: int = 0  # Until the length of the history is next looked at.
 
@@ -101,7 +102,9 @@ class Tracker:
         if track.seen is not None:
             now = self._footprint(subject)
             if now is None or now.marks != track.seen.marks:
-                track.lose("it was changed in a way that the spec has no binding for")
+                track.lose(
+                    track.doubt or "it was changed in a way that the spec has no binding for"
+                )
         return track.state is not None
 
     def _before(
@@ -148,6 +151,8 @@ class Tracker:
             domain = self.oracle.spec.domains[operation]
             scope: Any = dict(zip(domain.call.operands, values, strict=True))
             if self.oracle.evaluator.value(domain.condition, scope) is not True:
+                if track:
+                    track.doubt = f"the model could not tell whether `{operation.name}` was allowed"
                 return None
         return Reading(pattern, reals, tuple(values), expected)
 
@@ -163,7 +168,8 @@ class Tracker:
     def _pass_over(self, method: Method, track: Track) -> None:
         """Let a call go unchecked. If it changes the object, a whole footprint will show that."""
         if track.seen and not (track.seen.complete or method.only_reads):
-            track.lose(f"`{method.name}` may have changed it, and the spec has no such call")
+            unbound = f"`{method.name}` may have changed it, and the spec has no such call"
+            track.lose(track.doubt or unbound)
 
     def _after(
         self,
@@ -250,7 +256,7 @@ class Tracker:
             tracks[key] = Track(weakref.ref(subject, lambda _: tracks.pop(key, None)))
         track = tracks[key]
         if isinstance(state, Missing):
-            track.lose("the spec does not say what state it is in")
+            track.lose("the model could not work out what state it is in")
             return
         track.state, track.facts, track.lost = state, {}, ""
         track.changes_left = changes_left - 1
@@ -260,7 +266,7 @@ class Tracker:
             track.changes_left = max(size // 2, _FEWEST_CHANGES)
 
     def _look_at(self, subject: Any, track: Track) -> None:
-        track.seen = self._footprint(subject)
+        track.seen, track.doubt = self._footprint(subject), ""
         if track.seen is None:
             track.lose("another thread was changing it")
 

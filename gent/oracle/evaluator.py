@@ -36,6 +36,7 @@ class Evaluator:
             each: self._namespace[name] for each, name in self.translator.functions.items()
         }
         self._compiled: dict[tuple[Term, tuple[Var, ...]], Callable[..., Value]] = {}
+        self._ready: dict[Term, tuple[Callable[..., Value], tuple[Var, ...]]] = {}
 
     @cached_property
     def _prefixes(self) -> dict[Sort, str]:
@@ -63,8 +64,10 @@ class Evaluator:
     def value(self, term: Term, values: Values) -> Value:
         if isinstance(term, Var):
             return values[term]
-        parameters = variables(term)
-        return outcome(self.compiled(term, parameters), [values[each] for each in parameters])
+        if (known := self._ready.get(term)) is None:
+            known = self._ready[term] = self.compiled(term, variables(term)), variables(term)
+        function, parameters = known
+        return outcome(function, [values[each] for each in parameters])
 
     def open_calls(self, term: Term, values: Values) -> list[Operation]:
         """The operations whose values the term waits for."""

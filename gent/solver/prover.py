@@ -203,6 +203,7 @@ class Prover(Encoder):
         return self.call(constructor, tuple(parts.values())), parts
 
     def _refute(self, commands: list[str]) -> Proof | None:
+        self.session.renew_instances()
         with self.session.scope(*commands):
             if self.session.check(self.facts) is not False:
                 return None

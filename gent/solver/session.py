@@ -28,7 +28,7 @@ class Session:
         self._context = z3.Context()
         self._started = solver = z3.SimpleSolver(ctx=self._context)
         solver.set(rlimit=steps, timeout=_MILLISECONDS, random_seed=0, mbqi=False, ctrl_c=False)
-        solver.set("auto_config", False, "qi.max_instances", _INSTANCES)
+        solver.set(auto_config=False)
 
     @cached_property
     def _solver(self) -> Any:
@@ -59,6 +59,12 @@ class Session:
         context = self._context.ref()
         answer = z3.Z3_solver_check_assumptions(context, solver, len(flags), array)
         return None if answer == z3.Z3_L_UNDEF else bool(answer == z3.Z3_L_TRUE)
+
+    def renew_instances(self) -> None:
+        """z3 counts instances of quantifiers over a solver's life, and not for each check."""
+        statistics, key = self._solver.statistics(), "quant instantiations"
+        used = statistics.get_key_value(key) if key in statistics.keys() else 0  # noqa: SIM118
+        self._solver.set("qi.max_instances", used + _INSTANCES)
 
     def can_hold(self, formula: str) -> bool:
         with self.scope(f"(assert {formula})"):

@@ -1,12 +1,13 @@
 """Abstract states and transitions, found by running the model."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice, product
 from typing import NamedTuple
 
 from gent.analysis import Analysis
-from gent.oracle.evaluator import Evaluator, Missing, State, Value
+from gent.oracle.evaluator import Evaluator, Missing, State, Value, outcome
 from gent.spec.formulas import atoms, branched
 from gent.spec.model import BOOL, INT, App, Operation, Sort, Term, Var, substitute, variables
 
@@ -41,10 +42,13 @@ class Chart:
     left_out: set[Mode] = field(default_factory=set)
     _modes: dict[State, Mode] = field(default_factory=dict)
 
+    @cached_property
+    def _functions(self) -> list[Callable[..., Value]]:
+        return [self.evaluator.compiled(each, (self.subject,)) for each in self.conditions]
+
     def mode(self, state: State) -> Mode:
         if state not in self._modes:
-            values = {self.subject: state}
-            readings = (self.evaluator.value(each, values) for each in self.conditions)
+            readings = [outcome(function, [state]) for function in self._functions]
             self._modes[state] = tuple(False if r is Missing.UNDEFINED else r for r in readings)
         return self._modes[state]
 

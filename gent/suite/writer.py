@@ -3,7 +3,7 @@
 import ast
 import textwrap
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
 
@@ -133,25 +133,22 @@ class Writer:
         items = self.items(steps)
         if len(head) + sum(len(item) + 2 for item in items) <= _WIDTH:
             return f"{head}({', '.join(items)})"
-        lines, depth = [""], 1
-        for item in items:
-            depth -= item == ")"
-            if not lines[-1] or len(lines[-1] + item) + 2 > _WIDTH or item in (")", "*quietly("):
-                lines.append("    " * depth)
-            opens = item == "*quietly("
-            lines[-1] += item + ("" if opens else ", ")
-            depth += opens
-            lines += [""] * (opens or item == ")")
-        return "\n".join([f"{head}(", *filter(None, map(str.rstrip, lines)), ")  # fmt: skip"])
+        lines: list[str] = []
+        waiting: list[str] = []
+        for observed, inner in self._groups(steps):
+            if observed:
+                waiting += inner
+            elif sum(map(len, inner)) < _WIDTH // 2:
+                waiting.append(_quietly(inner))
+            else:
+                lines += [*_packed(waiting, 1), "    *quietly(", *_packed(inner, 2), "    ),"]
+                waiting = []
+        return "\n".join([f"{head}(", *lines, *_packed(waiting, 1), ")  # fmt: skip"])
 
     def items(self, steps: Sequence[Step | str]) -> list[str]:
-        items: list[str] = []
-        for observed, group in groupby(steps, lambda step: getattr(step, "observed", True)):
-            inner = list(self._runs(list(group)))
-            short = sum(map(len, inner)) < _WIDTH // 2
-            quiet = [f"*quietly({', '.join(inner)})"] if short else ["*quietly(", *inner, ")"]
-            items += inner if observed else quiet
-        return items
+        """The steps as arguments, each of them whole."""
+        groups = self._groups(steps)
+        return [item for seen, inner in groups for item in (inner if seen else [_quietly(inner)])]
 
     def step(self, step: Step, counted: Sequence[int] = ()) -> str:
         """`counted` are the arguments that go up by one with `n`."""
@@ -168,6 +165,11 @@ class Writer:
             else:
                 texts.append(ITSELF if value is ITSELF else self.value(value, sort))
         return f"{self.methods[step.spelling]}({', '.join(texts)})"
+
+    def _groups(self, steps: Sequence[Step | str]) -> Iterator[tuple[bool, list[str]]]:
+        """Runs of steps that are observed, and of steps that are not."""
+        for observed, group in groupby(steps, lambda step: getattr(step, "observed", True)):
+            yield observed, list(self._runs(list(group)))
 
     def _runs(self, steps: list[Step | str]) -> Iterable[str]:
         """The steps, with a long regular run as one comprehension."""
@@ -222,6 +224,20 @@ class Writer:
         mark = zlib.crc32(" ".join(self.items(route.steps)).encode()) % 36**3
         marked = f"{name}_{mark:x}"
         return [marked] if name.endswith("_calls") else [name, f"{kind}_{name}", marked]
+
+
+def _quietly(items: list[str]) -> str:
+    return f"*quietly({', '.join(items)})"
+
+
+def _packed(items: list[str], depth: int) -> list[str]:
+    lines: list[str] = []
+    for item in items:
+        if lines and len(lines[-1]) + len(item) + 2 < _WIDTH:
+            lines[-1] += f" {item},"
+        else:
+            lines.append(f"{'    ' * depth}{item},")
+    return lines
 
 
 def _counted(first: Step | str, later: Step | str, distance: int) -> list[int] | None:
