@@ -323,6 +323,72 @@ def test_a_summary_of_a_long_history_still_finds_faults(tmp_path):
         _ = "old" in bag
 
 
+def test_a_removal_is_followed_across_a_summary(tmp_path):
+    spec = """
+        specification Jobs[Job]
+          sorts Jobs
+          constructors
+            make: --> Jobs; add: Jobs Job -->? Jobs; tick: Jobs --> Jobs;
+          observers
+            has: Jobs Job; remove: Jobs Job -->? Jobs;
+          domains
+            S: Jobs; J, K: Job;
+            add(S, J) if not has(S, J);
+            remove(S, J) if has(S, J);
+          axioms
+            not has(make(), J); has(tick(S), J) iff has(S, J);
+            has(add(S, K), J) iff J = K or has(S, J);
+            remove(add(S, K), J) = S when J = K else add(remove(S, J), K);
+            remove(tick(S), J) = tick(remove(S, J));
+        end specification
+    """
+
+    class Jobs(set):
+        def tick(self):
+            pass
+
+    jobs = gent.monitor(written(tmp_path, spec), Jobs)()
+    for job in range(600):
+        jobs.add(job)
+        jobs.tick()
+        jobs.remove(job)
+    assert why_lost(jobs) is None
+
+
+def test_an_observer_that_is_far_from_linear_is_given_up_on_large_objects(tmp_path):
+    spec = """
+        specification Graph
+          sorts Graph
+          constructors
+            make: --> Graph; link: Graph int int --> Graph;
+          observers
+            reaches: Graph int int;
+          axioms
+            G: Graph; A, B, X, Y: int;
+            reaches(make(), X, Y) iff X = Y;
+            reaches(link(G, A, B), X, Y) iff
+              reaches(G, X, Y) or (reaches(G, X, A) and reaches(G, B, Y));
+        end specification
+    """
+
+    class Chain(list):
+        def link(self, a, b):
+            self.append((a, b))
+
+        def reaches(self, a, b):
+            return a <= b
+
+    checked = gent.monitor(written(tmp_path, spec), Chain)
+    chain = checked()
+    for node in range(200):
+        chain.link(node, node + 1)
+        assert not chain.reaches(node + 1, node // 2)
+    chain.reaches(0, 999)  # Wrong, and no longer checked.
+    assert why_lost(chain) is None
+    with pytest.raises(ClassViolation):
+        checked().reaches(0, 999)
+
+
 def test_calls_that_overlap_raise_no_alarm():
     entered, release = threading.Event(), threading.Event()
 

@@ -11,7 +11,7 @@ from gent.monitoring.elements import Ranks, is_constant
 from gent.monitoring.parameters import Parameters
 from gent.monitoring.summaries import Summaries
 from gent.oracle.algebra import Algebra
-from gent.oracle.evaluator import Evaluator, State, Value, is_call_of
+from gent.oracle.evaluator import Evaluator, Missing, State, Value, is_call_of
 from gent.oracle.python import operation_name, sort_name
 from gent.spec.model import (
     BOOL,
@@ -36,6 +36,7 @@ _LONGEST_IF_UNMEASURED = 20_000
 _LONGEST_REARRANGED = 1024  # Rearranging takes quadratic time.
 _CALLS_FOR_AN_ITEM = 4  # How much longer than the real object a history may be.
 _CLUTTER, _CLUTTER_FOR_A_TERM = 2000, 20  # How much may gather between two collections.
+_STEPS_FOR_ANY_CALL, _STEPS_FOR_AN_ITEM = 1000, 20
 _MOST_INSTANCES = 200
 _MOST_PARAMETER_INSTANCES = 40_000
 
@@ -62,12 +63,26 @@ class Oracle:
             if pool.replaces_mocks and not self.is_ordered
         }
         self._collect_at = 0
+        self._too_costly: dict[Operation, int] = {}
         changes = [each for each in bindings.spellings if each.result == spec.main]
         only_builds = all(each.constructor for each in changes)
         self._longest = _LONGEST_IF_ONLY_CONSTRUCTORS if only_builds else _LONGEST_HISTORY
 
     def believe(self, facts: Facts) -> None:
         self.model.believe(facts, self._ask)
+
+    def expected(self, operation: Operation, values: Sequence[Value]) -> Value:
+        """An observer whose model proves far from linear counts as open, from that size on."""
+        if operation.gives_state:
+            return self.evaluator.apply(operation, *values)
+        if operation in self._too_costly and self._size(values) >= self._too_costly[operation]:
+            return Missing.OPEN
+        before = self.model.steps
+        value = self.evaluator.apply(operation, *values)
+        if (extra := self.model.steps - before - _STEPS_FOR_ANY_CALL) > 0:
+            if extra > _STEPS_FOR_AN_ITEM * self._size(values):
+                self._too_costly[operation] = self._size(values)
+        return value
 
     def abstract(self, sort: Sort, real: Any) -> Value:
         """The model's value for the program's, or None if it is not of the sort."""
@@ -161,6 +176,9 @@ class Oracle:
         likeness.forget()
         self.believe({})
         self._collect_at = self._clutter + _CLUTTER + _CLUTTER_FOR_A_TERM * len(live)
+
+    def _size(self, values: Sequence[Value]) -> int:
+        return sum(self.model.size_of(each) for each in values if isinstance(each, State))
 
     def _ask(self, name: str, arguments: tuple[Value, ...]) -> Value:
         operation = self.evaluator.operations[name]

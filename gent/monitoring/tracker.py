@@ -146,7 +146,7 @@ class Tracker:
         if facts:
             facts.pop((operation_name(operation), tuple(values)), None)  # It may choose again.
         self.oracle.believe(facts)
-        expected = self.oracle.evaluator.apply(operation, *values)
+        expected = self.oracle.expected(operation, values)
         if expected is Missing.OPEN and operation in self.oracle.spec.domains:
             domain = self.oracle.spec.domains[operation]
             scope: Any = dict(zip(domain.call.operands, values, strict=True))
