@@ -44,11 +44,11 @@ def run(command, *shown, project, capfd):
         status, printed = done.exit_code, done.output + capfd.readouterr().out
     assert status == bool(re.search("failed|out of date", "".join(shown))), printed
     for line in shown:
-        assert line == "..." or without_numbers(line) in without_numbers(printed), printed
+        assert line == "..." or without_times(line) in without_times(printed), printed
 
 
-def without_numbers(text):
-    return re.sub(r"\d+", "0", text)
+def without_times(text):
+    return re.sub(r"\d+\.\d+s", "", text)
 
 
 @pytest.mark.parametrize("page", ["cli.md", "ci.md", "api.md"])

@@ -49,7 +49,9 @@ def test_the_examples_in_the_manual(project):
     project.write("shop.py", SHOP)
     texts = []
     for command in re.findall(r"^gent (.*)", manual, re.MULTILINE)[::-1]:
-        if command.startswith("contracts shop"):
+        if command.startswith("contracts shop --run"):
+            assert CliRunner().invoke(main, shlex.split(command)).exit_code == 0
+        elif command.startswith("contracts shop"):
             assert CliRunner().invoke(main, shlex.split(command)).exit_code == 0
             texts.append((project.path / "test_shop.py").read_text(encoding="utf-8"))
     assert "pytest.param(1002," in texts[0]
