@@ -209,7 +209,7 @@ class Driver(Player):
         """One change again and again, past any count that the class's code mentions."""
         counts = [each + 2 for each in method.hints.constants[int] if each <= _MOST_REPEATS]
         history = self._begin(self.random.choice(self.starts))
-        others = [each for each in self._changers if each is not method]
+        others = [each for each in self._changers if each is not method] * _TRIES
         for _ in range(max([_LEAST_REPEATS, *counts])):
             # Where it is turned away, as by a full window, another change may make room for it.
             if not self._call_one(history, [method]):
