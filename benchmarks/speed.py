@@ -162,6 +162,9 @@ def commands(scratch: Path) -> None:
             scratch / "test_travel.py",
             cwd=ROOT / "examples/travel",
         ),
+        "gent contracts --run, on a function": lambda: gent(
+            "contracts", "bisection", "--run", cwd=HERE / "contracted"
+        ),
         "gent contracts --run, on a class": lambda: gent(
             "contracts", "heap", "--run", cwd=HERE / "contracted"
         ),

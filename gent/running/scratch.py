@@ -67,6 +67,8 @@ class Scratch(NamedTuple):
             # pytest would read brackets in the name of a folder above this one as a test's case.
             arguments.append(os.path.join(os.curdir, shortest(home)))
             arguments += ["-o", f"cache_dir={folder / 'cache'}"]
+            if isinstance(self.job, ContractsJob):
+                arguments.append("--assert=plain")  # It has no assertion to rewrite.
             if timeout:
                 arguments += ["-p", "timeout", f"--timeout={timeout}"]
             yield plan, arguments
