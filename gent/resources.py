@@ -1,6 +1,5 @@
 """The grammars, library specs and templates that ship with gent."""
 
-import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,12 +12,12 @@ def folder(name: str) -> Path:
     return packaged if packaged.is_dir() else PACKAGE.parent / name
 
 
-def cache_folder() -> Path | None:
+def cache_folder() -> Path:
     """Beside the bytecode, a cache is as trusted as the code is. The shared temp folder is not."""
     path = PACKAGE / "__pycache__"
     with suppress(OSError):
         path.mkdir(exist_ok=True)
-    return path if os.access(path, os.W_OK) else None
+    return path
 
 
 def in_library(path: str) -> bool:

@@ -1,5 +1,6 @@
 """Writing a suite as one pytest file."""
 
+import os
 import re
 import textwrap
 from collections import Counter
@@ -89,8 +90,9 @@ def _needed(roots: Iterable[str], sections: list[Section]) -> set[str]:
 @cache
 def _template() -> jinja2.Template:
     folder = resources.cache_folder()
+    kept = jinja2.FileSystemBytecodeCache(str(folder)) if os.access(folder, os.W_OK) else None
     environment = jinja2.Environment(
-        bytecode_cache=jinja2.FileSystemBytecodeCache(str(folder)) if folder else None,
+        bytecode_cache=kept,
         loader=jinja2.FileSystemLoader(resources.folder("templates")),
         trim_blocks=True,
         undefined=jinja2.StrictUndefined,

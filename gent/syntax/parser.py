@@ -38,10 +38,9 @@ def parse_lines(source: Source) -> tuple[tree.Line, ...]:
 
 @cache
 def grammar(name: str, *starts: str) -> Lark:
-    folder = resources.cache_folder()
-    tables = str(folder / f"{name}.{sys.implementation.cache_tag}.lark") if folder else False
+    tables = resources.cache_folder() / f"{name}.{sys.implementation.cache_tag}.lark"
     text = (resources.folder("grammar") / f"{name}.lark").read_text(encoding="utf-8")
-    return Lark(text, parser="lalr", start=list(starts), cache=tables)
+    return Lark(text, parser="lalr", start=list(starts), cache=str(tables))
 
 
 def _parse(source: Source, start: str) -> Tree[Any]:

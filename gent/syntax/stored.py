@@ -11,10 +11,10 @@ from gent.syntax import tree
 
 
 def tree_of(source: Source) -> tree.File:
-    folder = resources.cache_folder() if resources.in_library(source.path) else None
-    if folder is None:
+    if not resources.in_library(source.path):
         return _parse(source)
-    path, key = folder / f"{source.file_name}.pickle", (source.path, source.text, _parser_stamp())
+    path = resources.cache_folder() / f"{source.file_name}.pickle"
+    key = source.path, source.text, _parser_stamp()
     with suppress(Exception), path.open("rb") as file:  # A damaged one is written again.
         if pickle.load(file) == key:
             kept: tree.File = pickle.load(file)
