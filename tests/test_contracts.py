@@ -433,3 +433,37 @@ def test_only_what_is_counted_up_to_is_kept_small_and_a_note_says_so(project):
     assert max(int(n) for (n,) in cases(result, "total")) <= 10_000
     notes = [line for line in result.summary if "count up to `n`" in line]
     assert len(notes) == 1 and "total" in notes[0]
+
+
+def test_an_object_that_starts_large_still_gets_long_histories(project):
+    result = outcome(
+        project,
+        """
+        @invariant(lambda self: self.used < 30)
+        class Arena(DBC):
+            def __init__(self):
+                self.space, self.used = bytearray(65_536), 0
+
+            def take(self) -> None:
+                self.used += 1
+        """,
+    )
+    assert failing(result) == {"test_arena_history_to_take"}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_object_is_its_own_argument_only_in_histories(project, seed):
+    source = """
+        @invariant(lambda self: self.count >= 0)
+        class Tally(DBC):
+            def __init__(self):
+                self.count = 1
+
+            def absorb(self, other: "Tally") -> None:
+                self.count += other.count
+    """
+    project.write("subject.py", HEAD + textwrap.dedent(source))
+    text = emit(contracts_suite("subject", project.path, (), "normal", seed).suite)
+    assert "tally.absorb(tally)" in text
+    project.write("test_subject.py", text)
+    project.run("--assert=plain").assert_passed()

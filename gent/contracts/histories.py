@@ -7,7 +7,7 @@ from itertools import cycle, islice
 from textwrap import indent
 from typing import TYPE_CHECKING, Any
 
-from gent.contracts.inputs import Inputs, Nearby, Tally
+from gent.contracts.inputs import ITSELF, Inputs, Nearby, Tally
 from gent.contracts.insides import contents, picture
 from gent.contracts.playing import History, Player, Step
 from gent.contracts.shapes import INTEGER, Scalar, Shape
@@ -230,7 +230,8 @@ class Driver(Player):
         found: dict[Shape, list[str]] = {}
         for step in history.steps[-12:]:
             for shape, text in zip(step.method.fields.values(), step.row, strict=True):
-                found.setdefault(shape, []).append(text)
+                if text != ITSELF:
+                    found.setdefault(shape, []).append(text)
         for value in contents(history.subject):
             if type(value) in (list, tuple, deque, dict, set):
                 found.setdefault(INTEGER, []).append(str(len(value)))

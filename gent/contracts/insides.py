@@ -7,7 +7,6 @@ from itertools import islice
 from typing import Any
 
 _SIZED = {str, bytes, bytearray, list, tuple, deque, set, frozenset, dict}
-_MOST_ITEMS, _MOST_BITS = 10_000, 4096
 
 
 def contents(subject: Any) -> Iterator[Any]:
@@ -29,12 +28,10 @@ def contents(subject: Any) -> Iterator[Any]:
                 pending += attributes.values() if isinstance(attributes, dict) else ()
 
 
-def is_oversized(subject: Any) -> bool:
-    """Whether more calls like the last might fill the memory, as doubling or squaring soon does."""
-    return any(
-        value.bit_length() > _MOST_BITS
-        if type(value) is int
-        else type(value) in _SIZED and len(value) > _MOST_ITEMS
+def bulk(subject: Any) -> int:
+    """The length of the largest container that the object holds, or of its largest number."""
+    return max(
+        value.bit_length() if type(value) is int else len(value) if type(value) in _SIZED else 0
         for value in contents(subject)
     )
 

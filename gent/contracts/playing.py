@@ -8,7 +8,7 @@ from textwrap import indent
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gent.contracts.inputs import ITSELF, Inputs
-from gent.contracts.insides import is_oversized
+from gent.contracts.insides import bulk
 from gent.contracts.spelling import Row
 from gent.names import snake_case
 from gent.runtime.contracts import OutOfTime, cpu_limit, is_exhaustion
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from gent.contracts.catalogue import ModuleCatalogue
 
 _MOST_REPLAYED_CALLS = 3000
+_ROOM_TO_GROW = 10_000
 _SLOW_SECONDS = 0.05
 
 
@@ -37,7 +38,8 @@ class History:
     steps: list[Step] = field(default_factory=list)
     subject: Any = None
     failure: BaseException | None = None  # What its last call raised.
-    is_full: bool = False  # The object has grown too large to go on with.
+    room: int = 0  # The bulk past which more calls might fill the memory, as doubling soon does.
+    is_full: bool = False
     seconds: float = 0.0  # What the slowest call that finished took.
 
     @property
@@ -84,6 +86,7 @@ class Player:
         try:
             with cpu_limit(1):
                 history.subject = self.speller.evaluate(self.creation(start))
+            history.room = 4 * bulk(history.subject) + _ROOM_TO_GROW
         except (Exception, OutOfTime, SystemExit) as raised:
             history.failure = raised
         return history
@@ -104,7 +107,7 @@ class Player:
         if is_new and (step.rebinds or (may_rebind and self.random.random() < 0.8)):
             history.subject = result
         history.steps.append(step._replace(rebinds=is_new and history.subject is result))
-        history.is_full = is_oversized(history.subject)
+        history.is_full = bulk(history.subject) > history.room
         if isinstance(history.failure, OutOfTime) and not history.may_be_overtaxed:
             self._hung = True
 
