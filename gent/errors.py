@@ -37,6 +37,9 @@ class Span:
         """Where this is, in words that hold on any machine."""
         return f"{self.source.file_name}:{self.line}"
 
+    def cite(self, quotation: str) -> str:
+        return f"{quotation}  ({self.place})"
+
     def to(self, last: "Span") -> "Span":
         return Span(self.source, self.start, last.end)
 

@@ -103,9 +103,8 @@ def _guesses(
                 yield _Guess(f"Impl.{name}")
     elif owner:
         yield from _on_object(operation, arguments, at, owner)
-    elif not inspect.ismodule(
-        target
-    ):  # Nothing is known of the class: the plainest reading stands.
+    elif not inspect.ismodule(target):
+        # Nothing is known of the class: the plainest reading stands.
         rest = arguments[:at] + arguments[at + 1 :]
         yield _Guess(f"{arguments[at]}.{snake_case(operation.name)}({', '.join(rest)})")
 

@@ -191,8 +191,10 @@ class Draw:
         run = random.choice([1, 1, 1, 3, size or 1])
         chosen = random.choices(pieces, k=size)
         text = kind().join(chosen[at - at % run] for at in range(size))
-        text = text[:size] if self.is_fixed(path) else text[:_LONGEST_DISPLAY]
-        text = self._as_demanded(text, path) if self.is_fixed(path) else text
+        if self.is_fixed(path):
+            text = self._as_demanded(text[:size], path)
+        else:
+            text = text[:_LONGEST_DISPLAY]
         start = random.randint(0, len(text))
         self.nearby.setdefault(Scalar(kind), []).append(repr(text[start : start + 2]))
         return repr(text)
@@ -256,9 +258,10 @@ class Draw:
         for at, text in enumerate(self._demanded(path, "holds"), start=1):
             if text not in elements:
                 elements[-at : len(elements) - at + 1] = [text]
+        if f"{path} sum" not in self.point:
+            return
         free = [at for at in range(len(elements)) if not self.is_fixed(f"{path}[{at}]")]
-        are_numbers = all(each.lstrip("-").isdigit() for each in elements)
-        if f"{path} sum" in self.point and free and are_numbers:
+        if free and all(each.lstrip("-").isdigit() for each in elements):
             gap = self.point[f"{path} sum"] - sum(map(int, elements))
             elements[free[-1]] = str(int(elements[free[-1]]) + gap)
 

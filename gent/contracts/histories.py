@@ -178,8 +178,7 @@ class Driver(Player):
                 ]
             if (method := self._open_method(history.subject, weights)) is None:
                 break
-            nearby = self._nearby(history) if method.parameters else {}
-            if (row := self._choose(method, history.subject, nearby)) is None:
+            if (row := self._next_row(history, method)) is None:
                 continue
             self._uses[method] += 1
             row = method.with_itself(row, history.subject) if random.random() < 0.2 else row
@@ -219,11 +218,14 @@ class Driver(Player):
 
     def _call_one(self, history: History, methods: list[Inputs]) -> bool:
         for method in methods if not history.is_over else ():
-            nearby = self._nearby(history) if method.parameters else {}
-            if (row := self._choose(method, history.subject, nearby)) is not None:
+            if (row := self._next_row(history, method)) is not None:
                 self._perform(history, Step(method, row), may_rebind=True)
                 return True
         return False
+
+    def _next_row(self, history: History, method: Inputs) -> Row | None:
+        nearby = self._nearby(history) if method.parameters else {}
+        return self._choose(method, history.subject, nearby)
 
     def _nearby(self, history: History) -> Nearby:
         """Arguments that mean something to this object: its keys, its sizes, its limits."""

@@ -112,8 +112,8 @@ class TestWriter:
         self.counts.append(Count(title, Tally(written, inputs.tally.meaningless), alone))
         if not written:
             self.gaps.append(f"{title}: no meaningful input was found; give one with --value")
-        if inputs.kept_small:
-            names = ", ".join(f"`{name}`" for name in inputs.kept_small)
+        if kept_small := inputs.kept_small:
+            names = ", ".join(f"`{name}`" for name in kept_small)
             self.notes.append(
                 f"{title} seems to count up to {names}, so large values are left out; "
                 "add any with --value"

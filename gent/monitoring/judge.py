@@ -9,8 +9,8 @@ from gent.monitoring.oracle import Oracle
 from gent.monitoring.patterns import Pattern
 from gent.oracle.evaluator import Missing, Value
 from gent.oracle.python import operation_name
-from gent.spec.model import BOOL, App, Axiom, Operation, Sort, calls
-from gent.spec.show import show_axiom, show_domain
+from gent.spec.model import BOOL, App, Operation, Sort, calls
+from gent.spec.show import cite_axiom, cite_domain
 
 
 class Reading(NamedTuple):
@@ -44,8 +44,7 @@ class Judge:
         self._evaluated: dict[str, Any] = {}
 
     def domain_of(self, operation: Operation) -> str:
-        domain = self.oracle.spec.domains[operation]
-        return f"{show_domain(domain)}  ({domain.span.place})"
+        return cite_domain(self.oracle.spec.domains[operation])
 
     def is_refusal(self, reading: Reading, result: Any, raised: BaseException | None) -> bool:
         """Whether this is the way in which the binding says that a call is refused."""
@@ -103,7 +102,7 @@ class Judge:
         self.oracle.abstract(sort, actual)  # It may be what breaks the parameter's axioms.
         rules = (rule for each in used for rule in self.evaluator.rules.of(each))
         axioms = dict.fromkeys(rule.axiom for rule in rules if rule.axiom)
-        quoted = "\n".join(map(_quoted, axioms))
+        quoted = "\n".join(map(cite_axiom, axioms))
         raise Fault(f"gave {reprlib.repr(actual)}, expected {reprlib.repr(wanted)}", quoted)
 
     def _accept(self, operation: Operation, values: tuple[Value, ...], actual: Any) -> None:
@@ -115,16 +114,12 @@ class Judge:
         model.tentative.clear()
         if axiom := self.oracle.broken_axiom(operation, values):
             message = f"gave {reprlib.repr(actual)}, which the spec does not allow"
-            raise Fault(message, _quoted(axiom))
+            raise Fault(message, cite_axiom(axiom))
 
     def _evaluate(self, text: str) -> Any:
         if text not in self._evaluated:
             self._evaluated[text] = eval(text, self._namespace)
         return self._evaluated[text]
-
-
-def _quoted(axiom: Axiom) -> str:
-    return f"{show_axiom(axiom)}  ({axiom.span.place})"
 
 
 def _equal(one: Any, other: Any) -> bool:

@@ -65,7 +65,8 @@ class Evaluator:
         if isinstance(term, Var):
             return values[term]
         if (known := self._ready.get(term)) is None:
-            known = self._ready[term] = self.compiled(term, variables(term)), variables(term)
+            free = variables(term)
+            known = self._ready[term] = self.compiled(term, free), free
         function, parameters = known
         return outcome(function, [values[each] for each in parameters])
 

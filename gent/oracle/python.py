@@ -19,7 +19,7 @@ from gent.spec.model import (
     variables,
 )
 from gent.spec.rules import Rule, dependencies, overlap
-from gent.spec.show import show_axiom
+from gent.spec.show import cite_axiom
 
 
 def sort_name(sort: Sort) -> str:
@@ -67,7 +67,7 @@ class Translator(Expressions):
             for index in range(len(operation.arguments))
         ]
         axioms = dict.fromkeys(rule.axiom for rule in rules if rule.axiom and documented)
-        quotes = [f"{show_axiom(axiom)}  ({axiom.span.place})" for axiom in axioms]
+        quotes = [cite_axiom(axiom) for axiom in axioms]
         body = [docstring("\n".join(quotes))] if quotes else []
         if self._treats_absent_alike(operation):
             state, element = parameters

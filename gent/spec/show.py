@@ -36,6 +36,14 @@ def show_domain(domain: Domain) -> str:
     return f"{show(domain.call)} if {show(domain.condition)}"
 
 
+def cite_axiom(axiom: Axiom) -> str:
+    return axiom.span.cite(show_axiom(axiom))
+
+
+def cite_domain(domain: Domain) -> str:
+    return domain.span.cite(show_domain(domain))
+
+
 def _operator(symbol: str, operands: tuple[Term, ...], level: int) -> str:
     if symbol == "not":
         return f"not {show(operands[0], level)}"

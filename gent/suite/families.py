@@ -89,7 +89,7 @@ class FamilyTest:
         family = self.family
         return Test(
             self.writer.names.fresh(f"test_{family.name}"),
-            f"{family.text}  ({family.span.place})",
+            family.span.cite(family.text),
             (ast.unparse(tree),),
             tuple(names),
             tuple(cases.values()),

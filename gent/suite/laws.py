@@ -8,7 +8,7 @@ from gent.oracle.python import sort_name
 from gent.spec.formulas import atoms, branched
 from gent.spec.model import Axiom, Operation, Prim, Var, calls, variables
 from gent.spec.rules import dependencies
-from gent.spec.show import show_axiom
+from gent.spec.show import cite_axiom
 from gent.suite.writer import Writer
 
 
@@ -78,6 +78,6 @@ def law_definition(writer: Writer, axiom: Axiom, name: str, watched: bool) -> st
         options.append(f"after={writer.translator.functions[change]}")
     return (
         f"@suite.law({', '.join(options)})\ndef {name}({', '.join(scope.values())}):\n"
-        f"    {docstring(f'{show_axiom(axiom)}  ({axiom.span.place})')}\n"
+        f"    {docstring(cite_axiom(axiom))}\n"
         f"    return {writer.translator.expression(axiom.formula, scope)}"
     )

@@ -9,7 +9,7 @@ from gent.names import docstring, snake_case
 from gent.oracle.python import operation_name, sort_name
 from gent.oracle.samples import constants
 from gent.spec.model import Axiom, Sort, Term
-from gent.spec.show import show, show_domain
+from gent.spec.show import cite_domain, show
 from gent.suite.laws import law_definition
 from gent.suite.model import Section
 from gent.suite.writer import Writer
@@ -127,7 +127,7 @@ def _method(writer: Writer, spelling: Spelling, drains: bool) -> Iterator[str]:
     }
     given = [f"{key}={value}" for key, value in options.items() if value]
     domain = writer.spec.domains.get(operation)
-    about = [f"{show_domain(domain)}  ({domain.span.place})"] if domain else []
+    about = [cite_domain(domain)] if domain else []
     about += [f"{operation.name} returns {show(each)}" for each in spelling.returns]
     body = [docstring("\n".join(about))] if about else []
     needs_value = spelling.style in ("is", "either") or spelling.returns or spelling.refuses

@@ -33,7 +33,7 @@ def monitor_definition(formula: Property, repertoire: Repertoire, calls: str) ->
     }
     arguments = [
         repr(formula.name),
-        repr(f"[{formula.name}] {formula.text}  ({formula.span.place})"),
+        repr(formula.citation),
         f"moves={moves!r}",
         f"calls={calls}",
         *(f"{key}={value!r}" for key, value in options.items() if value),

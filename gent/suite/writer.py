@@ -130,12 +130,13 @@ class Writer:
 
     def call(self, head: str, steps: Sequence[Step | str]) -> str:
         """A call with the steps as its arguments, packed into lines."""
-        items = self.items(steps)
+        groups = list(self._groups(steps))
+        items = _items(groups)
         if len(head) + sum(len(item) + 2 for item in items) <= _WIDTH:
             return f"{head}({', '.join(items)})"
         lines: list[str] = []
         waiting: list[str] = []
-        for observed, inner in self._groups(steps):
+        for observed, inner in groups:
             if observed:
                 waiting += inner
             elif sum(map(len, inner)) < _WIDTH // 2:
@@ -147,8 +148,7 @@ class Writer:
 
     def items(self, steps: Sequence[Step | str]) -> list[str]:
         """The steps as arguments, each of them whole."""
-        groups = self._groups(steps)
-        return [item for seen, inner in groups for item in (inner if seen else [_quietly(inner)])]
+        return _items(self._groups(steps))
 
     def step(self, step: Step, counted: Sequence[int] = ()) -> str:
         """`counted` are the arguments that go up by one with `n`."""
@@ -224,6 +224,10 @@ class Writer:
         mark = zlib.crc32(" ".join(self.items(route.steps)).encode()) % 36**3
         marked = f"{name}_{mark:x}"
         return [marked] if name.endswith("_calls") else [name, f"{kind}_{name}", marked]
+
+
+def _items(groups: Iterable[tuple[bool, list[str]]]) -> list[str]:
+    return [item for seen, inner in groups for item in (inner if seen else [_quietly(inner)])]
 
 
 def _quietly(items: list[str]) -> str:

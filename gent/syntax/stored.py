@@ -3,6 +3,7 @@
 import os
 import pickle
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from gent import resources
@@ -33,6 +34,7 @@ def _parse(source: Source) -> tree.File:
     return parse(source)
 
 
+@cache
 def _parser_stamp() -> list[int]:
     code = [*Path(__file__).parent.glob("*.py"), resources.PACKAGE / "errors.py"]
     files = [*code, *resources.folder("grammar").iterdir()]

@@ -29,7 +29,7 @@ def _goals(reach: Reach, ids: Names) -> Iterator[ListedGoal]:
     formula, monitor = reach.formula, reach.formula.monitor
     witnesses, ruled_out = reach.witnesses, reach.ruled_out()
     others = dict.fromkeys(e.formula for e in reach.world.instances if e.formula is not formula)
-    proof = [f"[{each.name}] {each.text}  ({each.span.place})" for each in (formula, *others)]
+    proof = [each.citation for each in (formula, *others)]
     for transition, label in transitions(formula).items():
         source, _, _, target = transition
         end = "fail" if target == BROKEN else f"s{target}"

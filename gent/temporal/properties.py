@@ -37,6 +37,10 @@ class Property:
     def text(self) -> str:
         return one_line(self.span)
 
+    @property
+    def citation(self) -> str:
+        return self.span.cite(f"[{self.name}] {self.text}")
+
 
 class Temporals(NamedTuple):
     properties: tuple[Property, ...]

@@ -10,7 +10,7 @@ from gent.oracle.far import far_states
 from gent.oracle.samples import Samples
 from gent.progress import Progress
 from gent.spec.model import INT, Axiom, Prim, calls, negation
-from gent.spec.show import show, show_axiom
+from gent.spec.show import cite_axiom, show
 from gent.witness.classifier import Classifier, Instance
 from gent.witness.consistency import check_consistency, refuted
 from gent.witness.lemmas import guesses
@@ -33,7 +33,7 @@ class Verdict(NamedTuple):
 
     @property
     def proof(self) -> list[str]:
-        quoted = [f"{show_axiom(axiom)}  ({axiom.span.place})" for axiom in self.axioms]
+        quoted = [cite_axiom(axiom) for axiom in self.axioms]
         return quoted + [f"{lemma}  (by induction)" for lemma in self.lemmas]
 
 
