@@ -7,8 +7,8 @@ from pathlib import Path
 
 from benchmarks.catalogue import HERE, ROOT, SUBJECTS, Subject
 from benchmarks.processes import compile_suite, gent, markdown, python, run_suite
-from gent.spec.checker import load
-from gent.spec.finder import library
+from gent.language.spec.checker import load
+from gent.language.spec.finder import library
 
 SORTED_SET = HERE / "specs" / "sorted_set.congu"
 SOLVED = ("axiom", "equality", "domain", "boundary")  # The chart's goals are found by running.

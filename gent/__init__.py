@@ -2,16 +2,20 @@
 
 from typing import TYPE_CHECKING
 
-from gent.lazy import exports
+from gent.common.lazy import exports
 
 if TYPE_CHECKING:
     from gent import api
-    from gent.errors import GentError, Problem
+    from gent.common.errors import GentError, Problem
     from gent.monitoring import monitor
 else:  # Otherwise a type checker would accept any misspelt name.
     __getattr__ = exports(
         __name__,
-        {"gent.api": [], "gent.errors": ["GentError", "Problem"], "gent.monitoring": ["monitor"]},
+        {
+            "gent.api": [],
+            "gent.common.errors": ["GentError", "Problem"],
+            "gent.monitoring": ["monitor"],
+        },
     )
 
 __all__ = ["GentError", "Problem", "api", "monitor"]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gent.errors import GentError
+from gent.common.errors import GentError
 from specs import MAXIMA, STACK, STACK_CLASS, changed, counter
 
 PERSISTENT = """

@@ -12,10 +12,10 @@ import pytest
 from click.testing import CliRunner
 
 from gent.cli import main
+from gent.common.errors import GentError
 from gent.contracts.pairwise import pairwise_rows
 from gent.contracts.suite import contracts_suite
 from gent.emit.emitter import emit
-from gent.errors import GentError
 
 ROOT = Path(__file__).parent.parent
 SHOP = (ROOT / "examples/contracts/shop.py").read_text()

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from gent import limits
-from gent.errors import GentError
-from gent.pipeline import check_spec
-from gent.spec.checker import load
+from gent.common import limits
+from gent.common.errors import GentError
+from gent.language.spec.checker import load
+from gent.suite.pipeline import check_spec
 from specs import STACK, STACK_CLASS, changed, counter
 
 GOLDEN = Path(__file__).parent / "diagnostics"

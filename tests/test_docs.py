@@ -10,10 +10,10 @@ from test_cli_docs import follow
 
 from gent.binding.convention import PROTOCOLS
 from gent.cli import main
-from gent.names import snake_case
-from gent.pipeline import check_spec
-from gent.spec.checker import load
-from gent.spec.finder import library
+from gent.common.names import snake_case
+from gent.language.spec.checker import load
+from gent.language.spec.finder import library
+from gent.suite.pipeline import check_spec
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -3,13 +3,13 @@
 import pytest
 from conftest import ROOT
 
-from gent.analysis import analyse
-from gent.errors import Source
-from gent.spec.checker import load
-from gent.states.chart import charts
-from gent.states.describe import Description
-from gent.states.matrices import response_matrix
-from gent.states.modality import modality
+from gent.analysis.analyse import analyse
+from gent.analysis.states.chart import charts
+from gent.analysis.states.describe import Description
+from gent.analysis.states.matrices import response_matrix
+from gent.analysis.states.modality import modality
+from gent.common.errors import Source
+from gent.language.spec.checker import load
 from specs import changed
 
 EXAMPLES = ROOT / "examples"

@@ -4,13 +4,13 @@ from random import Random
 
 import pytest
 
-from gent.analysis import analyse
-from gent.errors import GentError, Source
-from gent.oracle.evaluator import Missing
-from gent.solver.finder import Finder
-from gent.solver.session import Session
-from gent.solver.smt import text
-from gent.spec.checker import load
+from gent.analysis.analyse import analyse
+from gent.analysis.model.evaluator import Missing
+from gent.analysis.solver.finder import Finder
+from gent.analysis.solver.session import Session
+from gent.analysis.solver.smt import text
+from gent.common.errors import GentError, Source
+from gent.language.spec.checker import load
 from specs import MAXIMA, STACK, counter
 
 

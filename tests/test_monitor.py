@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import gent
-from gent.errors import GentError
+from gent.common.errors import GentError
 from gent.monitoring import CallerViolation, ClassViolation, Unfollowed, unfollowed, why_lost
 
 pytestmark = pytest.mark.filterwarnings("ignore::gent.monitoring.Unfollowed")

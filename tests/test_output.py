@@ -10,7 +10,7 @@ import pytest
 from conftest import ROOT
 from test_binding import MAXIMA_CLASS
 
-from gent.errors import GentError
+from gent.common.errors import GentError
 from specs import MAXIMA, STACK, STACK_CLASS, changed
 
 

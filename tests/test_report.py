@@ -9,8 +9,8 @@ from itertools import combinations, product
 import pytest
 
 from gent import GentError, api
-from gent.report.picture import draw
-from gent.states.drawing import Edge, Graph
+from gent.analysis.states.drawing import Edge, Graph
+from gent.tools.report.picture import draw
 
 MARKUP = "<img src=x onerror=alert(1)></pre><script>alert(2)</script>"
 SPEC = f"""

@@ -4,12 +4,12 @@ from hypothesis import strategies as st
 from lark import Lark
 from lark.lexer import Lexer
 
-from gent import resources
-from gent.errors import GentError, Source
-from gent.spec.checker import load
-from gent.spec.show import show
-from gent.syntax.parser import parse_lines
-from gent.syntax.stored import tree_of
+from gent.common import resources
+from gent.common.errors import GentError, Source
+from gent.language.spec.checker import load
+from gent.language.spec.show import show
+from gent.language.syntax.parser import parse_lines
+from gent.language.syntax.stored import tree_of
 from specs import STACK, STACK_CLASS, changed, counter
 
 

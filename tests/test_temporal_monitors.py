@@ -6,12 +6,12 @@ from random import Random
 import pytest
 
 from gent import api
-from gent.errors import GentError, Source
-from gent.spec.checker import load
-from gent.states.drawing import Edge
-from gent.temporal.drawing import monitor_graphs
-from gent.temporal.monitor import BROKEN
-from gent.temporal.properties import read_properties
+from gent.analysis.states.drawing import Edge
+from gent.analysis.temporal.drawing import monitor_graphs
+from gent.analysis.temporal.monitor import BROKEN
+from gent.analysis.temporal.properties import read_properties
+from gent.common.errors import GentError, Source
+from gent.language.spec.checker import load
 
 SPEC = """
 specification Door[Key]

@@ -5,9 +5,9 @@ Each job imports what it needs when it runs, so that `gent --help` and a syntax 
 
 from typing import TYPE_CHECKING
 
-from gent.lazy import exports
-from gent.limits import DEPTHS
-from gent.progress import Progress
+from gent.common.lazy import exports
+from gent.common.limits import DEPTHS
+from gent.common.progress import Progress
 
 if TYPE_CHECKING:
     from gent.api.projects import Build, build, difference, verify
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from gent.api.specs import LibrarySpec, check, goals, library, show, states
     from gent.api.starters import Starter, init
     from gent.api.suites import compile, render
-    from gent.jobs import ContractsJob, Job, Result
+    from gent.tools.jobs import ContractsJob, Job, Result
 else:
     __getattr__ = exports(
         __name__,
@@ -27,7 +27,7 @@ else:
             "gent.api.specs": ["LibrarySpec", "check", "goals", "library", "show", "states"],
             "gent.api.starters": ["Starter", "init"],
             "gent.api.suites": ["compile", "render"],
-            "gent.jobs": ["ContractsJob", "Job", "Result"],
+            "gent.tools.jobs": ["ContractsJob", "Job", "Result"],
         },
     )
 

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gent.api.suites import render
-from gent.errors import GentError, Problem, Source, error
-from gent.files import read_own, write_own
-from gent.jobs import ContractsJob, Job, Result
-from gent.progress import Progress
+from gent.common.errors import GentError, Problem, Source, error
+from gent.common.files import read_own, write_own
+from gent.common.progress import Progress
+from gent.tools.jobs import ContractsJob, Job, Result
 
 if TYPE_CHECKING:
-    from gent.project.tables import Table
+    from gent.tools.project.tables import Table
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def build(
     With `check` nothing is written. A table that is wrong does not stop the others.
     """
     from gent.api.workers import FORKS, in_parallel
-    from gent.project.tables import read_tables
+    from gent.tools.project.tables import read_tables
 
     tables = read_tables(Path(start))
     if FORKS and len(tables) > 1:
@@ -92,10 +92,10 @@ def _placed(problem: Problem, table: "Table") -> Problem:
 def _load_compiler() -> None:
     """Do once, before forking, what each worker would otherwise do for itself."""
     from gent.emit.emitter import emit
-    from gent.suite.model import Suite
-    from gent.syntax.parser import parse_lines
+    from gent.language.syntax.parser import parse_lines
+    from gent.planners.model import Suite
 
-    for module in ("emit.layout", "listing", "pipeline", "solver.finder", "solver.prover"):
+    for module in ("analysis.listing", "suite.pipeline", "analysis.solver.finder"):
         import_module(f"gent.{module}")
     parse_lines(Source("", ""))
     emit(Suite("", (), (), (), ""))

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gent.api.suites import result_of, run_pipeline
-from gent.errors import error
-from gent.files import read_own, write_own
-from gent.jobs import Job, listed
-from gent.progress import Progress
+from gent.common.errors import error
+from gent.common.files import read_own, write_own
+from gent.common.progress import Progress
+from gent.tools.jobs import Job, listed
 
 MARKER = "<!doctype html><!-- Written by gent. -->"
 
@@ -37,9 +37,9 @@ def report(
 
     from gent.api.runs import measured_files
     from gent.emit.report import emit_report
-    from gent.report import picture
-    from gent.report.page import gather
-    from gent.running.scratch import Scratch
+    from gent.tools.report import picture
+    from gent.tools.report.page import gather
+    from gent.tools.running.scratch import Scratch
 
     if progress:
         progress("running the tests", 0, 0)

@@ -6,11 +6,11 @@ from functools import partial
 from pathlib import Path
 
 from gent.api.suites import draft
-from gent.errors import error
-from gent.jobs import ContractsJob, Job, Result, listed
-from gent.paths import importable
-from gent.progress import Progress
-from gent.running.scratch import Scratch
+from gent.common.errors import error
+from gent.common.paths import importable
+from gent.common.progress import Progress
+from gent.tools.jobs import ContractsJob, Job, Result, listed
+from gent.tools.running.scratch import Scratch
 
 
 def test(
@@ -46,7 +46,7 @@ def test(
 
 def measured_files(job: Job | ContractsJob) -> list[str]:
     from gent.binding.imports import load_implementation
-    from gent.running.measuring import source_files
+    from gent.tools.running.measuring import source_files
 
     names = listed(job.impl) if isinstance(job, Job) else [job.module]
     with importable(Path(job.root)):

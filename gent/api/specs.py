@@ -5,12 +5,12 @@ from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from gent.errors import GentError, Problem, error, nearest
-from gent.progress import Progress
+from gent.common.errors import GentError, Problem, error, nearest
+from gent.common.progress import Progress
 
 if TYPE_CHECKING:
-    from gent.goals.model import ListedGoal
-    from gent.report.states import StateModel
+    from gent.analysis.goals.model import ListedGoal
+    from gent.tools.report.states import StateModel
 
 
 class LibrarySpec(NamedTuple):
@@ -21,12 +21,12 @@ class LibrarySpec(NamedTuple):
 
 def check(spec: str | Path, root: Path = Path()) -> list[Problem]:
     """What is wrong with a spec and its refinement: errors, or else warnings."""
-    from gent.spec.checker import load
+    from gent.language.spec.checker import load
 
     try:
         checked = load(spec)
 
-        from gent.pipeline import check_spec
+        from gent.suite.pipeline import check_spec
 
         return check_spec(checked, Path(root))
     except GentError as found:
@@ -35,31 +35,31 @@ def check(spec: str | Path, root: Path = Path()) -> list[Problem]:
 
 def goals(spec: str | Path, progress: Progress | None = None) -> list["ListedGoal"]:
     """Each goal of the spec, with its witness or its proof."""
-    from gent.spec.checker import load
+    from gent.language.spec.checker import load
 
     checked = load(spec)
 
-    from gent.analysis import analyse
-    from gent.listing import list_goals
+    from gent.analysis.analyse import analyse
+    from gent.analysis.listing import list_goals
 
     return list_goals(analyse(checked, progress=progress))
 
 
 def states(spec: str | Path, progress: Progress | None = None) -> "StateModel":
     """The spec's state charts with their matrices, and the monitors of its properties."""
-    from gent.spec.checker import load
+    from gent.language.spec.checker import load
 
     checked = load(spec)
 
-    from gent.analysis import analyse
-    from gent.report.states import state_model
+    from gent.analysis.analyse import analyse
+    from gent.tools.report.states import state_model
 
     return state_model(analyse(checked, progress=progress))
 
 
 def library() -> list[LibrarySpec]:
     """The specs that ship with gent."""
-    from gent.spec import finder
+    from gent.language.spec import finder
 
     return [LibrarySpec(name, _about(path), path) for name, path in finder.library().items()]
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gent.api.specs import show
-from gent.errors import error
-from gent.names import snake_case
-from gent.paths import importable
+from gent.common.errors import error
+from gent.common.names import snake_case
+from gent.common.paths import importable
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ def init(
     if extends:
         show(extends)  # Refuses a name that the library does not have.
 
-    from gent.starter.starting import first_spec
+    from gent.tools.init.starting import first_spec
 
     with importable(Path(root)):
         text, parent = first_spec(impl, path, extends)

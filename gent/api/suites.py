@@ -5,13 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gent.errors import counted
-from gent.files import read_own, write_own
-from gent.jobs import ContractsJob, Job, Result, check_depth, destination, listed
-from gent.progress import Progress
+from gent.common.errors import counted
+from gent.common.files import read_own, write_own
+from gent.common.progress import Progress
+from gent.tools.jobs import ContractsJob, Job, Result, check_depth, destination, listed
 
 if TYPE_CHECKING:
-    from gent.pipeline import Compiled
+    from gent.suite.pipeline import Compiled
 
 
 def render(job: Job | ContractsJob, progress: Progress | None = None) -> Result:
@@ -45,12 +45,12 @@ def draft(job: Job | ContractsJob, progress: Progress | None = None) -> Result:
 
 
 def run_pipeline(job: Job, progress: Progress | None) -> "Compiled":
-    from gent.spec.checker import load
+    from gent.language.spec.checker import load
 
     check_depth(job.depth)
     spec = load(job.spec)
 
-    from gent.pipeline import compile_spec, extra_refinements
+    from gent.suite.pipeline import compile_spec, extra_refinements
 
     files = [Path(each) for each in listed(job.refinement)]
     refinements = extra_refinements(spec, files, listed(job.bind))
@@ -59,7 +59,7 @@ def run_pipeline(job: Job, progress: Progress | None) -> "Compiled":
 
 
 def result_of(job: Job, compiled: "Compiled") -> Result:
-    from gent.listing import solved_goals, tally
+    from gent.analysis.listing import solved_goals, tally
 
     suite = compiled.suite
     goals = list(solved_goals(compiled.analysis))

@@ -9,8 +9,8 @@ from contextlib import ExitStack
 from multiprocessing.connection import wait
 from typing import Any, Generic, Self, TypeVar
 
-from gent.errors import GentError, error
-from gent.progress import Progress
+from gent.common.errors import GentError, error
+from gent.common.progress import Progress
 
 Input = TypeVar("Input")
 Output = TypeVar("Output")

@@ -4,7 +4,6 @@ import ast
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from gent import resources
 from gent.binding.convention import by_convention, parameters_of
 from gent.binding.fragments import Fragment, read_fragment
 from gent.binding.hints import unmatched
@@ -17,10 +16,11 @@ from gent.binding.probing import adapted, fitted, probe
 from gent.binding.reader import Reader
 from gent.binding.targets import VARIANT, Target, find_targets
 from gent.binding.values import Values
-from gent.errors import GentError, Problems, error
-from gent.names import Names
-from gent.spec.model import Operation, Refinement, Sort, Spec
-from gent.syntax import tree
+from gent.common import resources
+from gent.common.errors import GentError, Problems, error
+from gent.common.names import Names
+from gent.language.spec.model import Operation, Refinement, Sort, Spec
+from gent.language.syntax import tree
 
 
 def bind(

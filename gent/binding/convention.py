@@ -17,8 +17,8 @@ from gent.binding.inspection import (
     only_changes,
 )
 from gent.binding.model import Spelling
-from gent.names import Names, readable, snake_case
-from gent.spec.model import BOOL, INT, Operation, Var, general_call
+from gent.common.names import Names, readable, snake_case
+from gent.language.spec.model import BOOL, INT, Operation, Var, general_call
 
 # For each special method: how it is written, and the names of operations that mean it.
 PROTOCOLS = [

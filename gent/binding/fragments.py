@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from gent.errors import Span, error
+from gent.common.errors import Span, error
 
 _SIMPLE = ast.Expr | ast.Assign | ast.AugAssign | ast.Delete | ast.Pass | ast.Assert
 

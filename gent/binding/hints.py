@@ -15,9 +15,9 @@ from gent.binding.inspection import (
     required_parameters,
 )
 from gent.binding.targets import Target
-from gent.errors import Problem, closest
-from gent.names import snake_case
-from gent.spec.model import Operation
+from gent.common.errors import Problem, closest
+from gent.common.names import snake_case
+from gent.language.spec.model import Operation
 
 _BLANK = "<name>"  # Not Python, so that a line is refused until it is filled in.
 _MOST_LISTED = 12

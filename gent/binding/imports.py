@@ -9,8 +9,8 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from gent.binding.fragments import Fragment
-from gent.errors import Span, error, nearest
-from gent.names import Names
+from gent.common.errors import Span, error, nearest
+from gent.common.names import Names
 
 
 class Implementation(NamedTuple):

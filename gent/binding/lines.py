@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from gent.errors import Problems, counted, error, nearest
-from gent.spec.model import Operation, Refinement, Sort, Spec
-from gent.syntax import tree
+from gent.common.errors import Problems, counted, error, nearest
+from gent.language.spec.model import Operation, Refinement, Sort, Spec
+from gent.language.syntax import tree
 
 Placed = tuple[Sort | None, tree.Directive]  # With the sort of its block.
 

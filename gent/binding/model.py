@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from gent.analysis.model.algebra import Given
 from gent.binding.fragments import Fragment
-from gent.oracle.algebra import Given
-from gent.spec.model import Operation, Sort, Term, Var
+from gent.language.spec.model import Operation, Sort, Term, Var
 
 
 @dataclass(frozen=True, eq=False)

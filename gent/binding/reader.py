@@ -7,10 +7,10 @@ from gent.binding.fragments import Fragment, read_fragment
 from gent.binding.imports import Imports
 from gent.binding.model import Bindings, Spelling
 from gent.binding.targets import VARIANT, Target
-from gent.errors import Span, error, nearest
-from gent.spec.model import BOOL, Operation, Sort, Spec, Var
-from gent.spec.sorting import Sorter
-from gent.syntax import tree
+from gent.common.errors import Span, error, nearest
+from gent.language.spec.model import BOOL, Operation, Sort, Spec, Var
+from gent.language.spec.sorting import Sorter
+from gent.language.syntax import tree
 
 
 class Reader:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from gent.binding.imports import Implementation, Imports, load_implementation
 from gent.binding.inspection import declared_class
-from gent.errors import error, nearest
-from gent.spec.model import Sort, Spec
+from gent.common.errors import error, nearest
+from gent.language.spec.model import Sort, Spec
 
 VARIANT = "given.Impl"
 

@@ -3,14 +3,14 @@
 from itertools import combinations, islice, pairwise, product
 from typing import Any
 
+from gent.analysis.model.algebra import Given, Table
 from gent.binding.convention import by_convention
 from gent.binding.fragments import Fragment
 from gent.binding.imports import Imports, describe
 from gent.binding.model import Bindings, Pool, Spelling
-from gent.errors import Span, error, nearest
-from gent.oracle.algebra import Given, Table
-from gent.spec.model import BOOL, INT, Operation, Sort, Spec
-from gent.syntax import tree
+from gent.common.errors import Span, error, nearest
+from gent.language.spec.model import BOOL, INT, Operation, Sort, Spec
+from gent.language.syntax import tree
 
 _MOST_VALUES = 1000
 _MOST_CELLS = 1600

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from gent.cli.terminal import show_problems
-from gent.errors import GentError
+from gent.common.errors import GentError
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 

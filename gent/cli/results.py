@@ -12,7 +12,7 @@ import click
 from gent import api
 from gent.cli.commands import FAILED
 from gent.cli.terminal import paint
-from gent.errors import counted
+from gent.common.errors import counted
 
 _DIFF_LINES = 20
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
@@ -44,7 +44,7 @@ def report_stale(results: list[api.Result], advice: str) -> int:
 
 
 def say_how_to_run(results: list[api.Result], root: Path) -> None:
-    from gent.project.importing import folders_pytest_lacks
+    from gent.tools.project.importing import folders_pytest_lacks
 
     lacking = {each.path: folders_pytest_lacks(each.path, each.text, root) for each in results}
     if folders := sorted({folder for each in lacking.values() for folder in each}):

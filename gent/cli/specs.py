@@ -10,7 +10,7 @@ from gent import api
 from gent.cli.commands import BAD_INPUT, examples
 from gent.cli.options import library_names, spec_names
 from gent.cli.terminal import paint, progress, show_problems
-from gent.errors import counted
+from gent.common.errors import counted
 
 _STATUS_COLOURS = {"witnessed": "green", "impossible": "cyan", "undecided": "yellow"}
 
@@ -47,7 +47,7 @@ def goals(spec: str, as_json: bool) -> None:
         click.echo(json.dumps({"goals": [asdict(goal) for goal in listed]}, indent=2))
         return
 
-    from gent.listing import tally
+    from gent.analysis.listing import tally
 
     for about, group in groupby(listed, lambda goal: f"{goal.file}:{goal.line}: {goal.about}"):
         click.echo(about)
@@ -78,7 +78,7 @@ def states(spec: str, form: str) -> None:
     with progress("exploring states") as report:
         model = api.states(spec, report)
 
-    from gent.states.drawing import as_dot, as_mermaid, as_text
+    from gent.analysis.states.drawing import as_dot, as_mermaid, as_text
 
     parts: list[str] = []
     notes: list[str] = []

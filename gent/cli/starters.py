@@ -10,7 +10,7 @@ from gent import api
 from gent.cli.commands import examples
 from gent.cli.options import FILE, library_names
 from gent.cli.terminal import progress
-from gent.errors import counted
+from gent.common.errors import counted
 
 
 @click.command(

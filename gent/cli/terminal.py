@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 import click
 
 from gent.api import Progress
-from gent.errors import Problem
+from gent.common.errors import Problem
 
 QUIET_SECONDS = 1.0
 _COLOURS = {"error": "red", "warning": "yellow"}

@@ -8,7 +8,7 @@ from typing import Any
 from gent.contracts.meanings import Meaning, Scope, Several, disjunction
 from gent.contracts.sources import definition, package_of, parameter_names
 from gent.contracts.translation import Translator
-from gent.spec.model import FALSE, TRUE, Term, negation
+from gent.language.spec.model import FALSE, TRUE, Term, negation
 
 Path = tuple[Term, ...]
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from inspect import Parameter
 from types import ModuleType
 
+from gent.analysis.solver.points import PointFinder
 from gent.contracts.draws import Draw, NoValue
 from gent.contracts.hints import Hints, hints_from
 from gent.contracts.histories import Driver
@@ -24,7 +25,6 @@ from gent.contracts.shapes import Choice, Instance, Scalar, Shape, ShapeReader
 from gent.contracts.sources import with_helpers
 from gent.contracts.spelling import Speller
 from gent.runtime.contracts import OutOfTime, cpu_limit
-from gent.solver.points import PointFinder
 
 
 @dataclass(frozen=True)

@@ -4,17 +4,17 @@ import ast
 from collections.abc import Iterator
 from itertools import combinations, islice
 
+from gent.analysis.goals.boundaries import condition_points
+from gent.analysis.goals.minterms import Assignment, assignments
+from gent.analysis.solver.points import Point, PointFinder
 from gent.contracts.branches import Branches, Path
 from gent.contracts.meanings import Part, Scope, disjunction, is_opaque, number
 from gent.contracts.routines import Routine, invariants_of
 from gent.contracts.shapes import Instance
 from gent.contracts.sources import definition
 from gent.contracts.translation import Translator
-from gent.goals.boundaries import condition_points
-from gent.goals.minterms import Assignment, assignments
-from gent.solver.points import Point, PointFinder
-from gent.spec.formulas import atoms, is_connective
-from gent.spec.model import (
+from gent.language.spec.formulas import atoms, is_connective
+from gent.language.spec.model import (
     INT,
     TRUE,
     Prim,

@@ -7,12 +7,12 @@ from itertools import cycle, islice
 from textwrap import indent
 from typing import TYPE_CHECKING, Any
 
+from gent.common.names import snake_case
 from gent.contracts.inputs import ITSELF, Inputs, Nearby, Tally
 from gent.contracts.insides import contents, picture
 from gent.contracts.playing import History, Player, Step
 from gent.contracts.shapes import INTEGER, Scalar, Shape
 from gent.contracts.spelling import Row
-from gent.names import snake_case
 
 if TYPE_CHECKING:
     from gent.contracts.catalogue import ModuleCatalogue

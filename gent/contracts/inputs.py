@@ -12,6 +12,7 @@ from itertools import islice
 from random import Random
 from typing import TYPE_CHECKING, Any
 
+from gent.analysis.solver.points import Point
 from gent.contracts.draws import Draw, NoValue
 from gent.contracts.goals import Precondition
 from gent.contracts.hints import Hints
@@ -25,7 +26,6 @@ from gent.contracts.sources import leading_parts
 from gent.contracts.spelling import Row, literal
 from gent.contracts.translation import Translator
 from gent.runtime.contracts import OutOfTime, cpu_limit
-from gent.solver.points import Point
 
 if TYPE_CHECKING:
     from gent.contracts.catalogue import ModuleCatalogue

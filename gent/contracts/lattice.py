@@ -3,7 +3,7 @@
 from math import gcd
 from random import Random
 
-from gent.solver.points import Point
+from gent.analysis.solver.points import Point
 
 _FEW, _MOST_VALUES = 32, 5000
 

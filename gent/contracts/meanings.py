@@ -10,7 +10,7 @@ from gent.contracts.shapes import (
     Scalar,
     Shape,
 )
-from gent.spec.model import (
+from gent.language.spec.model import (
     FALSE,
     INT,
     Const,

@@ -23,7 +23,7 @@ from gent.contracts.shapes import (
     Collection,
     Scalar,
 )
-from gent.spec.model import (
+from gent.language.spec.model import (
     BOOL,
     INT,
     Const,

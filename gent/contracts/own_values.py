@@ -11,8 +11,8 @@ from typing import Any
 
 from gent.binding.fragments import Fragment
 from gent.binding.imports import describe
+from gent.common.errors import error
 from gent.contracts.spelling import Speller, literal
-from gent.errors import error
 
 _FORM = re.compile(r"\s*([\w.]+)\s*(:?=)\s*(.+?)\s*", re.DOTALL)
 _HINT = "Write `--value 'int=[2**63]'` for a type, or `--value 'function.argument=[1, 2]'`."

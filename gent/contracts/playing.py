@@ -7,10 +7,10 @@ from random import Random
 from textwrap import indent
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from gent.common.names import snake_case
 from gent.contracts.inputs import ITSELF, Inputs
 from gent.contracts.insides import bulk
 from gent.contracts.spelling import Row
-from gent.names import snake_case
 from gent.runtime.contracts import OutOfTime, cpu_limit, is_exhaustion
 from gent.runtime.minimising import minimise
 

@@ -23,7 +23,7 @@ from gent.contracts.shapes import (
     Either,
     Scalar,
 )
-from gent.spec.model import (
+from gent.language.spec.model import (
     BOOL,
     FALSE,
     INT,

@@ -11,9 +11,9 @@ from typing import Any
 
 from gent.binding.fragments import operand
 from gent.binding.imports import Implementation, Imports
+from gent.common.names import Names
 from gent.contracts.routines import OPERATORS, Routine
 from gent.emit.harness import harness
-from gent.names import Names
 from gent.runtime.contracts import may_raise
 
 Row = tuple[str, ...]  # One argument for each parameter that is given a value.

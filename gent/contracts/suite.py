@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gent.binding.imports import import_module
+from gent.common.errors import counted, error, nearest
+from gent.common.paths import importable
 from gent.contracts.catalogue import EFFORTS, ModuleCatalogue
 from gent.contracts.routines import classes_of, functions_of
 from gent.contracts.writer import Count, TestWriter
-from gent.errors import counted, error, nearest
-from gent.paths import importable
+from gent.planners.model import Section, Suite
 from gent.runtime.contracts import cpu_limit
-from gent.suite.model import Section, Suite
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,7 @@ from gent.contracts.shapes import (
     Shape,
 )
 from gent.contracts.sources import sole_expression, visible
-from gent.spec.model import (
+from gent.language.spec.model import (
     BOOL,
     INT,
     Prim,

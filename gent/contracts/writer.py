@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+from gent.common.errors import counted
+from gent.common.names import Names, snake_case
 from gent.contracts.catalogue import ModuleCatalogue
 from gent.contracts.histories import Driver
 from gent.contracts.inputs import Inputs, Tally
@@ -14,10 +16,8 @@ from gent.contracts.routines import Routine, invariants_of, private_methods_of, 
 from gent.contracts.sources import sole_expression
 from gent.contracts.spelling import Row
 from gent.emit.harness import harness
-from gent.errors import counted
-from gent.names import Names, snake_case
+from gent.planners.model import Case, Test
 from gent.runtime.contracts import OutOfTime
-from gent.suite.model import Case, Test
 
 _LONGEST_ID = 40
 

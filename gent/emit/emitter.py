@@ -9,11 +9,11 @@ from functools import cache
 
 import jinja2
 
-from gent import resources
+from gent.common import resources
+from gent.common.files import MARKER
+from gent.common.names import docstring
 from gent.emit.harness import defined_name, harness
-from gent.files import MARKER
-from gent.names import docstring
-from gent.suite.model import Section, Suite
+from gent.planners.model import Section, Suite
 
 _HARNESS = (
     "What runs the calls beside the model, and explains a failure. It is the same in every suite."

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from gent import resources
+from gent.common import resources
 
 # Each module comes after those that it imports.
 _MODULES = (
@@ -56,13 +56,16 @@ def harness() -> Harness:
     """The modules are in ruff's layout, so a line that starts at the margin starts a statement."""
     found = Harness({"pytest": "import pytest"}, {})
     for module in _MODULES:
-        source = (resources.PACKAGE / "runtime" / f"{module}.py").read_text(encoding="utf-8")
+        folder = "engine/model" if module in ("terms", "likeness") else "runtime"
+        source = (resources.PACKAGE / folder / f"{module}.py").read_text(encoding="utf-8")
         definitions, decorators = found.modules.setdefault(module, []), ""
         for statement in filter(None, map(str.strip, _START.split(source))):
             if statement.startswith("@"):
                 decorators += f"{statement}\n"
             elif imported := re.fullmatch(r"((?:from \S+ )?import) \(?([\w\s,]+)\)?", statement):
-                for name in re.findall(r"\w+", imported[2]) * ("gent." not in imported[1]):
+                for name in re.findall(r"\w+", imported[2]) * (
+                    "." not in imported[1] or "collections" in imported[1]
+                ):
                     found.imports[name] = f"{imported[1]} {name}"
             else:
                 definitions.append(re.sub(r"  # (noqa|type:).*", "", decorators + statement))

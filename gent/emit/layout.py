@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ruff import find_ruff_bin  # type: ignore[import-untyped]
 
-from gent.errors import error
+from gent.common.errors import error
 
 
 def lay_out(text: str, destination: Path) -> str:

@@ -2,7 +2,7 @@
 
 import jinja2
 
-from gent import resources
+from gent.common import resources
 
 
 def emit_report(**context: object) -> str:

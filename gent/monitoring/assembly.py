@@ -12,8 +12,10 @@ from typing import Any, TypeVar
 from gent.binding.binder import bind as bind_spec
 from gent.binding.lines import gather
 from gent.binding.model import Bindings, Spelling
-from gent.errors import Problems, counted, error
-from gent.jobs import listed
+from gent.common.errors import Problems, counted, error
+from gent.common.names import Names
+from gent.language.spec.checker import load
+from gent.language.spec.model import Spec
 from gent.monitoring.judge import Judge
 from gent.monitoring.oracle import Oracle
 from gent.monitoring.parameters import Parameters
@@ -21,10 +23,8 @@ from gent.monitoring.patterns import CannotFollow, Pattern, read_pattern
 from gent.monitoring.subclass import extended, tracker_of
 from gent.monitoring.tracker import Tracker
 from gent.monitoring.violations import Unfollowed
-from gent.names import Names
-from gent.pipeline import extra_refinements
-from gent.spec.checker import load
-from gent.spec.model import Spec
+from gent.suite.pipeline import extra_refinements
+from gent.tools.jobs import listed
 
 T = TypeVar("T")
 

@@ -4,13 +4,13 @@ import reprlib
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from gent.analysis.model.evaluator import Missing, Value
+from gent.analysis.model.python import operation_name
 from gent.binding.model import Spelling
+from gent.language.spec.model import BOOL, App, Operation, Sort, calls
+from gent.language.spec.show import cite_axiom, cite_domain
 from gent.monitoring.oracle import Oracle
 from gent.monitoring.patterns import Pattern
-from gent.oracle.evaluator import Missing, Value
-from gent.oracle.python import operation_name
-from gent.spec.model import BOOL, App, Operation, Sort, calls
-from gent.spec.show import cite_axiom, cite_domain
 
 
 class Reading(NamedTuple):

@@ -6,14 +6,11 @@ from contextlib import suppress
 from itertools import islice, product
 from typing import Any
 
+from gent.analysis.model.algebra import Algebra
+from gent.analysis.model.evaluator import Evaluator, Missing, State, Value, is_call_of
+from gent.analysis.model.python import operation_name, sort_name
 from gent.binding.model import Bindings
-from gent.monitoring.elements import Ranks, is_constant
-from gent.monitoring.parameters import Parameters
-from gent.monitoring.summaries import Summaries
-from gent.oracle.algebra import Algebra
-from gent.oracle.evaluator import Evaluator, Missing, State, Value, is_call_of
-from gent.oracle.python import operation_name, sort_name
-from gent.spec.model import (
+from gent.language.spec.model import (
     BOOL,
     INT,
     App,
@@ -26,7 +23,10 @@ from gent.spec.model import (
     calls,
     variables,
 )
-from gent.spec.rules import read_rules
+from gent.language.spec.rules import read_rules
+from gent.monitoring.elements import Ranks, is_constant
+from gent.monitoring.parameters import Parameters
+from gent.monitoring.summaries import Summaries
 
 Facts = dict[tuple[str, tuple[Value, ...]], Value]  # What the class chose, where it had a choice.
 

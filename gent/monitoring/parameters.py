@@ -5,8 +5,8 @@ from typing import Any
 
 from gent.binding.convention import by_convention, protocols_for
 from gent.binding.fragments import read_fragment
-from gent.spec.model import Operation
-from gent.syntax import tree
+from gent.language.spec.model import Operation
+from gent.language.syntax import tree
 
 # Python sorts with `<` alone, so many values have nothing else.
 _FROM_LESS = {

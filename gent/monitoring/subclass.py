@@ -7,7 +7,7 @@ from functools import wraps
 from typing import Any
 
 from gent.binding.inspection import is_static
-from gent.errors import error
+from gent.common.errors import error
 from gent.monitoring.patterns import Pattern, positions
 from gent.monitoring.tracker import Method, Tracker
 

@@ -2,8 +2,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from gent.engine.model.terms import Model, Signature, attempt
 from gent.runtime.elements import Elements
-from gent.runtime.terms import Model, Signature, attempt
 
 ITSELF = "the object itself, as another argument"
 BACK = "go back to the object that this one was made from"

@@ -1,10 +1,10 @@
 from collections.abc import Callable
 from typing import Any
 
+from gent.engine.model.terms import Term
 from gent.runtime.bindings import Method
 from gent.runtime.calls import Action, Mismatch, Subject
 from gent.runtime.run import Run, one_action
-from gent.runtime.terms import Term
 
 
 @one_action

@@ -1,11 +1,11 @@
 from collections.abc import Sequence
 from typing import Any
 
+from gent.engine.model.terms import Term, attempt
 from gent.runtime.bindings import Law
 from gent.runtime.calls import Mismatch, Subject
 from gent.runtime.probes import Probes
 from gent.runtime.run import Run, one_action
-from gent.runtime.terms import Term, attempt
 
 
 @one_action

@@ -2,9 +2,9 @@ from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Any
 
+from gent.engine.model.terms import ABSENT, Open, Term, Undefined, attempt
 from gent.runtime.bindings import Method, Suite, state_after
 from gent.runtime.calls import Action, Caller, Mismatch, Refused, Subject
-from gent.runtime.terms import ABSENT, Open, Term, Undefined, attempt
 
 
 class Run(Caller):

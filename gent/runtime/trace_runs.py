@@ -2,11 +2,11 @@ from collections.abc import Sequence
 from itertools import product
 from typing import Any
 
+from gent.engine.model.terms import Open, Term, Undefined, attempt
 from gent.runtime.bindings import Method, Step
 from gent.runtime.calls import Mismatch, Refused, Subject
 from gent.runtime.checks import arguments
 from gent.runtime.run import Run
-from gent.runtime.terms import Open, Term, Undefined, attempt
 from gent.runtime.trace_monitors import MonitorCopy, TraceMonitor
 
 

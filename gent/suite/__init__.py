@@ -1,1 +1,1 @@
-"""Goals and bindings to the suite model."""
+"""Goals and bindings to programs, one ledger of goals, and files."""

@@ -1,0 +1,1 @@
+"""A checked spec to goals, witnesses, proofs, charts and monitors. The only user of z3."""

@@ -1,0 +1,53 @@
+"""Test goals."""
+
+from dataclasses import dataclass, field
+
+from gent.common.errors import Span
+from gent.language.spec.model import Axiom, Domain, Term, Var, conjunction, negation
+from gent.language.spec.show import show
+
+Literal = tuple[Term, bool]
+
+
+@dataclass(frozen=True, eq=False)
+class Goal:
+    """Truth values for atoms. An atom with an undefined term counts as false."""
+
+    id: str
+    kind: str  # axiom, equality, domain or boundary
+    literals: tuple[Literal, ...]
+    holds: bool = True  # What the family's formula comes to: false only outside a domain.
+
+    @property
+    def formula(self) -> str:
+        return show(conjunction(*(a if value else negation(a) for a, value in self.literals)))
+
+
+@dataclass(frozen=True, eq=False)
+class Family:
+    """The goals of one axiom, one domain or one law of equality."""
+
+    name: str
+    kind: str  # axiom, equality or domain
+    text: str
+    span: Span
+    formula: Term  # Branched, so that its atoms are the goals' atoms.
+    variables: tuple[Var, ...]
+    goals: tuple[Goal, ...]
+    source: Axiom | Domain | None = None
+    exhaustive: bool = True  # False where each atom's own effect is covered, not every minterm.
+
+
+@dataclass(frozen=True)
+class ListedGoal:
+    """A goal of any kind with its verdict, as plain data."""
+
+    id: str
+    kind: str
+    status: str  # witnessed, impossible or undecided
+    formula: str
+    file: str
+    line: int
+    about: str  # The axiom, domain or chart that it comes from.
+    witness: dict[str, str] | None = None
+    proof: list[str] = field(default_factory=list)

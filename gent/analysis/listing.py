@@ -1,0 +1,84 @@
+"""Every goal of a spec, of every kind, as plain data."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import product
+
+from gent.analysis.analyse import Analysis
+from gent.analysis.goals.model import ListedGoal
+from gent.analysis.states.chart import Chart, charts
+from gent.analysis.states.describe import Description
+from gent.analysis.states.modality import modality
+from gent.common.names import snake_case
+
+
+def list_goals(analysis: Analysis) -> list[ListedGoal]:
+    of_charts = (goal for chart in charts(analysis) for goal in _of_chart(analysis, chart))
+    return [*solved_goals(analysis), *of_charts]
+
+
+def solved_goals(analysis: Analysis) -> Iterator[ListedGoal]:
+    for family in analysis.families:
+        file, line = family.span.source.file_name, family.span.line
+        about = family.text + "  (each atom's own effect, MC/DC)" * (not family.exhaustive)
+        for goal in family.goals:
+            verdict = analysis.verdicts[goal]
+            values = verdict.witness
+            witness = None if values is None else analysis.evaluator.show_values(values)
+            yield ListedGoal(
+                goal.id,
+                goal.kind,
+                verdict.status,
+                goal.formula,
+                file,
+                line,
+                about,
+                witness,
+                verdict.proof,
+            )
+    if analysis.spec.temporals:
+        from gent.analysis.temporal.goals import temporal_goals
+
+        yield from temporal_goals(analysis)
+
+
+def tally(goals: list[ListedGoal]) -> str:
+    counts = Counter(goal.status for goal in goals)
+    statuses = ", ".join(
+        f"{counts[each]} {each}" for each in ("witnessed", "impossible", "undecided")
+    )
+    return f"{len(goals)} goals: {statuses}"
+
+
+def _of_chart(analysis: Analysis, chart: Chart) -> Iterator[ListedGoal]:
+    description, evaluator, sort = Description(analysis, chart), analysis.evaluator, chart.sort
+    names, prefix = description.names, snake_case(sort.name)
+    span = analysis.spec.constructors(sort)[0].span
+    about = f"the state chart of {sort.name} ({modality(chart)})"
+
+    def goal(kind: str, name: str, formula: str, **witness: str) -> ListedGoal:
+        place = span.source.file_name, span.line
+        return ListedGoal(
+            f"{prefix}.{kind}.{name}", kind, "witnessed", formula, *place, about, witness
+        )
+
+    for mode, name in names.items():
+        state = evaluator.show(chart.examples[mode][0], sort)
+        yield goal("state", name, description.formula(mode), **{chart.subject.name: state})
+    for transition, call in chart.transitions.items():
+        source = "new" if transition.source is None else names[transition.source]
+        target = "refused" if transition.target is None else names[transition.target]
+        yield goal(
+            "sneak" if transition.target is None else "transition",
+            f"{source}.{transition.operation.key}.{target}",
+            f"{source} --{description.label(transition)}--> {target}",
+            call=evaluator.show_call(*call),
+        )
+    moves = [t for t in chart.transitions if t.source is not None and t.target is not None]
+    pairs: dict[tuple[str, str], str] = {}
+    for first, second in product(moves, moves):
+        if first.target == second.source and second.source is not None:
+            pairs.setdefault((first.operation.key, second.operation.key), names[second.source])
+    for (first_name, second_name), between in pairs.items():
+        formula = f"{first_name}, then {second_name}"
+        yield goal("pair", f"{first_name}.{second_name}", formula, through=between)

@@ -1,0 +1,196 @@
+"""Concrete values of each sort, least first."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from random import Random
+
+from gent.analysis.model.evaluator import Evaluator, Missing, State, Value
+from gent.language.spec.model import BOOL, INT, Const, Operation, Sort, Spec, subterms
+
+_HEAVIEST = 14
+_STATES_OF_A_WEIGHT = 40
+_ELEMENTS = 4
+
+
+def constants(spec: Spec) -> list[int]:
+    """The integers that the spec mentions."""
+    formulas = [axiom.formula for axiom in spec.axioms]
+    formulas += [domain.condition for domain in spec.domains.values()]
+    found = (each for formula in formulas for each in subterms(formula))
+    numbers = {each.value for each in found if isinstance(each, Const) and each.sort == INT}
+    return sorted(numbers, key=lambda number: (abs(number), number < 0))
+
+
+def pick(random: Random, options: Sequence[Value]) -> Value:
+    # Of a generator's methods, only random() gives the same numbers on every Python.
+    if type(options) is range:  # It may be too long for len().
+        return options.start + int(random.random() * (options.stop - options.start))
+    return options[int(random.random() * len(options))]
+
+
+class Samples:
+    """A value's weight is its place among its kind; a state weighs as much as its calls do."""
+
+    def __init__(self, evaluator: Evaluator) -> None:
+        self.evaluator, self.spec = evaluator, evaluator.spec
+        near = [number + step for number in constants(self.spec) for step in (0, 1, -1)]
+        self.integers = list(dict.fromkeys([0, 1, 2, -1, 3, -2, *near, 4, -3, 5]))
+        self._states: dict[tuple[Sort, int], list[State]] = {}
+        self._least: dict[tuple[Sort, int], list[Value]] = {}
+        self._seen: set[State] = set()
+        self._deep: dict[Sort, list[State]] = {}
+
+    def scalars(self, sort: Sort) -> list[Value]:
+        if sort == INT:
+            return self.integers
+        if sort == BOOL:
+            return [False, True]
+        if sort.kind == "data":
+            return [self.evaluator.apply(each) for each in self.spec.constructors(sort)]
+        return list(range(self.evaluator.algebra.sizes.get(sort, _ELEMENTS)))
+
+    def values(self, sort: Sort, most: int) -> list[Value]:
+        if (sort, most) not in self._least:
+            self._least[sort, most] = [value for (value,) in islice(self.tuples([sort]), most)]
+        return self._least[sort, most]
+
+    def tuples(self, sorts: Sequence[Sort]) -> Iterator[tuple[Value, ...]]:
+        """Combinations of values of the sorts, the lightest first."""
+        weights = range(_HEAVIEST + len(sorts) * 2)
+        return chain.from_iterable(self._of_total_weight(tuple(sorts), each) for each in weights)
+
+    def scattered(
+        self, sorts: Sequence[Sort], seed: str, states: Sequence[State] = ()
+    ) -> Iterator[tuple[Value, ...]]:
+        """Endless combinations of larger states, or of `states`, with values that they hold."""
+        random = Random(seed)
+        pools = {}
+        for sort in sorts:
+            if self.evaluator.is_state(sort):
+                given = [each for each in states if self.evaluator.unpack(each)[0].result == sort]
+                pools[sort] = given or self.deep_states(sort)
+                if not pools[sort]:
+                    return
+        held_by: dict[tuple[Value, ...], dict[Sort, list[Value]]] = {}
+        while True:
+            chosen: list[Value] = [pick(random, pools[s]) if s in pools else None for s in sorts]
+            held = held_by.setdefault(key := tuple(chosen), {})
+            for index, sort in enumerate(sorts):
+                if sort not in pools:
+                    if sort not in held:
+                        held[sort] = self._held(sort, [each for each in key if each])
+                    inside = held[sort] and random.random() < 0.6
+                    chosen[index] = pick(random, held[sort] if inside else self.scalars(sort))
+                if sort in sorts[:index] and random.random() < 0.2:
+                    earlier = [chosen[at] for at in range(index) if sorts[at] == sort]
+                    chosen[index] = pick(random, earlier)
+            yield tuple(chosen)
+
+    def wide(
+        self, sorts: Sequence[Sort], seed: str, extra: Sequence[int] = ()
+    ) -> Iterator[tuple[Value, ...]]:
+        """Like `scattered`, with integers up to a few times the spec's own, and `extra` ones."""
+        random = Random(seed)
+        reach = max(20, 2 * max(map(abs, self.integers)))
+        for values in self.scattered(sorts, seed):
+            options = [range(-reach // 4, reach), range(21), [*extra, *extra, *self.integers]]
+            yield tuple(
+                pick(random, pick(random, options)) if sort == INT else value
+                for sort, value in zip(sorts, values, strict=True)
+            )
+
+    def deep_states(self, sort: Sort) -> list[State]:
+        """States of up to a dozen calls, from fixed walks."""
+        if sort not in self._deep:
+            found = self._deep[sort] = list(self.values(sort, 12))
+            random = Random(sort.name)
+            growers = [each for each in self.generators(sort) if sort in each.arguments]
+            found += self.values(sort, 80)[12:] * (not growers)
+            for walk in range(16 if growers and found else 0):
+                state = pick(random, found[:12])
+                favourite = growers[walk % len(growers)]
+                for _ in range(16):
+                    grower = favourite if random.random() < 0.5 else pick(random, growers)
+                    arguments = [self._any(each, random) for each in grower.arguments]
+                    arguments[grower.arguments.index(sort)] = state
+                    grown = self.evaluator.apply(grower, *arguments)
+                    if isinstance(grown, State) and self.evaluator.size(grown) <= 12:
+                        state = grown
+                        found.append(state)
+            self._deep[sort] = list(dict.fromkeys(found))
+        return self._deep[sort]
+
+    def generators(self, sort: Sort) -> list[Operation]:
+        """The constructors, and the operations that no rule turns into constructors."""
+        return [
+            each
+            for each in self.spec.operations
+            if each.result == sort and (each.constructor or not self.evaluator.rules.of(each))
+        ]
+
+    def gauges(self, sort: Sort) -> list[Operation]:
+        """The integers that can be read off a state."""
+        return [op for op in self.spec.operations if op.arguments == (sort,) and op.result == INT]
+
+    def edges(self, state: State) -> list[int]:
+        """The integers on and beside the state's own."""
+        gauges = self.gauges(self.evaluator.unpack(state)[0].result)
+        readings = [self.evaluator.apply(each, state) for each in gauges]
+        return [each + step for each in readings if isinstance(each, int) for step in (0, 1, -1)]
+
+    def _held(self, sort: Sort, states: list[State]) -> list[Value]:
+        """The values that the states hold, and for integers those that may point into them."""
+        parts = list(islice(self.evaluator.model.parts(*states), 40))
+        found = [part for name, part in parts if name == sort.name]
+        if sort == INT:
+            found += [edge for state in states for edge in self.edges(state)]
+            found += range(-len(parts) // 2 - 1, len(parts) // 2 + 2)
+        return found
+
+    def _any(self, sort: Sort, random: Random) -> Value:
+        if self.evaluator.is_state(sort):
+            return pick(random, self.values(sort, 5))
+        if sort.kind == "parameter":
+            return pick(random, range(self.evaluator.algebra.sizes.get(sort, 8)))
+        return pick(random, self.scalars(sort))
+
+    def _of_total_weight(self, sorts: tuple[Sort, ...], total: int) -> Iterator[tuple[Value, ...]]:
+        if not sorts or total < 0:
+            yield from [()] * (total == 0)
+            return
+        for weight in range(total + 1) if sorts[1:] else [total]:
+            if firsts := self._of_weight(sorts[0], weight):
+                for rest in self._of_total_weight(sorts[1:], total - weight):
+                    for first in firsts:
+                        yield (first, *rest)
+
+    def _of_weight(self, sort: Sort, weight: int) -> list[Value]:
+        if (sort, weight) not in self._states:
+            if weight:
+                self._of_weight(sort, weight - 1)
+            if self.evaluator.is_state(sort):
+                found = self._built(sort, weight) if weight <= _HEAVIEST else []
+            elif weight < 6:
+                found = self.scalars(sort)[weight : weight + 1]
+            else:  # The rest share a few weights, so that many constants put none out of reach.
+                found = self.scalars(sort)[weight::3] if weight < 9 else []
+            self._states[sort, weight] = found
+        return self._states[sort, weight]
+
+    def _built(self, sort: Sort, weight: int) -> list[State]:
+        generators = self.generators(sort)
+        found = []
+        for generator in generators:
+            own = any(map(self.evaluator.is_state, generator.arguments))
+            options = self._of_total_weight(generator.arguments, weight - own)
+            room = max(2, _STATES_OF_A_WEIGHT // len(generators))
+            for arguments in islice(options, 10 * room):
+                state = self.evaluator.apply(generator, *arguments)
+                if isinstance(state, Missing):
+                    continue
+                if (normal := self.evaluator.likeness.normal(state)) not in self._seen:
+                    self._seen.add(normal)
+                    found.append(state)
+                    if not (room := room - 1):
+                        break
+        return found

@@ -1,0 +1,73 @@
+"""Which goals of a family an instance is a witness for."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+from gent.analysis.goals.model import Family, Goal
+from gent.analysis.model.evaluator import Evaluator, Missing, Value, outcome
+from gent.language.spec.formulas import atoms, truth
+from gent.language.spec.model import Prim, Term
+
+Instance = tuple[Value, ...]
+
+_OPEN_EQUALITIES = 25  # Each takes a whole search for a difference, so they have a budget.
+
+
+class Classifier:
+    def __init__(self, evaluator: Evaluator, family: Family) -> None:
+        self.evaluator, self.family = evaluator, family
+        literals = [atom for goal in family.goals for atom, _ in goal.literals]
+        self.atoms = tuple(dict.fromkeys([*atoms(family.formula), *literals]))
+        self._functions = [evaluator.compiled(atom, family.variables) for atom in self.atoms]
+        self._matches: dict[tuple[Value, ...], list[Goal]] = {}
+
+    def readings(self, instance: Instance) -> tuple[Value, ...]:
+        return tuple([outcome(function, instance) for function in self._functions])
+
+    def goals(self, instance: Instance) -> list[Goal]:
+        readings = self.readings(instance)
+        if readings not in self._matches:
+            goals = self.family.goals
+            self._matches[readings] = [each for each in goals if self._meets(each, readings, False)]
+        return self._matches[readings]
+
+    def confirms(self, goal: Goal, instance: Instance) -> bool:
+        """Re-check a model from z3, which has shown that the open values can be as wanted."""
+        return self._meets(goal, self.readings(instance), True)
+
+    def search(
+        self, wanted: Iterable[Goal], instances: Iterable[Instance], most: int
+    ) -> dict[Goal, Instance]:
+        missing, found = set(wanted), {}
+        likeness = self.evaluator.likeness
+        patience = likeness.fruitless + _OPEN_EQUALITIES
+        for instance in islice(instances, most if missing else 0):
+            for goal in self.goals(instance):
+                if goal in missing:
+                    found[goal] = instance
+                    missing.remove(goal)
+            if not missing or likeness.fruitless > patience:
+                break
+        return found
+
+    def _meets(self, goal: Goal, readings: Sequence[Value], trusted: bool) -> bool:
+        values = dict(zip(self.atoms, readings, strict=True))
+        for atom, wanted in goal.literals:
+            if values[atom] is not Missing.OPEN and (values[atom] is True) != wanted:
+                return False
+        known = {atom: value for atom, value in values.items() if isinstance(value, bool)}
+        chosen = {atom: wanted for atom, wanted in goal.literals if values[atom] is Missing.OPEN}
+        for atom, wanted in chosen.items():
+            forced = self.family.kind == "axiom" and (
+                truth(self.family.formula, known | {atom: not wanted}) is False
+            )
+            if not forced and (not trusted or self._compares_states(atom)):
+                return False
+        verdict = truth(self.family.formula, known | chosen)
+        if verdict is None and goal.kind == "boundary" and self.family.kind == "axiom":
+            # A point of a guard is a point whatever the class chooses for the conclusion.
+            return Missing.UNDEFINED not in readings
+        return verdict == goal.holds
+
+    def _compares_states(self, atom: Term) -> bool:
+        return isinstance(atom, Prim) and self.evaluator.is_state(atom.operands[0].sort)

@@ -1,0 +1,1 @@
+"""Errors, names, limits and files, which every stage uses."""

@@ -1,0 +1,1 @@
+"""The spec as a program that gives the value of any term."""

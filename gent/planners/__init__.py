@@ -1,0 +1,1 @@
+"""Goals and bindings to the suite model."""

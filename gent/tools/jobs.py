@@ -1,0 +1,70 @@
+"""What a caller asks for, and what comes back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gent.common.errors import Span, error
+from gent.common.limits import DEPTHS
+from gent.common.names import snake_case
+
+if TYPE_CHECKING:
+    from gent.analysis.goals.model import ListedGoal
+
+
+@dataclass(frozen=True)
+class Job:
+    """One suite to make from a spec. `root` and its src/ are on the import path."""
+
+    spec: str | Path
+    impl: str | Sequence[str] = ()
+    output: str | Path | None = None
+    bind: str | Sequence[str] = ()
+    refinement: str | Path | Sequence[str | Path] = ()
+    depth: str = "normal"
+    seed: int = 0
+    root: Path = Path()
+
+
+@dataclass(frozen=True)
+class ContractsJob:
+    """One suite to make from a module's icontract decorators."""
+
+    module: str
+    output: str | Path | None = None
+    value: str | Sequence[str] = ()
+    depth: str = "normal"
+    seed: int = 0
+    root: Path = Path()
+
+
+@dataclass(frozen=True)
+class Result:
+    path: Path
+    text: str
+    goals: list["ListedGoal"]
+    tests: int
+    not_run: dict[str, str]  # For each witnessed goal that has no test, the reason.
+    notes: tuple[str, ...]
+    changed: bool = False
+    summary: tuple[str, ...] = ()  # Lines that say what was covered and what was not.
+    tested_by: dict[str, str] = field(default_factory=dict)  # The test function of each goal.
+
+
+def listed(values: str | Path | Sequence[str | Path]) -> list[str]:
+    """An option that may be given once or several times."""
+    return [str(values)] if isinstance(values, str | Path) else [str(each) for each in values]
+
+
+def check_depth(depth: object, span: Span | None = None) -> None:
+    if depth not in DEPTHS:
+        raise error(f"the depth is one of {', '.join(DEPTHS)}, not `{depth}`", span)
+
+
+def destination(job: Job | ContractsJob) -> Path:
+    if job.output:
+        return Path(job.output)
+    name = Path(job.spec).stem if isinstance(job, Job) else f"{job.module}_contracts"
+    folder = Path(job.root, "tests")
+    return (folder if folder.is_dir() else Path(job.root)) / f"test_{snake_case(name)}.py"

@@ -1,0 +1,91 @@
+"""Everything that the report shows."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+from gent.analysis.goals.model import ListedGoal
+from gent.analysis.listing import list_goals
+from gent.suite.pipeline import Compiled
+from gent.tools.report.listings import Listing, code_listing, spec_listing
+from gent.tools.report.states import StateModel, state_model
+from gent.tools.running.model import Outcome, Record
+from gent.tools.running.summary import simplest_failure
+
+_WORST_FIRST = ("failed", "inconclusive", "passed", "skipped")
+
+
+class TestFunction(NamedTuple):
+    name: str
+    about: str
+    outcomes: list[Outcome]
+
+    @property
+    def verdicts(self) -> Counter[str]:
+        return Counter(each.verdict for each in self.outcomes)
+
+    @property
+    def verdict(self) -> str:
+        return next((each for each in _WORST_FIRST if self.verdicts[each]), "not run")
+
+
+class GoalGroup(NamedTuple):
+    about: str
+    file: str
+    line: int
+    goals: list[ListedGoal]
+    test: TestFunction | None
+
+    @property
+    def statuses(self) -> Counter[str]:
+        return Counter(each.status for each in self.goals)
+
+
+@dataclass(frozen=True)
+class Page:
+    spec: str
+    subject: str
+    verdicts: Counter[str]
+    simplest: Outcome | None
+    tests: list[TestFunction]
+    statuses: Counter[str]
+    groups: list[GoalGroup]
+    not_run: dict[str, str]
+    notes: tuple[str, ...]
+    states: StateModel
+    specs: list[Listing]
+    code: list[Listing]
+
+
+def gather(compiled: Compiled, impls: Sequence[str], record: Record) -> Page:
+    analysis, suite, spec = compiled.analysis, compiled.suite, compiled.analysis.spec
+    tests = {each.name: TestFunction(each.name, each.about, []) for each in suite.tests}
+    for outcome in record.outcomes:
+        unknown = TestFunction(outcome.function, "", [])
+        tests.setdefault(outcome.function, unknown).outcomes.append(outcome)
+    verdicts = Counter(each.verdict for each in record.outcomes)
+    planned = suite.size
+    if planned > verdicts.total():
+        verdicts["not run"] = planned - verdicts.total()
+    goals, groups = list_goals(analysis), []
+    for place, members in groupby(goals, lambda goal: (goal.about, goal.file, goal.line)):
+        group = list(members)
+        name = next((suite.goals[each.id] for each in group if each.id in suite.goals), "")
+        groups.append(GoalGroup(*place, group, tests.get(name)))
+    spans = [spec.span, *(op.span for op in spec.operations), *(ax.span for ax in spec.axioms)]
+    return Page(
+        spec.name,
+        ", ".join(impls) or "the refinement",
+        verdicts,
+        simplest_failure(record.outcomes),
+        list(tests.values()),
+        Counter(each.status for each in goals),
+        groups,
+        dict(suite.not_run),
+        suite.notes,
+        state_model(analysis),
+        [spec_listing(source) for source in dict.fromkeys(span.source for span in spans)],
+        [code_listing(file) for file in record.coverage],
+    )
