@@ -1,1 +1,29 @@
 """The spec as a program that gives the value of any term."""
+
+from .likeness import Likeness
+from .terms import (
+    ABSENT,
+    Model,
+    Open,
+    Signature,
+    Term,
+    Undefined,
+    any_of,
+    attempt,
+    divide,
+    multiply,
+)
+
+__all__ = [
+    "ABSENT",
+    "Likeness",
+    "Model",
+    "Open",
+    "Signature",
+    "Term",
+    "Undefined",
+    "any_of",
+    "attempt",
+    "divide",
+    "multiply",
+]

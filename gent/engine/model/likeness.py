@@ -16,6 +16,7 @@ class Likeness:
         self.normal_forms: dict[Term, Term] = {}
         self.differences: dict[tuple[Term, Term], bool] = {}
         self.nesting = self.fruitless = 0
+        model.comparisons += [self.normal_forms, self.differences]
 
     def forget(self) -> None:
         self.normal_forms.clear()

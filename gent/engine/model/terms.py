@@ -60,7 +60,14 @@ class Model:
         self.held: dict[str, dict[Term, int]] = defaultdict(dict)
         self.memos: list[dict[Any, Any]] = []
         self.budgets: dict[Callable[..., Any], int] = {}
+        self.comparisons: list[dict[Any, Any]] = []  # What is remembered about equal states.
+        self.reset()
+
+    def reset(self) -> None:
+        """Count effort from here on as a new model would. States made so far stay valid."""
         self.depth = self.steps = self.deadline = self.doubts = self.forgot_at = 0
+        self.budgets.clear()
+        self.forget()
         self.believe({})
 
     def believe(self, facts: dict[Any, Any], ask: Callable[..., Any] | None = None) -> None:
@@ -68,7 +75,7 @@ class Model:
         self.tentative: dict[Any, Any] = {}  # Results that hold only while these facts do.
 
     def forget(self) -> None:
-        for table in (*self.memos, self.held, self.sizes):
+        for table in (*self.memos, *self.comparisons, self.held, self.sizes):
             table.clear()
 
     def term(self, *parts: Any) -> Term:
