@@ -1,0 +1,131 @@
+"""What every oracle does. The runner, the search and the monitor know an oracle by this alone.
+
+An oracle keeps a state for each object. The state is immutable and hashable, and stands for
+all that is still possible. A call is given as a method and `values`: its arguments in the
+model's form, with each object's state in the object's place.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from enum import Enum
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ..methods import Method
+from ..programs import Check
+from ..sorts import Sort
+
+if TYPE_CHECKING:
+    from ..programs import Step
+    from ..search.moves import Walker
+
+
+class Violation(AssertionError):
+    """The class did what the oracle does not allow.
+
+    `check` is what a script should assert of the call; with none, the call itself raises.
+    `because` quotes the parts of the spec that say so.
+    """
+
+    def __init__(self, happened: str, check: Check | None = None, because: Iterable[str] = ()):
+        super().__init__(happened)
+        self.happened, self.check, self.because = happened, check, tuple(because)
+
+
+class Refusal(NamedTuple):
+    """The call gave nothing, as it may. `state` is the receiver's, if that has changed even so."""
+
+    state: Any = None
+
+
+REFUSED = Refusal()
+
+
+class Expected(Enum):
+    ACCEPTANCE = "the call must succeed"
+    REFUSAL = "the call must be refused"
+    EITHER = "the class may accept it or refuse it"
+    FORBIDDEN = "no test may make this call"
+
+
+class Question(NamedTuple):
+    """A read whose result the oracle would like to know."""
+
+    operation: str
+    values: tuple[Any, ...]
+
+
+class Prediction:
+    """What an oracle expects of one call. It is kept and used again, so judging leaves it as is.
+
+    Both ways of judging raise a Violation, or give one of: the state of the object that the call
+    gives; for a call that gives no object, the receiver's new state, or None; or a Refusal.
+    """
+
+    expected = Expected.ACCEPTANCE
+    state: Any = None  # The likeliest state of the object that the call gives, to plan with.
+    questions: Sequence[Question] = ()  # To be read first, if the class can be asked.
+    is_open = False  # Whether the oracle does not know what the call will give.
+
+    def returned(self, result: Any) -> Any:
+        raise NotImplementedError
+
+    def raised(self, error: Exception) -> Any:
+        raise Violation(f"raised {describe(error)}")
+
+
+class Oracle:
+    effort = 0  # A count of the work done so far, which the search takes from its budget.
+    asks_afterwards = False  # Whether `questions_after` may have any.
+
+    def predict(self, method: Method, values: tuple[Any, ...]) -> Prediction:
+        raise NotImplementedError
+
+    def step(
+        self, method: Method, values: tuple[Any, ...], result: Any, error: Exception | None = None
+    ) -> Any:
+        """What is still possible after a call with this outcome. Raises a Violation."""
+        prediction = self.predict(method, values)
+        return prediction.returned(result) if error is None else prediction.raised(error)
+
+    def questions_after(self, state: Any) -> Sequence[tuple[Method, tuple[Any, ...]]]:
+        """Reads that must follow at once, each with `state` in the object's place."""
+        return ()
+
+    def reset(self) -> None:
+        """Forget what was worked out, so that a search repeats exactly whatever ran before it."""
+
+    # The rest guides the search, and has no say in a verdict.
+
+    def same_as(self, state: Any) -> Any:
+        """A key that two states share only if no calls can tell them apart."""
+        return state
+
+    def size(self, state: Any) -> int | None:
+        """How much the object holds, by what its observers say. None if the oracle cannot tell."""
+        return None
+
+    def relevant(self, state: Any) -> Mapping[Sort, Sequence[Any]]:
+        """The arguments that matter in this state: what it holds, and where conditions turn."""
+        return {}
+
+    def equal(self, left: Any, right: Any) -> bool | None:
+        """What `==` must give for objects in these states. None if it may go either way."""
+        return None
+
+    def route(self, state: Any) -> "list[Step] | None":
+        """A program that builds an object number 0 straight to this state."""
+        return None
+
+    def extra_steps(self, walker: "Walker") -> "Iterable[Step]":
+        """Checks of the oracle's own that a walk may take now, each played before the next."""
+        return ()
+
+
+def describe(value: Any) -> str:
+    """A value of the user's for a message, whatever its `repr` does."""
+    try:
+        text = repr(value)
+    except Exception:
+        if isinstance(value, int):
+            return f"an integer of {value.bit_length()} bits"
+        return f"a {type(value).__name__}"
+    return text if len(text) <= 300 else f"{text[:300]}..."

@@ -1,0 +1,273 @@
+"""Running programs: each call is made on the class, and its outcome is put to the oracle."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from .methods import Method, System, state_after
+from .observing import Observations, broken_claim
+from .oracles.base import Expected, Oracle, Prediction, Question, Refusal, Violation
+from .programs import Call, Compare, Program, Raises, Satisfies, Step
+from .sorts import Sort
+
+_FORBIDDEN = Expected.FORBIDDEN
+_MOST_QUESTIONS = 8  # Before one call.
+
+
+class Session:
+    """What the runs of one test share, and the count of what they checked."""
+
+    def __init__(self, system: System, oracle: Oracle) -> None:
+        self.system, self.oracle = system, oracle
+        self.observations = Observations(system, oracle)
+        self.calls = 0
+        self.accepted: Counter[Method] = Counter()
+        self.refusals: dict[tuple[Method, type], Exception | None] = {}  # One of each kind.
+        self.banned: set[Method | str] = set()  # Methods, or "==", that are known to fail.
+        self._loop: Any = None
+
+    def wait_for(self, coroutine: Any) -> Any:
+        if self._loop is None:
+            import asyncio
+
+            self._loop = asyncio.Runner()
+        return self._loop.run(coroutine)
+
+    def close(self) -> None:
+        if self._loop is not None:
+            self._loop.close()
+            self._loop = None
+
+
+class Subject:
+    """An object under test, and the state that the oracle says it is in."""
+
+    __slots__ = ("helpers", "real", "sort", "state")
+
+    def __init__(self, real: Any, sort: Sort, state: Any, helpers: dict[str, Any]) -> None:
+        self.real, self.sort, self.state, self.helpers = real, sort, state, helpers
+
+
+class Run:
+    """One program's objects. With `trace`, it keeps each single call that its steps come to."""
+
+    def __init__(self, session: Session, trace: bool = False) -> None:
+        self.session, self.system, self.oracle = session, session.system, session.oracle
+        self.objects: dict[int, Subject] = {}
+        self.trace: list[Step] | None = [] if trace else None
+        self.method: Method | None = None  # That of the latest call.
+        self.result: Any = None  # What the latest call gave.
+        self._made: list[tuple[Subject, Any]] = []
+
+    def __enter__(self) -> "Run":
+        return self
+
+    def __exit__(self, kind: Any, *_: Any) -> None:
+        if kind is None:
+            self.close()
+        else:
+            with suppress(Exception):
+                self.close()
+
+    def play(self, program: Program) -> None:
+        """Steps on objects that were never made are passed over."""
+        objects = self.objects
+        for step in program:
+            if all(number in objects for number in step.uses):
+                step.play(self)
+
+    def free_number(self) -> int:
+        return max(self.objects, default=-1) + 1
+
+    def predict(self, method: Method, args: Sequence[Any]) -> Prediction:
+        values = list(args)
+        for at in method.objects:
+            values[at] = self.objects[args[at]].state
+        return self.oracle.predict(method, tuple(values))
+
+    def call(
+        self,
+        method: Method,
+        args: tuple[Any, ...],
+        target: int | None = None,
+        prediction: Prediction | None = None,
+    ) -> bool:
+        """Make one call, unless the oracle forbids it, and say whether it was accepted."""
+        prediction = prediction or self.predict(method, args)
+        if prediction.questions:
+            prediction = self._ask_first(method, args, prediction)
+        if prediction.expected is _FORBIDDEN:
+            return False
+        objects, session, reals = self.objects, self.session, list(args)
+        for at in method.objects:
+            reals[at] = objects[args[at]].real
+        for at, convert in method.conversions:
+            reals[at] = convert(args[at])
+        receiver = None if method.receiver is None else objects[args[method.receiver]]
+        self.method = method
+        session.calls += 1
+        if self.trace is not None:
+            self.trace.append(Call(method, args, target))
+        error = None
+        helpers = self._helpers(method, receiver) if self.system.collaborators else {}
+        try:
+            result = method.function(*reals, **helpers) if helpers else method.function(*reals)
+            if self.system.awaits:
+                result = session.wait_for(result)
+        except Exception as raised:
+            error = raised
+        try:
+            if error is None:
+                self.result = result
+                state = prediction.returned(result)
+            else:
+                state = prediction.raised(error)
+        except Violation as violation:
+            raise violation from error
+        except Exception as late:  # A result may be lazy, or fail to compare.
+            raise Violation(f"gave a result that raises {late!r}", _consumed(method)) from late
+        if type(state) is Refusal:
+            self._note_refusal(method, receiver, state, error)
+            return False
+        session.accepted[method] += 1
+        if method.gives_object:
+            receiver = self._assign(method, receiver, reals, state, helpers, target)
+        elif state is not None and receiver is not None:
+            receiver.state = state
+        if self.oracle.asks_afterwards and receiver is not None:
+            self._ask_afterwards(receiver)
+        return True
+
+    def look(self, number: int) -> None:
+        subject, banned = self.objects[number], self.session.banned
+        state = subject.state
+        for method, before, after, prediction in self.session.observations.reads(subject):
+            if method not in banned:
+                known = prediction if subject.state is state else None
+                self.call(method, (*before, number, *after), None, known)
+
+    def compare(self, left: int, right: int | None) -> None:
+        one, other = self.objects[left], None if right is None else self.objects[right]
+        if "==" in self.session.banned or not getattr(one.sort, "comparable", False):
+            return
+        equal = False if other is None else self.oracle.equal(one.state, other.state)
+        if equal is None:
+            return
+        self.method = None
+        self.session.calls += 1
+        if self.trace is not None:
+            self.trace.append(Compare(left, right, "{0} == {1}"))
+        if broken := broken_claim(one.real, object() if other is None else other.real, equal):
+            claim, error = broken
+            if self.trace is not None:
+                self.trace[-1] = Compare(left, right, claim)
+            raise Violation(f"raised {error!r}" if error else "is false") from error
+
+    def answer(self, question: Question, numbers: Sequence[int]) -> bool:
+        """Read a value from those of these objects that are in the states asked about."""
+        method = self.system.spellings.get(question.operation, [None])[0]
+        if method is None or method.gives_object:
+            return False
+        by_state = {self.oracle.same_as(self.objects[each].state): each for each in numbers}
+        args = list(question.values)
+        for at in method.objects:
+            args[at] = by_state.get(self.oracle.same_as(args[at]))
+            if args[at] is None:
+                return False
+        return self.call(method, tuple(args))
+
+    def close(self) -> None:
+        """End the life of every object, the newest first."""
+        failures = []
+        for subject, real in reversed(self._made):
+            try:
+                cleanup = self.system.function(self.system.cleanups[subject.sort])
+                self._invoke(cleanup, [real], subject.helpers)
+            except Exception as failure:
+                if real is subject.real:  # A spent object may object.
+                    failures.append(failure)
+        self._made = []
+        if failures:
+            raise failures[0]
+
+    def _ask_first(self, method: Method, args: Sequence[Any], prediction: Prediction) -> Prediction:
+        numbers = [args[at] for at in method.objects]
+        for _ in range(_MOST_QUESTIONS if len(numbers) == 1 else 0):
+            if not any(self.answer(each, numbers) for each in prediction.questions):
+                break
+            prediction = self.predict(method, args)
+        return prediction
+
+    def _ask_afterwards(self, subject: Subject) -> None:
+        number = next((n for n, each in self.objects.items() if each is subject), None)
+        for method, values in self.oracle.questions_after(subject.state)[:1]:
+            args = [number if at in method.objects else each for at, each in enumerate(values)]
+            self.call(method, tuple(args))  # That call asks the next question.
+
+    def _note_refusal(
+        self, method: Method, receiver: Subject | None, refusal: Refusal, error: Exception | None
+    ) -> None:
+        self.session.refusals.setdefault((method, type(error)), error)
+        if refusal.state is not None and receiver is not None:
+            receiver.state = refusal.state
+        if self.trace is not None:
+            call: Any = self.trace[-1]
+            check = Raises(("Exception",)) if error else None
+            self.trace[-1] = call._replace(check=check, style="does")
+
+    def _assign(
+        self,
+        method: Method,
+        receiver: Subject | None,
+        reals: list[Any],
+        state: Any,
+        helpers: dict[str, Any],
+        target: int | None,
+    ) -> Subject:
+        style, real = method.style, self.result
+        if style == "either" and receiver is not None:
+            real = state_after(receiver.real, real)
+            style = "does" if real is receiver.real else "is"
+            if self.trace is not None:
+                call: Any = self.trace[-1]
+                self.trace[-1] = call._replace(style=style)
+        if style == "is" or receiver is None:
+            assert method.result is not None
+            subject = Subject(real, method.result, state, helpers)
+        else:
+            subject, receiver.state = receiver, state
+            if style == "gives":
+                subject.real = self._successor(method, reals, helpers) if method.gives else real
+        if style != "does" and subject.sort in self.system.cleanups:
+            self._made.append((subject, subject.real))
+        if target is not None:
+            self.objects[target] = subject
+        return subject
+
+    def _successor(self, method: Method, reals: list[Any], helpers: dict[str, Any]) -> Any:
+        try:
+            return self._invoke(method.successor, reals, helpers)
+        except Exception as error:
+            raise Violation(f"raised {error!r}") from error
+
+    def _helpers(self, method: Method, receiver: Subject | None) -> dict[str, Any]:
+        """An object shares the collaborators of the one it is made from, if that is of its sort."""
+        helpers = receiver.helpers if receiver else {}
+        if method.result in self.system.collaborators and method.result is not method.owner:
+            helpers = dict(helpers)
+            for name, code in self.system.collaborators[method.result].items():
+                helpers[name] = self._invoke(self.system.function(code), [], helpers)
+        return helpers
+
+    def _invoke(self, function: Any, reals: Sequence[Any], helpers: dict[str, Any]) -> Any:
+        self.session.calls += 1
+        result = function(*reals, **helpers)
+        return self.session.wait_for(result) if self.system.awaits else result
+
+
+def _consumed(method: Method) -> Satisfies | None:
+    """A check that does to a result what comparing it did."""
+    if method.result is None or method.gives_object:
+        return None
+    return Satisfies("bool(result) in (True, False)" if method.result.is_plain else "[*result]")

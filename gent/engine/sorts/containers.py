@@ -1,0 +1,258 @@
+"""Sorts that are made of other sorts: lists, sets, dicts, tuples and optionals."""
+
+import ast
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from enum import Enum
+from itertools import islice, product
+from typing import Any
+
+from .base import Draws, NotOfSort, Sort, call_of
+
+
+class Nothing(Enum):
+    NOTHING = "None"
+
+
+NOTHING = Nothing.NOTHING  # An optional's None. In the model, None means "no value".
+
+
+class FrozenDict(dict[Any, Any]):
+    """A dict that is never changed once it is made."""
+
+    __slots__ = ("_hash",)
+    _hash: int
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        try:
+            return self._hash
+        except AttributeError:
+            self._hash = hash(frozenset(self.items()))
+            return self._hash
+
+
+class ListOf(Sort):
+    """A tuple in the model. Sets and dicts differ only in how items are put together."""
+
+    def __init__(self, item: Sort, name: str = "") -> None:
+        super().__init__(name or f"list[{item.name}]")
+        self.item, self.has_text = item, item.has_text
+
+    def of(self, items: Iterable[Any]) -> Any:
+        return tuple(items)
+
+    def items(self, value: Any) -> list[Any]:
+        """In an order that is the same on every run."""
+        return list(value)
+
+    def small(self, count: int) -> Sequence[Any]:
+        least = self.item.small(3)
+        a, b, c = (least[at % len(least)] for at in range(3))
+        shapes = [(), (a,), (b, a), (a, a), (b,), (a, b, c), (c, a, b, a)]
+        return list(dict.fromkeys(map(self.of, shapes)))[: count + 1]
+
+    def draw(self, draws: Draws) -> Any:
+        length = draws.below(min(draws.size, 8) + 2)
+        return self.of([draws.value(self.item) for _ in range(length)])
+
+    def near(self, value: Any, draws: Draws) -> Any:
+        items = self.items(value)
+        cut = draws.below(len(items) + 1)
+        longer = [*items[:cut], draws.value(self.item), *items[cut:]]
+        return self.of(draws.pick((items, items, items[:cut], items[::-1], longer)))
+
+    def shrink(self, value: Any) -> Iterator[Any]:
+        items = self.items(value)
+        if len(items) > 2:
+            yield from (self.of(items[: len(items) // 2]), self.of(items[len(items) // 2 :]))
+        for at in range(len(items)):
+            yield self.of(items[:at] + items[at + 1 :])
+        for at, item in enumerate(items):
+            for simpler in self.item.shrink(item):
+                yield self.of([*items[:at], simpler, *items[at + 1 :]])
+
+    def measure(self, value: Any) -> int:
+        return sum(1 + self.item.measure(each) for each in self.items(value))
+
+    def parts(self, value: Any) -> Iterable[tuple[Sort, Any]]:
+        return [(self.item, each) for each in self.items(value)]
+
+    def to_python(self, value: Any) -> Any:
+        return [self.item.to_python(each) for each in self.items(value)]
+
+    def from_python(self, real: Any) -> Any:
+        return self.of(map(self.item.from_python, _iterated(real)))
+
+    def matches(self, real: Any, value: Any) -> bool:
+        try:
+            found = list(islice(_iterated(real), len(value) + 1))
+        except NotOfSort:
+            return False
+        return len(found) == len(value) and all(map(self.item.matches, found, value))
+
+    def to_ast(self, value: Any) -> ast.expr:
+        return ast.List([self.item.to_ast(each) for each in self.items(value)])
+
+    def comparison(self, result: ast.expr, expected: ast.expr) -> ast.expr:
+        return super().comparison(call_of("list", result), expected)
+
+
+class SetOf(ListOf):
+    def __init__(self, item: Sort) -> None:
+        super().__init__(item, f"set[{item.name}]")
+
+    def of(self, items: Iterable[Any]) -> Any:
+        return frozenset(items)
+
+    def items(self, value: Any) -> list[Any]:
+        return sorted(value, key=lambda each: (self.item.measure(each), repr(each)))
+
+    def to_python(self, value: Any) -> Any:
+        return set(super().to_python(value))
+
+    def from_python(self, real: Any) -> Any:
+        items = list(map(self.item.from_python, _iterated(real)))
+        if len(set(items)) < len(items):
+            raise NotOfSort
+        return frozenset(items)
+
+    matches = Sort.matches
+
+    def to_ast(self, value: Any) -> ast.expr:
+        items = [self.item.to_ast(each) for each in self.items(value)]
+        return ast.Set(items) if items else call_of("set")
+
+    def comparison(self, result: ast.expr, expected: ast.expr) -> ast.expr:
+        counts = [call_of("collections.Counter", call_of("iter", e)) for e in (result, expected)]
+        return Sort.comparison(self, *counts)
+
+
+class DictOf(ListOf):
+    def __init__(self, key: Sort, value: Sort) -> None:
+        super().__init__(TupleOf(key, value), f"dict[{key.name}, {value.name}]")
+        self.key, self.value = key, value
+
+    def of(self, items: Iterable[Any]) -> Any:
+        return FrozenDict(items)
+
+    def items(self, value: Any) -> list[Any]:
+        return sorted(value.items(), key=lambda pair: (self.key.measure(pair[0]), repr(pair[0])))
+
+    def to_python(self, value: Any) -> Any:
+        return dict(super().to_python(value))
+
+    def from_python(self, real: Any) -> Any:
+        if not isinstance(real, Mapping):
+            raise NotOfSort
+        return super().from_python(real.items())
+
+    def matches(self, real: Any, value: Any) -> bool:
+        if not isinstance(real, Mapping) or len(real) != len(value):
+            return False
+        try:
+            found = {self.key.from_python(key): each for key, each in real.items()}
+        except NotOfSort:
+            return False
+        return found.keys() == value.keys() and all(
+            self.value.matches(each, value[key]) for key, each in found.items()
+        )
+
+    def to_ast(self, value: Any) -> ast.expr:
+        pairs = self.items(value)
+        return ast.Dict(
+            [self.key.to_ast(key) for key, _ in pairs], [self.value.to_ast(v) for _, v in pairs]
+        )
+
+    def comparison(self, result: ast.expr, expected: ast.expr) -> ast.expr:
+        return Sort.comparison(self, call_of("dict", result), expected)
+
+
+class TupleOf(Sort):
+    def __init__(self, *fields: Sort) -> None:
+        super().__init__(f"tuple[{', '.join(each.name for each in fields)}]")
+        self.fields, self.has_text = fields, any(each.has_text for each in fields)
+
+    def small(self, count: int) -> Sequence[Any]:
+        options = islice(product(*(each.small(3) for each in self.fields)), 200)
+        return sorted(options, key=self.measure)[: count + 1]
+
+    def draw(self, draws: Draws) -> Any:
+        return tuple([draws.value(each) for each in self.fields])
+
+    def near(self, value: Any, draws: Draws) -> Any:
+        return tuple([sort.near(each, draws) for sort, each in self.parts(value)])
+
+    def shrink(self, value: Any) -> Iterator[Any]:
+        for at, sort in enumerate(self.fields):
+            for simpler in sort.shrink(value[at]):
+                yield (*value[:at], simpler, *value[at + 1 :])
+
+    def measure(self, value: Any) -> int:
+        return sum(sort.measure(each) for sort, each in self.parts(value))
+
+    def parts(self, value: Any) -> Iterable[tuple[Sort, Any]]:
+        return zip(self.fields, value, strict=True)
+
+    def to_python(self, value: Any) -> Any:
+        return tuple([sort.to_python(each) for sort, each in self.parts(value)])
+
+    def from_python(self, real: Any) -> Any:
+        if not self._fits(real):
+            raise NotOfSort
+        return tuple([sort.from_python(each) for sort, each in self.parts(real)])
+
+    def matches(self, real: Any, value: Any) -> bool:
+        return self._fits(real) and all(
+            sort.matches(found, wanted)
+            for sort, found, wanted in zip(self.fields, real, value, strict=True)
+        )
+
+    def _fits(self, real: Any) -> bool:
+        return isinstance(real, Sequence) and len(real) == len(self.fields)
+
+    def to_ast(self, value: Any) -> ast.expr:
+        return ast.Tuple([sort.to_ast(each) for sort, each in self.parts(value)])
+
+    def comparison(self, result: ast.expr, expected: ast.expr) -> ast.expr:
+        return super().comparison(call_of("tuple", result), expected)
+
+
+class OptionalOf(Sort):
+    def __init__(self, inner: Sort) -> None:
+        super().__init__(f"optional[{inner.name}]")
+        self.inner, self.has_text = inner, inner.has_text
+
+    def small(self, count: int) -> Sequence[Any]:
+        return [NOTHING, *self.inner.small(count)]
+
+    def draw(self, draws: Draws) -> Any:
+        return NOTHING if draws.chance(0.25) else draws.value(self.inner)
+
+    def shrink(self, value: Any) -> Iterable[Any]:
+        return () if value is NOTHING else [NOTHING, *self.inner.shrink(value)]
+
+    def measure(self, value: Any) -> int:
+        return 0 if value is NOTHING else 1 + self.inner.measure(value)
+
+    def parts(self, value: Any) -> Iterable[tuple[Sort, Any]]:
+        return () if value is NOTHING else [(self.inner, value)]
+
+    def to_python(self, value: Any) -> Any:
+        return None if value is NOTHING else self.inner.to_python(value)
+
+    def from_python(self, real: Any) -> Any:
+        return NOTHING if real is None else self.inner.from_python(real)
+
+    def matches(self, real: Any, value: Any) -> bool:
+        if value is NOTHING:
+            return real is None
+        return self.inner.matches(real, value)
+
+    def to_ast(self, value: Any) -> ast.expr:
+        return ast.Constant(None) if value is NOTHING else self.inner.to_ast(value)
+
+
+def _iterated(real: Any) -> Iterator[Any]:
+    try:
+        return iter(real)
+    except TypeError:
+        raise NotOfSort from None

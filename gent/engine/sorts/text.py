@@ -1,0 +1,60 @@
+"""Strings and bytes. Those that gent draws are awkward, and related to one another."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from .base import Draws, NotOfSort, Sort
+
+_LEAST = ("", "a", "b", "ab", "A", "aa", "ba", "abc")
+_AWKWARD = ("A", " ", "\n", "\0", "é", "ß", "0", ".", "/", "%", "_", "'", "\r\n", "\\", "😀")
+
+
+class Strings(Sort):
+    is_plain = has_text = True
+    kinds: tuple[type, ...] = (str,)
+
+    def of(self, text: str) -> Any:
+        return text
+
+    def small(self, count: int) -> Sequence[Any]:
+        return [self.of(each) for each in _LEAST[: count + 1]]
+
+    def draw(self, draws: Draws) -> Any:
+        length = draws.below(min(draws.spread, 6) + 1)
+        return self.of("".join(self._piece(draws) for _ in range(length)))
+
+    def near(self, value: Any, draws: Draws) -> Any:
+        if draws.chance(0.6):
+            return value
+        piece, cut = self.of(self._piece(draws)), draws.below(len(value) + 1)
+        options = (value[:cut], value[cut:], value + piece, piece + value, value.swapcase())
+        return draws.pick((*options, value[:-1], (value + value)[:200]))
+
+    def _piece(self, draws: Draws) -> str:
+        if draws.spread > 3 and draws.chance(0.3):
+            return draws.pick(_AWKWARD)
+        return draws.pick("ab")
+
+    def shrink(self, value: Any) -> Iterator[Any]:
+        half, plain = len(value) // 2, self.of("a")
+        options = [value[:0], value[:half], value[half:]]
+        for at in range(min(len(value), 20)):
+            options += [value[:at] + value[at + 1 :], value[:at] + plain + value[at + 1 :]]
+        for option in dict.fromkeys(options):
+            if self.measure(option) < self.measure(value):
+                yield option
+
+    def measure(self, value: Any) -> int:
+        return int(3 * len(value) - value.count(self.of("a")))
+
+    def from_python(self, real: Any) -> Any:
+        if not isinstance(real, self.kinds):
+            raise NotOfSort
+        return self.kinds[0](real)
+
+
+class Bytes(Strings):
+    kinds = (bytes, bytearray, memoryview)
+
+    def of(self, text: str) -> Any:
+        return text.encode().replace(b"\xc3\x9f", b"\xff")  # Not all bytes are UTF-8.
