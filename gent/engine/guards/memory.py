@@ -1,0 +1,50 @@
+"""Measuring this process's memory, and capping what native code can allocate at one go."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+if sys.platform != "win32":
+    import resource
+
+_RESIDENT, _DATA = 1, 5  # Columns of /proc/self/statm.
+
+
+def resident() -> int:
+    """Bytes in use. macOS gives only the most so far, and Windows nothing."""
+    if sys.platform == "linux":
+        return _statm(_RESIDENT)
+    elif sys.platform == "darwin":
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    else:
+        return 0
+
+
+@contextmanager
+def capped(more: float) -> Iterator[None]:
+    """On Linux, an allocation that would take the process `more` bytes further is a MemoryError."""
+    if sys.platform != "linux" or more > sys.maxsize // 2:
+        yield
+        return
+    soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+    cap = _statm(_DATA) + int(more)
+    if soft != resource.RLIM_INFINITY:
+        cap = min(cap, soft)
+    resource.setrlimit(resource.RLIMIT_DATA, (cap, hard))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_DATA, (soft, hard))
+
+
+if sys.platform == "linux":
+    # Kept now, because a test may put a fake file system in their place.
+    _open, _read, _close = os.open, os.read, os.close
+
+    def _statm(column: int) -> int:
+        file = _open("/proc/self/statm", os.O_RDONLY)
+        try:
+            return int(_read(file, 256).split()[column]) * resource.getpagesize()
+        finally:
+            _close(file)
