@@ -82,17 +82,18 @@ def states(spec: str, form: str) -> None:
 
     parts: list[str] = []
     notes: list[str] = []
-    draw = as_mermaid if form == "mermaid" else as_dot
     for chart in model.charts:
         if form == "text":
             parts += [f"{chart.sort} is {chart.modality}.", *map(as_text, chart.tables)]
-        parts.append(draw(chart.graph))
+        parts.append(as_dot(chart.graph))
         if chart.left_out:
             notes.append(
                 f"note: the chart of {chart.sort} stops at {len(chart.graph.nodes)} states; "
                 f"at least {chart.left_out} more are left out"
             )
-    parts += map(draw, model.monitors)
+    parts += map(as_dot, model.monitors)
+    if parts and form == "mermaid":
+        parts = [as_mermaid(*(chart.graph for chart in model.charts), *model.monitors)]
     if not parts:
         notes.append("note: this spec has no sort with constructors, and so no states")
     for text, is_aside in (("\n\n".join(parts), False), ("\n".join(notes), form != "text")):

@@ -31,7 +31,7 @@ def write_own(path: Path, text: str, marker: str = MARKER) -> bool:
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
-            draft.write_text(text, encoding="utf-8", newline="\n")
+            draft.write_text(text, encoding="utf-8", errors="backslashreplace", newline="\n")
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)

@@ -1,7 +1,7 @@
 """Graphs as Graphviz DOT and as Mermaid, and tables as text."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from gent.analysis.states.describe import Description
@@ -51,18 +51,29 @@ def as_dot(graph: Graph) -> str:
     return "\n".join([*lines, "}"])
 
 
-def as_mermaid(graph: Graph) -> str:
-    def escaped(text: str) -> str:
-        safe = "".join(f"#{ord(each)};" if each in '#;:"<>{}%' else each for each in text)
-        return safe.replace("\n", "<br>")
+def as_mermaid(*graphs: Graph) -> str:
+    """One diagram, which is all that a Mermaid file can hold. Several graphs each get a box."""
+    if len(graphs) == 1:
+        return "\n".join(["stateDiagram-v2", *_mermaid_lines(graphs[0], "s", "  ")])
+    lines = ["stateDiagram-v2"]
+    for at, graph in enumerate(graphs):
+        lines += [f'  state "{_escaped(graph.title)}" as g{at}', f"  state g{at} {{"]
+        lines += [*_mermaid_lines(graph, f"g{at}s", "    "), "  }"]
+    return "\n".join(lines)
 
-    keys: dict[str | None, str] = {node: f"s{at}" for at, node in enumerate(graph.nodes)}
-    lines = [f'  state "{escaped(node)}" as {keys[node]}' for node in graph.nodes]
-    lines += [
-        f"  {keys.get(source, '[*]')} --> {keys[target]}" + f": {escaped(label)}" * bool(label)
-        for source, label, target in graph.edges
-    ]
-    return "\n".join(["stateDiagram-v2", *lines])
+
+def _mermaid_lines(graph: Graph, prefix: str, indent: str) -> Iterator[str]:
+    keys: dict[str | None, str] = {node: f"{prefix}{at}" for at, node in enumerate(graph.nodes)}
+    for node in graph.nodes:
+        yield f'{indent}state "{_escaped(node)}" as {keys[node]}'
+    for source, label, target in graph.edges:
+        arrow = f"{indent}{keys.get(source, '[*]')} --> {keys[target]}"
+        yield f"{arrow}: {_escaped(label)}" if label else arrow
+
+
+def _escaped(text: str) -> str:
+    safe = "".join(f"#{ord(each)};" if each in '#;:"<>{}%' else each for each in text)
+    return safe.replace("\n", "<br>")
 
 
 def as_text(table: Table) -> str:
