@@ -1,6 +1,7 @@
 """A call that loops, blocks or keeps allocating is stopped, and no other is."""
 
 import itertools
+import os
 import queue
 import re
 import signal
@@ -143,8 +144,8 @@ def test_a_call_that_keeps_allocating_is_stopped(monkeypatch):
 @linux_only
 def test_native_code_cannot_fill_the_memory(monkeypatch):
     monkeypatch.setenv("GENT_CALL_GIGABYTES", "0.05")
-    with pytest.raises((MemoryError, Overrun)), limited(no_progress):
-        list(itertools.repeat(0, 10**8))
+    with pytest.raises(MemoryError), limited(no_progress):
+        bytearray(2**28 + 2**26 * os.cpu_count())
 
 
 def test_a_native_loop_ends_the_process_with_a_traceback():

@@ -7,7 +7,6 @@ from pathlib import Path
 from gent.api.specs import show
 from gent.common.errors import error
 from gent.common.names import snake_case
-from gent.common.paths import importable
 
 
 @dataclass(frozen=True)
@@ -29,9 +28,10 @@ def init(
     if extends:
         show(extends)  # Refuses a name that the library does not have.
 
+    from gent.binding.guarding import loading
     from gent.tools.init.starting import first_spec
 
-    with importable(Path(root)):
+    with loading(Path(root)):
         text, parent = first_spec(impl, path, extends)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

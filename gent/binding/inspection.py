@@ -2,11 +2,34 @@
 
 import ast
 import dis
+import enum
 import inspect
+import sys
 import textwrap
 from contextlib import suppress
-from functools import cache, cached_property, partialmethod, singledispatchmethod
-from typing import Any
+from functools import cache, cached_property, partial, partialmethod, singledispatchmethod
+from typing import Any, Union
+
+# From 3.14 an annotation is evaluated when it is read, and may name what only a type checker has.
+if sys.version_info >= (3, 14):
+    from annotationlib import Format, get_annotations
+
+    _signature = partial(inspect.signature, annotation_format=Format.FORWARDREF)
+    _annotations = partial(get_annotations, format=Format.FORWARDREF)
+else:
+    _signature, _annotations = inspect.signature, inspect.get_annotations
+
+
+def signature(function: Any) -> inspect.Signature:
+    """`inspect.signature`, as it is on every version of Python. Use this one."""
+    if isinstance(function, enum.EnumType):  # From 3.12 it claims to take any arguments.
+        return _signature(lambda value: None)
+    return _signature(function)
+
+
+def annotations(owner: Any) -> dict[str, Any]:
+    """A class's or function's own annotations. One that cannot be evaluated is a `ForwardRef`."""
+    return _annotations(owner)
 
 
 def member(owner: Any, name: str) -> Any:
@@ -35,7 +58,7 @@ def has_attribute(owner: type, name: str) -> bool:
 def instance_attributes(owner: type) -> frozenset[str]:
     names: set[str] = set()
     for base in owner.__mro__[:-1]:
-        names.update(inspect.get_annotations(base))
+        names.update(annotations(base))
         for function in filter(inspect.isfunction, vars(base).values()):
             inner = inspect.unwrap(function)  # What it wraps may be native.
             steps = dis.get_instructions(inner if inspect.isfunction(inner) else function)
@@ -46,7 +69,7 @@ def instance_attributes(owner: type) -> frozenset[str]:
 def accepts(function: Any, count: int, keywords: tuple[str, ...] = ()) -> bool:
     """False only if the signature is known, and has no room for these arguments."""
     try:
-        inspect.signature(function).bind(*range(count), **dict.fromkeys(keywords))
+        signature(function).bind(*range(count), **dict.fromkeys(keywords))
     except TypeError:
         return False
     except ValueError:
@@ -68,7 +91,7 @@ def only_changes(function: Any, fluent: bool = False) -> bool:
     """
     if not inspect.isfunction(function) or hasattr(function, "__wrapped__"):
         return False
-    if function.__annotations__.get("return", "") in (None, "None"):
+    if annotations(function).get("return", "") in (None, "None"):
         return True
     tree = definition(function)
     if not isinstance(tree, ast.FunctionDef | ast.AsyncFunctionDef):
@@ -94,7 +117,7 @@ def definition(function: Any) -> ast.stmt | None:
 
 def required_parameters(function: Any) -> list[inspect.Parameter]:
     try:
-        parameters = inspect.signature(function).parameters.values()
+        parameters = signature(function).parameters.values()
     except (TypeError, ValueError):
         return []
     return [
@@ -109,6 +132,8 @@ def declared_class(factory: Any) -> type | None:
     made = factory
     if callable(factory) and not inspect.isclass(factory):
         with suppress(Exception):
-            made = inspect.get_annotations(factory, eval_str=True)["return"]
+            made = annotations(factory)["return"]
+            if isinstance(made, str):
+                made = eval(made, inspect.unwrap(factory).__globals__)
             made = getattr(made, "__origin__", made)
-    return made if inspect.isclass(made) and made is not Any else None
+    return made if inspect.isclass(made) and made not in (Any, Union) else None

@@ -1,12 +1,18 @@
 """What a piece of Python asks of a class."""
 
 import ast
-import inspect
 import re
 from collections.abc import Collection
 from typing import Any
 
-from gent.binding.inspection import accepts, has_attribute, is_method, member, method_accepts
+from gent.binding.inspection import (
+    accepts,
+    has_attribute,
+    is_method,
+    member,
+    method_accepts,
+    signature,
+)
 
 # The special methods behind functions and operators, without their underscores.
 FUNCTIONS = ("len", "abs", "iter", "hash", "next")
@@ -102,7 +108,7 @@ def _takes(factory: Any, arguments: list[ast.expr]) -> bool:
     if not arguments or isinstance(arguments[0], ast.Name | ast.Constant):
         return True
     try:
-        first = next(iter(inspect.signature(factory).parameters.values()))
+        first = next(iter(signature(factory).parameters.values()))
     except ValueError:
         return not hasattr(factory, "default_factory")
     return (

@@ -1,19 +1,22 @@
 """The two things that only a call can tell: a factory's class, and whether a class is persistent.
 
 These are the only calls that compiling makes to the code under test, and any of them may fail.
+One whose arguments gent invents is made behind the wall.
 """
 
 import ast
 import inspect
 import re
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import Any
 
 from gent.binding.fragments import Fragment
+from gent.binding.guarding import attempt
 from gent.binding.inspection import is_method, member, only_changes
 from gent.binding.model import Bindings, Spelling
 from gent.binding.targets import VARIANT, Target
+from gent.engine.guards.wall import walled
 from gent.runtime.bindings import state_after
 
 
@@ -40,6 +43,10 @@ def probe(
             called.code.text.replace(VARIANT, target.expressions[index]), namespace | values
         )
 
+    def wall_for(called: Spelling) -> AbstractContextManager[object]:
+        invents = any(each.sort != operation.result for each in called.parameters)
+        return walled() if invents else nullcontext()
+
     for index, implementation in enumerate(target.implementations):
         owner = target.owners[index]
         if spelling is creator and owner and inspect.isclass(implementation.target):
@@ -47,12 +54,14 @@ def probe(
         if spelling is not creator and (spelling.style != "does" or _is_void(spelling, owner)):
             target.persistent |= spelling.style == "is"
             continue
-        with suppress(Exception):
+        with attempt(), wall_for(creator):
             made = run(creator, index)
             try:
                 target.owners[index] = type(made)
                 if spelling is not creator and may_call:
-                    target.persistent |= state_after(made, run(spelling, index, made)) is not made
+                    with nullcontext() if creator.parameters else wall_for(spelling):
+                        result = run(spelling, index, made)
+                    target.persistent |= state_after(made, result) is not made
             finally:
                 if cleanup := bindings.cleanups.get(operation.result):
                     name, code = cleanup

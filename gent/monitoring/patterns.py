@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from gent.binding.inspection import is_static, member
+from gent.binding.inspection import is_static, member, signature
 from gent.binding.model import Spelling
 from gent.binding.needs import FUNCTIONS, OPERATORS
 
@@ -55,7 +55,7 @@ class Pattern:
 def positions(owner: type, method: str) -> dict[str, int]:
     """Where each keyword would stand if it were passed by position."""
     with suppress(AttributeError, TypeError, ValueError):
-        listed = list(inspect.signature(getattr(owner, method)).parameters.values())[1:]
+        listed = list(signature(getattr(owner, method)).parameters.values())[1:]
         return {p.name: at for at, p in enumerate(listed) if p.kind is p.POSITIONAL_OR_KEYWORD}
     return {}
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from gent.analysis.analyse import Analysis, analyse
 from gent.analysis.model.expressions import model_names
 from gent.binding.binder import bind, check_refinement
+from gent.binding.guarding import loading
 from gent.common.errors import Problem, Source
 from gent.common.names import Names
-from gent.common.paths import importable
 from gent.common.progress import Progress
 from gent.emit.emitter import emit
 from gent.emit.harness import harness
@@ -35,7 +35,7 @@ def compile_spec(
     progress: Progress | None = None,
 ) -> Compiled:
     reserved = Names([*harness().names, *model_names(spec)[0].taken])
-    with importable(root):
+    with loading(root):
         bindings = bind(spec, impls, refinements, reserved, harness().imports)
     analysis = analyse(spec, bindings.given, progress)
     suite = assemble(analysis, bindings, reserved, depth, seed)
@@ -62,6 +62,6 @@ def check_spec(spec: Spec, root: Path) -> list[Problem]:
         from gent.analysis.temporal.properties import read_properties
 
         read_properties(spec)
-    with importable(root):
+    with loading(root):
         check_refinement(spec)
     return review(analyse(spec))

@@ -9,6 +9,8 @@ if sys.platform != "win32":
     import resource
 
 _RESIDENT, _DATA = 1, 5  # Columns of /proc/self/statm.
+_PER_PROCESSOR = 2**26  # Numerical libraries reserve a buffer for each, and may never touch it.
+_PROCESSORS = os.cpu_count() or 1
 
 
 def resident() -> int:
@@ -28,7 +30,7 @@ def capped(more: float) -> Iterator[None]:
         yield
         return
     soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
-    cap = _statm(_DATA) + int(more)
+    cap = _statm(_DATA) + int(more) + _PER_PROCESSOR * _PROCESSORS
     if soft != resource.RLIM_INFINITY:
         cap = min(cap, soft)
     resource.setrlimit(resource.RLIMIT_DATA, (cap, hard))

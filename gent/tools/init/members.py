@@ -6,15 +6,18 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
-from typing import Any, NamedTuple
+from types import NoneType, UnionType
+from typing import Any, ForwardRef, NamedTuple, Union, get_args, get_origin
 
 from gent.binding.inspection import (
+    annotations,
     definition,
     instance_attributes,
     is_static,
     member,
     only_changes,
     required_parameters,
+    signature,
 )
 from gent.tools.init.shapes import Shape
 
@@ -89,14 +92,19 @@ def _typed(parameters: list[inspect.Parameter]) -> list[tuple[str, str]]:
 def _type_name(annotation: Any) -> str:
     if annotation is inspect.Parameter.empty:
         return ""
-    name = str(getattr(annotation, "__name__", annotation)).strip("'\"").partition("[")[0]
+    if isinstance(annotation, ForwardRef):
+        annotation = annotation.__forward_arg__
+    if get_origin(annotation) in (Union, UnionType):  # Each version of Python names it differently.
+        annotation = " | ".join(_type_name(each) or "object" for each in get_args(annotation))
+    name = "None" if annotation is NoneType else str(getattr(annotation, "__name__", annotation))
+    name = name.strip("'\"").partition("[")[0]
     return "" if name in ("Any", "object", "Hashable") else name.rpartition(".")[2]
 
 
 def _result(function: Any) -> str:
     """The annotated type, or else what the `return` statements make plain."""
     with suppress(TypeError, ValueError):
-        if name := _type_name(inspect.signature(function).return_annotation):
+        if name := _type_name(signature(function).return_annotation):
             return name
     values = [node.value for node in _nodes(function) if isinstance(node, ast.Return)]
     return next(filter(None, map(_plain_type, values)), "")
@@ -119,8 +127,8 @@ def _plain_type(value: ast.expr | None) -> str:
 
 def _attribute_type(owner: type, name: str) -> str:
     for base in owner.__mro__:
-        if name in (annotations := inspect.get_annotations(base)):
-            return _type_name(annotations[name])
+        if name in (declared := annotations(base)):
+            return _type_name(declared[name])
     initialiser = member(owner, "__init__")
     given = dict(_typed(required_parameters(initialiser)))
     for node in _nodes(initialiser):

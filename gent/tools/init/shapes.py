@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from gent.binding.inspection import has_attribute, required_parameters
+from gent.binding.guarding import attempt
+from gent.binding.inspection import has_attribute, required_parameters, signature
 from gent.common.names import snake_case
+from gent.engine.guards.wall import walled
 
 
 class Shape:
@@ -34,9 +36,9 @@ class Shape:
     def hides_its_needs(self) -> bool:
         """Whether it is written in C, has no signature, and cannot be made without arguments."""
         with suppress(ValueError):
-            inspect.signature(self.factory)
+            signature(self.factory)
             return False
-        with suppress(Exception):
+        with attempt(), walled():
             self.factory()
             return False
         return True

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from gent.binding.guarding import attempt
 from gent.binding.imports import load_implementation
 from gent.binding.inspection import declared_class, required_parameters
 from gent.common.errors import GentError, error
@@ -41,7 +42,7 @@ def _class_made_by(factory: Any, impl: str) -> type:
         ]
         hint = f"Name one of its classes: {', '.join(classes)}." if classes else ""
         raise error(f"`{impl}` is a module, and `gent init` takes a class", hint=hint)
-    with suppress(Exception):
+    with attempt():
         if not required_parameters(factory):
             return type(factory())
     hint = "Annotate its result, or name the class."
