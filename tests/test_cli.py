@@ -233,8 +233,7 @@ def test_a_call_that_hangs_fails_its_test(project):
     project.write("stacks.py", STACKS)
     status, printed = gent_test("stack", "--impl=stacks.Hangs", "--timeout=0.5")
     assert status == 1
-    assert "Timeout" in printed
-    assert "1 failed" in printed
+    assert "s.peek() did not return within 0.5 s" in printed
 
 
 def test_a_run_counts_inconclusive_tests_and_says_when_nothing_else_ran(project):
@@ -244,7 +243,7 @@ def test_a_run_counts_inconclusive_tests_and_says_when_nothing_else_ran(project)
         "import pytest\ndef pytest_runtest_call(): pytest.skip('inconclusive: it is locked')",
     )
     status, printed = gent_test("stack", "--impl=stacks.Stack")
-    assert status == 0
+    assert status == 1
     assert " tests inconclusive:\n  it is locked (" in printed
     assert "Nothing was checked" in printed
 

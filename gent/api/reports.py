@@ -20,7 +20,8 @@ class Report:
 
     @property
     def failed(self) -> bool:
-        return "failed" in self.verdicts
+        """Whether a test failed, or every test was skipped."""
+        return "failed" in self.verdicts or (bool(self.verdicts) and "passed" not in self.verdicts)
 
 
 def report(

@@ -11,12 +11,14 @@ from typing import Any, Generic, Self, TypeVar
 
 from gent.common.errors import GentError, error
 from gent.common.progress import Progress
+from gent.engine.guards.scratch import before_termination
 
 Input = TypeVar("Input")
 Output = TypeVar("Output")
 
 # A fork starts with gent already loaded. Only on Linux is it safe.
 FORKS = sys.platform == "linux"
+_SECONDS_TO_STOP = 1
 
 
 class Worker(Generic[Output]):
@@ -30,9 +32,17 @@ class Worker(Generic[Output]):
         sender.close()
 
     def __enter__(self) -> Self:
+        self._exits = ExitStack()
+        self._exits.enter_context(before_termination(self.stop))
         return self
 
     def __exit__(self, *raised: object) -> None:
+        with self._exits:
+            self.stop()
+
+    def stop(self) -> None:
+        self.process.terminate()  # It may have a scratch folder to remove.
+        self.process.join(_SECONDS_TO_STOP)
         self.process.kill()
         self.process.join()
         self.answers.close()
@@ -75,7 +85,7 @@ def in_parallel(
                 at, worker = running[ready]
                 if (answer := worker.receive()) is not None:
                     del running[ready]
-                    worker.__exit__()
+                    worker.stop()
                     yield at, answer
 
 
@@ -88,6 +98,7 @@ def _serve(
 ) -> None:
     answers.close()  # Or sending would wait for ever if the parent were killed.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent takes Ctrl-C, and stops this process.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
     def send(is_answer: bool, message: object) -> None:
         try:

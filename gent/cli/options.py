@@ -60,7 +60,7 @@ def run_options(command: Command) -> Command:
         "--timeout",
         type=click.FloatRange(min=0, max=10**6, min_open=True),
         metavar="SECONDS",
-        help="Fail a test that takes longer, and show where it hung.",
+        help="How long one call may compute. By default 3.",
     )
     arguments = click.argument("pytest_arguments", nargs=-1, metavar="[-- PYTEST ARGS]")
     return timeout(arguments(command))

@@ -10,14 +10,17 @@ INCONCLUSIVE = "inconclusive: "
 
 @dataclass(frozen=True)
 class Plan:
-    suite: str  # The file in the scratch folder.
+    suite: str  # The test file. What it imports of gent's lies beside it, in the scratch folder.
     home: str  # The project's folder whose conftest.py files and settings apply.
     import_path: list[str]
     measured: list[str] | None  # The source files whose coverage is wanted.
-    most_failures: int  # After which the run stops, unless the user has said otherwise. 0 is never.
+
+    @property
+    def folder(self) -> Path:
+        return Path(self.suite).parent
 
     def save(self) -> Path:
-        path = Path(self.suite).with_name("plan.json")
+        path = self.folder / "plan.json"
         path.write_text(json.dumps(asdict(self)), encoding="utf-8")
         return path
 
@@ -64,4 +67,4 @@ class Record:
 
 
 def _record_path(plan: Plan) -> Path:
-    return Path(plan.suite).with_name("record.json")
+    return plan.folder / "record.json"

@@ -1,5 +1,6 @@
 """The pytest plugin behind `gent test`. It collects the scratch suite and nothing else."""
 
+import os
 import sys
 import traceback
 from collections.abc import Generator, Iterator
@@ -9,7 +10,8 @@ from typing import Any
 
 import pytest
 
-from gent.tools.running import summary
+from gent.engine.guards.limits import show_stuck_calls_on
+from gent.tools.running import settings, summary
 from gent.tools.running.measuring import Meter
 from gent.tools.running.model import INCONCLUSIVE, Outcome, Plan, Record
 
@@ -26,24 +28,13 @@ def pytest_load_initial_conftests(
     early_config: pytest.Config, args: list[str]
 ) -> Generator[None, None, None]:
     plan = Plan.load(early_config.known_args_namespace.gent_plan)
-    typed, plugins = early_config.invocation_params.args, early_config.pluginmanager
     sys.path[:0] = plan.import_path
     sys.dont_write_bytecode = True
-    # What the project's settings ask of a whole run does not suit one small suite.
-    overrides = []
-    if hasattr(early_config.known_args_namespace, "numprocesses"):
-        overrides.append("--numprocesses=0")
-    if hasattr(early_config.known_args_namespace, "no_cov") and not _has(typed, "--cov"):
-        early_config.known_args_namespace.no_cov = True
-        overrides.append("--no-cov")
-    at = len(args) - len(typed)
-    args[at:at] = overrides
-    plugins.register(_Session(plan, is_brief=not _has(typed, *_OWN_STYLE)), "gent-session")
+    settings.drop_options(early_config, args)
+    session = _Session(plan, is_brief=not settings.is_typed(early_config, *_OWN_STYLE))
+    early_config.pluginmanager.register(session, "gent-session")
+    show_stuck_calls_on(os.dup(2))  # Before pytest captures it.
     return (yield)
-
-
-def _has(arguments: tuple[str, ...], *options: str) -> bool:
-    return any(each.startswith(options) for each in arguments)
 
 
 class _Home(pytest.Directory):
@@ -71,6 +62,7 @@ class _Suite(pytest.Module):
         return False
 
     def _getobj(self) -> Any:
+        sys.path.insert(0, str(self.scratch.path.parent))  # Whatever pytest's import mode is.
         pytest.register_assert_rewrite(self.scratch.path.stem)
         return self.scratch.obj
 
@@ -82,12 +74,18 @@ class _Session:
         self.record = Record()
         self.meter = Meter(plan.measured) if plan.measured else None
 
+    @pytest.hookimpl(tryfirst=True)
     def pytest_configure(self, config: pytest.Config) -> None:
+        settings.override_settings(config)
+        if hasattr(config, "workerinput"):  # So that gent can stop xdist's workers.
+            (self.plan.folder / f"{os.getpid()}.pid").touch()
         if self.plan.measured and getattr(config.option, "numprocesses", None):
             raise pytest.UsageError("coverage is measured in one process: leave out -n")
         if self.is_brief:
             config.option.tbstyle = "short"
-            config.option.maxfail = config.option.maxfail or self.plan.most_failures
+
+    def pytest_unconfigure(self) -> None:
+        (self.plan.folder / f"{os.getpid()}.pid").unlink(missing_ok=True)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collect_directory(self, path: Path, parent: pytest.Collector) -> _Home | None:
@@ -108,15 +106,12 @@ class _Session:
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_makereport(
-        self, item: pytest.Item, call: pytest.CallInfo[None]
+        self, item: pytest.Item
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         with pytest.MonkeyPatch.context() as patch:
             if self.is_brief:  # pytest's own way would parse the whole suite for each failure.
-                patch.setattr(item, "repr_failure", partial(_in_brief, Path(self.plan.suite)))
-            report = yield
-        if call.excinfo and "from pytest-timeout" in call.excinfo.exconly():
-            item.session.shouldfail = "stopping after a call that hangs"
-        return report
+                patch.setattr(item, "repr_failure", partial(_in_brief, self.plan.folder))
+            return (yield)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         name = report.nodeid.partition("::")[2]
@@ -125,7 +120,7 @@ class _Session:
         if report.failed:
             printed = [f"{title}:\n{text.rstrip()}" for title, text in report.sections]
             detail = "\n\n".join([report.longreprtext, *printed])
-            detail = detail.replace(self.plan.suite, Path(self.plan.suite).name)
+            detail = detail.replace(f"{self.plan.folder}{os.sep}", "")
             self.outcomes[name] = Outcome(name, "failed", detail)
         elif report.skipped:
             reason = (
@@ -147,16 +142,18 @@ class _Session:
         self.record.outcomes = list(self.outcomes.values())
         self.record.coverage = self.meter.stop() if self.meter else []
         self.record.save(self.plan)
+        if summary.nothing_checked(self.record.outcomes) and not session.exitstatus:
+            session.exitstatus = pytest.ExitCode.TESTS_FAILED
         reporter: Any = session.config.pluginmanager.get_plugin("terminalreporter")
         if reporter and self.is_brief and self.outcomes:
             session.config.option.tbstyle, reporter.reportchars = "no", "w"
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         outcomes = self.record.outcomes
-        first = summary.simplest_failure(outcomes)
-        if first and self.is_brief:
-            terminalreporter.write_sep("_", first.test, red=True, bold=True)
-            terminalreporter.write_line(f"{first.detail}\n")
+        if self.is_brief:
+            for failure in summary.simplest_by_culprit(outcomes):
+                terminalreporter.write_sep("_", failure.test, red=True, bold=True)
+                terminalreporter.write_line(f"{failure.detail}\n")
             for line in summary.other_failures(outcomes):
                 terminalreporter.write_line(line)
         for line in summary.skips(outcomes):
@@ -166,17 +163,16 @@ class _Session:
                 terminalreporter.write_line(line)
 
 
-def _in_brief(suite: Path, raised: pytest.ExceptionInfo[BaseException]) -> str:
+def _in_brief(scratch: Path, raised: pytest.ExceptionInfo[BaseException]) -> str:
     """The failure's own words, after the frames of the user's code that it came through."""
     failure = raised.value
     text = "".join(traceback.format_exception_only(failure)).rstrip()
-    if isinstance(failure, AssertionError):
-        text = text.removeprefix("AssertionError: ")
+    if isinstance(failure, AssertionError | pytest.fail.Exception):
+        text = text.partition(": ")[2] or text  # Without the name of its class.
     origin = failure.__cause__ or failure
     frames = traceback.extract_tb(origin.__traceback__)
-    last_own = max(
-        (at for at, each in enumerate(frames) if each.filename == str(suite)), default=-1
-    )
+    own = (at for at, each in enumerate(frames) if Path(each.filename).is_relative_to(scratch))
+    last_own = max(own, default=-1)
     users = [each for each in frames[last_own + 1 :] if not _is_pytest(each.filename)]
     if not users:
         return text

@@ -2,20 +2,21 @@
 
 import gc
 import os
+import signal
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gent.common.paths import search_path, shortest
+from gent.engine.guards.limits import SECONDS_VARIABLE
+from gent.engine.guards.scratch import before_termination, scratch_folder
 from gent.tools.jobs import ContractsJob, Job, Result
 from gent.tools.running.model import Plan, Record
 
 _PYTEST = (sys.executable, "-m", "pytest")
-_MOST_FAILURES = 20  # Each is slow to explain, and only the simplest is shown.
 
 
 class Scratch(NamedTuple):
@@ -27,50 +28,44 @@ class Scratch(NamedTuple):
 
     def run(self, arguments: Sequence[str], timeout: float | None, in_process: bool) -> int:
         """pytest's exit status."""
-        with self._planned(timeout, _MOST_FAILURES) as (plan, own):
+        with self._planned() as (plan, own):
             if in_process:
                 import pytest
 
+                os.environ.update(_variables(plan, timeout))
                 gc.freeze()  # pytest collects garbage as it ends, and would walk every module.
                 status = int(pytest.main([*own, *arguments]))
             else:
-                status = subprocess.run([*_PYTEST, *own, *arguments], check=False).returncode
+                status = _run_pytest([*own, *arguments], _variables(plan, timeout))[0]
             if Record.load(plan).interrupted:
                 raise KeyboardInterrupt
         return status
 
     def run_quietly(self, arguments: Sequence[str], timeout: float | None) -> tuple[str, Record]:
         """What pytest printed, and the outcome of each test."""
-        with self._planned(timeout, most_failures=0) as (plan, own):
-            done = subprocess.run(
-                [*_PYTEST, *own, "--color=no", *arguments],
+        with self._planned() as (plan, own):
+            _, printed = _run_pytest(
+                [*own, "--color=no", *arguments],
+                _variables(plan, timeout),
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
-                text=True,
-                errors="replace",
-                check=False,
             )
-            return done.stdout, Record.load(plan)
+            return printed, Record.load(plan)
 
     @contextmanager
-    def _planned(
-        self, timeout: float | None, most_failures: int
-    ) -> Iterator[tuple[Plan, list[str]]]:
+    def _planned(self) -> Iterator[tuple[Plan, list[str]]]:
         """Fills the scratch folder, and gives the arguments that make pytest run it."""
-        with tempfile.TemporaryDirectory(prefix="gent-") as name:
-            folder, home = Path(name).resolve(), self._home()
+        with scratch_folder() as name, before_termination(lambda: _stop_workers(Path(name))):
+            folder, home = Path(name), self._home()
             suite = folder / self.result.path.name
             suite.write_text(self.result.text, encoding="utf-8")
-            import_path = search_path(Path(self.job.root))
-            plan = Plan(str(suite), str(home), import_path, self.measured, most_failures)
+            plan = Plan(str(suite), str(home), search_path(Path(self.job.root)), self.measured)
             arguments = ["-p", "gent.tools.running.plugin", f"--gent-plan={plan.save()}", "-q"]
             # pytest would read brackets in the name of a folder above this one as a test's case.
             arguments.append(os.path.join(os.curdir, shortest(home)))
             arguments += ["-o", f"cache_dir={folder / 'cache'}"]
             if isinstance(self.job, ContractsJob):
                 arguments.append("--assert=plain")  # It has no assertion to rewrite.
-            if timeout:
-                arguments += ["-p", "timeout", f"--timeout={timeout}"]
             yield plan, arguments
 
     def _home(self) -> Path:
@@ -82,3 +77,37 @@ class Scratch(NamedTuple):
             if root in folder.parents and (folder / "conftest.py").is_file():
                 return folder
         return usual if usual.is_dir() else root
+
+
+def _variables(plan: Plan, timeout: float | None) -> dict[str, str]:
+    """For pytest's processes, whose temporary files then go with the scratch folder."""
+    variables = {"TMPDIR": str(plan.folder)}
+    if timeout:
+        variables[SECONDS_VARIABLE] = str(timeout)
+    return variables
+
+
+def _run_pytest(arguments: list[str], variables: dict[str, str], **streams: Any) -> tuple[int, str]:
+    """The exit status of pytest in a child process, and what it wrote to a pipe."""
+    command, environment = [*_PYTEST, *arguments], os.environ | variables
+    with subprocess.Popen(
+        command, env=environment, text=True, errors="replace", **streams
+    ) as child:
+        try:
+            with before_termination(lambda: _kill(child.pid)):
+                printed = child.communicate()[0]
+        finally:
+            child.kill()
+    return child.returncode, printed
+
+
+def _stop_workers(folder: Path) -> None:
+    for each in folder.glob("*.pid"):
+        _kill(int(each.stem))
+
+
+def _kill(process: int) -> None:
+    """Waits for a child too, so that it writes nothing after its folder is removed."""
+    with suppress(ProcessLookupError, ChildProcessError):
+        os.kill(process, signal.SIGKILL)
+        os.waitpid(process, 0)

@@ -5,27 +5,41 @@ from collections import Counter
 from collections.abc import Iterator
 
 from gent.common.errors import counted
+from gent.tools.running.culprits import culprit
 from gent.tools.running.model import FileCoverage, Outcome
 
 _MOST_LISTED = 6
 
 
 def simplest_failure(outcomes: list[Outcome]) -> Outcome | None:
-    """The failure with the fewest calls to reproduce it, and of those the first."""
+    return next(iter(simplest_by_culprit(outcomes)), None)
+
+
+def simplest_by_culprit(outcomes: list[Outcome]) -> list[Outcome]:
+    """For each function that went wrong, the failure with the shortest script. Shortest first."""
 
     def calls(outcome: Outcome) -> float:
         script = outcome.detail.partition("To reproduce:")[2].partition("\nRaised at:")[0]
         return len(script.strip().splitlines()) or math.inf
 
-    return min((each for each in outcomes if each.verdict == "failed"), key=calls, default=None)
+    simplest: dict[str, Outcome] = {}
+    for failure in sorted((each for each in outcomes if each.verdict == "failed"), key=calls):
+        simplest.setdefault(culprit(failure.detail.partition("\n")[0]), failure)
+    return list(simplest.values())
 
 
 def other_failures(outcomes: list[Outcome]) -> Iterator[str]:
     failed = Counter(each.function for each in outcomes if each.verdict == "failed")
-    if failed.total() > 1:
-        yield f"That is the simplest of {failed.total()} failures, in:"
-        yield from _listed([f"{name} ({count})" for name, count in failed.items()])
+    shown = len(simplest_by_culprit(outcomes))
+    if failed.total() > shown:
+        which = "That is the simplest" if shown == 1 else f"Those are the simplest {shown}"
+        yield f"{which} of {failed.total()} failures, in:"
+        yield from (f"  {name} ({count})" for name, count in failed.items())
         yield "To see them all, add `-- --tb=short`."
+
+
+def nothing_checked(outcomes: list[Outcome]) -> bool:
+    return bool(outcomes) and all(each.verdict in ("inconclusive", "skipped") for each in outcomes)
 
 
 def skips(outcomes: list[Outcome]) -> Iterator[str]:
@@ -34,7 +48,7 @@ def skips(outcomes: list[Outcome]) -> Iterator[str]:
         if reasons:
             yield f"{counted(reasons.total(), 'test')} {verdict}:"
             yield from _listed([f"{reason} ({count})" for reason, count in reasons.most_common()])
-    if outcomes and all(each.verdict in ("inconclusive", "skipped") for each in outcomes):
+    if nothing_checked(outcomes):
         yield "Nothing was checked: every test was skipped or inconclusive."
 
 
