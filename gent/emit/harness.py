@@ -10,6 +10,10 @@ from gent.common import resources
 _MODULES = (
     "elements",
     "terms",
+    "cells",
+    "tallies",
+    "spines",
+    "evaluation",
     "likeness",
     "bindings",
     "calls",
@@ -56,8 +60,9 @@ def harness() -> Harness:
     """The modules are in ruff's layout, so a line that starts at the margin starts a statement."""
     found = Harness({"pytest": "import pytest"}, {})
     for module in _MODULES:
-        folder = "engine/model" if module in ("terms", "likeness") else "runtime"
+        folder = "engine/model" if module in _MODULES[1:7] else "runtime"
         source = (resources.PACKAGE / folder / f"{module}.py").read_text(encoding="utf-8")
+        source = re.sub(r'(?s)\A""".*?"""\n|if TYPE_CHECKING:\n[^\n]*\n', "", source)
         definitions, decorators = found.modules.setdefault(module, []), ""
         for statement in filter(None, map(str.strip, _START.split(source))):
             if statement.startswith("@"):

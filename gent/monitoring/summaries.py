@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection
 from itertools import count, islice, product
 from typing import Any
 
-from gent.engine.model.terms import ABSENT, Model, Signature, Term, attempt
+from gent.engine.model import ABSENT, Model, Signature, Term, attempt
 
 _MOST_ENTRIES = 2000
 _OTHERWISE = "otherwise"  # In a key, any element that has no entry of its own.

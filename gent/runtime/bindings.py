@@ -2,7 +2,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from gent.engine.model.terms import Model, Signature, attempt
+from gent.engine.model import Model, Signature, attempt
 from gent.runtime.elements import Elements
 
 ITSELF = "the object itself, as another argument"

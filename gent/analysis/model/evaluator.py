@@ -8,11 +8,11 @@ from typing import Any
 from gent.analysis.model.algebra import Algebra
 from gent.analysis.model.expressions import GLOBALS
 from gent.analysis.model.python import Translator, operation_name
-from gent.engine.model import likeness, terms
+from gent.engine import model as runtime
 from gent.language.spec.model import BOOL, Operation, Sort, Spec, Term, Var, variables
 from gent.language.spec.rules import Rules
 
-State = terms.Term
+State = runtime.Term
 Value = Any  # An int, a bool, an element's number, or a State.
 Values = Mapping[Var, Value]
 
@@ -26,11 +26,10 @@ class Evaluator:
     def __init__(self, spec: Spec, rules: Rules, algebra: Algebra) -> None:
         self.spec, self.rules, self.algebra = spec, rules, algebra
         self.translator = Translator(spec, rules, algebra)
-        runtime = vars(terms) | vars(likeness)
-        self._namespace: dict[str, Any] = {name: runtime[name] for name in GLOBALS}
+        self._namespace: dict[str, Any] = {name: getattr(runtime, name) for name in GLOBALS}
         exec("\n".join(self.translator.definitions()), self._namespace)  # noqa: S102
-        self.model: terms.Model = self._namespace["model"]
-        self.likeness: likeness.Likeness = self._namespace["same"].__self__
+        self.model: runtime.Model = self._namespace["model"]
+        self.likeness: runtime.Likeness = self._namespace["same"].__self__
         self.operations = {operation_name(each): each for each in spec.operations}
         self._functions = {
             each: self._namespace[name] for each, name in self.translator.functions.items()
@@ -137,7 +136,7 @@ def is_call_of(value: Value, operation: Operation) -> bool:
 def outcome(function: Callable[..., Value], arguments: Iterable[Value]) -> Value:
     try:
         return function(*arguments)
-    except terms.Undefined:
+    except runtime.Undefined:
         return Missing.UNDEFINED
-    except terms.Open:
+    except runtime.Open:
         return Missing.OPEN

@@ -1,6 +1,6 @@
 """The rules, as the Python functions of a model.
 
-The evaluator runs this text and the emitted suite carries it, so the two cannot disagree.
+The evaluator runs this text and a suite's support file carries it, so the two cannot disagree.
 """
 
 from collections.abc import Iterable, Mapping
@@ -8,6 +8,7 @@ from itertools import groupby
 from textwrap import indent
 
 from gent.analysis.model.expressions import Expressions, variable_name
+from gent.analysis.model.shortcuts import shortcuts
 from gent.common.names import Names, docstring, snake_case
 from gent.language.spec.model import (
     App,
@@ -35,7 +36,10 @@ class Translator(Expressions):
         """The statements that define the model. `documented` operations quote their axioms."""
         quoted = set(documented)
         blocks = [f"model = Model(states={[sort_name(sort) for sort in self.states]!r})"]
-        blocks += [self._operation(each, each in quoted) for each in self.spec.operations]
+        functions, options = shortcuts(self)
+        blocks += functions
+        for each in self.spec.operations:
+            blocks.append(self._operation(each, each in quoted, options.get(each)))
         if not self.rules.rearrangements:
             return [*blocks, "same = Likeness(model).same"]
         lines = ["def rearrangements(state):"]
@@ -51,11 +55,13 @@ class Translator(Expressions):
             ]
         return [*blocks, "\n".join(lines), "same = Likeness(model, rearrangements).same"]
 
-    def _operation(self, operation: Operation, documented: bool) -> str:
+    def _operation(self, operation: Operation, documented: bool, option: str | None) -> str:
         sorts = [*map(sort_name, operation.arguments), "-->", sort_name(operation.result)]
         options = [repr(f"{operation_name(operation)}: {' '.join(sorts)}")]
         if domain := self.spec.domains.get(operation):
             options.append(f"domain={self.function(domain.condition, domain.call.operands)}")
+        if option:
+            options.append(option)
         name, rules = self.functions[operation], self._rules(operation)
         if operation.constructor and not rules:
             return f"{name} = model.constructor({', '.join(options)})"

@@ -1,8 +1,11 @@
+"""Whether two states are equal, where the spec's equations let different terms be."""
+
 from collections.abc import Callable, Collection, Iterable
 from itertools import islice, product
 from typing import Any
 
-from .terms import Model, Open, Signature, Term, attempt
+from .evaluation import Model, Signature
+from .terms import Open, Term, attempt
 
 
 class Likeness:
@@ -16,7 +19,7 @@ class Likeness:
         self.normal_forms: dict[Term, Term] = {}
         self.differences: dict[tuple[Term, Term], bool] = {}
         self.nesting = self.fruitless = 0
-        model.comparisons += [self.normal_forms, self.differences]
+        model.memos += [self.normal_forms, self.differences]
 
     def forget(self) -> None:
         self.normal_forms.clear()
