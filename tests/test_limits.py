@@ -153,7 +153,6 @@ def test_a_native_loop_ends_the_process_with_a_traceback():
         "import itertools\n"
         "from gent.engine.guards import limits\n"
         "limits._STUCK_FACTOR = 0.2\n"
-        "limits.show_stuck_calls_on(2)\n"
         "def stuck(): return -1 in itertools.count()\n"
         "with limits.limited(int, 0.1): stuck()\n"
     )

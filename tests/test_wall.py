@@ -2,6 +2,7 @@
 
 import asyncio
 import importlib
+import multiprocessing
 import os
 import shutil
 import signal
@@ -61,6 +62,7 @@ HARMS = {
     "sqlite": lambda folder: sqlite3.connect(folder / "new.db"),
     "sqlite uri": lambda folder: sqlite3.connect(f"file:{folder}/new.db?mode=rwc", uri=True),
     "subprocess": lambda folder: subprocess.run(["touch", folder / "new"]),
+    "spawn": lambda folder: multiprocessing.get_context("spawn").Process(target=int).start(),
     "shell": lambda folder: os.system(f"touch {folder}/new"),
 }
 

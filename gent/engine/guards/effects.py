@@ -87,7 +87,7 @@ def _opening_database(database: Any) -> Iterator[Effect]:
         yield from _on("open the database", name)
 
 
-def _running(command: Any) -> Iterator[Effect]:
+def running(command: Any) -> Iterator[Effect]:
     program = command[0] if isinstance(command, list | tuple) and command else command
     yield Effect(f"run {os.fsdecode(program) if program else 'a program'}", SUBPROCESS)
 
@@ -137,15 +137,14 @@ EFFECTS: dict[str, Callable[..., Iterator[Effect]]] = {
     "os.setxattr": lambda path, *rest: _changing(path),
     "os.removexattr": lambda path, name: _changing(path),
     "sqlite3.connect": _opening_database,
-    "subprocess.Popen": lambda program, arguments, *rest: _running(program or arguments),
-    "_posixsubprocess.fork_exec": lambda programs, arguments, *rest: _running(arguments),
-    "os.system": _running,
-    "os.exec": lambda program, *rest: _running(str(program)),
-    "os.posix_spawn": lambda program, *rest: _running(program),
-    "os.spawn": lambda mode, program, *rest: _running(program),
-    "os.startfile": lambda path, operation: _running(path),
-    "os.fork": lambda: _running("a copy of this process"),
-    "os.forkpty": lambda: _running("a copy of this process"),
+    "subprocess.Popen": lambda program, arguments, *rest: running(program or arguments),
+    "os.system": running,
+    "os.exec": lambda program, *rest: running(str(program)),
+    "os.posix_spawn": lambda program, *rest: running(program),
+    "os.spawn": lambda mode, program, *rest: running(program),
+    "os.startfile": lambda path, operation: running(path),
+    "os.fork": lambda: running("a copy of this process"),
+    "os.forkpty": lambda: running("a copy of this process"),
     "os.kill": _signalling,
     "os.killpg": _signalling,
     "socket.bind": _binding,

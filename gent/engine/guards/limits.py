@@ -80,9 +80,9 @@ def limited(progress: Callable[[], object], seconds: float | None = None) -> Ite
 
 
 def show_stuck_calls_on(descriptor: int) -> None:
-    """Says where the traceback goes when a native loop ends the process."""
-    if _HAS_TIMERS:
-        faulthandler.register(signal.SIGPROF, descriptor, all_threads=False, chain=True)
+    """Says where the traceback goes when a native loop ends the process. It is stderr at first."""
+    global _stuck_calls_descriptor
+    _stuck_calls_descriptor = descriptor
 
 
 class _Watch:
@@ -179,6 +179,7 @@ class _Watch:
 
 _watches: dict[int, _Watch] = {}  # The innermost of each thread.
 _swallowers: set[CodeType] = set()
+_stuck_calls_descriptor = 2
 
 
 @contextmanager
@@ -206,6 +207,7 @@ def _timers() -> Iterator[None]:
 
     # The handler stays afterwards: a signal that is still on its way would end the process.
     signal.signal(signal.SIGVTALRM, on_signal)
+    faulthandler.register(signal.SIGPROF, _stuck_calls_descriptor, all_threads=False, chain=True)
     signal.setitimer(signal.ITIMER_VIRTUAL, _BUSY_TICK, _BUSY_TICK)
     signal.setitimer(signal.ITIMER_PROF, stuck_seconds)
     try:
@@ -213,6 +215,7 @@ def _timers() -> Iterator[None]:
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.setitimer(signal.ITIMER_PROF, 0)
+        faulthandler.unregister(signal.SIGPROF)
 
 
 def _raise_in(thread: int, overrun: Overrun) -> None:

@@ -41,12 +41,13 @@ def capped(more: float) -> Iterator[None]:
 
 
 if sys.platform == "linux":
-    # Kept now, because a test may put a fake file system in their place.
-    _open, _read, _close = os.open, os.read, os.close
+    # A fake file system replaces these in `os`, and in the globals of every module.
+    _REAL_CALLS = os.open, os.read, os.close
 
     def _statm(column: int) -> int:
-        file = _open("/proc/self/statm", os.O_RDONLY)
+        open_file, read, close = _REAL_CALLS
+        file = open_file("/proc/self/statm", os.O_RDONLY)
         try:
-            return int(_read(file, 256).split()[column]) * resource.getpagesize()
+            return int(read(file, 256).split()[column]) * resource.getpagesize()
         finally:
-            _close(file)
+            close(file)

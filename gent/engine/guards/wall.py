@@ -17,6 +17,9 @@ from . import effects, scratch
 from .effects import EFFECTS, NETWORK, SUBPROCESS, Effect
 from .swallowing import module_of, swallower
 
+if sys.platform != "win32":
+    import _posixsubprocess
+
 # These keep their own files, and may do so while a wall stands.
 _TOOLS = ("_pytest.", "coverage.", "pytest_cov.", "execnet.", scratch.__name__)
 
@@ -106,10 +109,10 @@ def _keep_imports_working(stack: ExitStack) -> None:
 
 
 def _audit_the_unaudited(stack: ExitStack) -> None:
-    """The event of `os.open` leaves out `dir_fd`, and `mkfifo` and `mknod` have none."""
+    """The event of `os.open` leaves out `dir_fd`, and the others here have none."""
 
-    def audit(name: str, effects_of: Callable[..., Iterable[Effect]]) -> None:
-        original = getattr(os, name)
+    def audit(module: object, name: str, effects_of: Callable[..., Iterable[Effect]]) -> None:
+        original = getattr(module, name)
 
         @wraps(original)
         def audited(*arguments: Any, **keywords: Any) -> Any:
@@ -117,7 +120,7 @@ def _audit_the_unaudited(stack: ExitStack) -> None:
                 _walls[-1]._admit(effects_of(*arguments, **keywords))
             return original(*arguments, **keywords)
 
-        _replace(stack, os, name, audited)
+        _replace(stack, module, name, audited)
 
     def opening(path: Any, flags: int, mode: int = 0, *, dir_fd: int | None = None) -> Any:
         return effects.opening(path, flags, dir_fd)
@@ -125,10 +128,12 @@ def _audit_the_unaudited(stack: ExitStack) -> None:
     def creating(path: Any, *rest: Any, dir_fd: int | None = None, **keywords: Any) -> Any:
         return effects.creating(path, dir_fd)
 
-    audit("open", opening)
+    audit(os, "open", opening)
     if sys.platform != "win32":
-        audit("mkfifo", creating)
-        audit("mknod", creating)
+        audit(os, "mkfifo", creating)
+        audit(os, "mknod", creating)
+        # With this one, `multiprocessing` starts Python again.
+        audit(_posixsubprocess, "fork_exec", lambda command, *rest: effects.running(command))
 
 
 def _replace(stack: ExitStack, module: object, name: str, value: object) -> None:
