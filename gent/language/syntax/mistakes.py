@@ -43,7 +43,7 @@ _EXPECTED = {
     "COLON": "`:`",
     "COMMA": "`,`",
     "CLOSE": "`)`",
-    "RSQB": "`]`",
+    "RIGHT": "`]`",
     "ARROW": "`-->`",
     "PLUS": "an operator",
     "IS": "`is`",

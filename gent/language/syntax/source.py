@@ -7,6 +7,9 @@ from gent.common import limits
 from gent.common.errors import Source, Span, error
 
 COMMENT = re.compile(r"//[^\n]*|/\*[\s\S]*?\*/")
+_STRING_OR_COMMENT = re.compile(
+    rf"""("(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+')|{COMMENT.pattern}"""
+)
 
 
 def read(path: Path) -> Source:
@@ -23,7 +26,7 @@ def read(path: Path) -> Source:
 
 def without_comments(text: str) -> str:
     """The text with its comments blanked, so that every position stays."""
-    return COMMENT.sub(lambda comment: " " * len(comment[0]), text)
+    return _STRING_OR_COMMENT.sub(lambda found: found[1] or " " * len(found[0]), text)
 
 
 _SAVE_AS = "Save it again with the encoding UTF-8."

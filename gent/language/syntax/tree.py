@@ -1,5 +1,6 @@
 """The syntax tree: what the user wrote, with no name resolved."""
 
+from fractions import Fraction
 from typing import NamedTuple
 
 from gent.common.errors import Span
@@ -15,6 +16,11 @@ class Number(NamedTuple):
     span: Span
 
 
+class Literal(NamedTuple):
+    value: Fraction | str | bytes
+    span: Span
+
+
 class Call(NamedTuple):
     name: Name
     arguments: tuple["Expression", ...]
@@ -22,14 +28,41 @@ class Call(NamedTuple):
 
 
 class Operator(NamedTuple):
-    """`a when c else b` has the symbol `when` and the operands c, a, b."""
+    """Any other form, by its symbol.
+
+    `a when c else b` has the symbol `when` and the operands c, a, b. A method has its name after
+    a dot, and its receiver first. Brackets are `()`. The displays are `[,]`, `(,)`, `{,}` and
+    `{:}`, whose operands are pairs. An index is `[]`, and a slice `[:]`, with all three bounds.
+    """
 
     symbol: str
     operands: tuple["Expression", ...]
     span: Span
 
 
-Expression = Name | Number | Call | Operator
+class Loop(NamedTuple):
+    """`for target in source if condition`. The target is a name, or a tuple of targets."""
+
+    target: "Expression"
+    source: "Expression"
+    conditions: tuple["Expression", ...]
+
+
+class Generator(NamedTuple):
+    """The inside of a comprehension: the only operand of a display, or an argument."""
+
+    element: "Expression"
+    loops: tuple[Loop, ...]
+    span: Span
+
+
+class Omitted(NamedTuple):
+    """A bound that a slice leaves out."""
+
+    span: Span
+
+
+Expression = Name | Number | Literal | Call | Operator | Generator | Omitted
 
 
 class SortName(NamedTuple):
@@ -70,6 +103,56 @@ class Section(NamedTuple):
     entries: tuple[Statement | Temporal, ...]
 
 
+class Declaration(NamedTuple):
+    """A state variable with its first value, or a parameter with its default."""
+
+    name: Name
+    sort: SortName
+    value: Expression | None
+
+
+class Choice(NamedTuple):
+    """`choose X: Sort` or `choose X in XS`."""
+
+    name: Name
+    among: SortName | Expression
+
+
+class Update(NamedTuple):
+    """`place := value`, or `del place`, which has no value."""
+
+    place: Expression
+    value: Expression | None
+    span: Span
+
+
+class Case(NamedTuple):
+    condition: Expression | None
+    result: Expression | None
+    exception: Name | None
+    blocks: bool
+    updates: tuple[Update, ...]
+    span: Span
+
+
+class Entry(NamedTuple):
+    name: Name
+    new: bool
+    parameters: tuple[Declaration, ...]
+    requires: Expression | None
+    choices: tuple[Choice, ...]
+    cases: tuple[Case, ...]
+
+
+class Let(NamedTuple):
+    name: Name
+    parameters: tuple[Declaration, ...]
+    value: Expression
+
+
+Member = Declaration | Entry | Let
+
+
 class Specification(NamedTuple):
     name: Name
     parameters: tuple[Name, ...]
@@ -77,11 +160,18 @@ class Specification(NamedTuple):
     sorts: tuple[SortName, ...]
     signatures: tuple[Signature, ...]
     sections: tuple[Section, ...]
+    members: tuple[Member, ...] = ()  # What `state` and `operations` hold.
+    invariants: tuple[Statement, ...] = ()
 
 
 class Raises(NamedTuple):
     exceptions: tuple[Name, ...]
     condition: Expression | None
+
+
+class Refuses(NamedTuple):
+    result: Span
+    condition: Expression
 
 
 class Spelling(NamedTuple):
@@ -96,18 +186,22 @@ class Spelling(NamedTuple):
     returns: tuple[Expression, ...] = ()
     raises: tuple[Raises, ...] = ()
     refuses: Span | None = None
+    refusals: tuple[Refuses, ...] = ()  # Those with a condition.
     unchecked: bool = False
+    atomic: bool = False
 
 
 class Directive(NamedTuple):
     """Any other refinement line.
 
-    The kinds are import, hidden, optional, ignores, unused, in, also, fixture, with and finally.
+    The kinds are import, hidden, optional, ignores, unused, in, also, from, fixture, with,
+    finally and concurrent.
     """
 
     kind: str
     names: tuple[Name, ...]
     code: Span
+    sort: SortName | None = None  # For in, also and from.
 
 
 Line = Spelling | Directive
