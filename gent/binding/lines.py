@@ -57,7 +57,11 @@ def _operation(spec: Spec, sort: Sort | None, name: tree.Name, count: int | None
     if not named:
         hint = nearest(name.text, [each.name for each in spec.operations])
         raise error(f"the spec has no operation called `{name.text}`", name.span, hint)
-    fitting = [each for each in named if count in (None, len(each.arguments))]
+    fitting = [
+        each
+        for each in named
+        if count is None or 0 <= len(each.arguments) - count <= len(each.defaults)
+    ]
     if not fitting:
         takes = counted(len(named[0].arguments), "argument")
         raise error(f"`{name.text}` takes {takes}, not {count}", name.span)

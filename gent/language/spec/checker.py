@@ -4,6 +4,7 @@ from pathlib import Path
 
 from gent.common.errors import Problems, Source, error, nearest
 from gent.language.spec.finder import Finder, locate
+from gent.language.spec.machines import Machines
 from gent.language.spec.model import (
     BOOL,
     App,
@@ -19,8 +20,9 @@ from gent.language.spec.model import (
     calls,
     variables,
 )
-from gent.language.spec.scopes import Scope, Scopes
+from gent.language.spec.scopes import Scope, Scopes, has_constructors
 from gent.language.spec.sorting import Sorter
+from gent.language.spec.sorts import as_held
 from gent.language.syntax import tree
 
 
@@ -41,6 +43,7 @@ class _Checker:
         self.domains: dict[Operation, Domain] = {}
         self.axioms: list[Axiom] = []
         self.temporals: list[Temporal] = []
+        self.machines = Machines(self.scopes, self.problems)
 
     def check(self, file: tree.File) -> Spec:
         main, *others = self._roots(file)
@@ -52,6 +55,8 @@ class _Checker:
                 self.scopes.open(other)
                 sections += self._declare_all(done)
         self.problems.stop_if_any()
+        machines = self.machines.check(list(self.operations.values()))
+        self.problems.stop_if_any()
         for scope, section, names in sections:
             self._check_section(scope, section, names)
         sorts = {name: sort for scope in self.scopes.all for name, sort in scope.sorts.items()}
@@ -61,15 +66,19 @@ class _Checker:
             main.name.span,
             root.main,
             sorts,
-            tuple(self.operations.values()),
+            tuple(self._all_operations()),
             self.domains,
             tuple(self.axioms),
             self._refinements(file, sorts),
             tuple(self.temporals),
+            machines,
         )
         self._check_whole(spec)
         self.problems.stop_if_any()
         return spec
+
+    def _all_operations(self) -> list[Operation]:
+        return [*self.machines.operations, *self.operations.values()]
 
     def _roots(self, file: tree.File) -> list[tree.Specification]:
         """The specs that the file is about, the main one first."""
@@ -88,8 +97,7 @@ class _Checker:
         """Whether another spec of the file describes a type that is not yet part of the whole."""
         known = {name for scope in self.scopes.all for name in scope.sorts}
         names = [spec.name, *(sort.name for sort in (*spec.sorts, *spec.parents))]
-        builds = any(each.section == "constructors" for each in spec.signatures)
-        return builds and not any(name.text in known for name in names)
+        return has_constructors(spec) and not any(name.text in known for name in names)
 
     def _declare_all(self, start: int) -> list[tuple[Scope, tree.Section, dict[str, Var]]]:
         sections = []
@@ -99,6 +107,7 @@ class _Checker:
             for signature in scope.syntax.signatures:
                 with self.problems:
                     self._declare(scope, signature)
+            self.machines.declare(scope)
             shared: dict[str, Var] = {}
             for section in scope.syntax.sections:
                 shared = shared | self._variables(scope, section)
@@ -107,7 +116,8 @@ class _Checker:
 
     def _declare(self, scope: Scope, signature: tree.Signature) -> None:
         name = signature.name
-        arguments = tuple(self.scopes.sort(scope, each) for each in signature.arguments)
+        declared = tuple(self.scopes.argument_sort(scope, each) for each in signature.arguments)
+        arguments = tuple(map(as_held, declared))
         result = self.scopes.sort(scope, signature.result) if signature.result else BOOL
         constructor = signature.section == "constructors"
         if constructor and result.kind != "data":
@@ -143,6 +153,7 @@ class _Checker:
             signature.partial,
             abstract,
             home,
+            declared,
         )
         self.operations[name.text, arguments, result] = operation
         self.declared_in[operation] = scope
@@ -157,7 +168,7 @@ class _Checker:
         return declared
 
     def _check_section(self, scope: Scope, section: tree.Section, names: dict[str, Var]) -> None:
-        nearest_first = sorted(self.operations.values(), key=lambda each: each.home != scope.main)
+        nearest_first = sorted(self._all_operations(), key=lambda each: each.home != scope.main)
         related = {scope.main, None, *scope.sorts.values()}
         visible = [
             each
@@ -188,6 +199,9 @@ class _Checker:
             raise error(
                 "a domain needs an operation applied to distinct variables", head.span, hint
             )
+        if call.operation in self.machines.operations:
+            message = f"`{call.operation.name}` belongs to the state notation, so it has no domain"
+            raise error(message, head.span, "Give its entry an `if`, or a `requires`.")
         if loose := [each for each in variables(condition) if each not in call.operands]:
             message = f"`{loose[0].name}` is not an argument of `{call.operation.name}`"
             raise error(message, body.span, "A domain may only speak of the call's arguments.")

@@ -1,21 +1,15 @@
 """A checked specification: every name resolved, every term well sorted."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Container, Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gent.common.errors import Span
+from gent.language.spec.sorts import BOOL as BOOL
+from gent.language.spec.sorts import INT as INT
+from gent.language.spec.sorts import Sort as Sort
 from gent.language.syntax import tree
-
-
-class Sort(NamedTuple):
-    name: str
-    kind: str  # int, bool, data (it has constructors) or parameter
-
-
-INT = Sort("int", "int")
-BOOL = Sort("bool", "bool")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +23,10 @@ class Operation:
     partial: bool = False
     of_parameter: bool = False
     home: Sort | None = None  # The sort of the spec that declares it; None for plain functions.
+    declared: tuple[Sort, ...] = ()  # The arguments' sorts as written, which may be iterables.
+    defaults: tuple["Term", ...] = ()  # For the last arguments. They hold no variable.
+    hidden: bool = False  # A state variable, a `let`, or the passing of time.
+    new: bool = False  # A `new` entry, which changes none of its arguments.
 
     def __repr__(self) -> str:
         return self.key
@@ -40,7 +38,7 @@ class Operation:
     @cached_property
     def receiver(self) -> int | None:
         """The position of the argument that the operation is called on."""
-        for sort in (self.home, self.result):
+        for sort in () if self.new else (self.home, self.result):
             if self.home and sort and sort.kind in ("data", "parameter") and sort in self.arguments:
                 return self.arguments.index(sort)
         return None
@@ -48,7 +46,7 @@ class Operation:
     @cached_property
     def changed(self) -> int | None:
         """The position of the first argument of the result's sort, if that is a data sort."""
-        if self.gives_state and self.result in self.arguments:
+        if self.gives_state and self.result in self.arguments and not self.new:
             return self.arguments.index(self.result)
         return None
 
@@ -59,8 +57,9 @@ class Var(NamedTuple):
 
 
 class Const(NamedTuple):
-    value: int
+    value: Any  # An int, a bool, a Fraction, a str or bytes. An int may stand for a real.
     sort: Sort
+    constant: bool = True  # Without it, the text "a" would be the same tuple as the variable a.
 
 
 class App(NamedTuple):
@@ -73,15 +72,43 @@ class App(NamedTuple):
 
 
 class Prim(NamedTuple):
-    """A built-in operator. `if` has (conclusion, condition), `when` (condition, then, else)."""
+    """A built-in operator. `if` has (conclusion, condition), `when` (condition, then, else).
+
+    `operators.py` lists most. The others are the connectives, `=` and `!=`; the displays `[,]`,
+    `(,)`, `{,}` and `{:}`, whose operands are pairs; `None`; `field`, for a tuple and a constant
+    position; and `widen` and `narrow`, which give their operand another sort. Operands always have
+    exactly the sorts that the operator takes, so `+` on a real and an int has a `widen` in it.
+    """
 
     symbol: str
     operands: tuple["Term", ...]
     sort: Sort = BOOL
 
 
-Term = Var | Const | App | Prim
+class Loop(NamedTuple):
+    """`for target in source if condition`. The target is a Var, or a `(,)` of targets."""
 
+    target: "Term"
+    source: "Term"
+    condition: "Term"
+
+
+class Comprehension(NamedTuple):
+    """`[element for ...]`: a list, or a bag if some source has no order.
+
+    `{A for ...}` is `set` of one, `{K: V for ...}` is `dict` of one, and so are `all` and `any`. A
+    target is bound in its loop's condition, in the later loops and in the element. No bound
+    variable is also free in it.
+    """
+
+    element: "Term"
+    loops: tuple[Loop, ...]
+    sort: Sort
+
+
+Term = Var | Const | App | Prim | Comprehension
+
+THIS = "this'"
 TRUE, FALSE = Const(True, BOOL), Const(False, BOOL)
 CONNECTIVES = ("not", "and", "or", "if", "iff")
 OPPOSITES = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
@@ -105,6 +132,60 @@ class Domain:
     def at(self, arguments: tuple[Term, ...]) -> Term:
         """The condition for a call with these arguments."""
         return substitute(self.condition, dict(zip(self.call.operands, arguments, strict=True)))
+
+
+class Choice(NamedTuple):
+    variable: Var
+    among: Term | None  # None for any value of the variable's sort.
+
+
+class Case(NamedTuple):
+    """It holds if some values of its choices make its condition true.
+
+    With no result, exception or blocking, the call succeeds and its result is not checked.
+    """
+
+    condition: Term
+    choices: tuple[Choice, ...]  # Those of the entry that it mentions.
+    result: Term | None
+    exception: tree.Name | None
+    blocks: bool
+    # Each changed variable's whole new value, from the state before. A creator has every variable.
+    updates: Mapping[Operation, Term]
+    span: Span
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """An operation of a state spec. The first case that holds applies.
+
+    Its terms read a variable as a call on `Machine.this`, and so they do a `let` or another entry.
+    """
+
+    operation: Operation  # A constructor, unless it has a result and no `do`.
+    call: App  # The operation on `this`, unless it is a creator, and then on its parameters.
+    requires: Term
+    cases: tuple[Case, ...]
+    result: Sort | None  # Of what its cases return.
+
+
+class Let(NamedTuple):
+    call: App  # Its operation on `this` and its parameters.
+    value: Term
+
+
+@dataclass(frozen=True, eq=False)
+class Machine:
+    """A sort that is written in the state notation. No entry or `let` depends on itself."""
+
+    sort: Sort
+    this: Var  # The object before the call. Its name is THIS.
+    variables: tuple[Operation, ...]
+    entries: tuple[Entry, ...]
+    lets: tuple[Let, ...]
+    invariants: tuple[Axiom, ...]  # Formulas over `this`.
+    now: Operation | None = None  # One of the variables, if the spec uses it.
+    wait: Operation | None = None  # The entry that adds its argument to `now`.
 
 
 class Temporal(NamedTuple):
@@ -134,6 +215,20 @@ class Spec:
     axioms: tuple[Axiom, ...]
     refinements: tuple[Refinement, ...] = ()  # A parent's come before its child's.
     temporals: tuple[Temporal, ...] = ()
+    # These define their operations, which have no axioms or domains for that.
+    machines: Mapping[Sort, Machine] = field(default_factory=dict)
+
+    @cached_property
+    def entries(self) -> Mapping[Operation, Entry]:
+        return {each.operation: each for one in self.machines.values() for each in one.entries}
+
+    @cached_property
+    def lets(self) -> Mapping[Operation, Let]:
+        return {each.call.operation: each for one in self.machines.values() for each in one.lets}
+
+    def is_defined_by_state(self, operation: Operation) -> bool:
+        """Whether it is an entry, a state variable or a `let`."""
+        return operation.hidden or operation in self.entries
 
     @cached_property
     def by_key(self) -> Mapping[str, Operation]:
@@ -146,6 +241,8 @@ class Spec:
         return [each for each in self.operations if each.constructor and each.result == sort]
 
     def is_enumeration(self, sort: Sort) -> bool:
+        if sort in self.machines:
+            return False
         constructors = self.constructors(sort)
         if len(constructors) == 1 and any(each.changed is not None for each in self.operations):
             return False  # A lone creator whose mutators are declared as observers.
@@ -156,35 +253,110 @@ class Spec:
         return operation.partial and operation not in self.domains and not operation.of_parameter
 
 
+def children(term: Term) -> tuple[Term, ...]:
+    if isinstance(term, Comprehension):
+        return (term.element, *(part for loop in term.loops for part in loop))
+    return term.operands if isinstance(term, App | Prim) else ()
+
+
 def subterms(term: Term) -> Iterator[Term]:
-    """The term and all below it, outermost first."""
+    """The term and all below it, outermost first. Some may hold a comprehension's variables."""
     yield term
-    if isinstance(term, App | Prim):
+    for child in children(term):
+        yield from subterms(child)
+
+
+def free_subterms(term: Term, bound: frozenset[Var] = frozenset()) -> Iterator[Term]:
+    """The subterms that have a value of their own, since they hold no bound variable."""
+    if not bound or bound.isdisjoint(variables(term)):
+        yield term
+    if isinstance(term, Comprehension):
+        for loop in term.loops:
+            yield from free_subterms(loop.source, bound)
+            bound = bound.union(variables(loop.target))
+            yield from free_subterms(loop.condition, bound)
+        yield from free_subterms(term.element, bound)
+    elif isinstance(term, App | Prim):
         for operand in term.operands:
-            yield from subterms(operand)
+            yield from free_subterms(operand, bound)
 
 
 def variables(*terms: Term) -> tuple[Var, ...]:
-    found = (each for term in terms for each in subterms(term) if isinstance(each, Var))
-    return tuple(dict.fromkeys(found))
+    """The free variables, in order of appearance."""
+    found: dict[Var, None] = {}
+    for term in terms:
+        _collect(term, (), found)
+    return tuple(found)
+
+
+def _collect(term: Term, bound: tuple[Var, ...], found: dict[Var, None]) -> None:
+    if isinstance(term, Var):
+        if term not in bound:
+            found[term] = None
+    elif isinstance(term, Comprehension):
+        for loop in term.loops:
+            _collect(loop.source, bound, found)
+            bound += variables(loop.target)
+            _collect(loop.condition, bound, found)
+        _collect(term.element, bound, found)
+    elif not isinstance(term, Const):
+        for operand in term.operands:
+            _collect(operand, bound, found)
 
 
 def calls(*terms: Term) -> tuple[App, ...]:
+    """Every call, also those that hold a bound variable."""
     found = (each for term in terms for each in subterms(term) if isinstance(each, App))
     return tuple(dict.fromkeys(found))
 
 
 def rewrite(term: Term, replacement: Callable[[Term], Term | None]) -> Term:
-    """Replace the outermost subterms for which `replacement` gives a term."""
+    """Replace the outermost subterms for which `replacement` gives a term, bound or not."""
     if (replaced := replacement(term)) is not None:
         return replaced
     if isinstance(term, App | Prim):
         return term._replace(operands=tuple(rewrite(each, replacement) for each in term.operands))
+    if isinstance(term, Comprehension):
+        loops = [Loop(*[rewrite(part, replacement) for part in loop]) for loop in term.loops]
+        return Comprehension(rewrite(term.element, replacement), tuple(loops), term.sort)
     return term
 
 
 def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
-    return rewrite(term, values.get)
+    """Replace free occurrences. A bound variable that is in the way gets another name."""
+
+    def replacement(part: Term) -> Term | None:
+        if not isinstance(part, Comprehension) or part in values:
+            return values.get(part)
+        outside = variables(*values, *values.values())
+        for bound in variables(*(loop.target for loop in part.loops)):
+            if bound in outside:
+                fresh = apart(bound, {*outside, *subterms(part)})
+                renaming: dict[Term, Term] = {bound: fresh}
+                return substitute(rewrite(part, renaming.get), values)
+        return None
+
+    return rewrite(term, replacement)
+
+
+def apart(variable: Var, taken: Container[Term]) -> Var:
+    """The variable, with as many primes as it takes to be none of these."""
+    while variable in taken:
+        variable = Var(f"{variable.name}'", variable.sort)
+    return variable
+
+
+def expanded(term: Term, lets: Mapping[Operation, Let]) -> Term:
+    """The term with each `let` written out."""
+
+    def replacement(part: Term) -> Term | None:
+        if not (isinstance(part, App) and part.operation in lets):
+            return None
+        call, value = lets[part.operation]
+        arguments = [expanded(each, lets) for each in part.operands]
+        return substitute(expanded(value, lets), dict(zip(call.operands, arguments, strict=True)))
+
+    return rewrite(term, replacement)
 
 
 def equal(left: Term, right: Term) -> Prim:

@@ -170,7 +170,10 @@ def _oriented(
 
 def _computes(spec: Spec, rule: Rule) -> bool:
     operation = rule.call.operation
-    if operation.of_parameter:
+    # Entries say all that there is to say of their states, which hold no calls to match.
+    if operation.of_parameter or any(
+        spec.is_defined_by_state(c.operation) for c in calls(rule.call)
+    ):
         return False
     if operation.constructor:
         if spec.is_enumeration(operation.result) or _matches_stuck(rule):
@@ -235,7 +238,7 @@ def _solve(guard: Term, known: tuple[Var, ...]) -> tuple[Var, Term] | None:
                 case Var() if sought not in known:
                     return sought, given
                 case Prim("+" | "-" as sign, (Var() as unknown, Const() as offset)):
-                    if unknown not in known:
+                    if unknown not in known and unknown.sort == INT:
                         return unknown, Prim("-" if sign == "+" else "+", (given, offset), INT)
     return None
 

@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 
 from gent.common.errors import counted, error, nearest
 from gent.language.spec.finder import Finder
-from gent.language.spec.model import BOOL, INT, Sort
+from gent.language.spec.sorts import BOOL, COMPOUNDS, INT, SCALARS, Sort, as_held, compound
 from gent.language.syntax import tree
 
 _BUILT_IN = {"int": INT, "bool": BOOL, "boolean": BOOL}
+_PYTHON_NAMES = {"float": "real", "string": "str", "frozenset": "set", "Mapping": "dict"}
 _MOST_INSTANCES = 500
 
 
@@ -62,20 +63,32 @@ class Scopes:
         return scope
 
     def sort(self, scope: Scope, reference: tree.SortName) -> Sort:
+        sort = self.argument_sort(scope, reference)
+        if sort != as_held(sort):
+            hint = "Write `list[...]`. A result of that sort may be any iterable."
+            raise error("only an argument can be an `iterable`", reference.name.span, hint)
+        return sort
+
+    def argument_sort(self, scope: Scope, reference: tree.SortName) -> Sort:
+        """A sort that may have iterables in it."""
         name = reference.name
         if name.text in _BUILT_IN and name.text not in scope.sorts:
             return _BUILT_IN[name.text]
-        given = tuple(self.sort(scope, argument) for argument in reference.arguments)
+        given = tuple(self.argument_sort(scope, argument) for argument in reference.arguments)
         known = scope.sorts.get(name.text)
         if known and (not given or (known == scope.main and list(given) == scope.parameters)):
             return known
         spec = self.finder.find(name)
+        if spec is None and (built_in := value_sort(name, given)):
+            return built_in
         if spec is None:
-            names = [*scope.sorts, *_BUILT_IN, *self.finder.known_names(name)]
+            names = [*scope.sorts, *_BUILT_IN, *SCALARS, *COMPOUNDS, *self.finder.known_names(name)]
             hint = f"Declare it under `sorts`, or as a parameter: `{scope.syntax.name.text}"
             hint = nearest(name.text, names, f"{hint}[{name.text}]`.")
+            if name.text in _PYTHON_NAMES:
+                hint = f"Write `{_PYTHON_NAMES[name.text]}`."
             raise error(f"there is no sort called `{name.text}`", name.span, hint)
-        other = self.open(spec, given)
+        other = self.open(spec, tuple(map(as_held, given)))
         if given and len(given) != len(other.parameters):
             has = counted(len(other.parameters), "parameter")
             raise error(f"`{name.text}` has {has}, not {len(given)}", name.span)
@@ -93,7 +106,7 @@ class Scopes:
                 sort = actual or Sort(name.text, "parameter")
             else:
                 own = Sort((spec.sorts[0].name if spec.sorts else name).text, "parameter")
-                plain = actual is None or actual == own or _has_constructors(spec)
+                plain = actual is None or actual == own or has_constructors(spec)
                 if not plain and actual and actual.kind == "data":
                     message = f"`{name.text}` has operations, so `{actual.name}` cannot fill it"
                     raise error(message, name.span, "Use a parameter sort or `int`.")
@@ -139,13 +152,27 @@ class Scopes:
                 raise error(f"`{name}` is built in", declared.name.span)
             if scope.main and name == spec.name.text:
                 continue
-            kind = "data" if name in built or (index == 0 and formal) else "parameter"
-            sort = Sort(name + suffix * (kind == "data"), kind)
+            if name in built or (index == 0 and (formal or spec.members)):
+                sort = Sort(name + suffix, "data")
+            else:
+                sort = Sort(name, "parameter")
             own.append(scope.sorts.setdefault(name, main if main and index == 0 else sort))
         named = [sort for sort in own if sort.name.partition("[")[0] == spec.name.text]
         scope.main = scope.main or next(iter(named or _likely_main(spec, scope, own)), None)
         if scope.main:
             scope.sorts.setdefault(spec.name.text, scope.main)
+
+
+def value_sort(name: tree.Name, parts: tuple[Sort, ...]) -> Sort | None:
+    """The built-in sort that a name stands for, where no spec has taken the name."""
+    if name.text not in SCALARS and name.text not in COMPOUNDS:
+        return None
+    count = COMPOUNDS.get(name.text, 0)
+    if count is None and not parts or count not in (None, len(parts)):
+        example = {0: "", 1: "[int]"}.get(2 if count is None else count, "[str, int]")
+        message = f"`{name.text}` takes {counted(count, 'sort') if count is not None else 'sorts'}"
+        raise error(message, name.span, f"Write it as in `{name.text}{example}`.")
+    return compound(name.text, *parts) if parts else SCALARS[name.text]
 
 
 def _likely_main(spec: tree.Specification, scope: Scope, own: list[Sort]) -> list[Sort]:
@@ -162,5 +189,5 @@ def _shares(scope: Scope, spec: tree.Specification) -> bool:
     return bool(spec.parents) or any(sort.name.text in scope.sorts for sort in spec.sorts)
 
 
-def _has_constructors(spec: tree.Specification) -> bool:
-    return any(signature.section == "constructors" for signature in spec.signatures)
+def has_constructors(spec: tree.Specification) -> bool:
+    return bool(spec.members) or any(each.section == "constructors" for each in spec.signatures)
