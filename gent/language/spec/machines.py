@@ -158,7 +158,9 @@ class Machines:
             self._lets[call.operation] = Let(call, value)
             return call.operation
         requires = sorter.term(syntax.requires, BOOL) if syntax.requires else TRUE
-        _distinct([each.name for each in (*syntax.parameters, *syntax.choices)])
+        _distinct(
+            [each.name for each in syntax.parameters] + [each.name for each in syntax.choices]
+        )
         choices = []
         for name, among in syntax.choices:
             if isinstance(among, tree.SortName):

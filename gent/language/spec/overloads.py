@@ -94,7 +94,7 @@ def fit(term: Term, sort: Sort) -> Term | None:
             return fit(inner, sort)
         case Prim("when", (condition, *branches)):
             fitted = _all_fitted(branches, [sort, sort])
-            return fitted and Prim("when", (condition, *fitted), sort)
+            return Prim("when", (condition, *fitted), sort) if fitted else None
     if term.sort.kind == "optional" and sort.kind != "optional":
         if present(term.sort) == UNKNOWN:
             return None
