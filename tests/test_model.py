@@ -4,9 +4,12 @@ import random
 
 import pytest
 
+from gent.analysis.analyse import analyse
 from gent.analysis.model.algebra import Given
 from gent.analysis.model.evaluator import Evaluator
+from gent.analysis.review import review
 from gent.analysis.witness.algebra import choose_algebra
+from gent.analysis.witness.decide import Decider
 from gent.engine.model import Open, Term, Undefined, cells, evaluation, tallies
 from gent.engine.model.spines import LongTerm
 from gent.language.spec.checker import load
@@ -253,3 +256,38 @@ def test_a_long_run_keeps_only_what_is_held(models, monkeypatch):
     assert max(len(model.terms), len(spine.states), len(spine.values)) < 1000
     assert isinstance(held, LongTerm)
     assert filled(model, "enqueue", 20) is held
+
+
+TREE = """
+    specification Tree
+      sorts Tree
+      constructors leaf: --> Tree; node: Tree int Tree --> Tree;
+      observers label: Tree -->? int; left: Tree -->? Tree; bare, low: Tree; {}
+      domains T: Tree; label(T) if not bare(T); left(T) if not bare(T);
+      axioms
+        T, U: Tree; N: int;
+        label(node(T, N, U)) = N;  left(node(T, N, U)) = T;
+        bare(T) iff T = leaf();
+        not low(leaf());  low(node(T, N, U)) iff T = leaf() and U = leaf();
+        {}
+    end specification"""
+
+
+def test_a_call_that_waited_for_a_comparison_is_not_taken_for_a_gap(project):
+    counted = "nodes(leaf()) = 0; nodes(node(T, N, U)) = nodes(T) + nodes(U) + 1;"
+    path = project.write("tree.congu", TREE.format("nodes: Tree --> int;", counted))
+    assert review(analyse(load(path))) == []
+
+
+def test_comparisons_that_stay_open_take_little_effort(project):
+    analysis = analyse(load(project.write("tree.congu", TREE.format("", ""))))
+    assert analysis.evaluator.model.steps < 50_000
+
+
+def test_the_branches_of_a_long_choice_are_witnessed_without_the_solver(project, monkeypatch):
+    monkeypatch.delattr(Decider, "_start_proving")
+    branches = "".join(f"{n} when N < {7 * n} else " for n in range(60))
+    text = f"specification Bands others band: int --> int; axioms N: int; band(N) = {branches} 0;"
+    analysis = analyse(load(project.write("bands.congu", f"{text} end specification")))
+    assert {each.status for each in analysis.verdicts.values()} == {"witnessed"}
+    assert len(analysis.verdicts) > 180

@@ -87,12 +87,16 @@ def _together(parts: list[list[Assignment]]) -> list[Assignment]:
         merged = (_merge(done, way) for way in ways) if done is not None else ()
         return next((each for each in merged if each is not None), None)
 
-    varied = [way for index, ways in enumerate(parts) for way in ways[index > 0 :]]
-    completed = (reduce(extend, parts, way) for way in varied)  # type: ignore[arg-type]
+    completed = (
+        reduce(extend, parts[:index] + parts[index + 1 :], way)  # type: ignore[arg-type]
+        for index, ways in enumerate(parts)
+        for way in (ways[1:] if index else ways)
+    )
     return [each for each in completed if each is not None]
 
 
 def _merge(left: Assignment, right: Assignment) -> Assignment | None:
-    if any(left.get(atom, value) != value for atom, value in right.items()):
+    fewer, more = sorted((left, right), key=len)
+    if any(more.get(atom, value) != value for atom, value in fewer.items()):
         return None
     return left | right

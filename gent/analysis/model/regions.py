@@ -30,7 +30,7 @@ ZERO, ONE = Const(0, INT), Const(1, INT)
 NEIGHBOURS = ("least", "greatest", "previous")
 MIRRORED = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _TOTAL = (*OPPOSITES, *CONNECTIVES, "when", "+", "-", "*", "negate", "min", "max", "abs")
-_SIMPLE = ("int", "bool", "parameter", "data")  # Other values may be ordered only in part.
+_SIMPLE = ("int", "bool", "str", "bytes", "parameter", "data")  # No order here is partial.
 
 
 class Irregular(Exception):
@@ -132,7 +132,7 @@ class Regions:
             case Prim(symbol, operands):
                 simple = all(each.sort.kind in _SIMPLE for each in operands)
                 return simple and symbol in _TOTAL and all(map(self.is_plain, operands))
-        return term != HEIGHT and term.sort not in self.states
+        return isinstance(term, Var | Const) and term != HEIGHT and term.sort not in self.states
 
     def is_fixed(self, term: Term) -> bool:
         """Whether the term is plain, and the same for every cell."""

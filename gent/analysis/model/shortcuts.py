@@ -55,7 +55,8 @@ def _spines(python: Expressions) -> Iterator["Shortcuts"]:
         constructors = python.spec.constructors(sort)
         creators = [each for each in constructors if sort not in each.arguments]
         growers = [each for each in constructors if sort in each.arguments]
-        if len(growers) == 1 and not python.rules.of(growers[0]):
+        is_algebraic = sort not in python.spec.machines
+        if is_algebraic and len(growers) == 1 and not python.rules.of(growers[0]):
             states = [each for each in growers[0].arguments if each in python.states]
             if len(states) == 1 < len(growers[0].arguments):
                 yield Shortcuts(python, Shape(growers[0], creators, python.states))

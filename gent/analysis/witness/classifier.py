@@ -19,6 +19,12 @@ class Classifier:
         literals = [atom for goal in family.goals for atom, _ in goal.literals]
         self.atoms = tuple(dict.fromkeys([*atoms(family.formula), *literals]))
         self._functions = [evaluator.compiled(atom, family.variables) for atom in self.atoms]
+        bits = {atom: 1 << at for at, atom in enumerate(self.atoms)}
+        # For each goal, the atoms that it wants false and those that it wants true, as bits.
+        self._wanted = {
+            goal: [sum(bits[a] for a, value in goal.literals if value == v) for v in (False, True)]
+            for goal in family.goals
+        }
         self._matches: dict[tuple[Value, ...], list[Goal]] = {}
 
     def readings(self, instance: Instance) -> tuple[Value, ...]:
@@ -27,8 +33,14 @@ class Classifier:
     def goals(self, instance: Instance) -> list[Goal]:
         readings = self.readings(instance)
         if readings not in self._matches:
-            goals = self.family.goals
-            self._matches[readings] = [each for each in goals if self._meets(each, readings, False)]
+            true = sum(1 << at for at, each in enumerate(readings) if each is True)
+            open_ = sum(1 << at for at, each in enumerate(readings) if each is Missing.OPEN)
+            self._matches[readings] = [
+                goal
+                for goal, (denied, asserted) in self._wanted.items()
+                if not (denied & true or asserted & ~(true | open_))
+                and self._meets(goal, readings, False)
+            ]
         return self._matches[readings]
 
     def confirms(self, goal: Goal, instance: Instance) -> bool:

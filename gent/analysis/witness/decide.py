@@ -96,7 +96,7 @@ class Decider:
 
     def _look(self, family: Family) -> None:
         sorts = [each.sort for each in family.variables]
-        self._search(family, self.samples.tuples(sorts), _FIRST_LOOK)
+        self._search(family, self.samples.tuples(sorts), max(_FIRST_LOOK, 2 * len(family.goals)))
 
     def _prove(self, family: Family) -> None:
         for goal in self._left(family):

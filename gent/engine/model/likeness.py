@@ -34,11 +34,13 @@ class Likeness:
             looks = [
                 n for n, s in self.model.signatures.items() if s.result not in self.model.states
             ]
+            earlier = len(self.model.tentative)
             self.nesting += 1
             try:
                 differ = bool(self.difference(left, right, looks if self.nesting > 1 else None))
             finally:
                 self.nesting -= 1
+                self.withdraw_gaps(earlier)
             self.fruitless += not differ
             rests_on_choices = self.model.ask is not None and doubts != self.model.doubts
             if not self.nesting and not rests_on_choices:
@@ -46,6 +48,13 @@ class Likeness:
         if differ:
             return False
         raise Open
+
+    def withdraw_gaps(self, since: int) -> None:
+        """Calls that were open or stuck during a comparison may only have been waiting for it."""
+        tentative = self.model.tentative
+        for call in list(islice(reversed(tentative), max(len(tentative) - since, 0))):
+            if tentative[call] is None or isinstance(tentative[call], Term):
+                del tentative[call]
 
     def normal(self, state: Term) -> Term:
         """The least arrangement that the equations between constructors lead to."""
@@ -75,33 +84,22 @@ class Likeness:
     ) -> list[tuple[Signature, tuple[Any, ...]]]:
         """Calls that tell the states apart, innermost first, with None where the state goes."""
         model = self.model
-        values: dict[str, dict[Any, None]] = {"bool": dict.fromkeys([False, True])}
-        parts = [list(model.parts(each)) for each in (left, right)]
-        for sort, part in [*parts[0], *parts[1]]:
-            if sort not in model.states:
-                values.setdefault(sort, {})[part] = None
-        size = max(map(len, parts))
         signatures = [
             each for each in model.signatures.values() if using is None or each.name in using
         ]
-        for each in model.signatures.values():
-            if each.constructor and not each.arguments:
-                values.setdefault(each.result, {})[model.term(each.name)] = None
-            for sort in each.arguments:
-                if sort == "int":
-                    values.setdefault(sort, {}).update(dict.fromkeys(range(size + 1)))
-                elif sort not in model.states and sort not in values:
-                    values[sort] = {0: None}
         if all(each.result in model.states or not each.arguments for each in signatures):
             return []
         signatures.sort(key=lambda each: (each.result in model.states, len(each.arguments)))
+        needs_arguments = any(len(each.arguments) > 1 for each in signatures)
+        values, size = self.arguments(left, right) if needs_arguments else ({}, 0)
 
         # Removals come first, since they bring what is buried into view.
         near: list[Any] = [(left, right, [])]
         far: list[Any] = []
         seen = {(left, right)}
-        budget = 200 + 30 * size
-        while (near or far) and budget > 0:
+        budget, fruitless = 200 + 30 * size, self.fruitless
+        # An observer that compares states in vain has made a whole search of its own.
+        while (near or far) and budget > 100 * (self.fruitless - fruitless):
             one, other, path = (near or far).pop(0)
             sort = model.signatures[one[0]].result
             for each in signatures:
@@ -125,6 +123,25 @@ class Likeness:
                         queue = near if len(args) == 1 and not each.constructor else far
                         queue.append((first, second, [*path, (each, args)]))
         return []
+
+    def arguments(self, left: Term, right: Term) -> tuple[dict[str, dict[Any, None]], int]:
+        """Values of each sort that might tell the states apart, and the larger one's size."""
+        model = self.model
+        values: dict[str, dict[Any, None]] = {"bool": dict.fromkeys([False, True])}
+        parts = [list(model.parts(each)) for each in (left, right)]
+        for sort, part in [*parts[0], *parts[1]]:
+            if sort not in model.states:
+                values.setdefault(sort, {})[part] = None
+        size = max(map(len, parts))
+        for each in model.signatures.values():
+            if each.constructor and not each.arguments:
+                values.setdefault(each.result, {})[model.term(each.name)] = None
+            for sort in each.arguments:
+                if sort == "int":
+                    values.setdefault(sort, {}).update(dict.fromkeys(range(size + 1)))
+                elif sort not in model.states and sort not in values:
+                    values[sort] = {0: None}
+        return values, size
 
 
 def precedes(left: Term, right: Term) -> bool:

@@ -37,6 +37,9 @@ def truth(formula: Term, values: Mapping[Term, bool]) -> bool | None:
         return bool(formula.value)
     if not (isinstance(formula, Prim) and is_connective(formula)):
         return values.get(formula)
+    if formula.symbol == "when":
+        condition = truth(formula.operands[0], values)
+        return None if condition is None else truth(formula.operands[1 if condition else 2], values)
     parts = [truth(operand, values) for operand in formula.operands]
     match formula.symbol:
         case "not":
@@ -47,9 +50,7 @@ def truth(formula: Term, values: Mapping[Term, bool]) -> bool | None:
             return _not(_any([_not(part) for part in parts]))
         case "if":
             return _any([parts[0], _not(parts[1])])
-        case "iff":
-            return None if None in parts else parts[0] == parts[1]
-    return None if parts[0] is None else parts[1] if parts[0] else parts[2]
+    return None if None in parts else parts[0] == parts[1]
 
 
 def _not(value: bool | None) -> bool | None:

@@ -261,9 +261,10 @@ def children(term: Term) -> tuple[Term, ...]:
 
 def subterms(term: Term) -> Iterator[Term]:
     """The term and all below it, outermost first. Some may hold a comprehension's variables."""
-    yield term
-    for child in children(term):
-        yield from subterms(child)
+    pending = [term]
+    while pending:
+        yield (term := pending.pop())
+        pending += reversed(children(term))
 
 
 def free_subterms(term: Term, bound: frozenset[Var] = frozenset()) -> Iterator[Term]:
