@@ -60,6 +60,7 @@ class Method:
     style: str = "is"
     gives: Code | None = None
     receiver: int | None = None  # The argument that the call is on: by default, the first object.
+    constructor: bool = False  # Whether it is one of the few operations that build every state.
     function: Callable[..., Any] = field(init=False, repr=False)
     successor: Callable[..., Any] = field(init=False, repr=False)
 

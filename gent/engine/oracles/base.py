@@ -15,7 +15,7 @@ from ..sorts import Sort
 
 if TYPE_CHECKING:
     from ..programs import Step
-    from ..search.moves import Walker
+    from ..search.walker import Walker
 
 
 class Violation(AssertionError):

@@ -1,0 +1,120 @@
+"""Shrinking: making a failing program as short, and its values as simple, as will still fail."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from .programs import Call, Look, Program, Step
+
+Replay = Callable[[list[Step]], list[Step] | None]  # The steps up to a failure, if there is one.
+
+
+def shrink(program: Program, replay: Replay, budget: int) -> list[Step]:
+    """The budget counts the steps that are replayed."""
+    shrinker = _Shrinker(list(program), replay, budget)
+    before = None
+    while before != shrinker.steps and shrinker.budget > 0:
+        before = shrinker.steps
+        shrinker.drop_reads()
+        shrinker.drop_runs()
+        shrinker.merge_objects()
+        shrinker.simplify_values()
+        if before == shrinker.steps:
+            shrinker.drop_pairs()
+    return shrinker.steps
+
+
+class _Shrinker:
+    def __init__(self, steps: list[Step], replay: Replay, budget: int) -> None:
+        self.steps, self.replay, self.budget = steps, replay, budget
+
+    def consider(self, steps: list[Step], look: bool = False) -> bool:
+        """With `look`, a failure that other reads of the last object show will do as well."""
+        if self.budget <= 0 or not steps:
+            return False
+        self.budget -= len(steps)
+        failing = self.replay(steps)
+        if failing is None and look and len(steps) < 40 and steps[-1].uses:
+            self.budget -= 20
+            failing = self.replay([*steps, Look(steps[-1].uses[0])])
+            if failing is not None and len(failing) >= len(self.steps):
+                failing = None
+        if failing is None or len(failing) > len(self.steps):
+            return False
+        self.steps = failing
+        return True
+
+    def drop_reads(self) -> None:
+        *rest, last = self.steps
+        changes = [each for each in rest if not _only_reads(each)]
+        if len(changes) < len(rest):
+            self.consider([*changes, last])
+
+    def drop_runs(self) -> None:
+        width = len(self.steps) // 2
+        while width:
+            end = len(self.steps) - 1
+            while end > 0 and self.budget > 0:
+                start = max(0, end - width)
+                self.consider(self.steps[:start] + self.steps[end:], look=width < 3)
+                end = min(start, len(self.steps) - 1)
+            # In a long history that needs its length, fine cuts would use up the budget.
+            width = 0 if len(self.steps) > 40 * width + 100 else width // 2
+
+    def drop_pairs(self) -> None:
+        """Two calls far apart may only matter to each other."""
+        steps = self.steps
+        for j in range(len(steps) - 1 if len(steps) < 30 else 0):
+            for i in range(j):
+                if self.consider(steps[:i] + steps[i + 1 : j] + steps[j + 1 :]):
+                    return
+
+    def merge_objects(self) -> None:
+        """Leave out a call that makes one object from another, and go on with the other."""
+        at = 0
+        while at < len(self.steps) - 1 and len(self.steps) < 200:
+            step = self.steps[at]
+            at += 1
+            if isinstance(step, Call) and step.target is not None:
+                for number in step.uses:
+                    rest = [each.renumbered({step.target: number}) for each in self.steps[at:]]
+                    fits = step.method.sorts[step.args.index(number)] is step.method.result
+                    if number != step.target and fits and self.consider(self.steps[: at - 1] + rest):
+                        at -= 1
+                        break
+
+    def simplify_values(self) -> None:
+        if len(self.steps) > 200:
+            return
+        for sort, value in dict.fromkeys(_values(self.steps)):
+            # Equal values usually matter for being equal, so they shrink together first.
+            while value is not None:
+                options = (e for e in sort.shrink(value) if self._replace(sort, value, e))
+                value = next(options, None)
+        at = 0
+        while at < len(self.steps):
+            steps = self.steps
+            if not any(
+                self.consider([*steps[:at], each, *steps[at + 1 :]]) for each in steps[at].simpler()
+            ):
+                at += 1
+
+    def _replace(self, sort: Any, old: Any, new: Any) -> bool:
+        def replaced(step: Step) -> Step:
+            if not isinstance(step, Call):
+                return step
+            pairs = zip(step.method.sorts, step.args, strict=True)
+            return step._replace(args=tuple(new if s is sort and a == old else a for s, a in pairs))
+
+        steps = [replaced(each) for each in self.steps]
+        return steps != self.steps and self.consider(steps)
+
+
+def _only_reads(step: Step) -> bool:
+    return isinstance(step, Look) or (isinstance(step, Call) and not step.method.gives_object)
+
+
+def _values(steps: Program) -> Iterator[tuple[Any, Any]]:
+    for step in steps:
+        if isinstance(step, Call):
+            pairs = zip(step.method.sorts, step.args, strict=True)
+            yield from ((sort, arg) for sort, arg in pairs if not sort.is_object)
