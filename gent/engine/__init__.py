@@ -1,1 +1,12 @@
-"""What runs at test time. It needs only the standard library and pytest."""
+"""What runs at test time. It needs only the standard library and pytest.
+
+gent writes a copy of this package into each test folder, so every import in it is relative.
+A test file knows it as `gent`.
+"""
+
+from .methods import state_after
+from .sorts import Elements, Mock, Ordered
+
+VERSION = "0.2.0"
+
+__all__ = ["VERSION", "Elements", "Mock", "Ordered", "state_after"]

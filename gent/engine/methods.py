@@ -87,6 +87,7 @@ class System:
     namespace: dict[str, Any]
     imports: Sequence[str] = ()  # The statements that give the namespace its names.
     awaits: bool = False  # Whether calls need an event loop.
+    hidden_folders: Sequence[str] = ()  # Whose frames a failure leaves out.
     methods: list[Method] = field(default_factory=list)
     # For each sort: the helpers that are made afresh for an object, and what ends its life.
     collaborators: dict[Sort, dict[str, Code]] = field(default_factory=dict)

@@ -35,6 +35,9 @@ class Observations:
             if not method.gives_object and len(method.objects) == 1:
                 self.readers.setdefault(method.owner, []).append(method)
 
+    def forget(self) -> None:
+        self._reads.clear()
+
     def reads(self, subject: "Subject") -> list[Read]:
         return self.of_state(subject.sort, subject.state)
 

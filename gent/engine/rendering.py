@@ -75,7 +75,9 @@ class Renderer:
         name = next(
             each
             for each in options
-            if each not in self.taken and not keyword.iskeyword(each) and not hasattr(builtins, each)
+            if each not in self.taken
+            and not keyword.iskeyword(each)
+            and not hasattr(builtins, each)
         )
         self.taken.add(name)
         return name
@@ -114,7 +116,9 @@ class Renderer:
 
     def _helpers_for(self, call: Call, before: list[ast.stmt]) -> dict[str, str]:
         method = call.method
-        helpers = {} if method.receiver is None else self.helpers.get(call.args[method.receiver], {})
+        helpers = (
+            {} if method.receiver is None else self.helpers.get(call.args[method.receiver], {})
+        )
         if method.result in self.system.collaborators and method.result is not method.owner:
             helpers = dict(helpers)
             for name, code in self.system.collaborators[method.result].items():
@@ -142,7 +146,9 @@ class Renderer:
         names = {node.id for each in body for node in ast.walk(each) if isinstance(node, ast.Name)}
         self.taken -= {counter, *(name for name, _ in columns)}
         if counter in names or not columns:
-            columns.insert(0, (counter if counter in names else "_", call_of("range", ast.Constant(laps))))
+            columns.insert(
+                0, (counter if counter in names else "_", call_of("range", ast.Constant(laps)))
+            )
         if len(columns) == 1:
             return [ast.For(ast.Name(columns[0][0]), columns[0][1], body, [])]
         target = ast.Name(", ".join(name for name, _ in columns))
@@ -177,7 +183,9 @@ def _counted(sort: Sort, column: list[Any], counter: str) -> ast.expr | None:
     if any(value != first + at * stride for at, value in enumerate(column)):
         return None
     scaled = counter if abs(stride) == 1 else f"{abs(stride)} * {counter}"
-    number = scaled if first == 0 and stride > 0 else f"{first} {'+' if stride > 0 else '-'} {scaled}"
+    number = (
+        scaled if first == 0 and stride > 0 else f"{first} {'+' if stride > 0 else '-'} {scaled}"
+    )
     return ast.parse(f"{sort.name}[{number}]" if is_mock else number, mode="eval").body
 
 

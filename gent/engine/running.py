@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
+from .guards.limits import Overrun
+from .guards.wall import Blocked, Wall
 from .methods import Method, System, state_after
 from .observing import Observations, broken_claim
 from .oracles.base import Expected, Oracle, Prediction, Question, Refusal, Violation
 from .programs import Call, Compare, Program, Raises, Satisfies, Step
 from .sorts import Sort
 
+ALLOW_VARIABLE = "GENT_ALLOW"  # What may be reached beyond the wall, separated as in PATH.
 _FORBIDDEN = Expected.FORBIDDEN
 _MOST_QUESTIONS = 8  # Before one call.
 
@@ -25,7 +28,19 @@ class Session:
         self.accepted: Counter[Method] = Counter()
         self.refusals: dict[tuple[Method, type], Exception | None] = {}  # One of each kind.
         self.banned: set[Method | str] = set()  # Methods, or "==", that are known to fail.
+        self.notes: list[str] = []  # For the summary: what was covered, and what was not.
+        self.wall: Wall | None = None
         self._loop: Any = None
+
+    def ban(self, operation: str) -> None:
+        self.banned.update(self.system.spellings.get(operation, [operation]))
+
+    def leave_untested(self, method: Method | None, blocked: Blocked) -> None:
+        self.banned.add(method or "==")
+        code = method.code.text if method else "=="
+        self.notes.append(
+            f"not tested: `{code}` {blocked}. To allow that, set {ALLOW_VARIABLE}={blocked.reach}"
+        )
 
     def wait_for(self, coroutine: Any) -> Any:
         if self._loop is None:
@@ -115,6 +130,8 @@ class Run:
             result = method.function(*reals, **helpers) if helpers else method.function(*reals)
             if self.system.awaits:
                 result = session.wait_for(result)
+        except MemoryError:
+            raise Overrun("ran out of memory", "memory") from None
         except Exception as raised:
             error = raised
         try:
@@ -188,6 +205,9 @@ class Run:
                 if real is subject.real:  # A spent object may object.
                     failures.append(failure)
         self._made = []
+        if wall := self.session.wall:
+            wall.empty()
+            wall.check()
         if failures:
             raise failures[0]
 

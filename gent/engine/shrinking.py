@@ -78,7 +78,11 @@ class _Shrinker:
                 for number in step.uses:
                     rest = [each.renumbered({step.target: number}) for each in self.steps[at:]]
                     fits = step.method.sorts[step.args.index(number)] is step.method.result
-                    if number != step.target and fits and self.consider(self.steps[: at - 1] + rest):
+                    if (
+                        number != step.target
+                        and fits
+                        and self.consider(self.steps[: at - 1] + rest)
+                    ):
                         at -= 1
                         break
 

@@ -63,6 +63,7 @@ class Prediction:
     expected = Expected.ACCEPTANCE
     state: Any = None  # The likeliest state of the object that the call gives, to plan with.
     questions: Sequence[Question] = ()  # To be read first, if the class can be asked.
+    shown: Any = None  # What the caller will see, to tell two states apart by.
     is_open = False  # Whether the oracle does not know what the call will give.
     blocks = False  # Whether the call waits here. It is then FORBIDDEN, unless calls overlap.
 
@@ -93,6 +94,10 @@ class Oracle:
 
     def reset(self) -> None:
         """Forget what was worked out, so that a search repeats exactly whatever ran before it."""
+
+    def quotes(self, method: Method) -> Sequence[str]:
+        """What the oracle goes by for this operation, in the user's words."""
+        return ()
 
     # The rest guides the search, and has no say in a verdict.
 

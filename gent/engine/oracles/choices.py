@@ -115,7 +115,9 @@ def _instances(
     for at, sort in enumerate(sorts):
         for name, value in latest:
             if name == sort:
-                for instance in spread([*options[:at], [value], *options[at + 1 :]], _INSTANCES, at):
+                for instance in spread(
+                    [*options[:at], [value], *options[at + 1 :]], _INSTANCES, at
+                ):
                     if instance not in seen:
                         seen.add(instance)
                         yield instance

@@ -136,14 +136,14 @@ class Read(_Accepted):
     def __init__(self, method: Method, clauses: Clauses, values: Any, value: Any) -> None:
         super().__init__(method, clauses, values)
         assert method.result is not None
-        self.sort, self.value = method.result, value
+        self.sort, self.shown = method.result, value
 
     def returned(self, result: Any) -> Any:
-        if self.sort.matches(result, self.value):
+        if self.sort.matches(result, self.shown):
             return None
         if self.clauses.may_refuse and self._refuses_by(result):
             return REFUSED
-        raise self._wrong(result, self.sort, self.value)
+        raise self._wrong(result, self.sort, self.shown)
 
 
 class OpenRead(_Accepted):
@@ -186,8 +186,8 @@ class Change(_Accepted):
         super().__init__(method, clauses, values)
         self.choices, self.facts = choices, facts
         self.state = self._with_facts(term, facts) if facts else term
-        self.results = [attempt(value, *values) for _, value in clauses.returns]
-        self.is_open = None in self.results
+        self.shown = [attempt(value, *values) for _, value in clauses.returns]
+        self.is_open = None in self.shown
         self._is_plain = not (clauses.returns or clauses.refuses or clauses.may_refuse)
 
     def returned(self, result: Any) -> Any:
@@ -203,7 +203,9 @@ class Change(_Accepted):
             raise Violation(f"was refused with {result!r}", check, clauses.quotes("domain"))
         if clauses.may_refuse:  # The axioms may leave the class no way but to refuse.
             values = (*self.values, self._term(self.facts))
-            self.choices.check(dict(self.facts), self.method.operation, values, Raises(("Exception",)))
+            self.choices.check(
+                dict(self.facts), self.method.operation, values, Raises(("Exception",))
+            )
         return state
 
     def _check_returned(self, result: Any) -> Any:
@@ -214,7 +216,7 @@ class Change(_Accepted):
         facts = dict(self.facts) if self.is_open else self.facts
         for index, (sort, term) in enumerate(returns):
             actual, part = (result[index], index) if len(returns) > 1 else (result, None)
-            expected = self.results[index]
+            expected = self.shown[index]
             if expected is None:
                 expected = self._read_choice(facts, sort, term, actual, part)
             if expected is not None and not sort.matches(actual, expected):
@@ -232,7 +234,10 @@ class Change(_Accepted):
         except Undefined:
             return None
         except Open as doubt:
-            if not doubt.args or choices.sorts.get(model.signatures[doubt.args[0]].result) is not sort:
+            if (
+                not doubt.args
+                or choices.sorts.get(model.signatures[doubt.args[0]].result) is not sort
+            ):
                 return None
             name, values = doubt.args
         value = self._choice(actual, sort, part)

@@ -114,6 +114,9 @@ class SpecOracle(Oracle):
         pairs = zip(methods[0].sorts, question.values, strict=True)
         return not any(isinstance(sort, Elements) and value == ABSENT for sort, value in pairs)
 
+    def quotes(self, method: Method) -> Sequence[str]:
+        return self.clauses[method].quotes("value")
+
     def _shape(self, term: Term) -> Shape:
         return self.shapes[self.model.signatures[term[0]].result]
 

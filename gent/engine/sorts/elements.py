@@ -56,7 +56,7 @@ class Elements(Sort):
     def __init__(
         self, label: str, mock: Any = None, given: Iterable[Any] = (), count: int | None = None
     ) -> None:
-        self.label, self.mock = label, mock
+        self.label, self.mock, self.noun = label, mock, label  # A suite knows the sort's full name.
         self.given = dict(enumerate(given, start=_FIRST_EXTRA if mock else 0))
         super().__init__(label, listed=self.given)
         self.count = count if mock else len(self.given)

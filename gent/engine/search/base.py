@@ -1,0 +1,117 @@
+"""What the strategies share: a budget, the calls that can be made, and the failures so far."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from time import perf_counter
+from typing import Any, NamedTuple
+
+from ..findings import FAILURES, Finding, investigate
+from ..guards.wall import Blocked
+from ..methods import Method
+from ..programs import Program, Step
+from ..running import Run, Session
+from ..sorts import Sort
+
+_MOST_FINDINGS = 4
+
+
+class Budget(NamedTuple):
+    """Work is a count of calls and of the oracle's steps, so that a run repeats exactly.
+
+    The seconds stop only a slow class, and the summary then says so.
+    """
+
+    work: int
+    seconds: float
+
+    def scaled(self, factor: float) -> "Budget":
+        return Budget(int(self.work * factor), self.seconds * factor)
+
+
+class Search:
+    def __init__(
+        self, session: Session, budget: Budget, seed: int = 0, starts: Sequence[Program] = ()
+    ) -> None:
+        self.session, self.system, self.oracle = session, session.system, session.oracle
+        self.budget, self.seed = budget, seed
+        self.starts = list(starts)  # Programs that lead to states worth going on from.
+        self.findings: list[Finding] = []
+        self.overhead = 0  # Work that is neither a call nor the oracle's.
+        self.ran_out_of_time = self.is_over = False
+        if budget.work:  # What the oracle remembers of other tests would change the count.
+            self.oracle.reset()
+            session.observations.forget()
+        self._started, self._work_before = perf_counter(), session.calls + self.oracle.effort
+
+    @property
+    def work(self) -> int:
+        return self.session.calls + self.oracle.effort + self.overhead - self._work_before
+
+    def has_left(self, share: float = 1.0) -> bool:
+        """Whether less than this share of the budget is spent."""
+        if self.is_over or self.work >= share * self.budget.work:
+            return False
+        if perf_counter() - self._started > share * self.budget.seconds:
+            self.ran_out_of_time = True
+            return False
+        return True
+
+    def allowed(self, methods: Sequence[Method]) -> list[Method]:
+        return [each for each in methods if each not in self.session.banned]
+
+    def creators(self, sort: Sort | None = None) -> list[Method]:
+        """The methods that make an object of the sort from none of that sort."""
+        return [
+            each
+            for each in self.allowed(self.system.methods)
+            if each.gives_object and each.result not in each.sorts and sort in (None, each.result)
+        ]
+
+    def methods_of(self, sort: Sort | None) -> list[Method]:
+        return [each for each in self.allowed(self.system.methods) if each.owner is sort]
+
+    @cached_property
+    def sorts(self) -> list[Sort]:
+        """The sorts of the objects under test."""
+        return list(dict.fromkeys(each.result for each in self.creators() if each.result))
+
+    def trial(self, program: list[Step]) -> "Trial":
+        return Trial(self, program)
+
+    def report(self, program: Program, failure: BaseException, method: Method | None) -> None:
+        """Keep a failure, and go round it from now on."""
+        session = self.session
+        if isinstance(failure, Blocked):
+            session.leave_untested(method, failure)
+            return
+        before = self.work, perf_counter()
+        finding = investigate(session, program, failure)
+        self.overhead -= self.work - before[0]
+        self._started += perf_counter() - before[1]
+        if all(finding.culprit != each.culprit for each in self.findings):
+            self.findings.append(finding)
+        session.ban(finding.culprit)
+        if len(self.findings) == _MOST_FINDINGS or not finding.repeats or finding.is_costly:
+            self.is_over = True
+
+
+class Trial:
+    """A run in a `with` block, which ends at a failure. Each step is put in `program` first."""
+
+    def __init__(self, search: Search, program: list[Step]) -> None:
+        self.search, self.program, self.run = search, program, Run(search.session)
+        self.failed = False
+
+    def __enter__(self) -> Run:
+        return self.run
+
+    def __exit__(self, kind: Any, failure: BaseException | None, traceback: Any) -> bool:
+        try:
+            self.run.__exit__(kind)
+        except Blocked as swallowed:
+            failure = failure or swallowed
+        if not isinstance(failure, FAILURES):
+            return False
+        self.failed = True
+        self.search.report(self.program, failure, self.run.method)
+        return True

@@ -1,0 +1,127 @@
+"""What an object holds, and which numbers its code names. Both are read without calling it."""
+
+import dis
+import io
+import sys
+from collections import OrderedDict, defaultdict, deque
+from collections.abc import Iterable, Iterator
+from gc import get_referents
+from types import (
+    BuiltinFunctionType,
+    CellType,
+    CodeType,
+    FunctionType,
+    MethodType,
+    ModuleType,
+    SimpleNamespace,
+)
+from typing import Any, NamedTuple
+
+from ..sorts import Mock
+
+_ATOM, _ELEMENT, _SHARED, _FROZEN, _MUTABLE, _NATIVE = range(6)
+_MOST_NODES = 2000
+_PYTHON_CLASS = 1 << 9  # The flags of a class that a `class` statement made.
+_IMMUTABLE_CLASS = 1 << 8
+_SMALL_INT = dis.opmap.get("LOAD_SMALL_INT")  # From 3.14, these are not among the constants.
+
+_kinds: dict[type, int] = {
+    **dict.fromkeys([int, bool, float, str, bytes, type(None), complex, range], _ATOM),
+    **dict.fromkeys([tuple, frozenset, MethodType, object], _FROZEN),
+    **dict.fromkeys([list, dict, set, deque, OrderedDict, defaultdict], _MUTABLE),
+    **dict.fromkeys([CellType, SimpleNamespace], _MUTABLE),
+    **dict.fromkeys([FunctionType, BuiltinFunctionType, ModuleType, CodeType], _SHARED),
+}
+
+
+class Insides(NamedTuple):
+    fingerprint: tuple[Any, ...]
+    mutable: set[int]  # The identities of the parts that can change.
+    is_whole: bool  # False if a part is native or on disk, or there are too many.
+
+    def outline(self) -> tuple[Any, ...]:
+        """The fingerprint without the numbers, since counters, addresses and times never repeat."""
+        return tuple([each for each in self.fingerprint if type(each) not in (int, float)])
+
+
+def insides(*roots: Any) -> Insides:
+    pending, marks, is_whole = list(roots), list[Any](), True
+    seen: dict[int, int] = {}
+    mutable = set()
+    for part in pending:
+        kind = _kinds.get(type(part))
+        if kind is None:
+            kind = _kinds[type(part)] = _classify(type(part))
+        if kind == _ATOM:
+            marks.append(part)
+        elif kind == _ELEMENT:
+            marks.append((part.label, part.rank))
+        elif kind == _SHARED:
+            marks.append(part if isinstance(part, type) else type(part))
+        elif id(part) in seen:
+            marks.append(("again", seen[id(part)]))
+        elif len(pending) > _MOST_NODES:
+            is_whole = False
+        else:
+            seen[id(part)] = len(seen)
+            inner = get_referents(part)
+            if type(part) is dict and len(inner) == len(part):
+                inner += part  # Keys that are all strings are left out otherwise.
+            marks.append((type(part), len(inner)))
+            pending += inner
+            if kind != _FROZEN:
+                mutable.add(id(part))
+                is_whole = is_whole and kind == _MUTABLE
+    return Insides(tuple(marks), mutable, is_whole)
+
+
+def _classify(kind: type) -> int:
+    if issubclass(kind, Mock):
+        return _ELEMENT
+    if issubclass(kind, type) or kind.__module__.partition(".")[0] in ("logging", "_thread"):
+        return _SHARED
+    native = next(
+        base
+        for base in kind.__mro__
+        if base.__flags__ & (_PYTHON_CLASS | _IMMUTABLE_CLASS) != _PYTHON_CLASS
+    )
+    if issubclass(kind, io.IOBase) or kind.__module__.startswith("pathlib"):
+        return _NATIVE
+    if native is object or _kinds.get(native) in (_MUTABLE, _FROZEN):
+        return _MUTABLE
+    return _NATIVE
+
+
+def constants_of(*roots: Any) -> list[int]:
+    """The integers in the objects, in their classes, and in the code of those, least first."""
+    marks = insides(*roots).fingerprint
+    found = {each for each in marks if type(each) is int}
+    kinds = {each[0] for each in marks if type(each) is tuple and isinstance(each[0], type)}
+    for base in {base for kind in kinds for base in kind.__mro__}:
+        is_standard = base.__module__.partition(".")[0] in sys.stdlib_module_names
+        if not is_standard or any(type(each) is base for each in roots):
+            found.update(_numbers(vars(base).values(), set()))
+    return sorted(found)
+
+
+def _numbers(members: Iterable[Any], seen: set[CodeType]) -> Iterator[int]:
+    for member in members:
+        if isinstance(member, property):
+            member = member.fget
+        if isinstance(member, staticmethod | classmethod):
+            member = member.__func__
+        if type(member) is int:
+            yield member
+        elif type(member) is tuple:
+            yield from (each for each in member[:50] if type(each) is int)
+        elif isinstance(member, FunctionType) and member.__code__ not in seen:
+            code, names = member.__code__, member.__globals__
+            seen.add(code)
+            named = [names[name] for name in code.co_names if name in names]
+            own = [each for each in named if getattr(each, "__globals__", names) is names]
+            defaults = [*(member.__defaults__ or ()), *(member.__kwdefaults__ or {}).values()]
+            yield from _numbers([code, *own, *defaults, vars(member).get("__wrapped__")], seen)
+        elif isinstance(member, CodeType):
+            yield from _numbers(member.co_consts, seen)
+            pairs = zip(member.co_code[::2], member.co_code[1::2], strict=True)
+            yield from (argument for opcode, argument in pairs if opcode == _SMALL_INT)

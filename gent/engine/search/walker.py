@@ -1,0 +1,253 @@
+"""One history in the making: it draws calls that the oracle expects to get somewhere."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+from ..methods import Method
+from ..oracles.base import Expected, Prediction
+from ..programs import Call, Compare, Look, Program, Step, moved, targets
+from ..running import Run, Subject
+from ..sorts import Draws, Integers, Sort
+from .base import Search
+
+Wanted = Callable[[Prediction], bool]
+_REFUSALS = 0.12  # How often a call that must be refused is made all the same.
+_MOST_REMEMBERED = 60
+
+
+class Related(Mapping[Sort, Sequence[Any]]):
+    """The values that matter: those of recent calls, and what the oracle says of the state."""
+
+    def __init__(self, walker: "Walker") -> None:
+        self.walker = walker
+        self.recent: dict[Sort, list[Any]] = {}
+
+    def get(self, sort: Sort, default: Any = None) -> Any:
+        walker, recent = self.walker, self.recent.get(sort)
+        share = walker.draws.random()
+        # Asking the oracle takes work, and of elements it knows little that is not recent.
+        if recent and share < (0.25 if isinstance(sort, Integers) else 0.85):
+            return recent[-3:] if walker.draws.chance(0.4) else recent
+        if walker.current is None:
+            return recent or default
+        return walker.oracle.relevant(walker.subject.state).get(sort) or recent or default
+
+    def __getitem__(self, sort: Sort) -> Sequence[Any]:
+        return self.recent[sort]
+
+    def __iter__(self) -> Iterator[Sort]:
+        return iter(self.recent)
+
+    def __len__(self) -> int:
+        return len(self.recent)
+
+    def remember(self, sort: Sort, value: Any) -> None:
+        recent = self.recent.setdefault(sort, [])
+        recent.append(value)
+        if len(recent) > _MOST_REMEMBERED:
+            del recent[self.walker.draws.below(_MOST_REMEMBERED)]
+        for inner, part in sort.parts(value):
+            self.remember(inner, part)
+
+
+class Walker:
+    def __init__(self, search: Search, run: Run, program: list[Step], draws: Draws) -> None:
+        self.search, self.oracle, self.run = search, search.oracle, run
+        self.program, self.draws = program, draws
+        self.current: int | None = None  # The object that calls are made on.
+        self.previous: int | None = None  # The one that it was made from, or that it last made.
+        self.largest = 40  # No call may take an object far past this size at once.
+        self.large_numbers = False
+        self.fixed: dict[Sort, Callable[[], Any]] = {}  # Where a sort's values come from instead.
+        draws.related = self.related = Related(self)
+        self._nesting = 0
+
+    @property
+    def subject(self) -> Subject:
+        assert self.current is not None
+        return self.run.objects[self.current]
+
+    @property
+    def size(self) -> int:
+        return self.oracle.size(self.subject.state) or 0
+
+    def take(self, step: Step) -> Any:
+        self.program.append(step)
+        return step.play(self.run)
+
+    def start_from(self, program: Program) -> bool:
+        """Play a program, and go on with the last object that it made."""
+        for step in program:
+            if all(each in self.run.objects for each in step.uses):
+                self.take(step)
+                if isinstance(step, Call):
+                    self._remember(step.method, step.args)
+        made = [each for each in targets(program) if each in self.run.objects]
+        self.current = made[-1] if made else None
+        return bool(made)
+
+    def create(self, sort: Sort | None = None) -> bool:
+        """Go on with a new object."""
+        creators = self.search.creators(sort)
+        self.current = None
+        return bool(creators) and self._nesting < 3 and self.attempt(creators, _is_allowed, 12)
+
+    def attempt(
+        self, methods: Sequence[Method], wanted: Wanted | None = None, tries: int = 3
+    ) -> bool:
+        """Draw calls until the oracle expects of one what is wanted. Say whether one was accepted."""
+        draws = self.draws
+        for _ in range(tries if methods else 0):
+            method = draws.pick(methods)
+            args = self.arguments(method.sorts, method.receiver, method.constructor)
+            if args is None:
+                continue
+            prediction = self.run.predict(method, args)
+            if prediction.expected is Expected.FORBIDDEN and not prediction.questions:
+                continue
+            if wanted is not None:
+                if not wanted(prediction):
+                    continue
+            elif prediction.expected is Expected.REFUSAL and not draws.chance(_REFUSALS):
+                continue
+            if prediction.state is None or not self._is_too_large(prediction.state):
+                return self.call(method, args, prediction)
+        return False
+
+    def call(self, method: Method, args: tuple[Any, ...], known: Prediction | None = None) -> bool:
+        target = None
+        if method.gives_object:
+            stays = method.receiver is not None and method.style in ("does", "gives")
+            target = args[method.receiver or 0] if stays else self.run.free_number()
+        self.program.append(Call(method, args, target))
+        accepted = self.run.call(method, args, target, known)
+        if target is None:
+            return accepted
+        self._remember(method, args)
+        if accepted and target != self.current:
+            self._move_to(target)
+        return accepted
+
+    def arguments(
+        self, sorts: Sequence[Sort], receiver: int | None = None, kept: bool = False
+    ) -> tuple[Any, ...] | None:
+        """`kept` says that the operation only keeps its numbers, so that they may be large."""
+        draws, args = self.draws, []
+        for at, sort in enumerate(sorts):
+            if sort.is_object:
+                is_first = at == receiver or (receiver is None and sort not in sorts[:at])
+                if is_first and self.current is not None and self.subject.sort is sort:
+                    args.append(self.current)
+                elif (operand := self._operand(sort)) is not None:
+                    args.append(operand)
+                else:
+                    return None
+            elif sort in self.fixed:
+                args.append(self.fixed[sort]())
+            elif kept and self.large_numbers and isinstance(sort, Integers) and draws.chance(0.4):
+                args.append(sort.large(draws))
+            else:
+                args.append(draws.value(sort))
+        return tuple(args)
+
+    def glance(self, readers: Sequence[Method], reads: int) -> None:
+        """A few reads, where a look would make them all."""
+        for _ in range(reads):
+            self.attempt(readers, tries=2)
+
+    def look(self) -> None:
+        """Read all that can be read, of the object and of the one that it came from."""
+        assert self.current is not None
+        self.take(Look(self.current))
+        if self.previous in self.run.objects and self.previous is not None:
+            self.take(Look(self.previous))
+
+    def compare(self) -> None:
+        """Hold `==` to a twin that is built straight to the same state, or to another object."""
+        if self.current is None or not getattr(self.subject.sort, "comparable", False):
+            return
+        current, size = self.current, self.size
+        if size < 12 and self.draws.chance(0.5):
+            other = self._operand(self.subject.sort)
+        else:
+            other = self._build(self.oracle.route(self.subject.state))
+        self.take(Compare(current, other))
+
+    def _move_to(self, target: int) -> None:
+        objects = self.run.objects
+        if self.current is not None and objects[target] is not objects[self.current]:
+            self.previous = self.current
+        self.current = target
+
+    def _remember(self, method: Method, args: Sequence[Any]) -> None:
+        for sort, value in zip(method.sorts, args, strict=True):
+            if not sort.is_object:
+                self.related.remember(sort, value)
+
+    def _is_too_large(self, state: Any) -> bool:
+        size = self.oracle.size(state) or 0
+        if size <= self.largest or self.large_numbers or self.current is None:
+            return False
+        return size > self.size + self.largest // 4
+
+    def _operand(self, sort: Sort) -> int | None:
+        """A second object: this one, an earlier one, a near miss of this one, or a new one."""
+        objects, share = self.run.objects, self.draws.random()
+        is_alike = self.current is not None and self.subject.sort is sort
+        if is_alike and share < 0.15:
+            return self.current
+        if share < 0.45 and self.previous is not None and objects[self.previous].sort is sort:
+            return self.previous
+        earlier = [number for number in list(objects)[-8:] if objects[number].sort is sort]
+        if earlier and (share < 0.6 or self._nesting):
+            return self.draws.pick(earlier)
+        if is_alike and share < 0.75 and self.size < 12:
+            if (number := self._build(self._near_miss())) is not None:
+                return number
+        return self._new_operand(sort)
+
+    def _near_miss(self) -> list[Step] | None:
+        """The way to this state, with one call left out, moved or given another value."""
+        steps: list[Any] | None = self.oracle.route(self.subject.state)
+        if not steps or any(len(step.uses) > 1 for step in steps):
+            return None
+        at, change = self.draws.below(len(steps)), self.draws.below(4)
+        if change == 0 and at:
+            del steps[at]
+        elif change == 1 and at:
+            steps.append(steps.pop(at))
+        elif change == 2:
+            pairs = list(zip(steps[at].method.sorts, steps[at].args, strict=True))
+            args = [
+                a if s.is_object or self.draws.chance(0.4) else self.draws.value(s)
+                for s, a in pairs
+            ]
+            steps[at] = steps[at]._replace(args=tuple(args))
+        return steps
+
+    def _build(self, route: Program | None) -> int | None:
+        if not route:
+            return None
+        current, program = self.current, moved(route, self.run.free_number())
+        self.start_from(program)
+        self.current = current
+        return made if (made := targets(program)[-1]) in self.run.objects else None
+
+    def _new_operand(self, sort: Sort) -> int | None:
+        current, previous, draws = self.current, self.previous, self.draws
+        self._nesting += 1
+        try:
+            if not self.create(sort):
+                return None
+            changes = [each for each in self.search.methods_of(sort) if each.result is sort]
+            growers = [each for each in changes if each.constructor] or changes
+            for _ in range(draws.pick((0, 1, 1, 2, 3, 4, min(draws.size, 20)))):
+                self.attempt(growers, _is_allowed)
+            return self.current
+        finally:
+            self.current, self.previous = current, previous
+            self._nesting -= 1
+
+
+def _is_allowed(prediction: Prediction) -> bool:
+    return prediction.expected is not Expected.REFUSAL

@@ -1,0 +1,174 @@
+"""What a test file calls, whatever its oracle: guards round each test, searches, and verdicts."""
+
+import inspect
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import wraps
+from types import SimpleNamespace
+from typing import Any, NoReturn
+
+import pytest
+
+from .findings import FAILURES, Finding
+from .guards.limits import limited
+from .guards.wall import walled
+from .methods import System
+from .notes import publish
+from .oracles.base import Oracle
+from .programs import Program
+from .running import ALLOW_VARIABLE, Session
+from .search.base import Budget, Search
+from .search.exhaustive import explore_small_scope
+from .search.scale import grow_large
+from .search.values import never_accepted, try_listed_values
+from .search.walks import walk_at_random
+
+_DEPTHS = {"quick": 0.25, "normal": 1.0, "thorough": 8.0}
+_SHORT_HISTORIES, _WALKS, _LARGE = Budget(70_000, 3), Budget(110_000, 4), Budget(60_000, 3)
+_VALUES = Budget(400_000, 10)
+
+
+class Suite:
+    """`fixtures` are the user's, which the code finds in `given`. So is the class, of `variants`."""
+
+    def __init__(
+        self,
+        system: System,
+        oracle: Oracle,
+        depth: str = "normal",
+        fixtures: Sequence[str] = (),
+        variants: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.system, self.oracle, self.effort = system, oracle, _DEPTHS[depth]
+        self.fixtures, self.variants = fixtures, variants or {}
+        self.given = system.namespace.setdefault("given", SimpleNamespace())
+        self.starts: list[Program] = []  # Where the searches also start from.
+        self.needs_wall = False  # Whether gent invents text, which a class may take for a path.
+        self.session = Session(system, oracle)  # That of the test in progress.
+        self._hanging: set[tuple[str, str]] = set()  # Variants and operations.
+
+    def watch(self, namespace: dict[str, Any]) -> None:
+        """Put each test of the file under the guards, and give its failures their explanation."""
+        for name, test in list(namespace.items()):
+            if name.startswith("test_") and getattr(test, "__globals__", None) is namespace:
+                namespace[name] = self._watched(test)
+
+    def try_short_histories(self) -> None:
+        self.search(explore_small_scope, _SHORT_HISTORIES)
+
+    def take_random_walks(self, seed: int) -> None:
+        self.search(walk_at_random, _WALKS, seed)
+
+    def grow_large_objects(self, seed: int) -> None:
+        self.search(grow_large, _LARGE, seed)
+
+    def try_every_operation(self, seed: int) -> None:
+        """With each listed value. An operation that is never accepted has not been checked."""
+        search = Search(self.session, _VALUES, seed, self.starts)
+        self.session.notes += [f"not tried: {each}" for each in try_listed_values(search)[:6]]
+        missing = never_accepted(search)
+        self.fail_on(search.findings)
+        for (method, kind), error in self.session.refusals.items():
+            if kind in (AttributeError, TypeError) and not self.is_declared(method, kind):
+                self.session.notes.append(f"`{method.code.text}` was taken as refused by {error!r}")
+        if missing:
+            pytest.fail("\n".join(map(self._why_never_accepted, missing)), pytrace=False)
+
+    def search(self, strategy: Callable[[Search], str], budget: Budget, seed: int = 0) -> None:
+        """Run a strategy, which says what it covered. Fails with all that it finds."""
+        search = Search(self.session, budget.scaled(self.effort), seed, self.starts)
+        covered = strategy(search)
+        self.fail_on(search.findings)
+        if search.ran_out_of_time:
+            covered += f" (the class is slow, so this stopped after {search.budget.seconds:.2g} s)"
+        self.session.notes.append(f"covered: {covered}")
+
+    def check(self, *programs: Program, about: Sequence[str] = ()) -> None:
+        """Run each program on new objects."""
+        search = Search(self.session, Budget(0, 0))
+        for program in programs:
+            if not search.is_over and not self.is_banned(program):
+                with search.trial(list(program)) as run:
+                    run.play(program)
+        self.fail_on(search.findings, about)
+
+    def is_banned(self, program: Program) -> bool:
+        return any(getattr(step, "method", None) in self.session.banned for step in program)
+
+    def is_declared(self, method: Any, kind: type) -> bool:
+        """Whether the user has named this exception as a way to refuse."""
+        return True
+
+    def fail_on(self, findings: Sequence[Finding], about: Sequence[str] = ()) -> None:
+        if findings:
+            self.fail(findings, about)
+
+    def fail(self, findings: Sequence[Finding], about: Sequence[str] = ()) -> NoReturn:
+        from .explaining import explain
+
+        self._hanging |= {(self._variant, each.culprit) for each in findings if each.is_costly}
+        self.session.banned.clear()
+        simplest_first = sorted(findings, key=lambda each: len(each.trace))
+        texts = [explain(self.session, each, about) for each in simplest_first]
+        raise pytest.fail.Exception("\n\nAnother failure:\n".join(texts), pytrace=False) from None
+
+    def run_test(self, test: Callable[..., None], case: str, arguments: dict[str, Any]) -> None:
+        """`case` is pytest's name for the test's parameters."""
+        test(**arguments)
+
+    @property
+    def _variant(self) -> str:
+        return getattr(self.given, "Impl_name", "")
+
+    def _watched(self, test: Callable[..., None]) -> Any:
+        own = list(inspect.signature(test).parameters)
+
+        @wraps(test)
+        def watched(request: Any, **arguments: Any) -> None:
+            __tracebackhide__ = True
+            vars(self.given).update({name: arguments[name] for name in self.fixtures})
+            if self.variants:
+                self.given.Impl_name = arguments["impl"]
+                self.given.Impl = self.variants[arguments["impl"]]
+            case = getattr(getattr(request.node, "callspec", None), "id", "")
+            with self._guarded(request):
+                self.run_test(test, case, {name: arguments[name] for name in own})
+
+        names = dict.fromkeys(
+            ["request", *own, *self.fixtures, *(["impl"] if self.variants else [])]
+        )
+        parameters = [inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY) for name in names]
+        watched.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        if self.variants:
+            return pytest.mark.parametrize("impl", list(self.variants))(watched)
+        return watched
+
+    @contextmanager
+    def _guarded(self, request: Any) -> Iterator[None]:
+        self.session = session = Session(self.system, self.oracle)
+        # A call that has hung is not made again, since each time would take seconds.
+        for variant, operation in self._hanging:
+            if variant == self._variant:
+                session.ban(operation)
+        with ExitStack() as stack:
+            stack.callback(publish, request, session.notes)
+            if self.needs_wall:
+                allowed = filter(None, os.environ.get(ALLOW_VARIABLE, "").split(os.pathsep))
+                folders = [v for v in vars(self.given).values() if isinstance(v, os.PathLike)]
+                session.wall = stack.enter_context(walled([*allowed, *folders]))
+            stack.callback(session.close)
+            stack.enter_context(limited(lambda: (session.calls, self.oracle.effort)))
+            try:
+                yield
+            except FAILURES as failure:
+                raise pytest.fail.Exception(f"A call {failure}", pytrace=False) from None
+
+    def _why_never_accepted(self, operation: str) -> str:
+        methods = self.system.spellings[operation]
+        refusals = [each for (m, _), each in self.session.refusals.items() if m in methods]
+        reason = "no call of it was found that the spec allows"
+        if refusals:
+            reason = "the class refused every call"
+            reason += f", as in {refusals[0]!r}" if refusals[0] else ""
+        return f"`{operation}` was never once accepted, so nothing of it was checked: {reason}"
