@@ -1,19 +1,22 @@
 """The value of any term on concrete arguments."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum
 from functools import cached_property
 from typing import Any
 
 from gent.analysis.model.algebra import Algebra
 from gent.analysis.model.expressions import GLOBALS
-from gent.analysis.model.python import Translator, operation_name
+from gent.analysis.model.python import Translator, operation_name, sort_name
+from gent.analysis.model.showing import show_value
 from gent.engine import model as runtime
-from gent.language.spec.model import BOOL, Operation, Sort, Spec, Term, Var, variables
+from gent.language.spec.model import BOOL, Entry, Operation, Sort, Spec, Term, Var, variables
 from gent.language.spec.rules import Rules
 
 State = runtime.Term
-Value = Any  # An int, a bool, an element's number, or a State.
+Record, Outcome = runtime.Record, runtime.Outcome  # A state of a state spec, and an entry's effect.
+# A State, a Record, an element's number, or a value as gent.engine.sorts has it in the model.
+Value = Any
 Values = Mapping[Var, Value]
 
 
@@ -34,6 +37,8 @@ class Evaluator:
         self._functions = {
             each: self._namespace[name] for each, name in self.translator.functions.items()
         }
+        for machine in self.model.machines.values():
+            machine.origins = {}
         self._compiled: dict[tuple[Term, tuple[Var, ...]], Callable[..., Value]] = {}
         self._ready: dict[Term, tuple[Callable[..., Value], tuple[Var, ...]]] = {}
 
@@ -47,11 +52,31 @@ class Evaluator:
 
     def is_state(self, sort: Sort) -> bool:
         """Whether the sort has constructors and is no enumeration."""
-        return sort in self.translator.states
+        return sort in self.translator.states or sort in self.spec.machines
 
     def apply(self, operation: Operation, *arguments: Value) -> Value:
         """The call's value, or the way in which it is Missing."""
         return outcome(self._functions[operation], arguments)
+
+    def outcomes(self, entry: Entry, *arguments: Value) -> Sequence[Outcome] | Missing | None:
+        """What a call may do: None if `requires` forbids it, and nothing if no case holds.
+
+        It is UNDEFINED where a term of the entry is, which is an error in the spec.
+        """
+        machine = self.model.machines[sort_name(entry.operation.home or BOOL)]
+        found: Any = outcome(machine.outcomes, (operation_name(entry.operation), arguments))
+        return found  # type: ignore[no-any-return]
+
+    def history(self, state: Record) -> list[tuple[Entry, tuple[Value, ...], Outcome]]:
+        """The fewest calls that have been seen to lead to a state, each with all its arguments."""
+        origins, calls = self.model.machines[state[0]].origins, []
+        while True:
+            origin = origins[state]
+            entry = self.spec.entries[self.operations[origin.entry]]
+            calls.append((entry, origin.args, origin.outcome))
+            if entry.operation.new:
+                return calls[::-1]
+            state = origin.args[0]
 
     def compiled(self, term: Term, parameters: tuple[Var, ...]) -> Callable[..., Value]:
         """The term as a function, to be called through `outcome`."""
@@ -82,7 +107,10 @@ class Evaluator:
     def gave_up_on(self, operation: Operation) -> bool:
         return self._functions[operation] in self.model.budgets
 
-    def unpack(self, state: State) -> tuple[Operation, tuple[Value, ...]]:
+    def unpack(self, state: State | Record) -> tuple[Operation, tuple[Value, ...]]:
+        if isinstance(state, Record):
+            origin = self.model.machines[state[0]].origins[state]
+            return self.operations[origin.entry], origin.args
         return self.operations[state[0]], state[1:]
 
     def adopt(self, value: Value) -> Value:
@@ -97,11 +125,15 @@ class Evaluator:
             copies[state] = self.model.term(*[copies.get(part, part) for part in state])
         return copies[value]
 
-    def size(self, state: State) -> int:
+    def size(self, state: State | Record) -> int:
         """How many calls build the state."""
+        if isinstance(state, Record):
+            return int(self.model.machines[state[0]].origins[state].calls)
         return 1 + sum(sort in self.model.states for sort, _ in self.model.parts(state))
 
-    def uses(self, state: State) -> set[Operation]:
+    def uses(self, state: State | Record) -> set[Operation]:
+        if isinstance(state, Record):
+            return {entry.operation for entry, _, _ in self.history(state)}
         inner = [part for _, part in self.model.parts(state) if isinstance(part, State)]
         return {self.operations[each[0]] for each in (state, *inner)}
 
@@ -111,8 +143,8 @@ class Evaluator:
             return value.value
         if sort.kind == "parameter":
             return f"{self._prefixes[sort]}{value}"
-        if not isinstance(value, State):
-            return str(value).lower() if sort == BOOL else str(value)
+        if sort.kind != "data":
+            return show_value(value, sort, self.show)
         operation, arguments = self.unpack(value)
         if depth == 12 and self.size(value) > depth:
             depth = 2

@@ -1,30 +1,53 @@
 """Terms as Python expressions."""
 
+import re
 from collections.abc import Iterable, Mapping
+from fractions import Fraction
 
 from gent.analysis.model.algebra import Algebra
 from gent.common.names import Names, readable, snake_case
+from gent.engine import model as runtime
 from gent.language.spec.model import (
     OPPOSITES,
+    TRUE,
     App,
+    Comprehension,
     Const,
     Operation,
     Prim,
+    Sort,
     Spec,
     Term,
     Var,
     negation,
     subterms,
+    variables,
 )
+from gent.language.spec.overloads import builtin_of
 from gent.language.spec.rules import Rule, Rules
+from gent.language.spec.sorts import INT, REAL
 
-# What the text takes from gent.runtime, or defines besides the operations.
-GLOBALS = ("ABSENT", "Model", "Open", "Likeness", "attempt", "any_of", "divide", "multiply")
-_OWN_NAMES = ("model", "same", "rearrangements")
+# What the text takes from gent.engine.model, or defines besides the operations.
+GLOBALS = tuple(runtime.__all__)
+_OWN_NAMES = ("model", "same", "rearrangements", "offered", "outcomes")
 
-_WHEN, _OR, _AND, _NOT, _COMPARE, _SUM, _PRODUCT, _SIGN = range(8)
-_LEVELS = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT, "%": _PRODUCT}
-_SYMBOLS = {"=": "==", "iff": "==", "/": "//"}
+_WHEN, _OR, _AND, _NOT, _COMPARE, _BITS, _SUM, _PRODUCT, _SIGN, _ATOM = range(10)
+_LEVELS = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "//": _PRODUCT, "%": _PRODUCT}
+_LEVELS |= dict.fromkeys("|&^", _BITS)
+_TAKE_ANY_ITERABLE = ("set", "dict", "sum", "min", "max", "sorted", "len", "list")
+
+
+def sort_name(sort: Sort) -> str:
+    return sort.name.replace(" ", "")
+
+
+def operation_name(operation: Operation) -> str:
+    return operation.key.replace(" ", "")
+
+
+def signature(operation: Operation) -> str:
+    sorts = [*map(sort_name, operation.arguments), "-->", sort_name(operation.result)]
+    return f"{operation_name(operation)}: {' '.join(sorts)}"
 
 
 def model_names(spec: Spec) -> tuple[Names, dict[Operation, str]]:
@@ -37,16 +60,24 @@ class Expressions:
     def __init__(self, spec: Spec, rules: Rules, algebra: Algebra) -> None:
         self.spec, self.rules, self.algebra = spec, rules, algebra
         self.names, self.functions = model_names(spec)
+        self._failing: dict[Operation, bool] = {}
         data = spec.sorts_of_kind("data")
-        self.states = [sort for sort in data if not spec.is_enumeration(sort)]
+        # The sorts whose values are terms. A state spec's are records, and compare as they are.
+        self.states = [s for s in data if not spec.is_enumeration(s) and s not in spec.machines]
 
     def expression(self, term: Term, scope: Mapping[Term, str], at_least: int = _WHEN) -> str:
         """`scope` gives the Python for the variables, and for any other term that has its own."""
         if term in scope:
             return scope[term]
         match term:
+            case Const(Fraction() as value) if value.denominator > 1:
+                return f"real({value.numerator}, {value.denominator})"
+            case Const(str() | bytes() as value):
+                return ascii(value)
             case Const(value):
-                text, level = repr(value), _SIGN if value < 0 else _SIGN + 1
+                text, level = str(value), _SIGN if value < 0 else _ATOM
+            case Comprehension():
+                return f"tuple([{self._generator(term, scope)}])"
             case App(operation, operands):
                 return f"{self.functions[operation]}({self._list(operands, scope)})"
             case Prim():
@@ -63,8 +94,39 @@ class Expressions:
         names = self.names.inner()
         return {each: variable_name(each, names) for each in parameters}
 
+    def condition(self, formula: Term, scope: Mapping[Term, str]) -> str:
+        """A formula that can follow the `if` of a comprehension."""
+        return self.expression(formula, scope, _OR)
+
+    def names_beside(self, scope: Mapping[Term, str]) -> Names:
+        return Names(scope.values(), self.names)
+
+    def binding(self, bound: Iterable[Var], scope: Mapping[Term, str]) -> dict[Term, str]:
+        """The scope with names for more variables."""
+        names = self.names_beside(scope)
+        return {**scope, **{each: variable_name(each, names) for each in bound}}
+
     def _list(self, terms: Iterable[Term], scope: Mapping[Term, str]) -> str:
         return ", ".join([self.expression(term, scope) for term in terms])
+
+    def _generator(self, term: Comprehension, scope: Mapping[Term, str]) -> str:
+        loops = ""
+        for target, source, condition in term.loops:
+            items = self._iterable(source, scope, _OR)
+            scope = self.binding(variables(target), scope)
+            loops += f" for {self.expression(target, scope)} in {items}"
+            if condition != TRUE:
+                loops += f" if {self.condition(condition, scope)}"
+        return self.expression(term.element, scope) + loops
+
+    def _iterable(self, term: Term, scope: Mapping[Term, str], level: int = _WHEN) -> str:
+        """A term that is only iterated over, and so need not be made into a value first."""
+        match term:
+            case Comprehension():
+                return f"[{self._generator(term, scope)}]"
+            case Prim(".keys" | ".values" | ".items" as method, (items,)):
+                return f"{self.expression(items, scope, _ATOM)}{method}()"
+        return self.expression(term, scope, level)
 
     def _operator(self, term: Prim, scope: Mapping[Term, str]) -> tuple[str, int]:
         def text(operand: Term, level: int) -> str:
@@ -72,12 +134,8 @@ class Expressions:
 
         symbol, operands, _ = term
         match symbol, operands:
-            case "min" | "max" | "abs", _:
-                return f"{symbol}({self._list(operands, scope)})", _SIGN + 1
-            case "negate", (operand,):
-                return f"-{text(operand, _SIGN + 1)}", _SIGN
-            case "not", (Prim(inner, compared),) if inner in OPPOSITES:
-                return self._operator(Prim(OPPOSITES[inner], compared), scope)
+            case "not", (Prim(inner, (left, right)),) if inner in OPPOSITES and left.sort.kind != "set":
+                return self._operator(Prim(OPPOSITES[inner], (left, right)), scope)
             case "not", (operand,):
                 return f"not {text(operand, _NOT)}", _NOT
             case "when", (condition, then, otherwise):
@@ -88,32 +146,99 @@ class Expressions:
             case "or" | "and", _ if any(self._may_fail(each, scope) for each in operands[:-1]):
                 parts = operands if symbol == "or" else map(negation, operands)
                 lazy = ", ".join(f"lambda: {text(part, _WHEN)}" for part in parts)
-                return ("not " * (symbol == "and") + f"any_of({lazy})"), _NOT
+                return (f"any_of({lazy})" if symbol == "or" else f"not any_of({lazy})"), _NOT
             case "or" | "and", _:
                 level = _OR if symbol == "or" else _AND
                 return f" {symbol} ".join([text(each, _NOT) for each in operands]), level
-            case "=" | "!=", (left, _) if left.sort in self.states:
-                return "not " * (symbol == "!=") + f"same({self._list(operands, scope)})", _NOT
-            case _ if _may_divide_by_zero(term):
-                return f"divide({self._list(operands, scope)})[{int(symbol == '%')}]", _SIGN + 1
-            case "*", _ if not any(isinstance(each, Const) for each in operands):
-                return f"multiply({self._list(operands, scope)})", _SIGN + 1
+            case "=" | "!=", (left, _) if left.sort in self.states or left.sort == REAL:
+                test = f"{'equal_reals' if left.sort == REAL else 'same'}({self._list(operands, scope)})"
+                return (test if symbol == "=" else f"not {test}"), _NOT
+            case "=" | "!=" | "iff", _:
+                return self._infix("!=" if symbol == "!=" else "==", operands, scope)
+            case "all" | "any", (Comprehension() as items,):
+                return self._quantifier(symbol, items, scope)
+        return self._value(term, scope)
+
+    def _quantifier(
+        self, symbol: str, items: Comprehension, scope: Mapping[Term, str]
+    ) -> tuple[str, int]:
+        if items.sort.kind == "list" or not self._may_fail(items, scope):
+            return f"{symbol}({self._generator(items, scope)})", _ATOM
+        # With no order, it must not matter which item comes first.
+        *outer, last = items.loops
+        sought = items.element if symbol == "any" else negation(items.element)
+        if last.condition != TRUE:
+            sought = Prim("and", (last.condition, sought))
+        parts = Comprehension(sought, (*outer, last._replace(condition=TRUE)), items.sort)
+        found = f"some(lambda: {self._generator(parts, scope)})"
+        return (found if symbol == "any" else f"not {found}"), _NOT
+
+    def _value(self, term: Prim, scope: Mapping[Term, str]) -> tuple[str, int]:
+        match term.symbol, term.operands:
+            case "None", _:
+                return "NOTHING", _ATOM
+            case "widen", (inner,):
+                return self.expression(inner, scope, _SIGN), _SIGN
+            case "narrow", (inner,):
+                return f"present({self.expression(inner, scope)})", _ATOM
+            case "field", (whole, at):
+                return f"{self.expression(whole, scope, _ATOM)}[{self._list([at], scope)}]", _ATOM
+            case "[,]" | "(,)" | "{,}" | "{:}" as symbol, items:
+                listed = f"({self._list(items, scope)},)" if items else "()"
+                maker = {"{,}": "frozenset", "{:}": "FrozenDict"}.get(symbol)
+                return f"{maker}({listed})" if maker else listed, _ATOM
+            case "/" | "%" as symbol, (_, Const(divisor)) if divisor and term.sort == INT:
+                return self._infix(symbol.replace("/", "//"), term.operands, scope)
+            case "*", factors if term.sort == INT and any(isinstance(f, Const) for f in factors):
+                return self._infix("*", factors, scope)
+        return self._from_table(term, scope)
+
+    def _from_table(self, term: Prim, scope: Mapping[Term, str]) -> tuple[str, int]:
+        symbol, operands, _ = term
+        row = builtin_of(term)
+        assert row, term
+        if row.python == "{0} {name} {1}":
+            return self._infix(symbol, operands, scope)
+        if symbol in _TAKE_ANY_ITERABLE and len(operands) == 1:
+            texts = [self._iterable(operands[0], scope, _ATOM)]
+        else:
+            texts = [self.expression(each, scope, _WHEN if "{all}" in row.python else _ATOM) for each in operands]
+        if texts[0].isdigit() and symbol.startswith("."):
+            texts[0] = f"({texts[0]})"
+        text = row.python.format(*texts, name=symbol, all=", ".join(texts), rest=", ".join(texts[1:]))
+        if symbol == "negate":
+            return text, _SIGN
+        return text, _ATOM if re.fullmatch(r"\S+|\w+\(.*[)\]]|\{0\}\S*\(.*\)", row.python) else _COMPARE
+
+    def _infix(
+        self, symbol: str, operands: tuple[Term, ...], scope: Mapping[Term, str]
+    ) -> tuple[str, int]:
         level = _LEVELS.get(symbol, _COMPARE)
-        left_text = text(operands[0], max(level, _SUM))
-        return f"{left_text} {_SYMBOLS.get(symbol, symbol)} {text(operands[1], level + 1)}", level
+        left = self.expression(operands[0], scope, max(level, _SUM))
+        return f"{left} {symbol} {self.expression(operands[1], scope, max(level + 1, _SUM))}", level
 
     def _may_fail(self, term: Term, scope: Mapping[Term, str]) -> bool:
         """A guess, which can only make a value open that need not be."""
         for each in subterms(term):
-            if isinstance(each, Prim) and _may_divide_by_zero(each):
+            if isinstance(each, Prim) and _is_partial(each):
                 return True
-            if isinstance(each, App) and each not in scope:
+            if isinstance(each, App) and each.operation in self.spec.lets:
+                if self._let_may_fail(each.operation):
+                    return True
+            elif isinstance(each, App) and each.operation in self.spec.entries:
+                return True
+            elif isinstance(each, App) and each not in scope and not each.operation.hidden:
                 operation, rules = each.operation, self._rules(each.operation)
                 if operation in self.spec.domains or any(rule.conditions for rule in rules):
                     return True
                 if not rules and not operation.constructor:
                     return True
         return False
+
+    def _let_may_fail(self, operation: Operation) -> bool:
+        if operation not in self._failing:
+            self._failing[operation] = self._may_fail(self.spec.lets[operation].value, {})
+        return self._failing[operation]
 
     def _rules(self, operation: Operation) -> list[Rule]:
         meaning = self.algebra.meanings.get(operation)
@@ -129,6 +254,11 @@ def variable_name(variable: Term, names: Names) -> str:
     return names.fresh(*readable(variable.name), snake_case(variable.sort.name))
 
 
-def _may_divide_by_zero(term: Prim) -> bool:
-    divisor = term.operands[-1]
-    return term.symbol in ("/", "%") and not (isinstance(divisor, Const) and divisor.value)
+def _is_partial(term: Prim) -> bool:
+    match term.symbol, term.operands:
+        case "narrow", _:
+            return True
+        case "/" | "%", (_, Const(divisor)):
+            return not divisor
+    row = builtin_of(term)
+    return row is not None and row.partial

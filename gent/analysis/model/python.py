@@ -7,7 +7,10 @@ from collections.abc import Iterable, Mapping
 from itertools import groupby
 from textwrap import indent
 
-from gent.analysis.model.expressions import Expressions, variable_name
+from gent.analysis.model import entries
+from gent.analysis.model.expressions import Expressions, signature, variable_name
+from gent.analysis.model.expressions import operation_name as operation_name
+from gent.analysis.model.expressions import sort_name as sort_name
 from gent.analysis.model.shortcuts import shortcuts
 from gent.common.names import Names, docstring, snake_case
 from gent.language.spec.model import (
@@ -23,14 +26,6 @@ from gent.language.spec.rules import Rule, dependencies, overlap
 from gent.language.spec.show import cite_axiom
 
 
-def sort_name(sort: Sort) -> str:
-    return sort.name.replace(" ", "")
-
-
-def operation_name(operation: Operation) -> str:
-    return operation.key.replace(" ", "")
-
-
 class Translator(Expressions):
     def definitions(self, documented: Iterable[Operation] = ()) -> list[str]:
         """The statements that define the model. `documented` operations quote their axioms."""
@@ -38,8 +33,10 @@ class Translator(Expressions):
         blocks = [f"model = Model(states={[sort_name(sort) for sort in self.states]!r})"]
         functions, options = shortcuts(self)
         blocks += functions
+        blocks += entries.definitions(self)
         for each in self.spec.operations:
-            blocks.append(self._operation(each, each in quoted, options.get(each)))
+            if not self.spec.is_defined_by_state(each):
+                blocks.append(self._operation(each, each in quoted, options.get(each)))
         if not self.rules.rearrangements:
             return [*blocks, "same = Likeness(model).same"]
         lines = ["def rearrangements(state):"]
@@ -56,8 +53,7 @@ class Translator(Expressions):
         return [*blocks, "\n".join(lines), "same = Likeness(model, rearrangements).same"]
 
     def _operation(self, operation: Operation, documented: bool, option: str | None) -> str:
-        sorts = [*map(sort_name, operation.arguments), "-->", sort_name(operation.result)]
-        options = [repr(f"{operation_name(operation)}: {' '.join(sorts)}")]
+        options = [repr(signature(operation))]
         if domain := self.spec.domains.get(operation):
             options.append(f"domain={self.function(domain.condition, domain.call.operands)}")
         if option:
@@ -96,6 +92,8 @@ class Translator(Expressions):
         return (
             operation in direct
             and operation.arguments[0] in self.states
+            and not any(sort.parts for each in needed for sort in (*each.arguments, each.result))
+            and not any(sort.parts for each in self.spec.operations if each.constructor for sort in each.arguments)
             and all(each.constructor or self.rules.of(each) for each in needed)
         )
 

@@ -1,10 +1,16 @@
 """The spec as a program that gives the value of any term."""
 
+from math import ceil, floor
+
+from ..sorts import NOTHING, FrozenDict
+from .machines import Machine, Outcome, Record, options
+from .rounding import equal_reals, real
+from .values import bounded, counting, defined, item, leaves, length, order_key, power, present, ratio, remainder, repeated, replaced, short, sliced, some, spliced, stored, unambiguous, whole_power, without
 from .evaluation import Model, Signature
 from .likeness import Likeness
 from .terms import ABSENT, Open, Term, Undefined, any_of, attempt, divide, multiply
 
-__all__ = [
+__all__ = ["bounded", "counting", "defined", "item", "leaves", "length", "order_key", "power", "present", "ratio", "remainder", "repeated", "replaced", "short", "sliced", "some", "spliced", "stored", "unambiguous", "whole_power", "without", "ceil", "floor", "NOTHING", "FrozenDict", "Machine", "Outcome", "Record", "options", "equal_reals", "real", 
     "ABSENT",
     "Likeness",
     "Model",

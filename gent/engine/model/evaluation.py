@@ -49,6 +49,8 @@ class Model:
         self.states = states
         self.signatures: dict[str, Signature] = {}
         self.spines: dict[str, Spine] = {}  # By their constructors' names.
+        self.machines: dict[str, Any] = {}  # The sorts that are written as state, by name.
+        self.least: dict[str, Any] = {}  # A value of each sort of which 0 is none.
         self.terms: dict[tuple[Any, ...], Term] = {}
         self.sizes: dict[Term, int] = {}
         self.held: dict[str, dict[Term, int]] = defaultdict(dict)

@@ -202,7 +202,7 @@ def _rule(left: Term, right: Term, conditions: tuple[Term, ...], axiom: Axiom) -
         if isinstance(term, Var) and term not in bound:
             bound.append(term)
             return term
-        if isinstance(term, Const):
+        if isinstance(term, Const) and term.sort.kind != "real":
             return term
         if isinstance(term, App) and term.operation.gives_state:
             return App(term.operation, tuple(map(pattern, term.operands)))

@@ -1,0 +1,180 @@
+"""A state spec as Python: one function for each entry and each `let`."""
+
+from collections.abc import Mapping
+from textwrap import indent
+from typing import Any
+
+from gent.analysis.model.expressions import Expressions, operation_name, signature, sort_name
+from gent.common.names import snake_case
+from gent.language.spec.model import (
+    BOOL,
+    TRUE,
+    App,
+    Case,
+    Choice,
+    Entry,
+    Let,
+    Machine,
+    Sort,
+    Term,
+    children,
+    expanded,
+    free_subterms,
+    negation,
+    variables,
+)
+from gent.language.spec.sorts import INT, REAL
+
+Scope = Mapping[Term, str]
+
+_BY_NUMBER = ("int", "bool", "real", "parameter", "data")
+_LEAST = {"str": "''", "bytes": "b''", "list": "()", "set": "frozenset()", "dict": "FrozenDict()"}
+_LEAST["optional"] = "NOTHING"
+
+
+def definitions(python: Expressions) -> list[str]:
+    """The statements for the spec's machines, and for the built-in sorts that it takes."""
+    taken = dict.fromkeys(sort for each in python.spec.operations for sort in each.arguments)
+    least = {sort_name(sort): _least(sort) for sort in taken if sort.kind not in _BY_NUMBER}
+    pairs = ", ".join(f"{name!r}: {value}" for name, value in least.items())
+    blocks = [f"model.least = {{{pairs}}}"] if pairs else []
+    return blocks + [b for each in python.spec.machines.values() for b in _machine(python, each)]
+
+
+def _least(sort: Sort) -> str:
+    if sort.kind == "tuple":
+        return f"({', '.join(map(_least, sort.parts))},)"
+    return _LEAST.get(sort.kind, "0")
+
+
+def _machine(python: Expressions, machine: Machine) -> list[str]:
+    name = python.names.fresh(f"{snake_case(machine.sort.name)}_machine")
+    lines = [f"{name} = Machine(model, {sort_name(machine.sort)!r})"]
+    for variable in machine.variables:
+        lines.append(f"{python.functions[variable]} = {name}.variable({signature(variable)!r})")
+    blocks = ["\n".join(lines)]
+    blocks += [_let(python, machine, name, each) for each in machine.lets]
+    return blocks + [_entry(python, machine, name, each) for each in machine.entries]
+
+
+def _let(python: Expressions, machine: Machine, owner: str, let: Let) -> str:
+    operation = let.call.operation
+    scope, body = _unpacked(python, machine, let.call)
+    body.append(f"return {python.expression(let.value, scope)}")
+    name, parameters = python.functions[operation], [scope[each] for each in let.call.operands]
+    return f"{_def(name, parameters, body)}\n{owner}.let({signature(operation)!r}, {name})"
+
+
+def _entry(python: Expressions, machine: Machine, owner: str, entry: Entry) -> str:
+    operation = entry.operation
+    scope, body = _unpacked(python, machine, entry.call)
+    if entry.requires != TRUE:
+        body += [f"if {python.expression(negation(entry.requires), scope)}:", "    return None"]
+    for number, case in enumerate(entry.cases):
+        body += _case(python, machine, entry, number, scope)
+    if case.condition != TRUE or case.choices:
+        body.append("return []")
+    name = python.names.fresh(f"entry_{snake_case(operation_name(operation))}")
+    parameters = [*(scope[each] for each in entry.call.operands), "offered=None"]
+    declared = f"{owner}.entry({signature(operation)!r}, {name}, {operation.constructor})"
+    return f"{_def(name, parameters, body)}\n{python.functions[operation]} = {declared}"
+
+
+def _def(name: str, parameters: list[str], body: list[str]) -> str:
+    return f"def {name}({', '.join(parameters)}):\n" + indent("\n".join(body), "    ") + "\n"
+
+
+def _unpacked(python: Expressions, machine: Machine, call: App) -> tuple[Scope, list[str]]:
+    """Names for the parameters and the state's variables, and the line that reads the latter."""
+    scope = python.scope(call.operands)
+    if machine.this not in scope or not machine.variables:
+        return scope, []
+    names = python.names_beside(scope)
+    reads = {App(v, (machine.this,)): names.fresh(snake_case(v.name)) for v in machine.variables}
+    return {**scope, **reads}, [f"_, {', '.join(reads.values())} = {scope[machine.this]}"]
+
+
+def _case(
+    python: Expressions, machine: Machine, entry: Entry, number: int, scope: Scope
+) -> list[str]:
+    case, loops = entry.cases[number], ""
+    for choice in case.choices:
+        among = _among(python, case, choice, scope)
+        scope = python.binding([choice.variable], scope)
+        loops += f" for {scope[choice.variable]} in {among}"
+    outcome = _outcome(python, machine, number, case, scope)
+    condition = "" if case.condition == TRUE else f"if {python.condition(case.condition, scope)}"
+    if loops:
+        return [f"if outcomes := [{outcome}{loops} {condition}]:", "    return outcomes"]
+    return [f"{condition}:", f"    return [{outcome}]"] if condition else [f"return [{outcome}]"]
+
+
+def _outcome(python: Expressions, machine: Machine, number: int, case: Case, scope: Scope) -> str:
+    state = scope.get(machine.this, "None")
+    if case.updates or (machine.this not in scope and not (case.exception or case.blocks)):
+        values = [case.updates.get(v) or App(v, (machine.this,)) for v in machine.variables]
+        fields = [repr(sort_name(machine.sort)), *(python.expression(v, scope) for v in values)]
+        state = f"Record(({', '.join(fields)},))"
+    parts = [str(number), state]
+    if case.result:
+        parts.append(python.expression(case.result, scope))
+    if case.choices:
+        parts.append(f"choices=({', '.join(scope[each.variable] for each in case.choices)},)")
+    if case.exception:
+        parts.append(f"raises={case.exception.text!r}")
+    if case.blocks:
+        parts.append("blocks=True")
+    return f"Outcome({', '.join(parts)})"
+
+
+def _among(python: Expressions, case: Case, choice: Choice, scope: Scope) -> str:
+    """Python for the values to try, in an order that is the same on every run."""
+    sort = choice.variable.sort
+    if choice.among:
+        return f"sorted(set({python.expression(choice.among, scope)}), key=order_key)"
+    if members := _members(python, sort):
+        return members
+    terms = _outermost_known(expanded(case.condition, python.spec.lets), scope)
+    if sort.kind == "parameter":  # What the state and the arguments hold tells elements apart.
+        terms += scope
+    values = ", ".join(
+        f"*leaves(attempt(lambda: {python.expression(term, scope)}), {shape!r})"
+        for term in dict.fromkeys(terms)
+        if (shape := shape_of(term.sort, sort))
+    )
+    offered = f"offered.get({sort_name(sort)!r}, ()) if offered else ()"
+    return f"options({sort.kind!r}, [{values}], {offered})"
+
+
+def _members(python: Expressions, sort: Sort) -> str:
+    """Python for all the values of a sort that has few."""
+    if sort == BOOL:
+        return "(False, True)"
+    if sort.kind == "data":
+        return f"[{', '.join(f'{python.functions[c]}()' for c in python.spec.constructors(sort))}]"
+    return ""
+
+
+def _outermost_known(condition: Term, scope: Scope) -> list[Term]:
+    """The largest parts of a condition, other than formulas, that wait for no choice."""
+    found: list[Term] = []
+    inside: set[Term] = set()
+    for term in free_subterms(condition):
+        is_known = term.sort != BOOL and all(each in scope for each in variables(term))
+        if is_known and term not in inside:
+            found.append(term)
+        if is_known:
+            inside.update(children(term))
+    return found
+
+
+def shape_of(whole: Sort, sort: Sort) -> Any:
+    """Where a value of sort `whole` holds values of `sort`, in the form that `leaves` takes."""
+    if whole == sort or {whole, sort} == {INT, REAL}:
+        return True
+    shapes = tuple(shape_of(part, sort) for part in whole.parts)
+    if not any(shapes):
+        return False
+    if whole.kind in ("tuple", "optional"):
+        return shapes if whole.kind == "tuple" else shapes[0]
+    return [shapes] if whole.kind == "dict" else [shapes[0]]

@@ -1,0 +1,121 @@
+"""The model of a state spec: a state is its variables' values, and an entry is one function."""
+
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from itertools import count, pairwise
+from math import floor
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+from .evaluation import Model, Signature
+from .terms import Open, Undefined
+from .values import order_key
+
+_MOST_BETWEEN = 300  # A chosen integer is tried at every value between bounds this far apart.
+
+
+class Record(tuple[Any, ...]):
+    """A state: its sort's name, then each variable's value. Equal values are one state."""
+
+    __slots__ = ()
+
+
+class Outcome(NamedTuple):
+    """One thing that a call may do."""
+
+    case: int
+    state: Record | None  # None after a creator that raises.
+    result: Any = None  # None where the case has no `returns`.
+    choices: tuple[Any, ...] = ()
+    raises: str = ""
+    blocks: bool = False
+
+
+class Origin(NamedTuple):
+    """The last call of the shortest history known to lead to a state."""
+
+    entry: str
+    args: tuple[Any, ...]
+    outcome: Outcome
+    calls: int
+
+
+# An entry's function takes the call's arguments, and by keyword the values that are `offered`
+# for its choices, by sort. It gives None where `requires` forbids the call, and no outcome where
+# no case holds. It raises Undefined where a term of the spec is.
+Entry = Callable[..., Sequence[Outcome] | None]
+
+
+class Machine:
+    def __init__(self, model: Model, sort: str) -> None:
+        self.model, self.sort = model, sort
+        self.variables: list[str] = []
+        self.entries: dict[str, Entry] = {}
+        self.origins: dict[Record, Origin] | None = None  # Kept only if a dict is put here.
+        model.machines[sort] = self
+
+    def variable(self, signature: str) -> Callable[..., Any]:
+        """The variables must be declared in the order that a state has them."""
+        self.variables.append(signature.partition(":")[0])
+        return self.let(signature, itemgetter(len(self.variables)))
+
+    def let(self, signature: str, function: Callable[..., Any]) -> Callable[..., Any]:
+        self._declare(signature, function, None, False)
+        return function
+
+    def entry(self, signature: str, function: Entry, constructor: bool) -> Callable[..., Any]:
+        """Gives the entry as an axiom sees it: the new state, or else the result."""
+        name = signature.partition(":")[0]
+        self.entries[name] = function
+
+        def value(*args: Any) -> Any:
+            outcomes = self.outcomes(name, args) or ()
+            if constructor:
+                values = [each.state for each in outcomes if each.state]
+            else:
+                values = [each.result for each in outcomes if not (each.raises or each.blocks)]
+            if not values:
+                raise Undefined(name, args)
+            if values[0] is None or any(each != values[0] for each in values[1:]):
+                raise Open(name, args)
+            return values[0]
+
+        self._declare(signature, value, lambda *args: bool(function(*args)), constructor)
+        return value
+
+    def outcomes(self, name: str, args: tuple[Any, ...]) -> Sequence[Outcome] | None:
+        outcomes = self.entries[name](*args)
+        if outcomes and (origins := self.origins) is not None:
+            before = [origins[each].calls for each in args if each in origins]
+            for outcome in outcomes:
+                origin = Origin(name, args, outcome, 1 + sum(before))
+                if outcome.state and origin.calls < origins.setdefault(outcome.state, origin).calls:
+                    origins[outcome.state] = origin
+        return outcomes
+
+    def _declare(self, signature: str, value: Any, domain: Any, constructor: bool) -> None:
+        name, *arguments, _, result = signature.replace(":", "").split()
+        declared = Signature(name, arguments, result, value, domain, constructor, value)
+        self.model.signatures[name] = declared
+
+
+def options(kind: str, known: Iterable[Any], offered: Iterable[Any] = ()) -> list[Any]:
+    """What to try for `choose X: Sort`, where the sort has no end.
+
+    `known` holds the values that X is compared with. With one value of each stretch between and
+    beyond them, some option fits a condition that only compares X, if any value does.
+    """
+    values = sorted(set(known), key=order_key)
+    if kind == "int":
+        values = [floor(each) for each in values]
+        low, high = min(values, default=0) - 1, max(values, default=0) + 1
+        values = [each + step for each in values for step in (0, -1, 1)]
+        values += range(low, high + 1) if high - low <= _MOST_BETWEEN else [0, 1]
+        values.sort(key=lambda each: (abs(each), each < 0))
+    elif kind == "real":
+        values = [Fraction(each) for each in values or [0]]
+        values += [values[0] - 1, values[-1] + 1, *((a + b) / 2 for a, b in pairwise(values))]
+    else:
+        spellings: dict[str, Any] = {"str": "x{}".format, "bytes": b"x%d".__mod__}
+        values.append(next(e for e in map(spellings.get(kind, int), count()) if e not in values))
+    return list(dict.fromkeys([*offered, *values]))
