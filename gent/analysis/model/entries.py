@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from textwrap import indent
 from typing import Any
 
-from gent.analysis.model.expressions import Expressions, operation_name, signature, sort_name
+from gent.analysis.model.expressions import Expressions, signature, sort_name
 from gent.common.names import snake_case
 from gent.language.spec.model import (
     BOOL,
@@ -48,40 +48,38 @@ def _least(sort: Sort) -> str:
 
 
 def _machine(python: Expressions, machine: Machine) -> list[str]:
-    name = python.names.fresh(f"{snake_case(machine.sort.name)}_machine")
-    lines = [f"{name} = Machine(model, {sort_name(machine.sort)!r})"]
+    lines = [f"machine = Machine(model, {sort_name(machine.sort)!r})"]
     for variable in machine.variables:
-        lines.append(f"{python.functions[variable]} = {name}.variable({signature(variable)!r})")
+        lines.append(f"{python.functions[variable]} = machine.variable({signature(variable)!r})")
     blocks = ["\n".join(lines)]
-    blocks += [_let(python, machine, name, each) for each in machine.lets]
-    return blocks + [_entry(python, machine, name, each) for each in machine.entries]
+    blocks += [_let(python, machine, each) for each in machine.lets]
+    return blocks + [_entry(python, machine, each) for each in machine.entries]
 
 
-def _let(python: Expressions, machine: Machine, owner: str, let: Let) -> str:
+def _let(python: Expressions, machine: Machine, let: Let) -> str:
     operation = let.call.operation
     scope, body = _unpacked(python, machine, let.call)
     body.append(f"return {python.expression(let.value, scope)}")
     name, parameters = python.functions[operation], [scope[each] for each in let.call.operands]
-    return f"{_def(name, parameters, body)}\n{owner}.let({signature(operation)!r}, {name})"
+    return f"@machine.let({signature(operation)!r})\n{_def(name, parameters, body)}"
 
 
-def _entry(python: Expressions, machine: Machine, owner: str, entry: Entry) -> str:
+def _entry(python: Expressions, machine: Machine, entry: Entry) -> str:
     operation = entry.operation
     scope, body = _unpacked(python, machine, entry.call)
     if entry.requires != TRUE:
         body += [f"if {python.expression(negation(entry.requires), scope)}:", "    return None"]
-    for number, case in enumerate(entry.cases):
+    for number in range(len(entry.cases)):
         body += _case(python, machine, entry, number, scope)
-    if case.condition != TRUE or case.choices:
+    if entry.cases[-1].condition != TRUE or entry.cases[-1].choices:
         body.append("return []")
-    name = python.names.fresh(f"entry_{snake_case(operation_name(operation))}")
     parameters = [*(scope[each] for each in entry.call.operands), "offered=None"]
-    declared = f"{owner}.entry({signature(operation)!r}, {name}, {operation.constructor})"
-    return f"{_def(name, parameters, body)}\n{python.functions[operation]} = {declared}"
+    head = f"@machine.entry({signature(operation)!r}, constructor={operation.constructor})"
+    return f"{head}\n{_def(python.functions[operation], parameters, body)}"
 
 
 def _def(name: str, parameters: list[str], body: list[str]) -> str:
-    return f"def {name}({', '.join(parameters)}):\n" + indent("\n".join(body), "    ") + "\n"
+    return f"def {name}({', '.join(parameters)}):\n" + indent("\n".join(body), "    ")
 
 
 def _unpacked(python: Expressions, machine: Machine, call: App) -> tuple[Scope, list[str]]:
@@ -90,7 +88,9 @@ def _unpacked(python: Expressions, machine: Machine, call: App) -> tuple[Scope, 
     if machine.this not in scope or not machine.variables:
         return scope, []
     names = python.names_beside(scope)
-    reads = {App(v, (machine.this,)): names.fresh(snake_case(v.name)) for v in machine.variables}
+    reads: dict[Term, str] = {
+        App(v, (machine.this,)): names.fresh(snake_case(v.name)) for v in machine.variables
+    }
     return {**scope, **reads}, [f"_, {', '.join(reads.values())} = {scope[machine.this]}"]
 
 

@@ -14,7 +14,8 @@ from gent.language.spec.model import BOOL, Entry, Operation, Sort, Spec, Term, V
 from gent.language.spec.rules import Rules
 
 State = runtime.Term
-Record, Outcome = runtime.Record, runtime.Outcome  # A state of a state spec, and an entry's effect.
+Record = runtime.Record  # A state of a state spec.
+Outcome = runtime.Outcome
 # A State, a Record, an element's number, or a value as gent.engine.sorts has it in the model.
 Value = Any
 Values = Mapping[Var, Value]

@@ -29,7 +29,7 @@ from gent.language.spec.sorts import INT, REAL
 
 # What the text takes from gent.engine.model, or defines besides the operations.
 GLOBALS = tuple(runtime.__all__)
-_OWN_NAMES = ("model", "same", "rearrangements", "offered", "outcomes")
+_OWN_NAMES = ("model", "machine", "same", "rearrangements", "offered", "outcomes")
 
 _WHEN, _OR, _AND, _NOT, _COMPARE, _BITS, _SUM, _PRODUCT, _SIGN, _ATOM = range(10)
 _LEVELS = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "//": _PRODUCT, "%": _PRODUCT}
@@ -134,7 +134,9 @@ class Expressions:
 
         symbol, operands, _ = term
         match symbol, operands:
-            case "not", (Prim(inner, (left, right)),) if inner in OPPOSITES and left.sort.kind != "set":
+            case "not", (Prim(inner, (left, right)),) if (
+                inner in OPPOSITES and left.sort.kind != "set"
+            ):
                 return self._operator(Prim(OPPOSITES[inner], (left, right)), scope)
             case "not", (operand,):
                 return f"not {text(operand, _NOT)}", _NOT
@@ -151,7 +153,8 @@ class Expressions:
                 level = _OR if symbol == "or" else _AND
                 return f" {symbol} ".join([text(each, _NOT) for each in operands]), level
             case "=" | "!=", (left, _) if left.sort in self.states or left.sort == REAL:
-                test = f"{'equal_reals' if left.sort == REAL else 'same'}({self._list(operands, scope)})"
+                function = "equal_reals" if left.sort == REAL else "same"
+                test = f"{function}({self._list(operands, scope)})"
                 return (test if symbol == "=" else f"not {test}"), _NOT
             case "=" | "!=" | "iff", _:
                 return self._infix("!=" if symbol == "!=" else "==", operands, scope)
@@ -202,13 +205,20 @@ class Expressions:
         if symbol in _TAKE_ANY_ITERABLE and len(operands) == 1:
             texts = [self._iterable(operands[0], scope, _ATOM)]
         else:
-            texts = [self.expression(each, scope, _WHEN if "{all}" in row.python else _ATOM) for each in operands]
+            texts = [
+                self.expression(each, scope, _WHEN if "{all}" in row.python else _ATOM)
+                for each in operands
+            ]
         if texts[0].isdigit() and symbol.startswith("."):
             texts[0] = f"({texts[0]})"
-        text = row.python.format(*texts, name=symbol, all=", ".join(texts), rest=", ".join(texts[1:]))
+        text = row.python.format(
+            *texts, name=symbol, all=", ".join(texts), rest=", ".join(texts[1:])
+        )
         if symbol == "negate":
             return text, _SIGN
-        return text, _ATOM if re.fullmatch(r"\S+|\w+\(.*[)\]]|\{0\}\S*\(.*\)", row.python) else _COMPARE
+        return text, _ATOM if re.fullmatch(
+            r"\S+|\w+\(.*[)\]]|\{0\}\S*\(.*\)", row.python
+        ) else _COMPARE
 
     def _infix(
         self, symbol: str, operands: tuple[Term, ...], scope: Mapping[Term, str]

@@ -16,7 +16,6 @@ from gent.common.names import Names, docstring, snake_case
 from gent.language.spec.model import (
     App,
     Operation,
-    Sort,
     Term,
     Var,
     calls,
@@ -93,7 +92,12 @@ class Translator(Expressions):
             operation in direct
             and operation.arguments[0] in self.states
             and not any(sort.parts for each in needed for sort in (*each.arguments, each.result))
-            and not any(sort.parts for each in self.spec.operations if each.constructor for sort in each.arguments)
+            and not any(
+                sort.parts
+                for each in self.spec.operations
+                if each.constructor
+                for sort in each.arguments
+            )
             and all(each.constructor or self.rules.of(each) for each in needed)
         )
 

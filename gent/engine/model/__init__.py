@@ -3,14 +3,67 @@
 from math import ceil, floor
 
 from ..sorts import NOTHING, FrozenDict
-from .machines import Machine, Outcome, Record, options
-from .rounding import equal_reals, real
-from .values import bounded, counting, defined, item, leaves, length, order_key, power, present, ratio, remainder, repeated, replaced, short, sliced, some, spliced, stored, unambiguous, whole_power, without
 from .evaluation import Model, Signature
 from .likeness import Likeness
+from .machines import Machine, Outcome, Record, options
+from .rounding import equal_reals, real
 from .terms import ABSENT, Open, Term, Undefined, any_of, attempt, divide, multiply
+from .values import (
+    bounded,
+    counting,
+    defined,
+    item,
+    leaves,
+    length,
+    order_key,
+    power,
+    present,
+    ratio,
+    remainder,
+    repeated,
+    replaced,
+    short,
+    sliced,
+    some,
+    spliced,
+    stored,
+    unambiguous,
+    whole_power,
+    without,
+)
 
-__all__ = ["bounded", "counting", "defined", "item", "leaves", "length", "order_key", "power", "present", "ratio", "remainder", "repeated", "replaced", "short", "sliced", "some", "spliced", "stored", "unambiguous", "whole_power", "without", "ceil", "floor", "NOTHING", "FrozenDict", "Machine", "Outcome", "Record", "options", "equal_reals", "real", 
+__all__ = [
+    "bounded",
+    "counting",
+    "defined",
+    "item",
+    "leaves",
+    "length",
+    "order_key",
+    "power",
+    "present",
+    "ratio",
+    "remainder",
+    "repeated",
+    "replaced",
+    "short",
+    "sliced",
+    "some",
+    "spliced",
+    "stored",
+    "unambiguous",
+    "whole_power",
+    "without",
+    "ceil",
+    "floor",
+    "NOTHING",
+    "FrozenDict",
+    "Machine",
+    "Outcome",
+    "Record",
+    "options",
+    "equal_reals",
+    "real",
     "ABSENT",
     "Likeness",
     "Model",

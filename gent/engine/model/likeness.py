@@ -6,6 +6,7 @@ from typing import Any
 
 from .evaluation import Model, Signature
 from .terms import Open, Term, attempt
+from .values import order_key
 
 
 class Likeness:
@@ -134,13 +135,13 @@ class Likeness:
                 values.setdefault(sort, {})[part] = None
         size = max(map(len, parts))
         for each in model.signatures.values():
-            if each.constructor and not each.arguments:
+            if each.constructor and not each.arguments and each.result not in model.machines:
                 values.setdefault(each.result, {})[model.term(each.name)] = None
             for sort in each.arguments:
                 if sort == "int":
                     values.setdefault(sort, {}).update(dict.fromkeys(range(size + 1)))
-                elif sort not in model.states and sort not in values:
-                    values[sort] = {0: None}
+                elif sort not in (*model.states, *model.machines, *values):
+                    values[sort] = {model.least.get(sort, 0): None}
         return values, size
 
 
@@ -154,5 +155,5 @@ def precedes(left: Term, right: Term) -> bool:
             if isinstance(first, Term) and first is not second:
                 pending.append((first, second))
             elif first != second:
-                return bool(first > second)
+                return bool(order_key(first) > order_key(second))
     return False

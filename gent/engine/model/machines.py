@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import count, pairwise
 from math import floor
 from operator import itemgetter
@@ -44,6 +45,7 @@ class Origin(NamedTuple):
 # for its choices, by sort. It gives None where `requires` forbids the call, and no outcome where
 # no case holds. It raises Undefined where a term of the spec is.
 Entry = Callable[..., Sequence[Outcome] | None]
+Function = Callable[..., Any]
 
 
 class Machine:
@@ -54,16 +56,18 @@ class Machine:
         self.origins: dict[Record, Origin] | None = None  # Kept only if a dict is put here.
         model.machines[sort] = self
 
-    def variable(self, signature: str) -> Callable[..., Any]:
+    def variable(self, signature: str) -> Function:
         """The variables must be declared in the order that a state has them."""
         self.variables.append(signature.partition(":")[0])
-        return self.let(signature, itemgetter(len(self.variables)))
+        return self.let(signature)(itemgetter(len(self.variables)))
 
-    def let(self, signature: str, function: Callable[..., Any]) -> Callable[..., Any]:
-        self._declare(signature, function, None, False)
-        return function
+    def let(self, signature: str) -> Callable[[Function], Function]:
+        return partial(self._declare, signature, domain=None, constructor=False)
 
-    def entry(self, signature: str, function: Entry, constructor: bool) -> Callable[..., Any]:
+    def entry(self, signature: str, constructor: bool) -> Callable[[Entry], Function]:
+        return partial(self._add_entry, signature, constructor)
+
+    def _add_entry(self, signature: str, constructor: bool, function: Entry) -> Function:
         """Gives the entry as an axiom sees it: the new state, or else the result."""
         name = signature.partition(":")[0]
         self.entries[name] = function
@@ -80,8 +84,7 @@ class Machine:
                 raise Open(name, args)
             return values[0]
 
-        self._declare(signature, value, lambda *args: bool(function(*args)), constructor)
-        return value
+        return self._declare(signature, value, lambda *args: bool(function(*args)), constructor)
 
     def outcomes(self, name: str, args: tuple[Any, ...]) -> Sequence[Outcome] | None:
         outcomes = self.entries[name](*args)
@@ -93,10 +96,11 @@ class Machine:
                     origins[outcome.state] = origin
         return outcomes
 
-    def _declare(self, signature: str, value: Any, domain: Any, constructor: bool) -> None:
+    def _declare(self, signature: str, value: Function, domain: Any, constructor: bool) -> Function:
         name, *arguments, _, result = signature.replace(":", "").split()
         declared = Signature(name, arguments, result, value, domain, constructor, value)
         self.model.signatures[name] = declared
+        return value
 
 
 def options(kind: str, known: Iterable[Any], offered: Iterable[Any] = ()) -> list[Any]:

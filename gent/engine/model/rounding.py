@@ -7,11 +7,10 @@ is all that is computed from it.
 
 import math
 from collections.abc import Callable
-from contextlib import suppress
 from fractions import Fraction
 from typing import Any, TypeVar
 
-from .terms import Open
+from .terms import Open, Undefined
 
 T = TypeVar("T")
 
@@ -32,7 +31,7 @@ _verdicts = _Verdicts()
 
 def _order(left: Any, right: Any) -> int:
     left, right = Fraction(left), Fraction(right)
-    exact = (left > right) - (left < right)
+    exact = int(left > right) - int(left < right)
     given, made = _verdicts.given, _verdicts.made
     if given is None or abs(left - right) * 10**9 > max(abs(left), abs(right), 1):
         return exact
@@ -74,7 +73,7 @@ class Rounded(Fraction):
         nearest = round(Fraction(self))
         return nearest + 1 if self > nearest else nearest
 
-    def __int__(self) -> int:
+    def __int__(self) -> int:  # type: ignore[override]
         return math.floor(self) if self.numerator >= 0 else math.ceil(self)
 
 
@@ -97,8 +96,11 @@ def every_way(function: Callable[..., T], *args: Any) -> list[T]:
     try:
         for given in ways:
             _verdicts.given, _verdicts.made = given, {}
-            with suppress(Open) if given else suppress():
+            try:
                 results.append(function(*args))
+            except Undefined:  # Rounding is not what makes a spec wrong.
+                if not given:
+                    raise
             made = list(_verdicts.made.values())
             for at in range(len(given), len(made)):
                 ways += [[*made[:at], other] for other in (-1, 0, 1) if other != made[at]]

@@ -81,9 +81,13 @@ def _misfit(symbol: str, rows: list[overloads.Builtin], sorts: list[Sort], span:
         return error(f"{name} takes {takes}, not {len(sorts) - receiver}", span)
     given = " and ".join(f"`{sort.name}`" for sort in sorts)
     patterns = [pattern.name for row in fitting for pattern in row.operands]
-    if any(each.startswith(("ordered", "list")) for each in patterns) and any(
-        present(sort).kind in ("set", "dict", "bag") for sort in sorts[:1]
-    ):
+    in_order = [
+        present(sort).kind
+        for row in fitting
+        for pattern, sort in zip(row.operands, sorts, strict=True)
+        if pattern.kind == "ordered" or (pattern.kind == "list" and symbol[0] == "[")
+    ]
+    if "set" in in_order or "bag" in in_order or ("dict" in in_order and symbol != "[]"):
         return error(f"{name} does not take {given}", span, NO_ORDER)
     if any("O" in each for each in patterns) and len(set(sorts)) == 1:
         hint = "Only numbers, text, lists and tuples are ordered, and a `TotalOrder` parameter."
