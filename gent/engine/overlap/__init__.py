@@ -1,0 +1,1 @@
+"""Overlapping calls: threads or tasks call one object at once, in an order that gent chooses."""

@@ -1,0 +1,190 @@
+"""Searching scenarios and their schedules for a failure, and shrinking the one that is found."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from ..methods import Method
+from ..oracles.base import Violation
+from ..programs import Program, Step
+from ..running import Run
+from ..shrinking import shrink
+from ..sorts import Draws
+from .scenarios import Scenarios
+from .scheduling import Fork, Schedule, Uncontrolled
+from .sections import Playing, Stage
+
+# How many schedules to try with no preemption, with one, with two and so on.
+_PAIR = (8, 200)
+_PAIR_AGAIN = (8, 200, 60)
+_LARGER = (2, 12, 8, 3)
+_SHRINKING = (40, 150, 300, 300)
+
+_RUN_EFFORT, _CALL_EFFORT = 60, 10  # Beside 1 for each step.
+_MOST_UNCONTROLLED = 3
+
+
+class Trial(NamedTuple):
+    """A run that reached its section. `program` repeats it."""
+
+    program: list[Any]
+    playing: Playing
+    violation: Violation | None
+
+    @property
+    def is_serial(self) -> bool:
+        """Whether each call ended before the next began."""
+        events = self.playing.scheduler.events
+        in_turn = all(a.end < b.start for a, b in zip(events, events[1:], strict=False))
+        return in_turn and all(event.status != "cancelled" for event in events)
+
+
+_matters, _is_serial = attrgetter("matters"), attrgetter("is_serial")
+
+
+class Explorer:
+    def __init__(self, stage: Stage, seed: str) -> None:
+        self.stage, self.draws = stage, Draws(seed)
+        self.effort = self.schedules = self.scenarios = self.uncontrolled = 0
+        self.overlapped: set[Method] = set()
+        self.seen_inside: set[Method] = set()  # Those that took a step of their own.
+        self._paths: Counter[Hashable] = Counter()
+
+    def search(self, scenarios: Scenarios, callers: int, budget: int) -> Trial | None:
+        """The first failure that needs calls to overlap, or else the first that does not."""
+        sources = [scenarios.pairs(), scenarios.larger(callers)]
+        spent, serial = [0.0, 0.0], None
+        while sum(spent) < budget and self.uncontrolled < _MOST_UNCONTROLLED:
+            at, before = spent.index(min(spent)), self.effort
+            if program := next(sources[at]):
+                self.scenarios += 1
+                self.stage.probed = self.stage.probed or set()
+                failure = self._larger(program) if at else self._pair(program)
+                if failure:
+                    self.stage.probed = None
+                    in_turn = self._first(failure.program, _SHRINKING[:1], wanted=_is_serial)
+                    if in_turn is None:
+                        return failure
+                    serial = serial or in_turn
+            spent[at] += self.effort - before + 3 * _RUN_EFFORT
+        self.stage.probed = None
+        return serial
+
+    def shrink(self, failure: Trial) -> Trial:
+        """The fewest calls, and then the fewest preemptions, best at places where the GIL moves."""
+        best = failure
+
+        def is_alike(trial: Trial) -> bool:
+            return trial.is_serial == failure.is_serial
+
+        def replay(program: list[Step]) -> list[Step] | None:
+            nonlocal best
+            scheduler = best.playing.scheduler
+            sites = {note.site for note in scheduler.notes}
+            widths = _SHRINKING[: scheduler.preemptions + 1]
+            found = self._first(program, widths, lambda f: not f.site or f.site in sites, is_alike)
+            if found is None or len(found.program) > len(best.program):
+                return None
+            best = found
+            return found.program
+
+        shrink(failure.program, replay, budget=400 * len(failure.program))
+        widths = _SHRINKING[: best.playing.scheduler.preemptions + 1]
+        with_gil = self._first(best.program, widths, lambda f: not f.needs_free_threading, is_alike)
+        return with_gil or self._first(best.program, widths, wanted=is_alike) or best
+
+    def _pair(self, program: Program) -> Trial | None:
+        """Two calls that go the same way through the code as an earlier two seldom show more."""
+        section: Any = program[-1]
+        (one,), (other,) = section.callers
+        alike = tuple(a == b for a in one.args for b in other.args)
+        serial = list(self._deepen(program, _PAIR[:1]))
+        if failure := next((each for each in serial if each.violation), None):
+            return failure
+        paths = frozenset(each.playing.path for each in serial)
+        endings = {world for each in serial for world in each.playing.endings}
+        key = (one.method, other.method, alike, paths, len(endings))
+        self._paths[key] += 1
+        if self._paths[key] not in (1, 3, 9, 27):
+            return None
+        return self._first(program, _PAIR if self._paths[key] == 1 else _PAIR_AGAIN)
+
+    def _larger(self, program: Program) -> Trial | None:
+        self.stage.draws = self.draws
+        try:
+            return self._first(program, _LARGER)
+        finally:
+            self.stage.draws = None
+
+    def _first(
+        self,
+        program: Program,
+        widths: Sequence[int],
+        admits: Callable[[Fork], bool] = _matters,
+        wanted: Callable[[Trial], bool] = bool,
+    ) -> Trial | None:
+        trials = self._deepen(program, widths, admits)
+        return next((each for each in trials if each.violation and wanted(each)), None)
+
+    def _deepen(
+        self, program: Program, widths: Sequence[int], admits: Callable[[Fork], bool] = _matters
+    ) -> Iterator[Trial]:
+        """Schedules with no preemption, then with one more each time. Too many are sampled."""
+        is_drawn = self.stage.draws is not None
+        level: list[tuple[Schedule, int, Any, Hashable]] = [({}, 0, None, None)]
+        level *= widths[0] if is_drawn else 1
+        for depth, width in enumerate(widths):
+            deeper, futile = [], set()
+            while level and width:
+                at = self.draws.below(len(level)) if len(level) > width else 0
+                taken, step, choice, region = level.pop(at)
+                if region in futile:
+                    continue
+                width -= 1
+                schedule = {each: taken[each] for each in taken if each < step} | {step: choice}
+                if (trial := self._try(program, schedule)) is None:
+                    return
+                yield trial
+                scheduler = trial.playing.scheduler
+                if region and step in scheduler.futile:
+                    futile.add(region)
+                for fork in scheduler.forks:
+                    if fork.step <= step or (is_drawn if fork.is_free else depth == len(widths) - 1):
+                        continue
+                    if fork.is_free or admits(fork):
+                        for each in fork.choices:
+                            region = fork.region and (scheduler, fork.region, each)
+                            child = (scheduler.taken, fork.step, each, region)
+                            (level if fork.is_free else deeper).append(child)
+            level = deeper
+
+    def _try(self, program: Program, schedule: Schedule) -> Trial | None:
+        """None if the run says nothing: it never came to its section, or was lost there."""
+        stage, violation = self.stage, None
+        *prefix, section = program
+        stage.latest, calls = None, stage.calls
+        run = Run(stage, trace=True)
+        try:
+            with run:
+                run.play([*prefix, section._replace(schedule=schedule)])  # type: ignore[attr-defined]
+        except Violation as raised:
+            violation = raised
+        except Uncontrolled:
+            self.uncontrolled += 1
+            stage.control.remarks.add("a thread waited in native code, out of the scheduler's sight")
+            return None
+        finally:
+            stage.control.reset()
+            self.effort += _RUN_EFFORT + _CALL_EFFORT * (stage.calls - calls)
+        playing: Playing | None = stage.latest
+        if playing is None:
+            return None
+        self.schedules += 1
+        self.effort += playing.scheduler.step * stage.control.step_effort
+        for event in playing.scheduler.events:
+            if event.caller:
+                self.overlapped.add(method := playing.call_of(event).method)
+                if not event.is_native:
+                    self.seen_inside.add(method)
+        return Trial(run.trace or [], playing, violation)

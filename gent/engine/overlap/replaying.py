@@ -1,0 +1,53 @@
+"""Running a scenario again under the schedule that made it fail. Failure reports call this."""
+
+import re
+from collections.abc import Callable
+from inspect import iscoroutinefunction
+from typing import Any
+
+from ..oracles.base import describe
+from .scheduling import Event, Schedule
+
+
+def replay(scenario: Callable[[], Any], schedule: Schedule) -> list[list[str]]:
+    """What each call did, caller by caller, and last what the calls afterwards did.
+
+    The scenario makes the object, and gives a list of calls for each caller and the calls to make
+    afterwards. If it is a coroutine function, the callers are tasks. Otherwise they are threads.
+    """
+    awaits = iscoroutinefunction(scenario)
+    with controlled(scenario.__globals__, awaits) as control:
+        callers, afterwards = control.wait_for(scenario()) if awaits else scenario()
+        scheduler = control.scheduler(schedule)
+        try:
+            scheduler.overlap(callers)
+            for action in afterwards:
+                scheduler.call(action)
+            scheduler.wait_longer()
+        finally:
+            scheduler.close()
+            control.reset()
+    return outcomes(scheduler.events, len(callers))
+
+
+def controlled(namespace: dict[str, Any], awaits: bool) -> Any:
+    if awaits:
+        from .tasks import tasks
+
+        return tasks(namespace)
+    from .threads import threads
+
+    return threads(namespace)
+
+
+def outcomes(events: list[Event], callers: int) -> list[list[str]]:
+    numbers = (*range(1, callers + 1), 0)
+    return [[outcome(each) for each in events if each.caller == number] for number in numbers]
+
+
+def outcome(event: Event) -> str:
+    if event.status == "raised":
+        return f"raised {type(event.value).__name__}"
+    if event.status != "returned":
+        return event.status
+    return re.sub(r" at 0x\w+", "", f"gave {describe(event.value)}")

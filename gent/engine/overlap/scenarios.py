@@ -1,0 +1,242 @@
+"""Choosing what to overlap: a state to start from, a few calls for each caller, and calls after."""
+
+import ast
+from collections.abc import Collection, Iterator, MappingView, Sequence
+from itertools import combinations_with_replacement, count
+from typing import Any, NamedTuple
+
+from ..methods import Method, state_after
+from ..oracles.base import Expected
+from ..programs import Call, Look, Program, Step
+from ..running import Run
+from ..sorts import Draws, Sort
+from .linearizing import Linearizer, World
+from .sections import Overlap, Stage, by_caller
+
+_TRIES = 8  # To draw a call that may be made.
+_STARTS = 60
+_PROBES = 10  # Changes after a section, to bring out harm that no observer shows at once.
+
+
+class Start(NamedTuple):
+    program: tuple[Step, ...]  # It builds object 0.
+    state: Any
+    size: int
+
+
+def is_one_call(method: Method, kind: type) -> bool:
+    """Whether a line does one thing to its object, as `x.put(e)`, `x[k] = v` and `len(x)` do."""
+    tree = method.code.parse()
+    parents = {child: node for node in ast.walk(tree) for child in ast.iter_child_nodes(node)}
+    name = method.code.parameters[method.receiver or 0]
+    uses = [node for node in parents if isinstance(node, ast.Name) and node.id == name]
+    if len(uses) != 1 or isinstance(tree, ast.AugAssign):
+        return False
+    node = parents[uses[0]]
+    match node:
+        case ast.Attribute() if getattr(parents[node], "func", None) is node:
+            node = parents[node]
+        case ast.Attribute(attr=attribute):  # To read a plain field is to look inside.
+            if not hasattr(getattr(kind, attribute, None), "fget"):
+                return False
+        case ast.Call(ast.Name(function)) if function in ("len", "bool", "next", name):
+            pass
+        case ast.Subscript() | ast.UnaryOp(ast.Not()) | ast.Compare(ops=[ast.In() | ast.NotIn()]):
+            pass
+        case _:
+            return False
+    while node := parents.get(node):  # type: ignore[assignment]
+        if isinstance(node, ast.comprehension | ast.Starred):
+            return False
+        if isinstance(node, ast.Call) and ast.unparse(node.func) not in ("len", "bool", "int"):
+            return False
+    return True
+
+
+class Scenarios:
+    """Programs that end in an Overlap on one sort's objects."""
+
+    def __init__(self, stage: Stage, sort: Sort, concurrent: Collection[str], seed: str) -> None:
+        self.stage, self.oracle, self.sort = stage, stage.oracle, sort
+        self.draws = Draws(seed, spread=3)
+        self.draws.size = 2
+        self.model = Linearizer(self.oracle, [0, 1])
+        self.starts: list[Start] = []
+        self._reached: set[Any] = set()
+        methods = [each for each in stage.system.methods if each not in stage.banned]
+        self.creators = [each for each in methods if each.result is sort and not each.objects]
+        own = [
+            each
+            for each in methods
+            if each.owner is sort and all(each.sorts[at] is sort for at in each.objects)
+        ]
+        self.movers = [each for each in own if each.result is sort and len(each.objects) == 1]
+        self.concurrent = concurrent
+        self.candidates = [e for e in own if e.result is sort or not e.gives_object]
+        self.in_place: list[Method] = []  # Those that can be called on a shared object.
+        self.atomic: list[Method] = []
+
+    def prepare(self, routes: Sequence[Program]) -> None:
+        """Find the states to start from, and try each method alone to see what it is."""
+        for route in routes:
+            self._add_start(route)
+        for turn in range(_STARTS if self.creators else 0):
+            self._walk(turn)
+        self.starts.sort(key=lambda each: (each.size, len(each.program)))
+        for method in self.candidates:
+            self._classify(method)
+
+    def pairs(self) -> Iterator[Program | None]:
+        """One call for each of two callers, every two methods in turn. None ends a round."""
+        pairs = list(combinations_with_replacement(self.atomic, 2))
+        pairs.sort(key=lambda pair: -sum(each.gives_object for each in pair))
+        for turn in count():
+            for one, other in pairs:
+                if one.gives_object or other.gives_object or turn % 3 == 0:
+                    if program := self._scenario([[one], [other]]):
+                        yield program
+            yield None
+
+    def larger(self, callers: int) -> Iterator[Program | None]:
+        """Up to three calls for each caller, from a few of the methods."""
+        draws = self.draws
+        weighted = self.atomic + [each for each in self.atomic if each.gives_object] * 2
+        while True:
+            few = [draws.pick(weighted) for _ in range(2 + draws.below(4))]
+            lengths = [draws.pick([1, 1, 2, 2, 3]) for _ in range(callers)]
+            yield self._scenario([[draws.pick(few) for _ in range(n)] for n in lengths], few)
+
+    def _scenario(self, plan: list[list[Method]], spare: Sequence[Method] = ()) -> Program | None:
+        draws = self.draws
+        for _ in range(_TRIES):
+            starts = [self.starts[int(draws.random() ** 2 * len(self.starts))]]
+            if any(len(method.objects) > 1 for methods in plan for method in methods):
+                starts.append(draws.pick(self.starts[: _STARTS // 2]))
+            world = tuple(each.state for each in starts)
+            callers: list[list[Call]] = [[] for _ in plan]
+            for turn in range(3):
+                for number, methods in enumerate(plan, 1):
+                    if turn < len(methods):
+                        self._extend(callers, number, [methods[turn], *spare], world)
+            if sum(map(bool, callers)) > 1:
+                section = Overlap(tuple(map(tuple, callers)), self._after(world))
+                prefix = [s.renumbered({0: n}) for n, e in enumerate(starts) for s in e.program]
+                return [*prefix, section]
+        return None
+
+    def _extend(
+        self, callers: list[list[Call]], number: int, methods: list[Method], world: World
+    ) -> None:
+        """Give a caller one more call, if there is one that is allowed in every order."""
+        others = [call for calls in callers for call in calls]
+        for method in methods * 2:
+            callers[number - 1].append(by_caller(self._draw(method, world, others), number))
+            if self.model.allows([world], callers):
+                return
+            callers[number - 1].pop()
+
+    def _draw(self, method: Method, world: World, others: Sequence[Call] = ()) -> Call:
+        draws, args = self.draws, []
+        first = draws.below(len(world))
+        related = self.oracle.relevant(world[first]) if world else {}
+        for at, sort in enumerate(method.sorts):
+            theirs = [
+                arg
+                for call in others
+                for each, arg in zip(call.method.sorts, call.args, strict=True)
+                if each is sort
+            ]
+            if sort.is_object:
+                args.append(first if at == method.receiver else (first + 1) % len(world))
+            elif theirs and draws.chance(0.4):
+                args.append(draws.pick(theirs))
+            elif related.get(sort) and draws.chance(0.5):
+                args.append(draws.pick(related[sort]))
+            elif draws.chance(0.85):
+                args.append(draws.pick(sort.small(draws.spread + 1)))
+            else:
+                args.append(draws.value(sort))
+        return by_caller(Call(method, tuple(args)), 0)
+
+    def _after(self, world: World) -> tuple[Call | Look, ...]:
+        steps: list[Call | Look] = [Look(number) for number in range(len(world))]
+        movers = [each for each in self.in_place if each in self.movers]
+        self.draws.spread = 8
+        while movers and len(steps) < 2 * _PROBES:
+            method = self.draws.pick(movers)
+            for _ in range(1 + self.draws.below(4)):  # The same again drains, or overflows.
+                call = self._draw(method, world)
+                steps += [call, Look(call.uses[0])]
+        self.draws.spread = 3
+        return tuple(steps)
+
+    def _walk(self, turn: int) -> None:
+        """A walk of the model alone. Most are short. Some grow, past where a table is resized."""
+        draws, grows = self.draws, turn % 10 == 9
+        draws.spread = 40 if grows else 3
+        program: list[Step] = []
+        world: World = ()
+        for _ in range(20 if grows else 1 + turn % 6):
+            for attempt in range(_TRIES if self.movers or not world else 0):
+                call = self._draw(draws.pick(self.movers if world else self.creators), world)
+                prediction = self.model.predict(world, call)
+                if prediction.blocks:
+                    self.stage.blocking.add(call.method.operation)
+                if prediction.expected is not Expected.ACCEPTANCE or prediction.state is None:
+                    continue
+                if world and grows and attempt < _TRIES - 1:
+                    if self._size(prediction.state) <= self._size(world[0]):
+                        continue
+                program.append(call._replace(target=0))
+                world = (prediction.state,)
+                if not grows or turn < 20:
+                    self._add_start(program, world[0])
+                break
+        draws.spread = 3
+
+    def _size(self, state: Any) -> int:
+        return self.oracle.size(state) or 0
+
+    def _add_start(self, program: Program, likely: Any = None) -> None:
+        # Two ways to a state are kept, since they may leave different insides.
+        if likely is not None:
+            key = self.oracle.same_as(likely)
+            key = (key, program[-1]) if len(program) < 4 and key in self._reached else key
+            if key in self._reached:
+                return
+            self._reached.add(key)
+        subject = self._try(program)[0]
+        if subject and subject.sort is self.sort:
+            self.starts.append(Start(tuple(program), subject.state, self._size(subject.state)))
+
+    def _classify(self, method: Method) -> None:
+        for turn in range(4 * len(self.starts)):
+            start = self.starts[turn % len(self.starts)]
+            call = self._draw(method, (start.state,))
+            if self.model.predict((start.state,), call).expected is not Expected.ACCEPTANCE:
+                continue
+            subject, run = self._try([*start.program, call])
+            if subject is None:
+                continue
+            changes = method.style == "does" or not method.gives_object
+            if method.style == "either":
+                changes = state_after(subject.real, run.result) is subject.real
+            if changes:
+                self.in_place.append(method)
+                is_lazy = isinstance(run.result, Iterator | MappingView)
+                if is_one_call(method, type(subject.real)) and not is_lazy:
+                    if not self.concurrent or method.operation in self.concurrent:
+                        self.atomic.append(method)
+            return
+
+    def _try(self, program: Program) -> tuple[Any, Run]:
+        """Object 0 after a program, or None if that fails, which other tests will report."""
+        run = Run(self.stage)
+        try:
+            with run:
+                run.play(program)
+        except AssertionError:
+            return None, run
+        finally:
+            self.stage.control.reset()
+        return run.objects.get(0), run

@@ -1,0 +1,153 @@
+"""What the schedulers of threads and of tasks share.
+
+A caller is a thread or a task. Callers 1 and up each make a list of calls, and overlap. Caller 0
+builds the object, and reads it afterwards. A run passes numbered steps, at each of which it could
+go more than one way. A schedule maps steps to choices, and leaves the rest to a fixed default.
+"""
+
+import copy
+import math
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, NamedTuple
+
+from ..sorts import Draws
+
+Action = Callable[[], Any]
+Schedule = Mapping[int, int | str]
+
+LONGEST_DELAY = 1.0  # Seconds for which a caller that could run may be held up.
+
+written: set[str] = set()  # The attributes and globals that overlapping calls have assigned.
+
+
+class Abandoned(BaseException):
+    """Unwinds a call that is still waiting when its run is over."""
+
+
+class Uncontrolled(Exception):
+    """A thread waits where the scheduler cannot see, so the run says nothing."""
+
+
+@dataclass(eq=False)
+class Event:
+    """One call: when it started and ended, and how."""
+
+    caller: int
+    index: int
+    start: int
+    end: float = math.inf
+    status: str = "blocked"  # Or "returned", "raised" or "cancelled".
+    value: Any = None  # The result or the exception.
+    is_native: bool = False  # Whether it ran with no step inside it.
+
+
+class Site(NamedTuple):
+    """A place in the code at which a caller can be stopped."""
+
+    file: str
+    line: int
+    offset: int = 0
+    reads: str = ""  # The name, if all that happens here is that an attribute or global is read.
+
+
+class Fork(NamedTuple):
+    """A step that could have gone another way. A choice that is not free is a preemption."""
+
+    step: int
+    choices: Sequence[int | str]
+    is_free: bool
+    site: Site | None = None
+    needs_free_threading: bool = False
+    region: int = 0  # Steps share one while the same thread runs and no lock changes hands.
+
+    @property
+    def matters(self) -> bool:
+        """To stop before reading what nobody assigns is the same as to stop after it."""
+        return not (self.site and self.site.reads) or self.site.reads in written
+
+
+class Note(NamedTuple):
+    """A line of a run's account: a call that "starts" or "ends", or what befell it meanwhile."""
+
+    event: Event
+    what: str
+    site: Site | None = None
+
+
+def drained(result: Any) -> Any:
+    """A result is judged more than once, which an iterator would not bear."""
+    return list(islice(result, 10_000)) if isinstance(result, Iterator) else result
+
+
+class Scheduler:
+    """One run of overlapping calls. With `draws`, free choices are made at random."""
+
+    def __init__(self, schedule: Schedule, draws: Draws | None = None) -> None:
+        self.schedule, self.draws = schedule, draws
+        self.taken: dict[int, int | str] = {}  # The schedule that repeats this run.
+        self.step = self.preemptions = 0
+        self.needs_free_threading = False
+        self.forks: list[Fork] = []
+        self.futile: set[int] = set()  # Preemptions at which the other only ran into a lock.
+        self.events: list[Event] = []
+        self.notes: list[Note] = []
+        self.idle = 0  # How often time has been moved on since a call last ended.
+
+    def overlap(self, callers: Sequence[Sequence[Action]]) -> None:
+        """Run until each caller has finished or waits."""
+        raise NotImplementedError
+
+    def call(self, action: Action) -> None:
+        """Make a call as caller 0, and let whoever it wakes run on."""
+        raise NotImplementedError
+
+    def wait_longer(self) -> None:
+        """Give calls that poll, spin or wait for outside help every chance to end."""
+        raise NotImplementedError
+
+    def close(self) -> None:
+        """Unwind the calls that still wait."""
+        raise NotImplementedError
+
+    def path(self) -> Hashable:
+        """The way that the run took through the code."""
+        raise NotImplementedError
+
+    def choose(self, free: Sequence[Any], costly: Sequence[Any] = ()) -> Any:
+        """Take a step. The default is the first free choice."""
+        self.step += 1
+        choice = self.schedule.get(self.step)
+        if choice in costly:
+            self.preemptions += 1
+        elif choice not in free:
+            choice = self.draws.pick(free) if self.draws else free[0]
+        if choice != free[0]:
+            self.taken[self.step] = choice
+        if len(free) > 1:
+            self.forks.append(Fork(self.step, free[1:], True))
+        if costly:
+            self.forks.append(Fork(self.step, costly, False))
+        return choice
+
+    def begin(self, caller: int, index: int) -> Event:
+        event = Event(caller, index, len(self.notes))
+        self.events.append(event)
+        self.notes.append(Note(event, "starts"))
+        return event
+
+    def finish(self, event: Event, status: str, value: Any = None) -> None:
+        if type(value) in (list, set, dict, bytearray):
+            value = copy.copy(value)  # It is judged later, and the class may still hold it.
+        event.end, event.status, event.value = len(self.notes), status, value
+        self.notes.append(Note(event, "ends"))
+        self.idle = 0
+
+    def may_idle(self, is_patient: bool) -> bool:
+        return self.idle < (2000 if is_patient else 6)
+
+    def later(self, now: float, deadline: float) -> float:
+        """The time after a wait. Each in a row runs further over, so that polling ends soon."""
+        self.idle += 1
+        return max(deadline, now + (self.idle - 1) / 1000)

@@ -1,0 +1,234 @@
+"""The step of a program in which calls overlap, and the session that can play it."""
+
+import ast
+from asyncio import CancelledError
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from ..methods import System
+from ..oracles.base import Expected, Oracle, Violation
+from ..programs import Call, Look
+from ..rendering import Renderer
+from ..running import Run, Session
+from ..search.fingerprints import fingerprint
+from ..sorts import Draws
+from .linearizing import Linearizer, Made, Unjudged, World
+from .scheduling import Action, Event, Schedule, Scheduler
+
+CALLER = "Caller"  # A parameter of this sort stands for the thread or task that makes the call.
+
+
+class Stage(Session):
+    """A session whose calls can overlap. `control` is what `threads` or `tasks` gives."""
+
+    def __init__(self, system: System, oracle: Oracle, control: Any) -> None:
+        super().__init__(system, oracle)
+        self.control = control
+        self.blocking: set[str] = set()  # The operations that have been seen to block.
+        self.draws: Draws | None = None  # For the free choices that a schedule leaves open.
+        self.probed: set[Hashable] | None = None  # Endings that need no second close look.
+        self.latest: Playing | None = None
+        self._allowed: dict[Hashable, bool] = {}
+
+    def wait_for(self, coroutine: Any) -> Any:
+        return self.control.wait_for(coroutine)
+
+    def allows(self, numbers: Sequence[int], world: World, callers: Any) -> bool:
+        key = (world, callers)
+        if key not in self._allowed:
+            self._allowed[key] = Linearizer(self.oracle, numbers).allows([world], callers)
+        return self._allowed[key]
+
+
+class Overlap(NamedTuple):
+    """Each caller makes its calls. Once none can go on, caller 0 takes the steps in `after`."""
+
+    callers: tuple[tuple[Call, ...], ...]
+    after: tuple[Call | Look, ...] = ()
+    schedule: Schedule = {}
+
+    @property
+    def uses(self) -> list[int]:
+        steps = [*(call for calls in self.callers for call in calls), *self.after]
+        return sorted({number for step in steps for number in step.uses})
+
+    def play(self, run: Run) -> None:
+        stage: Any = run.session
+        numbers = self.uses
+        world = tuple(run.objects[number].state for number in numbers)
+        if stage.allows(numbers, world, self.callers):
+            stage.latest = playing = Playing(self, run, stage, numbers, world)
+            try:
+                playing.play()
+            except Unjudged:
+                pass
+            finally:
+                playing.scheduler.close()
+                if run.trace is not None:
+                    run.trace.append(playing.traced())
+        for number in numbers:  # They may be in any of several states, so they are used up.
+            del run.objects[number]
+
+    def renumbered(self, numbers: Mapping[int, int]) -> "Overlap":
+        callers = tuple(tuple(call.renumbered(numbers) for call in each) for each in self.callers)
+        return self._replace(callers=callers, after=tuple(e.renumbered(numbers) for e in self.after))
+
+    def simpler(self) -> Iterator["Overlap"]:
+        callers, after = self.callers, self.after
+        for at, calls in enumerate(callers):
+            for fewer in _shorter(calls):
+                rest = (*callers[:at], fewer, *callers[at + 1 :])
+                if any(rest):
+                    yield self._replace(callers=tuple(each for each in rest if each))
+        yield from (self._replace(after=fewer) for fewer in _shorter(after))
+        for at, calls in enumerate(callers):
+            for plainer in _plainer(calls):
+                yield self._replace(callers=(*callers[:at], plainer, *callers[at + 1 :]))
+        yield from (self._replace(after=plainer) for plainer in _plainer(after))
+
+    def render(self, renderer: Renderer) -> list[ast.stmt]:
+        """The end of a function that gives the calls to `replay`."""
+        definitions: list[ast.stmt] = []
+
+        def function(call: Any) -> ast.expr:
+            statement = renderer.expression(call)
+            value = getattr(statement, "value", None)
+            value = value.value if isinstance(value, ast.Await) else value
+            awaits = any(isinstance(node, ast.Await) for node in ast.walk(value or statement))
+            if isinstance(statement, ast.Expr) and value and not awaits:
+                template: Any = ast.parse("lambda: _", mode="eval").body
+                return ast.Lambda(template.args, value)
+            name = renderer.fresh(call.method.operation)
+            template = ast.parse(f"{'async ' if awaits else ''}def {name}(): pass").body[0]
+            template.body = [ast.Return(statement.value) if type(statement) is ast.Expr else statement]
+            definitions.append(template)
+            return ast.Name(name)
+
+        lists = {f"caller_{at}": calls for at, calls in enumerate(self.callers, 1)}
+        names = [ast.Name(renderer.fresh(each)) for each in (*lists, "afterwards")]
+        assignments = [
+            ast.Assign([name], ast.List([function(call) for call in calls]))
+            for name, calls in zip(names, (*self.callers, self.after), strict=True)
+        ]
+        result = ast.Tuple([ast.List([*names[:-1]]), names[-1]])
+        return [*definitions, *assignments, ast.Return(result)]
+
+
+def _shorter(steps: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:
+    if len(steps) > 3:
+        yield steps[-1:]
+        yield (*(each for each in steps[:-1] if each.method.gives_object), steps[-1])
+    width = len(steps)
+    while width:
+        for start in range(0, len(steps), width):
+            yield (*steps[:start], *steps[start + width :])
+        width //= 2
+
+
+def _plainer(steps: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:
+    for at, step in enumerate(steps):
+        for each in step.simpler():
+            if by_caller(each, 0) != by_caller(step, 0):
+                yield (*steps[:at], each, *steps[at + 1 :])
+
+
+def by_caller(call: Call, number: int) -> Call:
+    pairs = zip(call.method.sorts, call.args, strict=True)
+    return call._replace(args=tuple(number if sort.name == CALLER else arg for sort, arg in pairs))
+
+
+class Playing:
+    """One run of an Overlap: what was called, and the worlds that could explain it."""
+
+    def __init__(self, step: Overlap, run: Run, stage: Stage, numbers: list[int], world: World):
+        self.step, self.run, self.stage, self.numbers = step, run, stage, numbers
+        self.worlds = [world]
+        self.linearizer = Linearizer(stage.oracle, numbers, stage.blocking)
+        self.scheduler: Scheduler = stage.control.scheduler(step.schedule, stage.draws)
+        self.after: list[Call] = []
+        self.waiting: list[Event] = []
+        self.judged = 0  # How many of the scheduler's events have been put to the oracle.
+        self.path: Hashable = None
+        self.endings: list[World] = []  # The worlds before anything was called afterwards.
+
+    def play(self) -> None:
+        self.scheduler.overlap([list(map(self._action, calls)) for calls in self.step.callers])
+        self.path = self.scheduler.path()
+        self._judge()
+        self.endings = self.worlds
+        steps, probed = self.step.after, self.stage.probed
+        if probed is not None and not self.waiting:
+            insides = [fingerprint(self.run.objects[number].real) for number in self.numbers]
+            if (ending := (*insides, *self.worlds)) in probed:
+                steps = steps[: len(self.numbers)]
+            probed.add(ending)
+        for step in steps:
+            for call in self._reads(step.number) if isinstance(step, Look) else [step]:
+                if self._may_call(call):
+                    self.after.append(call)
+                    self.scheduler.call(self._action(call))
+                    self._judge()
+
+    def traced(self) -> Overlap:
+        return self.step._replace(after=tuple(self.after), schedule=self.scheduler.taken)
+
+    def call_of(self, event: Event) -> Call:
+        return (self.after, *self.step.callers)[event.caller][event.index]
+
+    def _action(self, call: Call) -> Action:
+        method, args = call.method, by_caller(call, 0).args
+        self.stage.calls += 1
+        helpers = self.run.objects[args[method.receiver or 0]].helpers
+        return partial(method.function, *self.run.python_values(method, args), **helpers)
+
+    def _reads(self, number: int) -> list[Call]:
+        state = self.worlds[0][self.numbers.index(number)]
+        reads = self.stage.observations.of_state(self.run.objects[number].sort, state)
+        calls = [Call(each.method, (*each.before, number, *each.after)) for each in reads]
+        return [each for each in calls if each.method not in self.stage.banned]
+
+    def _may_call(self, call: Call) -> bool:
+        """Caller 0 makes no call that could block, or that those it wakes could make wrong."""
+        callers = [[call]]
+        for event in self.waiting:
+            callers.append(list(self.step.callers[event.caller - 1][event.index :]))
+        predict = self.linearizer.predict
+        if any(predict(each, call).expected is Expected.FORBIDDEN for each in self.worlds):
+            return False
+        return not self.waiting or self.linearizer.allows(self.worlds, callers)
+
+    def _judge(self) -> None:
+        try:
+            self._explain()
+        except Violation:
+            if all(event.status != "blocked" for event in self.scheduler.events):
+                raise
+            self.scheduler.wait_longer()
+            self._explain()
+
+    def _explain(self) -> None:
+        events, linearizer = self.scheduler.events, self.linearizer
+        history: list[Made] = []
+        waiting = []
+        for event in (*self.waiting, *events[self.judged :]):
+            if event.status == "blocked":
+                waiting.append(event)
+                continue
+            if event.status == "raised" and not isinstance(event.value, Exception | CancelledError):
+                raise event.value  # A guard's, or an exit.
+            history.append((self.call_of(event), event))
+        worlds = linearizer.explain(self.worlds, history)
+        if not worlds:
+            objections = linearizer.objections
+            because = dict.fromkeys(quote for each in objections for quote in each.because)
+            errors = [event.value for _, event in history if event.status == "raised"]
+            happened = "No order of these calls explains what they did."
+            raise Violation(happened, None, because) from (errors[-1] if errors else None)
+        for event in waiting:
+            worlds = [e for e in worlds if linearizer.predict(e, self.call_of(event)).blocks]
+            if not worlds:
+                raise Violation("A call waits for ever, though the spec lets it go on.")
+        self.worlds, self.waiting, self.judged = worlds, waiting, len(events)
+        if waiting and waiting[-1].caller == 0:
+            raise Unjudged  # A caller that it woke took what it came for.

@@ -1,0 +1,259 @@
+"""Running tasks on an event loop in virtual time, one callback at a time.
+
+asyncio promises to run callbacks in the order in which they were scheduled, so that order is kept.
+A schedule decides what the outside world does, between any two callbacks: it starts a call,
+cancels one, or lets a timer fall due.
+"""
+
+import asyncio
+import heapq
+import threading
+from collections.abc import Coroutine, Hashable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from inspect import isawaitable
+from typing import Any
+
+from ..sorts import Draws
+from .primitives import Clock, standing_in
+from .scheduling import LONGEST_DELAY, Action, Event, Note, Schedule, Scheduler, Site, drained
+
+_SPIN = 50  # Callbacks after which a loop that never empties counts as having waited.
+_OUTSIDE_WAIT = 0.5  # Real seconds, for a socket or a thread.
+
+
+class Tasks(asyncio.SelectorEventLoop):
+    """The loop that the runs of one test share. `tasks` makes it."""
+
+    noun, step_effort = "task", 8
+    _ready: Any
+    _scheduled: Any
+
+    def __init__(self, clock: Clock) -> None:
+        super().__init__()
+        self.clock = clock
+        self.remarks: set[str] = set()
+        self.main = _Task(self, 0)
+        self._threads = threading.active_count()
+        self.set_exception_handler(lambda *_: None)
+
+    def time(self) -> float:
+        return self.clock.now
+
+    def is_running(self) -> bool:
+        return asyncio._get_running_loop() is self
+
+    def run_in_executor(self, executor: Any, func: Any, *args: Any) -> Any:  # type: ignore[override]
+        async def inline() -> Any:
+            return func(*args)
+
+        self.remarks.add("what the class gives to an executor was run as a single step")
+        return self.create_task(inline())
+
+    def scheduler(self, schedule: Schedule, draws: Draws | None = None) -> Scheduler:
+        return _Scheduler(self, schedule, draws)
+
+    def wait_for(self, coroutine: Coroutine[Any, Any, Any]) -> Any:
+        """Make one call as caller 0, with no other in progress."""
+        run = _Scheduler(self, {}, None)
+        run.call(lambda: coroutine)
+        event = run.events[0]
+        if event.status == "blocked":
+            self.main = _Task(self, 0)
+            raise TimeoutError("the call waits, and nothing is left to wake it")
+        if event.status == "raised":
+            raise event.value
+        return event.value
+
+    def reset(self) -> None:
+        """End every task and timer."""
+        for _ in range(10):  # A task may catch its cancellation.
+            for task in asyncio.all_tasks(self):
+                task._log_destroy_pending = False  # type: ignore[attr-defined]
+                task.cancel()
+            if not self._ready:
+                break
+            for _ in range(_SPIN):
+                if self._ready:
+                    self.run_callback()
+        self._ready.clear()
+        self._scheduled.clear()
+        self.main = _Task(self, 0)
+
+    def run_callback(self) -> None:
+        handle = self._ready.popleft()
+        if not handle.cancelled():
+            asyncio._set_running_loop(self)
+            try:
+                handle._run()
+            finally:
+                asyncio._set_running_loop(None)
+
+    def next_timer(self) -> float | None:
+        while self._scheduled and self._scheduled[0].cancelled():
+            heapq.heappop(self._scheduled)
+        return self._scheduled[0].when() if self._scheduled else None
+
+    def move_to(self, instant: float) -> None:
+        self.clock.now = max(self.clock.now, instant)
+        while self._scheduled and self._scheduled[0].when() <= self.clock.now + 1e-4:
+            self._ready.append(heapq.heappop(self._scheduled))
+
+    def hear_from_outside(self) -> bool:
+        """Whether a socket of the class's, or a thread of its own, has given the loop work."""
+        loop: Any = self
+        if len(loop._selector.get_map()) > 1 or threading.active_count() > self._threads:
+            self.remarks.add("the class waits for sockets or threads, which gent does not schedule")
+            loop._process_events(loop._selector.select(_OUTSIDE_WAIT))
+        return bool(self._ready)
+
+
+@contextmanager
+def tasks(namespace: dict[str, Any]) -> Iterator[Tasks]:
+    with standing_in(namespace) as stand_ins, closing(Tasks(stand_ins.clock)) as loop:
+        try:
+            yield loop
+        finally:
+            loop.reset()
+
+
+class _Task:
+    """A caller. One task makes all its calls, since a lock may belong to the task that took it."""
+
+    run: "_Scheduler"
+
+    def __init__(self, loop: Tasks, number: int) -> None:
+        self.loop, self.number = loop, number
+        self.task: asyncio.Task[None] | None = None
+        self.gate: asyncio.Future[None] | None = None  # Where it waits between calls.
+        self.actions: list[tuple[int, Action]] = []
+        self.event: Event | None = None  # The call in progress.
+        self.is_started = self.is_cancelled = False
+
+    def start(self) -> None:
+        self.is_started = True
+        if self.gate and not self.gate.done():
+            self.gate.set_result(None)
+        else:
+            self.task = self.loop.create_task(self._serve())
+
+    def cancel(self) -> None:
+        assert self.task and self.event
+        self.is_cancelled = True
+        self.run.notes.append(Note(self.event, "is cancelled at", self.site()))
+        self.task.cancel()
+
+    def site(self) -> Site | None:
+        """The innermost await of the call in progress, leaving out asyncio's if it has others."""
+        sites, awaited = [], self.task and self.task.get_coro()
+        while frame := getattr(awaited, "cr_frame", None):
+            if frame.f_globals is not globals() and not frame.f_code.co_filename.startswith("<"):
+                is_asyncio = str(frame.f_globals.get("__name__")).startswith("asyncio.")
+                if not (is_asyncio and sites):
+                    sites.append(Site(frame.f_code.co_filename, frame.f_lineno))
+            awaited = awaited.cr_await  # type: ignore[union-attr]
+        return sites[-1] if sites else None
+
+    async def _serve(self) -> None:
+        while True:
+            await self._perform(*self.actions.pop(0))
+            if self.actions and self.run.choose(["go on", "yield"]) == "go on":
+                continue
+            self.is_started, self.gate = False, self.loop.create_future()
+            await self.gate
+
+    async def _perform(self, index: int, action: Action) -> None:
+        run = self.run
+        self.event = event = run.begin(self.number, index)
+        try:
+            status, value = "returned", action()
+            if isawaitable(value):
+                value = await value
+            value = drained(value)
+        except asyncio.CancelledError as error:
+            if run.is_over:
+                raise
+            status, value = "raised", error
+            if self.is_cancelled:
+                status, self.actions = "cancelled", []
+        except Exception as error:
+            status, value = "raised", error
+        if run.is_over:
+            raise asyncio.CancelledError
+        if self.is_cancelled and self.task:
+            self.task.uncancel()
+        self.event, self.is_cancelled = None, False
+        run.finish(event, status, value)
+
+
+class _Scheduler(Scheduler):
+    def __init__(self, loop: Tasks, schedule: Schedule, draws: Draws | None) -> None:
+        super().__init__(schedule, draws)
+        self.loop, self.tasks = loop, [loop.main]
+        self.is_over = False
+        self.waits: dict[Event, Site | None] = {}
+
+    def overlap(self, callers: Sequence[Sequence[Action]]) -> None:
+        for number, actions in enumerate(callers, 1):
+            self.tasks.append(_Task(self.loop, number))
+            self.tasks[-1].run, self.tasks[-1].actions = self, list(enumerate(actions))
+        self._settle(is_patient=False, interferes=True)
+
+    def call(self, action: Action) -> None:
+        main, self.idle = self.tasks[0], 0
+        main.run, main.actions = self, [(len(self.events), action)]
+        main.start()
+        self._settle(is_patient=False)
+        if main.is_started:
+            self.wait_longer()
+
+    def wait_longer(self) -> None:
+        self._settle(is_patient=True)
+
+    def close(self) -> None:
+        self.is_over = True
+        for each in self.tasks[1:]:
+            if each.task:
+                each.task.cancel()
+
+    def path(self) -> Hashable:
+        return tuple((note.event.caller, note.what, note.site) for note in self.notes)
+
+    def _settle(self, is_patient: bool, interferes: bool = False) -> None:
+        loop, spins = self.loop, 0
+        while True:
+            pending = [each for each in self.tasks if each.event]
+            starts = [f"start {e.number}" for e in self.tasks if e.actions and not e.is_started]
+            timer = loop.next_timer() if pending else None
+            is_busy = bool(loop._ready) and spins < _SPIN
+            may_wait = (timer is not None or loop._ready) and self.may_idle(is_patient)
+            is_soon = timer is not None and timer <= loop.time() + LONGEST_DELAY
+            cancels = [f"cancel {e.number}" for e in pending if not e.is_cancelled]
+            if is_busy:
+                free, costly = ["run"], [*starts, *cancels, *(["wait"] if is_soon else [])]
+            elif pending and may_wait and (is_soon or not starts):
+                free, costly = [*starts, "wait"], cancels
+            else:
+                free, costly = starts or ["stop"], cancels
+            choice = self.choose(free, costly) if interferes else free[0]
+            verb, _, number = choice.partition(" ")
+            if verb == "run":
+                spins += 1
+                loop.run_callback()
+                self._note_waits()
+            elif verb == "start":
+                spins = 0
+                self.tasks[int(number)].start()
+            elif verb == "cancel":
+                spins = 0
+                self.tasks[int(number)].cancel()
+            elif verb == "wait":
+                spins = 0
+                loop.move_to(self.later(loop.time(), timer if is_soon or not loop._ready else 0))
+            elif not (is_patient and pending and not loop._ready and loop.hear_from_outside()):
+                return
+
+    def _note_waits(self) -> None:
+        for each in self.tasks[1:]:
+            if each.event and self.waits.get(each.event, False) != (site := each.site()):
+                self.waits[each.event] = site
+                self.notes.append(Note(each.event, "waits at", site))

@@ -1,0 +1,310 @@
+"""Running threads one at a time, and switching between them where a schedule says.
+
+Each thread has a baton, a real lock on which it waits for its turn. Whoever is running makes the
+next choice, so a step with no switch costs no trip through the operating system.
+"""
+
+import _thread
+import math
+import threading
+import time
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from ..sorts import Draws
+from . import tracing
+from .primitives import StandIns, local, standing_in
+from .scheduling import (
+    LONGEST_DELAY,
+    Abandoned,
+    Action,
+    Event,
+    Fork,
+    Note,
+    Schedule,
+    Scheduler,
+    Site,
+    Uncontrolled,
+    drained,
+    written,
+)
+
+_SPIN = 100  # Turns of loops after which a thread lets the others run.
+_NATIVE_WAIT = 0.5  # Real seconds with no step, after which a thread is given up.
+_OUTSIDE_POLLS = 300  # Of a millisecond each, for threads that the class has started itself.
+
+
+class Threads:
+    """The threads that the runs of one test share. `threads` makes it."""
+
+    noun, step_effort = "thread", 2
+
+    def __init__(self, stand_ins: StandIns) -> None:
+        self.stand_ins = stand_ins
+        self.pool: dict[int, _Thread] = {}
+        self.known = set(threading.enumerate())
+        self.remarks: set[str] = set()  # On what the scheduler could not control.
+
+    def scheduler(self, schedule: Schedule, draws: Draws | None = None) -> Scheduler:
+        return _Scheduler(self, schedule, draws)
+
+    def reset(self) -> None:
+        self.stand_ins.unlock()
+
+    def thread(self, number: int) -> "_Thread":
+        if number not in self.pool:
+            self.pool[number] = _Thread(number)
+            if number:
+                real = threading.Thread(target=self.pool[number].serve, daemon=True)
+                self.known.add(real)
+                real.start()
+        return self.pool[number]
+
+    def has_outsiders(self) -> bool:
+        if self.known.issuperset(threading.enumerate()):
+            return False
+        self.remarks.add("the class starts threads of its own, which gent does not schedule")
+        return True
+
+    def dismiss(self) -> None:
+        for thread in self.pool.values():
+            thread.is_dismissed = True
+            if thread.baton.locked():
+                thread.baton.release()
+        self.pool = {}
+
+
+@contextmanager
+def threads(namespace: dict[str, Any]) -> Iterator[Threads]:
+    with standing_in(namespace) as stand_ins, tracing.tracing():
+        written.clear()
+        made = Threads(stand_ins)
+        try:
+            yield made
+        finally:
+            made.dismiss()
+
+
+class _Thread:
+    run: "_Scheduler"
+    event: Event
+
+    def __init__(self, number: int) -> None:
+        self.number = number
+        self.baton = _thread.allocate_lock()
+        self.baton.acquire()
+        self.actions: Sequence[Action] = ()
+        self.is_dismissed = self.is_busy = self.may_lose_gil = False
+        self.ready: Callable[[], object] | None = None  # What it waits for.
+        self.deadline = math.inf
+        self.is_in_call = False  # As against in the scheduler, whose own code takes no steps.
+        self.spins = 0
+        self.sites: list[Site] = []
+
+    def serve(self) -> None:
+        while self.baton.acquire() and not self.is_dismissed:
+            local.thread = self
+            try:
+                for index, action in enumerate(self.actions):
+                    if index:
+                        self.pass_to(self.run.choose_thread([self, *self.run.runnable(self)]))
+                    tracing.trace_this_thread()
+                    self.perform(index, action)
+            except Abandoned:
+                pass
+            local.thread, self.is_busy = None, False
+            if self.is_dismissed:
+                return
+            self.run.next_thread().baton.release()
+
+    def perform(self, index: int, action: Action) -> None:
+        run = self.run
+        self.event = event = run.begin(self.number, index)
+        self.spins, steps = 0, len(self.sites)
+        self.look_round()
+        try:
+            self.is_in_call = True
+            status, value = "returned", drained(action())
+        except BaseException as error:
+            if run.is_over or isinstance(error, Abandoned) or not self.number:
+                if not isinstance(error, Exception):
+                    raise
+            status, value = "raised", error
+        finally:
+            self.is_in_call = False
+        if run.is_over:
+            raise Abandoned
+        event.is_native = len(self.sites) == steps
+        run.finish(event, status, value)
+
+    def reach(self, instruction: tracing.Instruction) -> None:
+        run, (site, writes, is_call, loops) = self.run, instruction
+        if not self.is_in_call:
+            return
+        if loops:
+            self.spins += 1
+            if self.spins > _SPIN:
+                self.wait_until(lambda: False, 1e-6)
+            self.may_lose_gil = True
+        elif not run.is_over:
+            run.step += 1
+            self.sites.append(site)
+            if writes:
+                written.add(writes)
+            if run.others:
+                fork = Fork(run.step, run.others, False, site, not self.may_lose_gil, run.region)
+                run.forks.append(fork)
+                if run.schedule.get(run.step) in run.others:
+                    self._give_way(fork)
+            self.may_lose_gil = is_call
+
+    def _give_way(self, fork: Fork) -> None:
+        run = self.run
+        run.taken[fork.step] = choice = run.schedule[fork.step]
+        run.preemptions += 1
+        run.needs_free_threading |= fork.needs_free_threading
+        run.notes.append(Note(self.event, "is preempted before", fork.site))
+        notes, forks = len(run.notes), len(run.forks)
+        self.pass_to(run.threads[int(choice)])
+        if [each.what for each in run.notes[notes:]] in (["starts", "waits at"], ["waits at"]):
+            if sum(each.site is not None and each.matters for each in run.forks[forks:]) < 2:
+                run.futile.add(fork.step)
+
+    def enter(self, is_traced: bool) -> None:
+        """The latest instruction has led to a Python function."""
+        self.may_lose_gil = True
+        forks = self.run.forks
+        if is_traced and self.is_in_call and forks and forks[-1].step == self.run.step and forks[-1].site:
+            forks.pop()  # To stop at the first step inside comes to the same.
+
+    def look_round(self) -> None:
+        """Work out again which threads could take over from this one."""
+        run = self.run
+        run.region += 1
+        run.others = [each.number for each in run.runnable(self, LONGEST_DELAY) if each.number]
+
+    def wait_until(self, ready: Callable[[], object], seconds: float | None) -> bool:
+        run = self.run
+        if run.is_over:
+            raise Abandoned
+        self.ready, self.spins, self.is_in_call = ready, 0, False
+        self.deadline = math.inf if seconds is None else run.clock.now + seconds
+        run.notes.append(Note(self.event, "waits at", self.sites[-1] if self.sites else None))
+        try:
+            while True:
+                self.pass_to(run.next_thread())
+                if run.is_stuck and not self.number:
+                    raise Abandoned
+                if ready():
+                    return True
+                if seconds is not None:
+                    run.clock.now = max(run.clock.now, self.deadline)
+                    return False
+        finally:
+            self.ready, self.is_in_call = None, True
+
+    def pass_to(self, other: "_Thread") -> None:
+        run = self.run
+        if other is not self:
+            other.baton.release()
+            if self.number:
+                self.baton.acquire()
+            else:
+                run.await_turn()
+            if run.is_over and self.number:
+                raise Abandoned
+        self.look_round()
+
+
+class _Scheduler(Scheduler):
+    def __init__(self, shared: Threads, schedule: Schedule, draws: Draws | None) -> None:
+        super().__init__(schedule, draws)
+        self.shared, self.clock = shared, shared.stand_ins.clock
+        self.main = shared.thread(0)
+        self.threads = [self.main]
+        self.others: list[int] = []
+        self.region = 0
+        self.is_over = self.is_stuck = self.is_patient = False
+
+    def overlap(self, callers: Sequence[Sequence[Action]]) -> None:
+        self.threads = [self.shared.thread(number) for number in range(len(callers) + 1)]
+        for thread, actions in zip(self.threads, [(), *callers], strict=True):
+            thread.run, thread.actions, thread.is_busy = self, actions, bool(actions)
+            thread.sites = []
+        self._settle(is_patient=False)
+
+    def call(self, action: Action) -> None:
+        local.thread, self.main.is_busy, self.is_patient = self.main, True, True
+        self.is_stuck, self.idle = False, 0
+        try:
+            self.main.perform(len(self.events), action)
+        except Abandoned:
+            return
+        finally:
+            local.thread, self.main.is_busy = None, False
+        self._settle(is_patient=False)
+
+    def wait_longer(self) -> None:
+        self._settle(is_patient=True)
+
+    def close(self) -> None:
+        self.is_over = True
+        for thread in self.threads[1:]:
+            if thread.is_busy and not thread.is_dismissed:
+                self.main.pass_to(thread)
+
+    def path(self) -> Hashable:
+        return frozenset(hash(tuple(thread.sites)) for thread in self.threads)
+
+    def runnable(self, but: _Thread | None = None, delay: float = 0) -> list[_Thread]:
+        soon = self.clock.now + delay
+        return [
+            each
+            for each in self.threads
+            if each.is_busy
+            and each is not but
+            and (each.ready is None or each.deadline <= soon or each.ready())
+        ]
+
+    def choose_thread(self, threads: Sequence[_Thread]) -> _Thread:
+        return self.threads[self.choose([each.number for each in threads])]  # type: ignore[no-any-return]
+
+    def next_thread(self) -> _Thread:
+        """Who runs, now that the running thread cannot. If nobody can, it is thread 0."""
+        if self.is_over:
+            return self.main
+        if runnable := self.runnable():
+            if all(each.ready and not each.ready() for each in runnable):
+                self.idle += 1  # They are only sleepers, whose time has come.
+            if self.may_idle(self.is_patient) or any(not e.ready or e.ready() for e in runnable):
+                return self.choose_thread(runnable)
+        waiting = [each for each in self.threads if each.is_busy]
+        if waiting and self.is_patient and self.shared.has_outsiders():
+            for _ in range(_OUTSIDE_POLLS if self.idle < 2 else 1):
+                time.sleep(0.001)
+                if runnable := self.runnable():
+                    return runnable[0]
+        first = min(waiting, key=lambda each: each.deadline, default=None)
+        if first and first.deadline < math.inf and self.may_idle(self.is_patient):
+            self.clock.now = self.later(self.clock.now, first.deadline)
+            return first
+        self.is_stuck = True
+        return self.main
+
+    def await_turn(self) -> None:
+        """Thread 0 waits, and watches for a thread that has stopped in native code."""
+        try:
+            progress = None
+            while not self.main.baton.acquire(timeout=_NATIVE_WAIT):
+                if progress == (progress := (self.step, len(self.notes))):
+                    raise Uncontrolled
+        except BaseException:
+            self.is_over = True
+            self.shared.dismiss()
+            raise
+
+    def _settle(self, is_patient: bool) -> None:
+        self.is_patient = is_patient
+        if any(each.is_busy for each in self.threads):
+            self.main.pass_to(self.next_thread())
