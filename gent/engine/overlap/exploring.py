@@ -5,10 +5,12 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from ..guards.wall import Blocked
 from ..methods import Method
 from ..oracles.base import Violation
 from ..programs import Program, Step
 from ..running import Run
+from ..search.base import Search
 from ..shrinking import shrink
 from ..sorts import Draws
 from .scenarios import Scenarios
@@ -21,7 +23,7 @@ _PAIR_AGAIN = (8, 200, 60)
 _LARGER = (2, 12, 8, 3)
 _SHRINKING = (40, 150, 300, 300)
 
-_RUN_EFFORT, _CALL_EFFORT = 60, 10  # Beside 1 for each step.
+_RUN_WORK = 20  # What a run costs beside its calls and its steps.
 _MOST_UNCONTROLLED = 3
 
 
@@ -44,19 +46,19 @@ _matters, _is_serial = attrgetter("matters"), attrgetter("is_serial")
 
 
 class Explorer:
-    def __init__(self, stage: Stage, seed: str) -> None:
-        self.stage, self.draws = stage, Draws(seed)
-        self.effort = self.schedules = self.scenarios = self.uncontrolled = 0
+    def __init__(self, search: Search, stage: Stage) -> None:
+        self.search, self.stage, self.draws = search, stage, Draws(f"{search.seed} schedules")
+        self.schedules = self.scenarios = self.uncontrolled = 0
         self.overlapped: set[Method] = set()
         self.seen_inside: set[Method] = set()  # Those that took a step of their own.
         self._paths: Counter[Hashable] = Counter()
 
-    def search(self, scenarios: Scenarios, callers: int, budget: int) -> Trial | None:
+    def explore(self, scenarios: Scenarios, callers: int, share: float) -> Trial | None:
         """The first failure that needs calls to overlap, or else the first that does not."""
         sources = [scenarios.pairs(), scenarios.larger(callers)]
-        spent, serial = [0.0, 0.0], None
-        while sum(spent) < budget and self.uncontrolled < _MOST_UNCONTROLLED:
-            at, before = spent.index(min(spent)), self.effort
+        spent, serial = [0, 0], None
+        while self.search.has_left(share) and self.uncontrolled < _MOST_UNCONTROLLED:
+            at, before = spent.index(min(spent)), self.search.work
             if program := next(sources[at]):
                 self.scenarios += 1
                 self.stage.probed = self.stage.probed or set()
@@ -67,7 +69,8 @@ class Explorer:
                     if in_turn is None:
                         return failure
                     serial = serial or in_turn
-            spent[at] += self.effort - before + 3 * _RUN_EFFORT
+            self.search.overhead += 2 * _RUN_WORK
+            spent[at] += self.search.work - before
         self.stage.probed = None
         return serial
 
@@ -163,25 +166,28 @@ class Explorer:
         """None if the run says nothing: it never came to its section, or was lost there."""
         stage, violation = self.stage, None
         *prefix, section = program
-        stage.latest, calls = None, stage.calls
+        stage.latest = None
         run = Run(stage, trace=True)
         try:
             with run:
                 run.play([*prefix, section._replace(schedule=schedule)])  # type: ignore[attr-defined]
         except Violation as raised:
             violation = raised
+        except Blocked as blocked:
+            stage.notes.append(f"not tested: a call that overlapped another {blocked}")
+            return None
         except Uncontrolled:
             self.uncontrolled += 1
             stage.control.remarks.add("a thread waited in native code, out of the scheduler's sight")
             return None
         finally:
             stage.control.reset()
-            self.effort += _RUN_EFFORT + _CALL_EFFORT * (stage.calls - calls)
+            self.search.overhead += _RUN_WORK
         playing: Playing | None = stage.latest
         if playing is None:
             return None
         self.schedules += 1
-        self.effort += playing.scheduler.step * stage.control.step_effort
+        self.search.overhead += playing.scheduler.work
         for event in playing.scheduler.events:
             if event.caller:
                 self.overlapped.add(method := playing.call_of(event).method)

@@ -2,36 +2,115 @@
 
 import ast
 import linecache
+import re
+import textwrap
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ..printing import python
-from ..rendering import Renderer
+from ..explaining import frames
+from ..findings import Finding
+from ..printing import filled, python, quoted
+from ..running import Session
+from ..scripts import Plain, Writer
+from . import replaying
 from .exploring import Trial
-from .replaying import outcome
-from .scheduling import Note
+from .replaying import outcome, outcomes
+from .scheduling import SCENARIO, Note
 
-_WIDEST = 48
+_WIDEST = 52
+_FREE_THREADING = (
+    "A build of Python with the GIL never switches threads there. This needs a free-threaded "
+    "build, or values whose methods (such as `__hash__`) are written in Python."
+)
 
 
-def account(trial: Trial, renderer: Renderer, noun: str) -> list[str]:
-    """The calls that built the object, and then what each caller did, in order of time."""
-    playing, scheduler = trial.playing, trial.playing.scheduler
-    lines = python(*renderer.render(trial.program[:-1])).splitlines()
-    titles = [f"{noun} {at + 1}" for at in range(len(playing.step.callers))]
-    if playing.after:
-        titles.append("afterwards")
-    cells = []
-    for note in scheduler.notes:
-        call = python(renderer.expression(playing.call_of(note.event)))
-        cells += [((note.event.caller - 1) % len(titles), each) for each in _lines(note, call)]
-    for event in scheduler.events:
-        if event.status == "blocked":
-            cells.append(((event.caller - 1) % len(titles), "  never returns"))
-    width = min(_WIDEST, max(len(each) for each in (*titles, *(text for _, text in cells)))) + 3
-    lines += ["", "".join(each.ljust(width) for each in titles).rstrip()]
-    lines.append("".join(("-" * (width - 3)).ljust(width) for _ in titles).rstrip())
-    return lines + [" " * (width * column) + text for column, text in cells]
+def explain(session: Session, trial: Trial, noun: str) -> str:
+    violation, scheduler = trial.violation, trial.playing.scheduler
+    assert violation is not None
+    replay = _Replay(session, trial)
+    lines = [violation.happened, *violation.because, "", *replay.account(noun), ""]
+    if trial.is_serial:
+        lines.append("No calls need to overlap for this: it is wrong with one caller too.")
+    elif scheduler.needs_free_threading:
+        lines.append(_FREE_THREADING)
+    if violation.__cause__:
+        lines += frames(violation.__cause__, session.system.hidden_folders)
+    heading = "To reproduce:"
+    if not replay.is_confirmed:
+        heading = "To reproduce: (this test was not seen to fail in the same way)"
+    lines += ["", heading, textwrap.indent(replay.test(), "    ")]
+    return re.sub(r"\n\n+", "\n\n", "\n".join(lines))
+
+
+class _Replay(Writer):
+    def __init__(self, session: Session, trial: Trial) -> None:
+        super().__init__(session, Finding(trial.program, trial.violation or Exception()))
+        self.playing = trial.playing
+        self.is_confirmed = False
+        self.plain: Plain | None = None
+        for self.plain in self.plain_values():
+            if self._fails():
+                self.is_confirmed = True
+                break
+
+    def test(self) -> str:
+        statements = self.spelled([*self.setup, *self.last], self.plain)
+        schedule = ast.parse(repr(dict(self.playing.scheduler.taken)))
+        seen = outcomes(self.playing.scheduler.events, len(self.playing.step.callers))
+        rows = [filled("[", (quoted(self._plainly(e)) for e in row), "]", 8) for row in seen]
+        body = [python(each) for each in statements]
+        return "\n".join(
+            [
+                f"from {replaying.__name__} import replay",
+                *self.imports(statements),
+                "",
+                f"{'async ' if self.system.awaits else ''}def {SCENARIO}():",
+                textwrap.indent("\n".join(body), "    "),
+                "",
+                "def test_overlap():",
+                f"    seen = replay({SCENARIO}, schedule={python(schedule)})",
+                textwrap.indent(filled("assert seen != [", rows, "]", 4), "    "),
+            ]
+        )
+
+    def _fails(self) -> bool:
+        namespace: dict[str, Any] = dict(self.given)
+        with suppress(Exception):
+            exec(compile(self.test(), "<reproduction>", "exec"), namespace)  # noqa: S102
+            try:
+                namespace["test_overlap"]()
+            except AssertionError as error:
+                return error.__traceback__.tb_next.tb_next is None  # type: ignore[union-attr]
+        return False
+
+    def _plainly(self, text: str) -> str:
+        """A result, with its mocks as the test has them."""
+        for label, sort in self.elements.items():
+            if self.plain and sort.mock:
+                ranks = re.findall(rf"\b{label}\[(\d+)\]", text)
+                for rank in ranks:
+                    text = text.replace(f"{label}[{rank}]", str(self.plain(sort[int(rank)])))
+        return text
+
+    def account(self, noun: str) -> list[str]:
+        """The calls that built the object, and then what each caller did, in order of time."""
+        playing, scheduler = self.playing, self.playing.scheduler
+        titles = [f"{noun} {at + 1}" for at in range(len(playing.step.callers))]
+        if playing.after:
+            titles.append("afterwards")
+        cells = []
+        for note in scheduler.notes:
+            call = self.renderer.expression(playing.call_of(note.event))
+            texts = _lines(note, python(*self.spelled([call], self.plain)))
+            cells += [(note.event.caller, self._plainly(each)) for each in texts]
+        cells += [(e.caller, "  never returns") for e in scheduler.events if e.status == "blocked"]
+        width = min(_WIDEST, max(map(len, (*titles, *(text for _, text in cells))))) + 3
+        lines = [*python(*self.spelled(self.setup, self.plain)).splitlines(), ""]
+        for row in (titles, ["-" * (width - 3)] * len(titles)):
+            lines.append("".join(each.ljust(width) for each in row).rstrip())
+        lines += [" " * (width * ((caller - 1) % len(titles))) + text for caller, text in cells]
+        return [f"    {each}".rstrip() for each in lines]
 
 
 def _lines(note: Note, call: str) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ..methods import Method, state_after
 from ..oracles.base import Expected
-from ..programs import Call, Look, Program, Step
+from ..programs import Call, Look, Program, Step, targets
 from ..running import Run
 from ..sorts import Draws, Sort
 from .linearizing import Linearizer, World
@@ -78,8 +78,9 @@ class Scenarios:
 
     def prepare(self, routes: Sequence[Program]) -> None:
         """Find the states to start from, and try each method alone to see what it is."""
-        for route in routes:
-            self._add_start(route)
+        for route in routes[:_STARTS]:
+            if set(targets(route)) == {0} and len(route) < 20:
+                self._add_start(route)
         for turn in range(_STARTS if self.creators else 0):
             self._walk(turn)
         self.starts.sort(key=lambda each: (each.size, len(each.program)))

@@ -17,6 +17,7 @@ from ..sorts import Draws
 Action = Callable[[], Any]
 Schedule = Mapping[int, int | str]
 
+SCENARIO = "scenario"  # The function in which a replay has its calls.
 LONGEST_DELAY = 1.0  # Seconds for which a caller that could run may be held up.
 
 written: set[str] = set()  # The attributes and globals that overlapping calls have assigned.
@@ -109,6 +110,11 @@ class Scheduler:
 
     def close(self) -> None:
         """Unwind the calls that still wait."""
+        raise NotImplementedError
+
+    @property
+    def work(self) -> int:
+        """What the run has cost, counted in calls."""
         raise NotImplementedError
 
     def path(self) -> Hashable:

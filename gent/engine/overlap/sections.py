@@ -6,12 +6,11 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from ..methods import System
-from ..oracles.base import Expected, Oracle, Violation
+from ..oracles.base import Expected, Violation
 from ..programs import Call, Look
 from ..rendering import Renderer
 from ..running import Run, Session
-from ..search.fingerprints import fingerprint
+from ..search.insides import insides
 from ..sorts import Draws
 from .linearizing import Linearizer, Made, Unjudged, World
 from .scheduling import Action, Event, Schedule, Scheduler
@@ -22,8 +21,9 @@ CALLER = "Caller"  # A parameter of this sort stands for the thread or task that
 class Stage(Session):
     """A session whose calls can overlap. `control` is what `threads` or `tasks` gives."""
 
-    def __init__(self, system: System, oracle: Oracle, control: Any) -> None:
-        super().__init__(system, oracle)
+    def __init__(self, session: Session, control: Any) -> None:
+        super().__init__(session.system, session.oracle)
+        self.notes, self.wall, self.banned = session.notes, session.wall, session.banned
         self.control = control
         self.blocking: set[str] = set()  # The operations that have been seen to block.
         self.draws: Draws | None = None  # For the free choices that a schedule leaves open.
@@ -159,8 +159,8 @@ class Playing:
         self.endings = self.worlds
         steps, probed = self.step.after, self.stage.probed
         if probed is not None and not self.waiting:
-            insides = [fingerprint(self.run.objects[number].real) for number in self.numbers]
-            if (ending := (*insides, *self.worlds)) in probed:
+            held = insides(*(self.run.objects[number].real for number in self.numbers))
+            if (ending := hash((held.fingerprint, *self.worlds))) in probed:
                 steps = steps[: len(self.numbers)]
             probed.add(ending)
         for step in steps:
@@ -180,7 +180,11 @@ class Playing:
         method, args = call.method, by_caller(call, 0).args
         self.stage.calls += 1
         helpers = self.run.objects[args[method.receiver or 0]].helpers
-        return partial(method.function, *self.run.python_values(method, args), **helpers)
+        reals = [
+            self.run.objects[arg].real if sort.is_object else sort.to_python(arg)
+            for sort, arg in zip(method.sorts, args, strict=True)
+        ]
+        return partial(method.function, *reals, **helpers)
 
     def _reads(self, number: int) -> list[Call]:
         state = self.worlds[0][self.numbers.index(number)]

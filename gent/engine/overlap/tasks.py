@@ -24,7 +24,7 @@ _OUTSIDE_WAIT = 0.5  # Real seconds, for a socket or a thread.
 class Tasks(asyncio.SelectorEventLoop):
     """The loop that the runs of one test share. `tasks` makes it."""
 
-    noun, step_effort = "task", 8
+    noun = "task"
     _ready: Any
     _scheduled: Any
 
@@ -214,6 +214,10 @@ class _Scheduler(Scheduler):
         for each in self.tasks[1:]:
             if each.task:
                 each.task.cancel()
+
+    @property
+    def work(self) -> int:
+        return 2 * self.step + 4 * len(self.events)
 
     def path(self) -> Hashable:
         return tuple((note.event.caller, note.what, note.site) for note in self.notes)

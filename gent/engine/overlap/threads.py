@@ -38,7 +38,7 @@ _OUTSIDE_POLLS = 300  # Of a millisecond each, for threads that the class has st
 class Threads:
     """The threads that the runs of one test share. `threads` makes it."""
 
-    noun, step_effort = "thread", 2
+    noun = "thread"
 
     def __init__(self, stand_ins: StandIns) -> None:
         self.stand_ins = stand_ins
@@ -171,11 +171,11 @@ class _Thread:
             if sum(each.site is not None and each.matters for each in run.forks[forks:]) < 2:
                 run.futile.add(fork.step)
 
-    def enter(self, is_traced: bool) -> None:
-        """The latest instruction has led to a Python function."""
+    def enter(self) -> None:
+        """The latest instruction has led to a traced function."""
         self.may_lose_gil = True
         forks = self.run.forks
-        if is_traced and self.is_in_call and forks and forks[-1].step == self.run.step and forks[-1].site:
+        if self.is_in_call and forks and forks[-1].step == self.run.step and forks[-1].site:
             forks.pop()  # To stop at the first step inside comes to the same.
 
     def look_round(self) -> None:
@@ -253,6 +253,10 @@ class _Scheduler(Scheduler):
         for thread in self.threads[1:]:
             if thread.is_busy and not thread.is_dismissed:
                 self.main.pass_to(thread)
+
+    @property
+    def work(self) -> int:
+        return self.step // 3 + len(self.notes)
 
     def path(self) -> Hashable:
         return frozenset(hash(tuple(thread.sites)) for thread in self.threads)

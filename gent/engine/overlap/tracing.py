@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from ..methods import CODE_FILE
 from .primitives import local
-from .scheduling import Site
+from .scheduling import SCENARIO, Site
 
 _READS = ("LOAD_ATTR", "LOAD_METHOD", "LOAD_GLOBAL", "LOAD_DEREF")
 _WRITES = ("STORE_ATTR", "STORE_GLOBAL", "STORE_DEREF", "DELETE_ATTR", "DELETE_GLOBAL")
@@ -30,7 +30,7 @@ _SHARED = (
     *("POP_JUMP_IF_TRUE", "POP_JUMP_IF_FALSE"),
 )
 _JUST_BOOLEAN = ("COMPARE_OP", "CONTAINS_OP", "IS_OP", "TO_BOOL")
-_OVERLAP, _ENGINE = (f"{each}{os.sep}" for each in Path(__file__).parents[:2])
+_ENGINE = f"{Path(__file__).parent.parent}{os.sep}"
 # These are trusted to be safe, and are large or hold locks of the interpreter's.
 _TRUSTED = ("importlib", "logging", "warnings", "abc", "typing", "enum", "re", "traceback")
 
@@ -60,10 +60,10 @@ if sys.version_info >= (3, 12):
                 known[id(code)] = code, _instructions(code) if is_traced else None
                 if is_traced:
                     monitoring.set_local_events(tool, code, events.INSTRUCTION)
-            if known[id(code)][1] is None and code.co_name not in ("__hash__", "__eq__"):
+            if known[id(code)][1] is None:
                 return monitoring.DISABLE
             if (thread := local.thread) and thread.number:
-                thread.enter(known[id(code)][1] is not None)
+                thread.enter()
             return None
 
         def on_instruction(code: CodeType, offset: int) -> Any:
@@ -100,13 +100,13 @@ else:
 
     def _on_call(frame: FrameType, *_: Any) -> Any:
         code = frame.f_code
-        if code.co_filename.startswith(_OVERLAP) or not local.thread:
+        if not local.thread:
             return None
         if id(code) not in _tracers:
             _tracers[id(code)] = code, _tracer(code) if _is_traced(frame) else None
-        tracer = _tracers[id(code)][1]
-        local.thread.enter(tracer is not None)
-        frame.f_trace_opcodes, frame.f_trace_lines = True, False
+        if tracer := _tracers[id(code)][1]:
+            local.thread.enter()
+            frame.f_trace_opcodes, frame.f_trace_lines = True, False
         return tracer
 
     def _tracer(code: CodeType) -> Any:
@@ -125,6 +125,11 @@ else:
 def _is_traced(frame: FrameType) -> bool:
     code, module = frame.f_code, str(frame.f_globals.get("__name__"))
     if code.co_filename == CODE_FILE or code.co_filename.startswith(_ENGINE):
+        return False
+    # A replay must count the same steps, though it has its own copies of mocks and of lines.
+    kinds = type(frame.f_locals.get("self")).__mro__
+    is_mock = any(each.__name__ == "Mock" and "label" in vars(each) for each in kinds)
+    if is_mock or f"{SCENARIO}.<locals>" in code.co_qualname:
         return False
     if module == "threading":  # Its conditions and reentrant locks stand for native ones.
         return "Semaphore" in code.co_qualname or code.co_qualname.startswith(("Event", "Barrier"))

@@ -1,0 +1,71 @@
+"""The test of overlapping calls: search each sort of object, then fail or say what was covered."""
+
+from collections.abc import Collection, Sequence
+
+import pytest
+
+from ..guards.limits import limited
+from ..programs import Program
+from ..running import Session
+from ..search.base import Budget, Search
+from .exploring import Explorer, Trial
+from .replaying import controlled
+from .reporting import explain
+from .scenarios import Scenarios
+from .sections import Stage
+
+
+def check_overlap(
+    session: Session,
+    callers: int,
+    budget: Budget,
+    seed: int = 0,
+    starts: Sequence[Program] = (),
+    concurrent: Collection[str] = (),
+) -> None:
+    """The callers are tasks if the system awaits, and otherwise threads."""
+    with controlled(session.system.namespace, session.system.awaits) as control:
+        stage = Stage(session, control)
+        with limited(lambda: (stage.calls, stage.oracle.effort)):
+            failure = _search(stage, callers, budget, seed, starts, concurrent)
+        session.notes += [f"not controlled: {each}" for each in sorted(control.remarks)]
+    if failure:
+        pytest.fail(explain(session, failure, control.noun), pytrace=False)
+
+
+def _search(
+    stage: Stage,
+    callers: int,
+    budget: Budget,
+    seed: int,
+    starts: Sequence[Program],
+    concurrent: Collection[str],
+) -> Trial | None:
+    search = Search(stage, budget, seed)
+    every = [Scenarios(stage, sort, concurrent, f"{seed} overlap") for sort in search.sorts]
+    for scenarios in every:
+        scenarios.prepare(starts)
+    usable = [each for each in every if each.atomic]
+    explorer = Explorer(search, stage)
+    for number, scenarios in enumerate(usable, start=1):
+        if failure := explorer.explore(scenarios, callers, share=number / len(usable)):
+            return explorer.shrink(failure)
+    if not explorer.overlapped:
+        pytest.fail(
+            "No calls overlapped, so nothing was checked. An operation can overlap only if its "
+            "line is one call on an object that stays the same object, as `x.put(e)` is.",
+            pytrace=False,
+        )
+    covered = f"covered: {explorer.schedules:,} schedules of {explorer.scenarios:,} scenarios"
+    covered += f" for {callers} {stage.control.noun}s"
+    if search.ran_out_of_time:
+        covered += f" (the class is slow, so this stopped after {budget.seconds:.2g} s)"
+    stage.notes.append(covered)
+    done = {each.operation for each in explorer.overlapped}
+    left = [each.operation for each in stage.system.methods if each.objects]
+    if left := [each for each in dict.fromkeys(left) if each not in done]:
+        stage.notes.append(f"not overlapped: {', '.join(left)}")
+    if native := sorted(each.code.text for each in explorer.overlapped - explorer.seen_inside):
+        lines = ", ".join(f"`{each}`" for each in native)
+        stage.notes.append(f"not looked into: {lines} ran as one step, in native code")
+    return None
