@@ -1,6 +1,6 @@
 """The test of overlapping calls: search each sort of object, then fail or say what was covered."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 import pytest
 
@@ -13,6 +13,7 @@ from .replaying import controlled
 from .reporting import explain
 from .scenarios import Scenarios
 from .sections import Stage
+from .sequential import InSequence
 
 
 def check_overlap(
@@ -22,10 +23,12 @@ def check_overlap(
     seed: int = 0,
     starts: Sequence[Program] = (),
     concurrent: Collection[str] = (),
+    is_misuse: Callable[[Exception], bool] | None = None,
 ) -> None:
     """The callers are tasks if the system awaits, and otherwise threads."""
     with controlled(session.system.namespace, session.system.awaits) as control:
-        stage = Stage(session, control)
+        oracle = InSequence(session.system, control, is_misuse) if is_misuse else session.oracle
+        stage = Stage(session, oracle, control)
         with limited(lambda: (stage.calls, stage.oracle.effort)):
             failure = _search(stage, callers, budget, seed, starts, concurrent)
         session.notes += [f"not controlled: {each}" for each in sorted(control.remarks)]

@@ -5,12 +5,14 @@ from collections.abc import Collection, Iterator, MappingView, Sequence
 from itertools import combinations_with_replacement, count
 from typing import Any, NamedTuple
 
+from ..guards.wall import Blocked
 from ..methods import Method, state_after
-from ..oracles.base import Expected
+from ..oracles.base import Expected, Violation
 from ..programs import Call, Look, Program, Step, targets
 from ..running import Run
 from ..sorts import Draws, Sort
 from .linearizing import Linearizer, World
+from .scheduling import Abandoned
 from .sections import Overlap, Stage, by_caller
 
 _TRIES = 8  # To draw a call that may be made.
@@ -236,7 +238,7 @@ class Scenarios:
         try:
             with run:
                 run.play(program)
-        except AssertionError:
+        except (Violation, Abandoned, Blocked):
             return None, run
         finally:
             self.stage.control.reset()

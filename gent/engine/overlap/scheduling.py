@@ -5,9 +5,8 @@ builds the object, and reads it afterwards. A run passes numbered steps, at each
 go more than one way. A schedule maps steps to choices, and leaves the rest to a fixed default.
 """
 
-import copy
 import math
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, MappingView, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
@@ -77,9 +76,11 @@ class Note(NamedTuple):
     site: Site | None = None
 
 
-def drained(result: Any) -> Any:
-    """A result is judged more than once, which an iterator would not bear."""
-    return list(islice(result, 10_000)) if isinstance(result, Iterator) else result
+def frozen(result: Any) -> Any:
+    """A result as it is now, since it is judged later, and more than once."""
+    if type(result) in (list, set, dict, bytearray):
+        return result.copy()
+    return list(islice(result, 10_000)) if isinstance(result, Iterator | MappingView) else result
 
 
 class Scheduler:
@@ -144,8 +145,6 @@ class Scheduler:
         return event
 
     def finish(self, event: Event, status: str, value: Any = None) -> None:
-        if type(value) in (list, set, dict, bytearray):
-            value = copy.copy(value)  # It is judged later, and the class may still hold it.
         event.end, event.status, event.value = len(self.notes), status, value
         self.notes.append(Note(event, "ends"))
         self.idle = 0

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from ..oracles.base import Expected, Violation
+from ..oracles.base import Expected, Oracle, Violation
 from ..programs import Call, Look
 from ..rendering import Renderer
 from ..running import Run, Session
@@ -21,8 +21,8 @@ CALLER = "Caller"  # A parameter of this sort stands for the thread or task that
 class Stage(Session):
     """A session whose calls can overlap. `control` is what `threads` or `tasks` gives."""
 
-    def __init__(self, session: Session, control: Any) -> None:
-        super().__init__(session.system, session.oracle)
+    def __init__(self, session: Session, oracle: Oracle, control: Any) -> None:
+        super().__init__(session.system, oracle)
         self.notes, self.wall, self.banned = session.notes, session.wall, session.banned
         self.control = control
         self.blocking: set[str] = set()  # The operations that have been seen to block.

@@ -13,9 +13,10 @@ from contextlib import closing, contextmanager
 from inspect import isawaitable
 from typing import Any
 
+from ..running import Session
 from ..sorts import Draws
 from .primitives import Clock, standing_in
-from .scheduling import LONGEST_DELAY, Action, Event, Note, Schedule, Scheduler, Site, drained
+from .scheduling import LONGEST_DELAY, Abandoned, Action, Event, Note, Schedule, Scheduler, Site, frozen
 
 _SPIN = 50  # Callbacks after which a loop that never empties counts as having waited.
 _OUTSIDE_WAIT = 0.5  # Real seconds, for a socket or a thread.
@@ -27,6 +28,7 @@ class Tasks(asyncio.SelectorEventLoop):
     noun = "task"
     _ready: Any
     _scheduled: Any
+    _aside: "Tasks | None" = None
 
     def __init__(self, clock: Clock) -> None:
         super().__init__()
@@ -53,16 +55,31 @@ class Tasks(asyncio.SelectorEventLoop):
         return _Scheduler(self, schedule, draws)
 
     def wait_for(self, coroutine: Coroutine[Any, Any, Any]) -> Any:
-        """Make one call as caller 0, with no other in progress."""
+        """Make one call as caller 0, with no other in progress. If it blocks, raises Abandoned."""
         run = _Scheduler(self, {}, None)
         run.call(lambda: coroutine)
         event = run.events[0]
         if event.status == "blocked":
             self.main = _Task(self, 0)
-            raise TimeoutError("the call waits, and nothing is left to wake it")
+            raise Abandoned
         if event.status == "raised":
             raise event.value
         return event.value
+
+    @contextmanager
+    def alone(self, session: Session) -> Iterator[None]:
+        """Has a session make its calls on a loop of its own."""
+        self._aside = self._aside or Tasks(Clock())
+        session.wait_for = self._aside.wait_for  # type: ignore[method-assign]
+        try:
+            yield
+        finally:
+            self._aside.reset()
+
+    def close(self) -> None:
+        if self._aside:
+            self._aside.close()
+        super().close()
 
     def reset(self) -> None:
         """End every task and timer."""
@@ -168,7 +185,7 @@ class _Task:
             status, value = "returned", action()
             if isawaitable(value):
                 value = await value
-            value = drained(value)
+            value = frozen(value)
         except asyncio.CancelledError as error:
             if run.is_over:
                 raise

@@ -12,9 +12,10 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from ..running import Session
 from ..sorts import Draws
 from . import tracing
-from .primitives import StandIns, local, standing_in
+from .primitives import Clock, StandIns, local, standing_in
 from .scheduling import (
     LONGEST_DELAY,
     Abandoned,
@@ -26,7 +27,7 @@ from .scheduling import (
     Scheduler,
     Site,
     Uncontrolled,
-    drained,
+    frozen,
     written,
 )
 
@@ -51,6 +52,15 @@ class Threads:
 
     def reset(self) -> None:
         self.stand_ins.unlock()
+
+    @contextmanager
+    def alone(self, session: Session) -> Iterator[None]:
+        """For calls on objects that no other thread has. One that blocks raises Abandoned."""
+        local.thread = _Alone(self.stand_ins.clock)
+        try:
+            yield
+        finally:
+            local.thread = None
 
     def thread(self, number: int) -> "_Thread":
         if number not in self.pool:
@@ -84,6 +94,23 @@ def threads(namespace: dict[str, Any]) -> Iterator[Threads]:
             yield made
         finally:
             made.dismiss()
+
+
+class _Alone:
+    number = 0
+
+    def __init__(self, clock: Clock) -> None:
+        self.clock, self.waits = clock, 0
+
+    def look_round(self) -> None:
+        pass
+
+    def wait_until(self, ready: Callable[[], object], seconds: float | None) -> bool:
+        self.waits += 1
+        if seconds is None or self.waits > 500:
+            raise Abandoned
+        self.clock.now += seconds
+        return False
 
 
 class _Thread:
@@ -125,7 +152,7 @@ class _Thread:
         self.look_round()
         try:
             self.is_in_call = True
-            status, value = "returned", drained(action())
+            status, value = "returned", frozen(action())
         except BaseException as error:
             if run.is_over or isinstance(error, Abandoned) or not self.number:
                 if not isinstance(error, Exception):
