@@ -34,7 +34,7 @@ def explain(session: Session, finding: Finding, about: Sequence[str] = ()) -> st
     behind = [quote for each in suspects for quote in session.oracle.quotes(each)]
     lines += dict.fromkeys([*about, *getattr(failure, "because", ()), *behind])
     lines += _hints(session, finding)
-    lines += _frames(failure.__cause__ or failure, session.system.hidden_folders)
+    lines += frames(failure.__cause__ or failure, session.system.hidden_folders)
     heading = "To reproduce:"
     if not script.is_confirmed:
         heading = "To reproduce: (this script was not seen to fail in the same way)"
@@ -96,7 +96,7 @@ def _shares_with_its_argument(session: Session, calls: Sequence[Call]) -> str:
     return ""
 
 
-def _frames(error: BaseException, hidden: Sequence[str]) -> list[str]:
+def frames(error: BaseException, hidden: Sequence[str]) -> list[str]:
     """The last few frames of the user's code that the exception came through."""
     theirs = [
         frame

@@ -19,9 +19,9 @@ from .rendering import Renderer, substituted
 from .running import Session
 from .sorts import Elements, Mock, Ordered
 
-_Plain = Callable[[Any], Any]
+Plain = Callable[[Any], Any]
 # Numbers that stand for mocks, so that a script needs none: each keeps one of their quirks.
-_PLAIN: list[_Plain] = [lambda e: e.rank, hash, lambda e: e.rank + 1 if e else 0]
+_PLAIN: list[Plain] = [lambda e: e.rank, hash, lambda e: e.rank + 1 if e else 0]
 _ALWAYS_THERE = ("import pytest", "import math", "import collections", "import asyncio")
 
 
@@ -32,7 +32,7 @@ class Script(NamedTuple):
 
 
 def reproduce(session: Session, finding: Finding) -> Script:
-    writer = _Writer(session, finding)
+    writer = Writer(session, finding)
     for plain in writer.plain_values():
         for turning in (False, True) if session.system.awaits else (False,):
             if writer.fails(plain, turning):
@@ -40,7 +40,7 @@ def reproduce(session: Session, finding: Finding) -> Script:
     return writer.script(None, turning=False, is_confirmed=False)
 
 
-class _Writer:
+class Writer:
     def __init__(self, session: Session, finding: Finding) -> None:
         self.session, self.system, self.finding = session, session.system, finding
         self.given = vars(self.system.namespace.get("given", Exception()))
@@ -52,7 +52,7 @@ class _Writer:
             steps[-1] = steps[-1]._replace(check=check, target=None)
             if steps[-1].method.style == "gives" and check is None:
                 steps[-1] = steps[-1]._replace(target=steps[-1].uses[0])
-        renderer = Renderer(self.system, self.elements)
+        self.renderer = renderer = Renderer(self.system, self.elements)
         self.setup = renderer.render(steps[:-1])
         self.last = renderer.step(steps[-1])
         self.call = _shown(steps[-1], self.last, renderer)
@@ -69,7 +69,7 @@ class _Writer:
             if (code := self.system.cleanups.get(step.method.result))
         ]
 
-    def plain_values(self) -> Iterator[_Plain | None]:
+    def plain_values(self) -> Iterator[Plain | None]:
         """The ways to write mocks as numbers that keep equality and order, and then None."""
         mocks = {
             (step.method.sorts[at].name, arg): value
@@ -85,17 +85,17 @@ class _Writer:
                     yield way
         yield None
 
-    def fails(self, plain: _Plain | None, turning: bool) -> bool:
+    def fails(self, plain: Plain | None, turning: bool) -> bool:
         failure = self.finding.failure
         if not self.finding.repeats or getattr(failure, "kind", "") == "memory":
             return False
         setup, last, cleanups = (
-            self._spelled(e, plain) for e in (self.setup, self.last, self.cleanups)
+            self.spelled(e, plain) for e in (self.setup, self.last, self.cleanups)
         )
         reached = "reached_the_end = True"
         body = ["global reached_the_end", *self._lines(setup, turning), reached, python(*last)]
         guarded = ["try:", _indented(body), "finally:", _indented([python(*cleanups) or "pass"])]
-        lines = [*self._imports([*setup, *last, *cleanups]), *self._in_main(guarded, always=True)]
+        lines = [*self.imports([*setup, *last, *cleanups]), *self._in_main(guarded, always=True)]
         namespace = dict(self.given)
         try:
             with ExitStack() as stack:
@@ -118,16 +118,16 @@ class _Writer:
             return type(raised) is type(failure.__cause__)
         return isinstance(raised, AssertionError | pytest.fail.Exception)
 
-    def script(self, plain: _Plain | None, turning: bool, is_confirmed: bool) -> Script:
-        statements = self._spelled([*self.setup, *self.last], plain)
+    def script(self, plain: Plain | None, turning: bool, is_confirmed: bool) -> Script:
+        statements = self.spelled([*self.setup, *self.last], plain)
         for node in (node for each in statements for node in ast.walk(each)):
             if isinstance(node, ast.Call):  # Any temporary folder will do outside a test.
                 node.keywords = [e for e in node.keywords if python(e) != "dir=tmp_path"]
         used = _names(statements)
         notes = [f"# {name} is your pytest fixture." for name in self.given if name in used]
         body = self._in_main(self._lines(statements, turning), always=False)
-        text = "\n".join([*self._imports(statements), *notes, *body])
-        return Script(text, python(*self._spelled([self.call], plain)), is_confirmed)
+        text = "\n".join([*self.imports(statements), *notes, *body])
+        return Script(text, python(*self.spelled([self.call], plain)), is_confirmed)
 
     def _lines(self, statements: list[ast.stmt], turning: bool) -> list[str]:
         """With `turning`, the event loop runs between calls, as it does in a test."""
@@ -148,7 +148,7 @@ class _Writer:
             return ["async def main():", _indented(lines), "asyncio.run(main())"]
         return ["def main():", _indented(lines), "main()"] if always else lines
 
-    def _spelled(self, statements: list[ast.stmt], plain: _Plain | None) -> list[ast.stmt]:
+    def spelled(self, statements: list[ast.stmt], plain: Plain | None) -> list[ast.stmt]:
         """With mocks and fixtures as a script names them."""
         elements, given = self.elements, self.given
 
@@ -169,7 +169,7 @@ class _Writer:
 
         return [Spell().visit(ast.parse(python(each)).body[0]) for each in statements]
 
-    def _imports(self, statements: list[ast.stmt]) -> list[str]:
+    def imports(self, statements: list[ast.stmt]) -> list[str]:
         used, definitions = _names(statements), []
         used |= {"asyncio"} if self.system.awaits else set()
         for sort in self.elements.values():
@@ -207,7 +207,7 @@ def _has_only_order(mock: type) -> bool:
     )
 
 
-def _agree(one: Any, other: Any, way: _Plain) -> bool:
+def _agree(one: Any, other: Any, way: Plain) -> bool:
     if (one == other) != (way(one) == way(other)):
         return False
     return not isinstance(one, Ordered) or (one >= other) == (way(one) >= way(other))

@@ -30,10 +30,10 @@ def check_overlap(
         oracle = InSequence(session.system, control, is_misuse) if is_misuse else session.oracle
         stage = Stage(session, oracle, control)
         with limited(lambda: (stage.calls, stage.oracle.effort)):
-            failure = _search(stage, callers, budget, seed, starts, concurrent)
+            failures = _search(stage, callers, budget, seed, starts, concurrent)
         session.notes += [f"not controlled: {each}" for each in sorted(control.remarks)]
-    if failure:
-        pytest.fail(explain(session, failure, control.noun), pytrace=False)
+    if texts := [explain(session, each, control.noun) for each in failures]:
+        pytest.fail("\n\nAnother failure:\n".join(texts), pytrace=False)
 
 
 def _search(
@@ -43,7 +43,7 @@ def _search(
     seed: int,
     starts: Sequence[Program],
     concurrent: Collection[str],
-) -> Trial | None:
+) -> list[Trial]:
     search = Search(stage, budget, seed)
     every = [Scenarios(stage, sort, concurrent, f"{seed} overlap") for sort in search.sorts]
     for scenarios in every:
@@ -51,8 +51,8 @@ def _search(
     usable = [each for each in every if each.atomic]
     explorer = Explorer(search, stage)
     for number, scenarios in enumerate(usable, start=1):
-        if failure := explorer.explore(scenarios, callers, share=number / len(usable)):
-            return explorer.shrink(failure)
+        if failures := list(explorer.explore(scenarios, callers, share=number / len(usable))):
+            return failures
     if not explorer.overlapped:
         pytest.fail(
             "No calls overlapped, so nothing was checked. An operation can overlap only if its "
@@ -71,4 +71,4 @@ def _search(
     if native := sorted(each.code.text for each in explorer.overlapped - explorer.seen_inside):
         lines = ", ".join(f"`{each}`" for each in native)
         stage.notes.append(f"not looked into: {lines} ran as one step, in native code")
-    return None
+    return []

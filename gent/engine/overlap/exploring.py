@@ -14,8 +14,8 @@ from ..search.base import Search
 from ..shrinking import shrink
 from ..sorts import Draws
 from .scenarios import Scenarios
-from .scheduling import Fork, Schedule, Uncontrolled
-from .sections import Playing, Stage
+from .scheduling import Fork, Schedule, Site, Uncontrolled
+from .sections import Overlap, Playing, Stage
 
 # How many schedules to try with no preemption, with one, with two and so on.
 _PAIR = (8, 200)
@@ -51,10 +51,23 @@ class Explorer:
         self.schedules = self.scenarios = self.uncontrolled = 0
         self.overlapped: set[Method] = set()
         self.seen_inside: set[Method] = set()  # Those that took a step of their own.
+        self._avoided: set[Site | None] = set()
         self._paths: Counter[Hashable] = Counter()
 
-    def explore(self, scenarios: Scenarios, callers: int, share: float) -> Trial | None:
+    def explore(self, scenarios: Scenarios, callers: int, share: float) -> Iterator[Trial]:
+        """Shrunk failures. After one that a cancellation causes, it looks a little for another."""
+        while failure := self._find(scenarios, callers, share):
+            yield (failure := self._shrink(failure))
+            notes = failure.playing.scheduler.notes
+            sites = {each.site for each in notes if each.event.status == "cancelled"}
+            if not sites or self._avoided:
+                return
+            self._avoided = sites - {None}
+            share = min(share, self.search.work / self.search.budget.work + 0.1)
+
+    def _find(self, scenarios: Scenarios, callers: int, share: float) -> Trial | None:
         """The first failure that needs calls to overlap, or else the first that does not."""
+        self._paths.clear()
         sources = [scenarios.pairs(), scenarios.larger(callers)]
         spent, serial = [0, 0], None
         while self.search.has_left(share) and self.uncontrolled < _MOST_UNCONTROLLED:
@@ -74,7 +87,7 @@ class Explorer:
         self.stage.probed = None
         return serial
 
-    def shrink(self, failure: Trial) -> Trial:
+    def _shrink(self, failure: Trial) -> Trial:
         """The fewest calls, and then the fewest preemptions, best at places where the GIL moves."""
         best = failure
 
@@ -83,6 +96,8 @@ class Explorer:
 
         def replay(program: list[Step]) -> list[Step] | None:
             nonlocal best
+            if not isinstance(program[-1], Overlap):
+                return None
             scheduler = best.playing.scheduler
             sites = {note.site for note in scheduler.notes}
             widths = _SHRINKING[: scheduler.preemptions + 1]
@@ -153,9 +168,11 @@ class Explorer:
                 if region and step in scheduler.futile:
                     futile.add(region)
                 for fork in scheduler.forks:
-                    if fork.step <= step or (is_drawn if fork.is_free else depth == len(widths) - 1):
+                    if fork.step <= step or (
+                        is_drawn if fork.is_free else depth == len(widths) - 1
+                    ):
                         continue
-                    if fork.is_free or admits(fork):
+                    if fork.is_free or (admits(fork) and fork.site not in self._avoided):
                         for each in fork.choices:
                             region = fork.region and (scheduler, fork.region, each)
                             child = (scheduler.taken, fork.step, each, region)
@@ -178,7 +195,9 @@ class Explorer:
             return None
         except Uncontrolled:
             self.uncontrolled += 1
-            stage.control.remarks.add("a thread waited in native code, out of the scheduler's sight")
+            stage.control.remarks.add(
+                "a thread waited in native code, out of the scheduler's sight"
+            )
             return None
         finally:
             stage.control.reset()

@@ -17,6 +17,7 @@ from . import replaying
 from .exploring import Trial
 from .replaying import outcome, outcomes
 from .scheduling import SCENARIO, Note
+from .sections import by_caller
 
 _WIDEST = 52
 _FREE_THREADING = (
@@ -49,7 +50,8 @@ class _Replay(Writer):
         self.playing = trial.playing
         self.is_confirmed = False
         self.plain: Plain | None = None
-        for self.plain in self.plain_values():
+        for plain in self.plain_values():
+            self.plain = plain
             if self._fails():
                 self.is_confirmed = True
                 break
@@ -101,7 +103,7 @@ class _Replay(Writer):
             titles.append("afterwards")
         cells = []
         for note in scheduler.notes:
-            call = self.renderer.expression(playing.call_of(note.event))
+            call = self.renderer.expression(by_caller(playing.call_of(note.event), 0))
             texts = _lines(note, python(*self.spelled([call], self.plain)))
             cells += [(note.event.caller, self._plainly(each)) for each in texts]
         cells += [(e.caller, "  never returns") for e in scheduler.events if e.status == "blocked"]
@@ -119,7 +121,7 @@ def _lines(note: Note, call: str) -> list[str]:
     if note.what == "ends":
         return [f"  {outcome(note.event)}"]
     if note.site is None:
-        return [f"  {note.what.rpartition(' ')[0]}"]
+        return [f"  {note.what.removesuffix(' at')}"]
     source = linecache.getline(note.site.file, note.site.line).strip()
     place = f"  {note.what} {Path(note.site.file).name}:{note.site.line}"
     return [place, f"    {source}"] if source else [place]

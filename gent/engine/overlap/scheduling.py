@@ -89,7 +89,7 @@ class Scheduler:
     def __init__(self, schedule: Schedule, draws: Draws | None = None) -> None:
         self.schedule, self.draws = schedule, draws
         self.taken: dict[int, int | str] = {}  # The schedule that repeats this run.
-        self.step = self.preemptions = 0
+        self.step = self.preemptions = self._afterwards = 0
         self.needs_free_threading = False
         self.forks: list[Fork] = []
         self.futile: set[int] = set()  # Preemptions at which the other only ran into a lock.
@@ -122,8 +122,8 @@ class Scheduler:
         """The way that the run took through the code."""
         raise NotImplementedError
 
-    def choose(self, free: Sequence[Any], costly: Sequence[Any] = ()) -> Any:
-        """Take a step. The default is the first free choice."""
+    def choose(self, free: Sequence[Any], costly: Mapping[Any, Site | None] = {}) -> Any:
+        """Take a step. The default is the first free choice. A costly one has its site."""
         self.step += 1
         choice = self.schedule.get(self.step)
         if choice in costly:
@@ -134,9 +134,13 @@ class Scheduler:
             self.taken[self.step] = choice
         if len(free) > 1:
             self.forks.append(Fork(self.step, free[1:], True))
-        if costly:
-            self.forks.append(Fork(self.step, costly, False))
+        self.forks += [Fork(self.step, [each], False, site) for each, site in costly.items()]
         return choice
+
+    def next_afterwards(self) -> int:
+        """The index of caller 0's next call."""
+        self._afterwards += 1
+        return self._afterwards - 1
 
     def begin(self, caller: int, index: int) -> Event:
         event = Event(caller, index, len(self.notes))

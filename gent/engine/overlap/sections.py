@@ -72,7 +72,9 @@ class Overlap(NamedTuple):
 
     def renumbered(self, numbers: Mapping[int, int]) -> "Overlap":
         callers = tuple(tuple(call.renumbered(numbers) for call in each) for each in self.callers)
-        return self._replace(callers=callers, after=tuple(e.renumbered(numbers) for e in self.after))
+        return self._replace(
+            callers=callers, after=tuple(e.renumbered(numbers) for e in self.after)
+        )
 
     def simpler(self) -> Iterator["Overlap"]:
         callers, after = self.callers, self.after
@@ -92,7 +94,7 @@ class Overlap(NamedTuple):
         definitions: list[ast.stmt] = []
 
         def function(call: Any) -> ast.expr:
-            statement = renderer.expression(call)
+            statement = renderer.expression(by_caller(call, 0))
             value = getattr(statement, "value", None)
             value = value.value if isinstance(value, ast.Await) else value
             awaits = any(isinstance(node, ast.Await) for node in ast.walk(value or statement))
@@ -101,7 +103,9 @@ class Overlap(NamedTuple):
                 return ast.Lambda(template.args, value)
             name = renderer.fresh(call.method.operation)
             template = ast.parse(f"{'async ' if awaits else ''}def {name}(): pass").body[0]
-            template.body = [ast.Return(statement.value) if type(statement) is ast.Expr else statement]
+            template.body = [
+                ast.Return(statement.value) if type(statement) is ast.Expr else statement
+            ]
             definitions.append(template)
             return ast.Name(name)
 

@@ -112,4 +112,8 @@ class InSequence(Oracle):
                 return result, error, None
             real = run.objects[0].real
             held = insides(real)
-            return _UNTOLD if result is real else result, error, held.fingerprint if held.is_whole else None
+            return (
+                _UNTOLD if result is real else result,
+                error,
+                held.fingerprint if held.is_whole else None,
+            )

@@ -16,7 +16,17 @@ from typing import Any
 from ..running import Session
 from ..sorts import Draws
 from .primitives import Clock, standing_in
-from .scheduling import LONGEST_DELAY, Abandoned, Action, Event, Note, Schedule, Scheduler, Site, frozen
+from .scheduling import (
+    LONGEST_DELAY,
+    Abandoned,
+    Action,
+    Event,
+    Note,
+    Schedule,
+    Scheduler,
+    Site,
+    frozen,
+)
 
 _SPIN = 50  # Callbacks after which a loop that never empties counts as having waited.
 _OUTSIDE_WAIT = 0.5  # Real seconds, for a socket or a thread.
@@ -144,6 +154,7 @@ class _Task:
         self.gate: asyncio.Future[None] | None = None  # Where it waits between calls.
         self.actions: list[tuple[int, Action]] = []
         self.event: Event | None = None  # The call in progress.
+        self.waits_at: Site | None = None
         self.is_started = self.is_cancelled = False
 
     def start(self) -> None:
@@ -156,7 +167,7 @@ class _Task:
     def cancel(self) -> None:
         assert self.task and self.event
         self.is_cancelled = True
-        self.run.notes.append(Note(self.event, "is cancelled at", self.site()))
+        self.run.notes.append(Note(self.event, "is told to cancel"))
         self.task.cancel()
 
     def site(self) -> Site | None:
@@ -181,6 +192,7 @@ class _Task:
     async def _perform(self, index: int, action: Action) -> None:
         run = self.run
         self.event = event = run.begin(self.number, index)
+        self.waits_at = None
         try:
             status, value = "returned", action()
             if isawaitable(value):
@@ -207,7 +219,6 @@ class _Scheduler(Scheduler):
         super().__init__(schedule, draws)
         self.loop, self.tasks = loop, [loop.main]
         self.is_over = False
-        self.waits: dict[Event, Site | None] = {}
 
     def overlap(self, callers: Sequence[Sequence[Action]]) -> None:
         for number, actions in enumerate(callers, 1):
@@ -217,7 +228,7 @@ class _Scheduler(Scheduler):
 
     def call(self, action: Action) -> None:
         main, self.idle = self.tasks[0], 0
-        main.run, main.actions = self, [(len(self.events), action)]
+        main.run, main.actions = self, [(self.next_afterwards(), action)]
         main.start()
         self._settle(is_patient=False)
         if main.is_started:
@@ -248,9 +259,12 @@ class _Scheduler(Scheduler):
             is_busy = bool(loop._ready) and spins < _SPIN
             may_wait = (timer is not None or loop._ready) and self.may_idle(is_patient)
             is_soon = timer is not None and timer <= loop.time() + LONGEST_DELAY
-            cancels = [f"cancel {e.number}" for e in pending if not e.is_cancelled]
+            cancels = {f"cancel {e.number}": e.waits_at for e in pending if not e.is_cancelled}
             if is_busy:
-                free, costly = ["run"], [*starts, *cancels, *(["wait"] if is_soon else [])]
+                free, costly = (
+                    ["run"],
+                    dict.fromkeys(starts + ["wait"] if is_soon else starts) | cancels,
+                )
             elif pending and may_wait and (is_soon or not starts):
                 free, costly = [*starts, "wait"], cancels
             else:
@@ -275,6 +289,6 @@ class _Scheduler(Scheduler):
 
     def _note_waits(self) -> None:
         for each in self.tasks[1:]:
-            if each.event and self.waits.get(each.event, False) != (site := each.site()):
-                self.waits[each.event] = site
+            if each.event and each.waits_at != (site := each.site()):
+                each.waits_at = site
                 self.notes.append(Note(each.event, "waits at", site))

@@ -265,7 +265,7 @@ class _Scheduler(Scheduler):
         local.thread, self.main.is_busy, self.is_patient = self.main, True, True
         self.is_stuck, self.idle = False, 0
         try:
-            self.main.perform(len(self.events), action)
+            self.main.perform(self.next_afterwards(), action)
         except Abandoned:
             return
         finally:
