@@ -153,7 +153,7 @@ class Explorer:
         level: list[tuple[Schedule, int, Any, Hashable]] = [({}, 0, None, None)]
         level *= widths[0] if is_drawn else 1
         for depth, width in enumerate(widths):
-            deeper, futile = [], set()
+            deeper, futile = list[Any](), set()
             while level and width:
                 at = self.draws.below(len(level)) if len(level) > width else 0
                 taken, step, choice, region = level.pop(at)

@@ -60,6 +60,7 @@ class Linearizer:
         history = [each for each in history if each not in undone]
         # An operand may be read at one moment, and the receiver changed at a later one.
         keeps_past = any(len(call.method.objects) > 1 for call, _ in history)
+        layer: dict[tuple[tuple[World, ...], tuple[int, ...]], None]
         layer = dict.fromkeys(((world,), tuple(range(len(history)))) for world in worlds)
         for _ in history:
             nodes, layer = layer, {}

@@ -52,7 +52,7 @@ class Clock:
 
 class Lock:
     def __init__(self, real: Any = None) -> None:
-        self._real = real or _thread.allocate_lock()
+        self._real: Any = real or _thread.allocate_lock()
         self._is_held = False  # For a fingerprint to see.
 
     def acquire(self, blocking: bool = True, timeout: float = -1) -> bool:

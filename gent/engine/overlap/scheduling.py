@@ -80,7 +80,8 @@ def frozen(result: Any) -> Any:
     """A result as it is now, since it is judged later, and more than once."""
     if type(result) in (list, set, dict, bytearray):
         return result.copy()
-    return list(islice(result, 10_000)) if isinstance(result, Iterator | MappingView) else result
+    is_lazy = isinstance(result, Iterator | MappingView)
+    return list(islice(result, 10_000)) if is_lazy else result
 
 
 class Scheduler:
@@ -125,7 +126,7 @@ class Scheduler:
     def choose(self, free: Sequence[Any], costly: Mapping[Any, Site | None] = {}) -> Any:
         """Take a step. The default is the first free choice. A costly one has its site."""
         self.step += 1
-        choice = self.schedule.get(self.step)
+        choice: Any = self.schedule.get(self.step)
         if choice in costly:
             self.preemptions += 1
         elif choice not in free:

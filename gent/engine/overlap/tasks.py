@@ -7,6 +7,7 @@ cancels one, or lets a timer fall due.
 
 import asyncio
 import heapq
+import math
 import threading
 from collections.abc import Coroutine, Hashable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -115,10 +116,10 @@ class Tasks(asyncio.SelectorEventLoop):
             finally:
                 asyncio._set_running_loop(None)
 
-    def next_timer(self) -> float | None:
+    def next_timer(self) -> float:
         while self._scheduled and self._scheduled[0].cancelled():
             heapq.heappop(self._scheduled)
-        return self._scheduled[0].when() if self._scheduled else None
+        return self._scheduled[0].when() if self._scheduled else math.inf
 
     def move_to(self, instant: float) -> None:
         self.clock.now = max(self.clock.now, instant)
@@ -172,7 +173,7 @@ class _Task:
 
     def site(self) -> Site | None:
         """The innermost await of the call in progress, leaving out asyncio's if it has others."""
-        sites, awaited = [], self.task and self.task.get_coro()
+        sites, awaited = list[Site](), self.task and self.task.get_coro()
         while frame := getattr(awaited, "cr_frame", None):
             if frame.f_globals is not globals() and not frame.f_code.co_filename.startswith("<"):
                 is_asyncio = str(frame.f_globals.get("__name__")).startswith("asyncio.")
@@ -255,10 +256,10 @@ class _Scheduler(Scheduler):
         while True:
             pending = [each for each in self.tasks if each.event]
             starts = [f"start {e.number}" for e in self.tasks if e.actions and not e.is_started]
-            timer = loop.next_timer() if pending else None
+            timer = loop.next_timer() if pending else math.inf
             is_busy = bool(loop._ready) and spins < _SPIN
-            may_wait = (timer is not None or loop._ready) and self.may_idle(is_patient)
-            is_soon = timer is not None and timer <= loop.time() + LONGEST_DELAY
+            may_wait = (timer < math.inf or loop._ready) and self.may_idle(is_patient)
+            is_soon = timer <= loop.time() + LONGEST_DELAY
             cancels = {f"cancel {e.number}": e.waits_at for e in pending if not e.is_cancelled}
             if is_busy:
                 free, costly = (
