@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from itertools import product
+from typing import Any
 
 from gent.analysis.analyse import Analysis
 from gent.analysis.goals.model import ListedGoal
@@ -13,7 +14,7 @@ from gent.common.names import snake_case
 
 
 def list_goals(analysis: Analysis) -> list[ListedGoal]:
-    of_charts = (goal for chart in charts(analysis) for goal in _of_chart(analysis, chart))
+    of_charts = (goal for chart in charts(analysis) for goal, _ in chart_goals(analysis, chart))
     return [*solved_goals(analysis), *of_charts]
 
 
@@ -50,7 +51,8 @@ def tally(goals: list[ListedGoal]) -> str:
     return f"{len(goals)} goals: {statuses}"
 
 
-def _of_chart(analysis: Analysis, chart: Chart) -> Iterator[ListedGoal]:
+def chart_goals(analysis: Analysis, chart: Chart) -> Iterator[tuple[ListedGoal, Any]]:
+    """Each goal with what meets it: a state, a call, or the keys of two operations."""
     description, evaluator, sort = Description(analysis, chart), analysis.evaluator, chart.sort
     names, prefix = description.names, snake_case(sort.name)
     span = analysis.spec.constructors(sort)[0].span
@@ -64,16 +66,18 @@ def _of_chart(analysis: Analysis, chart: Chart) -> Iterator[ListedGoal]:
 
     for mode, name in names.items():
         state = evaluator.show(chart.examples[mode][0], sort)
-        yield goal("state", name, description.formula(mode), **{chart.subject.name: state})
+        listed = goal("state", name, description.formula(mode), **{chart.subject.name: state})
+        yield listed, chart.examples[mode][0]
     for transition, call in chart.transitions.items():
         source = "new" if transition.source is None else names[transition.source]
         target = "refused" if transition.target is None else names[transition.target]
-        yield goal(
+        listed = goal(
             "sneak" if transition.target is None else "transition",
             f"{source}.{transition.operation.key}.{target}",
             f"{source} --{description.label(transition)}--> {target}",
             call=evaluator.show_call(*call),
         )
+        yield listed, call
     moves = [t for t in chart.transitions if t.source is not None and t.target is not None]
     pairs: dict[tuple[str, str], str] = {}
     for first, second in product(moves, moves):
@@ -81,4 +85,5 @@ def _of_chart(analysis: Analysis, chart: Chart) -> Iterator[ListedGoal]:
             pairs.setdefault((first.operation.key, second.operation.key), names[second.source])
     for (first_name, second_name), between in pairs.items():
         formula = f"{first_name}, then {second_name}"
-        yield goal("pair", f"{first_name}.{second_name}", formula, through=between)
+        listed = goal("pair", f"{first_name}.{second_name}", formula, through=between)
+        yield listed, (first_name, second_name)

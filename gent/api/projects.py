@@ -6,9 +6,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gent.api.suites import render
+from gent.api.suites import render, write
 from gent.common.errors import GentError, Problem, Source, error
-from gent.common.files import read_own, write_own
+from gent.common.files import read_own
 from gent.common.progress import Progress
 from gent.tools.jobs import ContractsJob, Job, Result
 
@@ -59,18 +59,22 @@ def verify(job: Job | ContractsJob, progress: Progress | None = None) -> Result:
 
 
 def difference(result: Result) -> list[str]:
-    """The unified diff from the file as it is to the file as gent would write it."""
-    lines = (_saved(result.path) or "").splitlines(), result.text.splitlines()
-    names = str(result.path), f"{result.path} (from the spec)"
-    return list(difflib.unified_diff(*lines, *names, n=1, lineterm=""))
+    """The unified diff from the files as they are to the files as gent would write them."""
+    lines: list[str] = []
+    for path, text in result.files.items():
+        sides = (_saved(path) or "").splitlines(), text.splitlines()
+        lines += difflib.unified_diff(
+            *sides, str(path), f"{path} (from the spec)", n=1, lineterm=""
+        )
+    return lines
 
 
 def _settle(answer: Result | GentError, check: bool) -> Result:
     if isinstance(answer, GentError):
         raise answer
     if check:
-        return replace(answer, changed=_saved(answer.path) != answer.text)
-    return replace(answer, changed=write_own(answer.path, answer.text))
+        return replace(answer, changed=any(_saved(p) != text for p, text in answer.files.items()))
+    return write(answer)
 
 
 def _saved(path: Path) -> str | None:
@@ -91,11 +95,13 @@ def _placed(problem: Problem, table: "Table") -> Problem:
 
 def _load_compiler() -> None:
     """Do once, before forking, what each worker would otherwise do for itself."""
-    from gent.emit.emitter import emit
     from gent.language.syntax.parser import parse_lines
-    from gent.planners.model import Suite
 
-    for module in ("analysis.listing", "suite.pipeline", "analysis.solver.finder"):
+    for module in (
+        "suite.files",
+        "suite.pipeline",
+        "analysis.solver.finder",
+        "analysis.solver.prover",
+    ):
         import_module(f"gent.{module}")
     parse_lines(Source("", ""))
-    emit(Suite("", (), (), (), ""))

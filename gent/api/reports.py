@@ -37,14 +37,14 @@ def report(
     compiled = run_pipeline(job, progress)
 
     from gent.api.runs import measured_files
-    from gent.emit.report import emit_report
     from gent.tools.report import picture
     from gent.tools.report.page import gather
+    from gent.tools.report.writing import emit_report
     from gent.tools.running.scratch import Scratch
 
     if progress:
         progress("running the tests", 0, 0)
-    scratch = Scratch(job, result_of(job, compiled), measured_files(job))
+    scratch = Scratch(job, result_of(job, compiled.suite), measured_files(job))
     printed, record = scratch.run_quietly(pytest_arguments, timeout)
     if not record.outcomes and scratch.result.tests:
         raise error("pytest gave no results", hint="\n".join(printed.strip().splitlines()[-25:]))

@@ -1,39 +1,45 @@
-"""Making a suite's text, and writing it."""
+"""Making a suite's files, and writing them."""
 
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gent.common.errors import counted
-from gent.common.files import read_own, write_own
+from gent.common.files import SUPPORT_FOLDER, is_own, read_own, write_own
 from gent.common.progress import Progress
 from gent.tools.jobs import ContractsJob, Job, Result, check_depth, destination, listed
 
 if TYPE_CHECKING:
+    from gent.suite.model import Suite
     from gent.suite.pipeline import Compiled
 
 
 def render(job: Job | ContractsJob, progress: Progress | None = None) -> Result:
-    """The suite's text, and where it would go. Nothing is written."""
-    result = draft(job, progress)
-
-    from gent.emit.layout import lay_out
-
-    return replace(result, text=lay_out(result.text, result.path))
+    """The suite's files, and where they would go. Nothing is written."""
+    return draft(job, progress, copies_engine=True)
 
 
 def compile(job: Job | ContractsJob, progress: Progress | None = None) -> Result:
-    """Write the suite, unless the file already has this text."""
+    """Write those of the suite's files whose text has changed."""
     read_own(destination(job))  # Refuse before the work, not after it.
-    result = render(job, progress)
-    return replace(result, changed=write_own(result.path, result.text))
+    return write(render(job, progress))
 
 
-def draft(job: Job | ContractsJob, progress: Progress | None = None) -> Result:
-    """The suite before it is laid out, which is enough to run it."""
+def write(result: Result) -> Result:
+    for path in result.files:  # Refuse before any is written.
+        read_own(path)
+    written = [write_own(path, text) for path, text in result.files.items()]
+    for path in (result.path.parent / SUPPORT_FOLDER / "engine").rglob("*.py"):
+        if result.support and path not in result.support and is_own(path):
+            path.unlink()  # It is of an earlier engine.
+    return replace(result, changed=any(written))
+
+
+def draft(
+    job: Job | ContractsJob, progress: Progress | None = None, copies_engine: bool = False
+) -> Result:
+    """Without `copies_engine` the files use the installed engine, which is enough to run them."""
     if isinstance(job, Job):
-        return result_of(job, run_pipeline(job, progress))
+        return result_of(job, run_pipeline(job, progress).suite, copies_engine)
     check_depth(job.depth)
 
     from gent.contracts.suite import contracts_suite
@@ -58,24 +64,20 @@ def run_pipeline(job: Job, progress: Progress | None) -> "Compiled":
     return compile_spec(spec, impls, refinements, root, job.depth, job.seed, progress)
 
 
-def result_of(job: Job, compiled: "Compiled") -> Result:
-    from gent.analysis.listing import solved_goals, tally
+def result_of(job: Job | ContractsJob, suite: "Suite", copies_engine: bool = False) -> Result:
+    from gent.analysis.listing import tally
+    from gent.suite.files import suite_files
 
-    suite = compiled.suite
-    goals = list(solved_goals(compiled.analysis))
-    reasons = Counter(suite.not_run.values())
-    summary = (
-        tally(goals),
-        *(f"{counted(count, 'goal')} not run: {reason}" for reason, count in reasons.items()),
-        *(f"note: {note}" for note in suite.notes),
-    )
+    path, ledger = destination(job), suite.ledger
+    files = suite_files(suite, path, copies_engine)
     return Result(
-        destination(job),
-        compiled.text,
-        goals,
+        path,
+        files.pop(path),
+        ledger.goals,
         suite.size,
-        dict(suite.not_run),
-        suite.notes,
-        summary=summary,
-        tested_by=dict(suite.goals),
+        ledger.not_run,
+        tuple(ledger.notes),
+        summary=(*([tally(ledger.goals)] if ledger.goals else []), *ledger.gaps()),
+        tested_by=ledger.tested_by,
+        support=files,
     )

@@ -17,7 +17,7 @@ from gent.binding.inspection import is_method, member, only_changes
 from gent.binding.model import Bindings, Spelling
 from gent.binding.targets import VARIANT, Target
 from gent.engine.guards.wall import walled
-from gent.runtime.bindings import state_after
+from gent.engine.methods import state_after
 
 
 def probe(

@@ -6,6 +6,7 @@ from pathlib import Path
 from gent.common.errors import error
 
 MARKER = "# Written by gent. Change its source and run gent again; edits here will be lost."
+SUPPORT_FOLDER = "_gent"  # Beside the test files: the engine, and each suite's model.
 
 
 def read_own(path: Path, marker: str = MARKER) -> str | None:
@@ -20,6 +21,10 @@ def read_own(path: Path, marker: str = MARKER) -> str | None:
         hint = "Move it away, or name another file with -o."
         raise error(f"{path} exists, and gent did not write it", hint=hint)
     return text
+
+
+def is_own(path: Path) -> bool:
+    return path.read_text(encoding="utf-8-sig", errors="replace").startswith(MARKER)
 
 
 def write_own(path: Path, text: str, marker: str = MARKER) -> bool:

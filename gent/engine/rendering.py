@@ -4,7 +4,7 @@ import ast
 import builtins
 import keyword
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import count
 from typing import Any
 
@@ -25,16 +25,19 @@ class Renderer:
         self.names: dict[int, str] = {}
         self.helpers: dict[int, dict[str, str]] = {}  # The names of each object's collaborators.
 
-    def render(self, program: Program) -> list[ast.stmt]:
+    def render(
+        self, program: Program, wrap: Callable[[Any], Any] = lambda step: step
+    ) -> list[ast.stmt]:
+        """`wrap` gives the step to write in a step's place."""
         statements: list[ast.stmt] = []
         at = 0
         while at < len(program):
-            length, period = _repetition(program, at)
+            length, period = repetition(program, at)
             if length < _SHORTEST_LOOP * period:
-                statements += self.step(program[at])
+                statements += self.step(wrap(program[at]))
                 at += 1
             else:
-                statements += self._loop(program[at : at + length], period)
+                statements += self._loop(program[at : at + length], period, wrap)
                 at += length
         return statements
 
@@ -50,10 +53,10 @@ class Renderer:
         statement = self.code(method.code, method, step.args, helpers)
         style = step.style or method.style
         if not method.gives_object or isinstance(step.check, Raises):
-            return [*before, _checked(statement, step.check)]
+            return [*before, checked(statement, step.check)]
         if step.check and style != "is":
             style = "does"
-        return [*before, *self._making(step, style, _checked(statement, step.check), helpers)]
+        return [*before, *self._making(step, style, checked(statement, step.check), helpers)]
 
     def expression(self, call: Call) -> ast.stmt:
         """The call alone, with nothing assigned or checked."""
@@ -127,7 +130,9 @@ class Renderer:
                 before.append(ast.Assign([ast.Name(helpers[name])], made.value))
         return helpers
 
-    def _loop(self, steps: Sequence[Any], period: int) -> list[ast.stmt]:
+    def _loop(
+        self, steps: Sequence[Any], period: int, wrap: Callable[[Any], Any]
+    ) -> list[ast.stmt]:
         laps, body = len(steps) // period, []
         counter = self.fresh("n")
         columns: list[tuple[str, ast.expr]] = []
@@ -142,7 +147,7 @@ class Renderer:
                     columns.append((self.fresh(step.method.code.parameters[at]), values))
                     counted = ast.Name(columns[-1][0])
                 args[at] = Hole(counted)
-            body += self.step(step._replace(args=tuple(args)))
+            body += self.step(wrap(step._replace(args=tuple(args))))
         names = {node.id for each in body for node in ast.walk(each) if isinstance(node, ast.Name)}
         self.taken -= {counter, *(name for name, _ in columns)}
         if counter in names or not columns:
@@ -155,7 +160,7 @@ class Renderer:
         return [ast.For(target, call_of("zip", *(each for _, each in columns)), body, [])]
 
 
-def _repetition(program: Program, start: int) -> tuple[int, int]:
+def repetition(program: Program, start: int) -> tuple[int, int]:
     """How many steps from `start` on go round one short cycle of calls, and the cycle's length."""
 
     def outline(step: Any) -> Any:
@@ -189,7 +194,7 @@ def _counted(sort: Sort, column: list[Any], counter: str) -> ast.expr | None:
     return ast.parse(f"{sort.name}[{number}]" if is_mock else number, mode="eval").body
 
 
-def _checked(statement: Any, check: Check | None) -> ast.stmt:
+def checked(statement: Any, check: Check | None) -> ast.stmt:
     if check is None:
         plain: ast.stmt = statement
         return plain

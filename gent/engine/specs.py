@@ -125,6 +125,11 @@ class SpecSuite(Suite):
 
     # What the tests call.
 
+    def build(self, builder: Callable[[], Any]) -> Any:
+        """What the function builds, but with the engine making the calls."""
+        number = self._number(builder)
+        return self._run.objects[number].real
+
     def call(self, operation: str, *reals: Any) -> Any:
         """Make one call as the refinement says, and hold it to the spec."""
         method, run = self.system.spellings[operation][0], self._run
@@ -149,6 +154,10 @@ class SpecSuite(Suite):
 
     def assert_state(self, real: Any) -> None:
         """The object is in the state that the spec gives for the calls so far."""
+        known = [number for number, each in self._run.objects.items() if each.real is real]
+        if known:
+            self._run.look(known[-1])
+            return
         last = next(each for each in reversed(self._case) if isinstance(each, Look))
         with Run(self.session) as run:
             run.play([each for each in self._case if isinstance(each, Call)])
@@ -220,7 +229,7 @@ class SpecSuite(Suite):
             if subject.real is real:
                 return number
         program = moved(self.states[real.__name__], run.free_number())
-        if not all([step.play(run) for step in program]):
+        if not all(step.play(run) for step in program):
             pytest.skip("the class refused a call that has no domain, and that this test needs")
         return targets(program)[-1]
 

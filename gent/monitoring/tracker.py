@@ -10,13 +10,13 @@ from typing import Any
 
 from gent.analysis.model.evaluator import Missing, State, Value
 from gent.analysis.model.python import operation_name
+from gent.engine.methods import state_after
 from gent.language.spec.model import Sort, Spec
 from gent.monitoring.footprints import Footprint, footprint
 from gent.monitoring.judge import Fault, Judge, Reading
 from gent.monitoring.oracle import Facts
 from gent.monitoring.patterns import Key, Pattern
 from gent.monitoring.violations import CallerViolation, ClassViolation
-from gent.runtime.bindings import state_after
 
 _MOST_FACTS = 100
 _FEWEST_CHANGES = 24  # Between two looks at the length of a history.

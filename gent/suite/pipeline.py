@@ -1,4 +1,4 @@
-"""The whole compiler: a spec and the user's code in, the text of a pytest file out."""
+"""The whole compiler: a spec and the user's code in, a suite out."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,18 +11,18 @@ from gent.binding.guarding import loading
 from gent.common.errors import Problem, Source
 from gent.common.names import Names
 from gent.common.progress import Progress
-from gent.emit.emitter import emit
-from gent.emit.harness import harness
 from gent.language.spec.model import Refinement, Spec
 from gent.language.syntax.source import read
-from gent.planners.assemble import assemble
-from gent.planners.model import Suite
+from gent.suite.assemble import assemble
+from gent.suite.context import OWN_NAMES
+from gent.suite.model import Suite
+
+OWN_IMPORTS = {name: f"import {name}" for name in ("collections", "math", "pathlib", "pytest")}
 
 
 class Compiled(NamedTuple):
     analysis: Analysis
     suite: Suite
-    text: str
 
 
 def compile_spec(
@@ -34,12 +34,12 @@ def compile_spec(
     seed: int = 0,
     progress: Progress | None = None,
 ) -> Compiled:
-    reserved = Names([*harness().names, *model_names(spec)[0].taken])
+    reserved = Names([*OWN_NAMES, *model_names(spec)[0].taken])
     with loading(root):
-        bindings = bind(spec, impls, refinements, reserved, harness().imports)
+        bindings = bind(spec, impls, refinements, reserved, OWN_IMPORTS)
     analysis = analyse(spec, bindings.given, progress)
     suite = assemble(analysis, bindings, reserved, depth, seed)
-    return Compiled(analysis, suite, emit(suite))
+    return Compiled(analysis, suite)
 
 
 def extra_refinements(spec: Spec, files: Sequence[Path], binds: Sequence[str]) -> list[Refinement]:

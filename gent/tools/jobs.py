@@ -50,6 +50,11 @@ class Result:
     changed: bool = False
     summary: tuple[str, ...] = ()  # Lines that say what was covered and what was not.
     tested_by: dict[str, str] = field(default_factory=dict)  # The test function of each goal.
+    support: dict[Path, str] = field(default_factory=dict)  # The files that the tests stand on.
+
+    @property
+    def files(self) -> dict[Path, str]:
+        return {self.path: self.text} | self.support
 
 
 def listed(values: str | Path | Sequence[str | Path]) -> list[str]:

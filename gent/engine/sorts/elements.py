@@ -7,7 +7,7 @@ from typing import Any
 from .base import Draws, NotOfSort, Sort
 
 _LITERALS = (str, bytes, int, bool, type(None))
-_FIRST_EXTRA = 2  # Values that the user adds beside the mocks are numbered from here.
+FIRST_EXTRA = 2  # Values that the user adds beside the mocks are numbered from here.
 
 
 class Mock:
@@ -57,7 +57,7 @@ class Elements(Sort):
         self, label: str, mock: Any = None, given: Iterable[Any] = (), count: int | None = None
     ) -> None:
         self.label, self.mock, self.noun = label, mock, label  # A suite knows the sort's full name.
-        self.given = dict(enumerate(given, start=_FIRST_EXTRA if mock else 0))
+        self.given = dict(enumerate(given, start=FIRST_EXTRA if mock else 0))
         super().__init__(label, listed=self.given)
         self.count = count if mock else len(self.given)
         # A mock with methods of its own is more than an identity.

@@ -7,7 +7,6 @@ from itertools import groupby
 from typing import NamedTuple
 
 from gent.analysis.goals.model import ListedGoal
-from gent.analysis.listing import list_goals
 from gent.suite.pipeline import Compiled
 from gent.tools.report.listings import Listing, code_listing, spec_listing
 from gent.tools.report.states import StateModel, state_model
@@ -69,10 +68,10 @@ def gather(compiled: Compiled, impls: Sequence[str], record: Record) -> Page:
     planned = suite.size
     if planned > verdicts.total():
         verdicts["not run"] = planned - verdicts.total()
-    goals, groups = list_goals(analysis), []
+    ledger, goals, groups = suite.ledger, suite.ledger.goals, []
     for place, members in groupby(goals, lambda goal: (goal.about, goal.file, goal.line)):
         group = list(members)
-        name = next((suite.goals[each.id] for each in group if each.id in suite.goals), "")
+        name = next((ledger.tested_by[e.id] for e in group if e.id in ledger.tested_by), "")
         groups.append(GoalGroup(*place, group, tests.get(name)))
     spans = [spec.span, *(op.span for op in spec.operations), *(ax.span for ax in spec.axioms)]
     return Page(
@@ -83,8 +82,8 @@ def gather(compiled: Compiled, impls: Sequence[str], record: Record) -> Page:
         list(tests.values()),
         Counter(each.status for each in goals),
         groups,
-        dict(suite.not_run),
-        suite.notes,
+        ledger.not_run,
+        tuple(ledger.notes),
         state_model(analysis),
         [spec_listing(source) for source in dict.fromkeys(span.source for span in spans)],
         [code_listing(file) for file in record.coverage],

@@ -58,7 +58,10 @@ class Scratch(NamedTuple):
         with scratch_folder() as name, before_termination(lambda: _stop_workers(Path(name))):
             folder, home = Path(name), self._home()
             suite = folder / self.result.path.name
-            suite.write_text(self.result.text, encoding="utf-8")
+            for path, text in self.result.files.items():
+                copy = folder / path.relative_to(self.result.path.parent)
+                copy.parent.mkdir(exist_ok=True)
+                copy.write_text(text, encoding="utf-8")
             plan = Plan(str(suite), str(home), search_path(Path(self.job.root)), self.measured)
             arguments = ["-p", "gent.tools.running.plugin", f"--gent-plan={plan.save()}", "-q"]
             # pytest would read brackets in the name of a folder above this one as a test's case.

@@ -1,0 +1,72 @@
+"""Putting a spec's suite together: the checkers first, then the chart's paths, then the searches."""
+
+from collections.abc import Iterator
+
+from gent.analysis.analyse import Analysis
+from gent.analysis.listing import solved_goals
+from gent.binding.model import Bindings
+from gent.common.errors import counted, error
+from gent.common.names import Names
+from gent.suite.charts import ChartTests
+from gent.suite.checkers import checkers
+from gent.suite.context import Context
+from gent.suite.laws import Laws
+from gent.suite.ledger import Ledger
+from gent.suite.life_cycle import life_cycle
+from gent.suite.mocks import mock_definitions
+from gent.suite.model import Suite
+from gent.suite.model_file import model_file
+from gent.suite.searches import search_tests
+from gent.suite.states import States
+
+
+def assemble(
+    analysis: Analysis, bindings: Bindings, reserved: Names, depth: str, seed: int
+) -> Suite:
+    context, spec = Context(analysis, bindings, reserved), analysis.spec
+    elements = mock_definitions(context)
+    states, laws, ledger = States(context), Laws(context), Ledger(list(solved_goals(analysis)))
+    # With no axiom and no domain, the model has nothing to say about a history.
+    has_laws = bool(analysis.families)
+    cycles = [life_cycle(states, sort) for sort in bindings.objects if has_laws]
+    made = [*filter(None, cycles), *checkers(states, laws, ledger)]
+    chart = ChartTests(states, ledger)
+    tests = [each.test for each in made] + chart.tests()
+    if has_laws:
+        tests += search_tests(context.names, seed, has_objects=bool(bindings.objects))
+    if not tests:
+        hint = "A spec needs axioms, domains or properties that speak of bound operations."
+        raise error("there are no tests to run", spec.span, hint)
+    ledger.notes += _notes(context, ledger)
+    ledger.close()
+    used = {name for each in made for name in each.states}
+    sections = [
+        ("The axioms that judge the class's choices.", list(laws.definitions())),
+        (
+            "The calls of each checker, as programs.",
+            [*states.definitions(used), *(c for e in made for c in e.cases)],
+        ),
+        ("The state chart.", list(chart.definitions())),
+    ]
+    subject = " and ".join(bindings.titles) or "the refinement"
+    return Suite(
+        f"Tests of {subject} against the spec {spec.name} ({spec.span.source.file_name}).",
+        bindings.imports,
+        elements,
+        list(states.functions(used)),
+        tests,
+        model_file(context, depth, sections),
+        ledger,
+        len(bindings.variants) or 1,
+    )
+
+
+def _notes(context: Context, ledger: Ledger) -> Iterator[str]:
+    for family in context.analysis.families:
+        if not family.exhaustive:
+            yield f"`{family.name}` has many atoms, so its goals cover each atom's own effect (MC/DC)"
+    has_undecided = any(goal.status == "undecided" for goal in ledger.goals)
+    for sort, count in context.bindings.given.sizes.items():
+        if count == 1 or (count < 4 and has_undecided):
+            values = counted(count, "value")
+            yield f"`{sort.name}` has only {values}, too few to tell the spec's cases apart"

@@ -1,0 +1,118 @@
+"""What every part of a spec's suite is made with: the analysis, the bindings, and shared names."""
+
+from functools import cached_property
+from typing import Any
+
+from gent.analysis.analyse import Analysis
+from gent.analysis.model.python import operation_name, sort_name
+from gent.binding.model import Bindings, Spelling
+from gent.common.names import Names, snake_case
+from gent.engine import sorts as engine_sorts
+from gent.engine.methods import Code, Method, System
+from gent.language.spec.model import Operation, Sort, calls
+from gent.suite.sorts import sort_definitions
+
+# What a test file and its model file name, besides the user's code and the model's functions.
+OWN_NAMES = (
+    "gent",
+    "suite",
+    "given",
+    "model",
+    "sorts",
+    "system",
+    "runpy",
+    "pathlib",
+    "load",
+    "imports",
+    "make_suite",
+    "impl",
+)
+OWN_NAMES += ("System", "SpecSuite", "Code", "VERSION", "Fraction", "math", "collections")
+OWN_NAMES += tuple(engine_sorts.__all__)
+
+
+class Context:
+    def __init__(self, analysis: Analysis, bindings: Bindings, reserved: Names) -> None:
+        self.analysis, self.bindings = analysis, bindings
+        self.spec, self.evaluator = analysis.spec, analysis.evaluator
+        self.translator = self.evaluator.translator
+        self.names = Names([*reserved.taken, *bindings.names, *self.translator.names.taken])
+        self.labels = {
+            sort: self.names.fresh(snake_case(sort.name)[0].upper(), snake_case(sort.name).upper())
+            for sort in self.spec.sorts_of_kind("parameter")
+        }
+        self.system = System({})
+        self.methods = {
+            spelling: self._method(spelling)
+            for spellings in bindings.spellings.values()
+            for spelling in spellings
+        }
+
+    @cached_property
+    def sorts(self) -> dict[str, engine_sorts.Sort]:
+        """The engine's sorts, as the model file will define them, to print values with."""
+        namespace: dict[str, Any] = {**vars(engine_sorts), "model": self.evaluator.model}
+        for label in self.labels.values():
+            namespace[label] = engine_sorts.Elements(label, engine_sorts.Mock)
+        exec("\n".join(sort_definitions(self, runnable=False)), namespace)  # noqa: S102
+        found: dict[str, engine_sorts.Sort] = namespace["sorts"]
+        return found
+
+    def sort(self, sort: Sort) -> engine_sorts.Sort:
+        return self.sorts[sort_name(sort)]
+
+    def first(self, operation: Operation) -> Method:
+        return self.methods[self.bindings.spellings[operation][0]]
+
+    def row_name(self, method: Method) -> str:
+        """What the model file's programs call a method."""
+        siblings = [each for each in self.methods.values() if each.operation == method.operation]
+        place = siblings.index(method)
+        return f"{method.operation}#{place}" if place else method.operation
+
+    @cached_property
+    def awaits(self) -> bool:
+        bindings = self.bindings
+        fragments = [code for spelling in self.methods for code in spelling.fragments]
+        fragments += [code for each in bindings.collaborators.values() for code in each.values()]
+        fragments += [code for _, code in bindings.cleanups.values()]
+        return any(code.awaits for code in fragments)
+
+    @cached_property
+    def is_inline(self) -> bool:
+        """Whether a test can make its calls itself, with nothing to set up, await or clean up."""
+        if any(map(self.spec.may_refuse, self.bindings.spellings)):
+            return False
+        return not (self.awaits or self.bindings.collaborators or self.bindings.cleanups)
+
+    def telling_operations(self, sort: Sort) -> list[str]:
+        """The bound operations, but for those that `==` ignores and whatever depends on them."""
+        ignored = set(self.bindings.comparable[sort])
+        while more := {e for e, needs in self._needs.items() if needs & ignored} - ignored:
+            ignored |= more
+        return [operation_name(each) for each in self.bindings.spellings if each not in ignored]
+
+    @cached_property
+    def _needs(self) -> dict[Operation, set[Operation]]:
+        needs = {}
+        for operation in self.spec.operations:
+            rules = self.evaluator.rules.of(operation)
+            terms = [term for rule in rules for term in (rule.value, *rule.conditions)]
+            if domain := self.spec.domains.get(operation):
+                terms.append(domain.condition)
+            needs[operation] = {c.operation for c in calls(*terms) if not c.operation.constructor}
+        return needs
+
+    def _method(self, spelling: Spelling) -> Method:
+        operation = spelling.operation
+        names = tuple(each.name for each in spelling.parameters)
+        return Method(
+            operation_name(operation),
+            [self.sort(each) for each in operation.arguments],
+            self.sort(operation.result),
+            Code(names, spelling.code.text),
+            spelling.style,
+            Code(names, spelling.gives.text) if spelling.gives else None,
+            self.bindings.position(operation),
+            operation.constructor,
+        )

@@ -1,0 +1,34 @@
+"""One account of every goal: which test covers it, or why none does."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from gent.analysis.goals.model import ListedGoal
+from gent.common.errors import counted
+
+_HIDDEN = " is hidden"
+
+
+@dataclass
+class Ledger:
+    goals: list[ListedGoal] = field(default_factory=list)
+    tested_by: dict[str, str] = field(default_factory=dict)  # By the goal's id.
+    not_run: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def close(self) -> None:
+        """A witnessed goal that no part of the suite has taken is not run either."""
+        for goal in self.goals:
+            if goal.status == "witnessed" and goal.id not in self.tested_by:
+                self.not_run.setdefault(goal.id, "no test was made for it")
+
+    def gaps(self) -> Iterator[str]:
+        reasons = Counter(self.not_run.values())
+        hidden = [each for each in reasons if each.endswith(_HIDDEN)]
+        if len(hidden) > 1:
+            names = ", ".join(each.removesuffix(_HIDDEN) for each in hidden)
+            reasons[f"{names} are hidden"] = sum(reasons.pop(each) for each in hidden)
+        for reason, count in reasons.items():
+            yield f"{counted(count, 'goal')} not run: {reason}"
+        yield from (f"note: {note}" for note in self.notes)

@@ -1,0 +1,117 @@
+"""The model file of a spec's suite: the spec as Python, and how each operation is called."""
+
+from collections.abc import Iterator, Sequence
+
+from gent.analysis.model.expressions import GLOBALS
+from gent.analysis.model.python import operation_name, sort_name
+from gent.binding.model import Spelling
+from gent.engine import sorts as engine_sorts
+from gent.engine.printing import filled, quoted
+from gent.language.spec.model import Axiom, Domain, Term, calls
+from gent.suite.context import Context
+from gent.suite.model import ModelFile
+from gent.suite.shapes import shape_definitions
+from gent.suite.sorts import literal, sort_definitions
+
+
+def model_file(
+    context: Context, depth: str, sections: Sequence[tuple[str, Sequence[str]]]
+) -> ModelFile:
+    imports = [
+        "from fractions import Fraction",
+        "from .engine.methods import Code",
+        "from .engine.methods import System",
+        *(f"from .engine.model import {name}" for name in GLOBALS),
+        *(
+            f"from .engine.sorts import {name}"
+            for name in engine_sorts.__all__
+            if name not in GLOBALS
+        ),
+        "from .engine.specs import SpecSuite",
+    ]
+    bindings = [line for spelling in context.methods for line in _binding(context, spelling)]
+    own = [
+        ("", [*sort_definitions(context), *_suite(context, depth), *shape_definitions(context)]),
+        ("How each operation is called.", bindings),
+        ("What a failure quotes.", list(_quotes(context))),
+    ]
+    definitions = context.translator.definitions()
+    return ModelFile(imports, definitions, list(context.labels.values()), [*own, *sections])
+
+
+def _suite(context: Context, depth: str) -> Iterator[str]:
+    bindings = context.bindings
+    known = list(bindings.imports)
+    for sort, pool in bindings.pools.items():  # So that a script can name the user's values.
+        start = 0 if pool.replaces_mocks else engine_sorts.elements.FIRST_EXTRA
+        known.append(f"{context.labels[sort]} = dict(enumerate({pool.code.text}, {start}))")
+    yield filled("imports = [", map(quoted, known), "]", 4)
+    yield f"system = System(globals(), imports, awaits={context.awaits})"
+    for sort, helpers in bindings.collaborators.items():
+        items = [f"{quoted(name)}: Code((), {quoted(code.text)})" for name, code in helpers.items()]
+        yield filled(f"system.collaborators[sorts[{quoted(sort_name(sort))}]] = {{", items, "}", 4)
+    for sort, (name, code) in bindings.cleanups.items():
+        cleanup = f"Code({literal((name,))}, {quoted(code.text)})"
+        yield f"system.cleanups[sorts[{quoted(sort_name(sort))}]] = {cleanup}"
+    options = ["system", "model", "same", "sorts", f"depth={quoted(depth)}"]
+    if bindings.fixtures:
+        options.append(f"fixtures={literal(tuple(bindings.fixtures))}")
+    if bindings.variants:
+        options.append(f"variants={{{', '.join(f'{quoted(e)}: {e}' for e in bindings.variants)}}}")
+    yield filled("suite = SpecSuite(", options, ")", 4)
+
+
+def _binding(context: Context, spelling: Spelling) -> Iterator[str]:
+    operation, method = spelling.operation, context.methods[spelling]
+
+    def function(term: Term | None) -> str:
+        return "None" if term is None else context.translator.function(term, spelling.parameters)
+
+    items = [
+        quoted(method.operation),
+        quoted(", ".join(method.code.parameters)),
+        quoted(method.code.text),
+    ]
+    if spelling.style != "is":
+        items.append(quoted(spelling.style))
+    if spelling.gives:
+        items.append(f"gives={quoted(spelling.gives.text)}")
+    if method.objects and method.receiver != method.objects[0]:
+        items.append(f"receiver={method.receiver}")
+    if spelling.returns:
+        terms = [f"({quoted(sort_name(each.sort))}, {function(each)})" for each in spelling.returns]
+        shown = tuple(dict.fromkeys(operation_name(c.operation) for c in calls(*spelling.returns)))
+        items += [f"returns=[{', '.join(terms)}]", f"shows={literal(shown)}"]
+    if spelling.raises:
+        ways = [f"({literal(kinds)}, {function(cause)})" for kinds, cause in spelling.raises]
+        items.append(f"raises=[{', '.join(ways)}]")
+    if spelling.refuses:
+        items.append(f"refuses=[({quoted(spelling.refuses.text)}, None)]")
+    if spelling.unchecked:
+        items.append("unchecked=True")
+    if context.spec.may_refuse(operation):
+        items.append("may_refuse=True")
+    yield filled("suite.bind(", items, ")", 4)
+
+
+def _quotes(context: Context) -> Iterator[str]:
+    about: dict[object, list[str]] = {}
+    for operation, rules in context.evaluator.rules.by_operation.items():
+        for rule in rules:
+            about.setdefault(rule.axiom, []).append(operation_name(operation))
+    families = [each for each in context.analysis.families if each.source]
+    for family in families:
+        source = family.source
+        if isinstance(source, Domain):
+            operations = [f"domain of {operation_name(source.call.operation)}"]
+        else:
+            assert isinstance(source, Axiom)
+            operations = about.get(source, [])
+        items = [
+            family.name,
+            family.text,
+            family.span.source.file_name,
+            tuple(dict.fromkeys(operations)),
+        ]
+        yield filled("suite.quote(", map(literal, items), ")", 4)
+    yield f"suite.lines = {[each.span.line for each in families]}"
