@@ -18,8 +18,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from gent.contracts.suite import contracts_suite
-
 SUBJECTS = Path(__file__).parent / "contracted"
 RIGHT = "(right)"
 
@@ -105,14 +103,6 @@ def report(results: dict[str, dict[tuple[str, str], Run]]) -> None:
             print(f"  gent misses: {', '.join(missed)}")
 
 
-def report_counts(names: list[str]) -> None:
-    print(f"\n{'meaningful / meaningless':28}{'gent':>14}{'fixed pools':>14}")
-    for name in names:
-        for title, *tallies in contracts_suite(name, SUBJECTS).counts:
-            cells = (f"{each.meaningful} / {each.meaningless}" for each in tallies)
-            print(f"{title:28}" + "".join(f"{cell:>14}" for cell in cells))
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("modules", nargs="*")
@@ -130,7 +120,6 @@ def main() -> None:
         cells = ("{} {:5.2f} s".format(*runs[name, version]) for runs in results.values())
         print(f"{name + ' ' + version:44}" + "".join(f"{c:>22}" for c in cells), flush=True)
     report(results)
-    report_counts(list(dict.fromkeys(name for name, _ in results["gent"])))
 
 
 if __name__ == "__main__":

@@ -42,12 +42,10 @@ def draft(
         return result_of(job, run_pipeline(job, progress).suite, copies_engine)
     check_depth(job.depth)
 
-    from gent.contracts.suite import contracts_suite
-    from gent.emit.emitter import emit
+    from gent.suite.contracts.pipeline import compile_contracts
 
-    made = contracts_suite(job.module, Path(job.root), listed(job.value), job.depth, job.seed)
-    suite = made.suite
-    return Result(destination(job), emit(suite), [], suite.size, {}, (), summary=made.summary)
+    suite = compile_contracts(job.module, Path(job.root), listed(job.value), job.depth, job.seed)
+    return result_of(job, suite, copies_engine)
 
 
 def run_pipeline(job: Job, progress: Progress | None) -> "Compiled":

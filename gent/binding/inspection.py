@@ -4,11 +4,20 @@ import ast
 import dis
 import enum
 import inspect
+import linecache
 import sys
-import textwrap
 from contextlib import suppress
-from functools import cache, cached_property, partial, partialmethod, singledispatchmethod
+from functools import (
+    cache,
+    cached_property,
+    lru_cache,
+    partial,
+    partialmethod,
+    singledispatchmethod,
+)
 from typing import Any, Union
+
+Definition = ast.Lambda | ast.FunctionDef | ast.AsyncFunctionDef
 
 # From 3.14 an annotation is evaluated when it is read, and may name what only a type checker has.
 if sys.version_info >= (3, 14):
@@ -108,11 +117,44 @@ def only_changes(function: Any, fluent: bool = False) -> bool:
     return not is_stub and not results
 
 
-def definition(function: Any) -> ast.stmt | None:
+def definition(function: Any) -> Definition | None:
     """The function's source as a tree, if it has one."""
-    with suppress(OSError, TypeError, SyntaxError):
-        return ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
-    return None
+    function = inspect.unwrap(function) if inspect.isroutine(function) else function
+    code = getattr(function, "__code__", None)
+    if code is None:
+        return None
+    linecache.checkcache(code.co_filename)
+    source = "".join(linecache.getlines(code.co_filename, getattr(function, "__globals__", None)))
+    names = list(code.co_varnames[: code.co_argcount])
+    alike = [
+        node
+        for node in _definitions(source).get(code.co_firstlineno, ())
+        if parameter_names(node) == names and getattr(node, "name", "<lambda>") == code.co_name
+    ]
+    if len(alike) > 1:  # Two lambdas may share a line.
+        starts = {(line, column) for line, _, column, _ in code.co_positions()}
+        alike.sort(key=lambda node: not starts & _starts(node))
+    return alike[0] if alike else None
+
+
+def parameter_names(node: Definition) -> list[str]:
+    return [each.arg for each in (*node.args.posonlyargs, *node.args.args)]
+
+
+def _starts(node: Definition) -> set[tuple[int, int]]:
+    return {(n.lineno, n.col_offset) for n in ast.walk(node) if isinstance(n, ast.expr)}
+
+
+@lru_cache(maxsize=32)
+def _definitions(source: str) -> dict[int, list[Definition]]:
+    """By the line that each starts on, which is that of its first decorator."""
+    found: dict[int, list[Definition]] = {}
+    with suppress(SyntaxError):
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, Definition):
+                first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+                found.setdefault(first, []).append(node)
+    return found
 
 
 def required_parameters(function: Any) -> list[inspect.Parameter]:

@@ -30,8 +30,10 @@ class Finding(NamedTuple):
         last = self.trace[-1] if self.trace else None
         calls = [each.method for each in self.trace if isinstance(each, Call)]
         suspects = [each for each in calls if each.gives_object and not each.constructor]
-        if isinstance(last, Call) and (last.method.gives_object or not suspects or self.is_costly):
-            return last.method.operation
+        if isinstance(last, Call):
+            is_read = last.method.result is not None and not last.method.gives_object
+            if not is_read or not suspects or self.is_costly:
+                return last.method.operation
         if suspects:
             return suspects[-1].operation
         return calls[-1].operation if calls and not isinstance(last, Compare) else "=="

@@ -11,7 +11,7 @@ from .methods import Method, System, state_after
 from .observing import Observations, broken_claim
 from .oracles.base import Expected, Oracle, Prediction, Question, Refusal, Violation
 from .programs import Call, Compare, Program, Raises, Satisfies, Step
-from .sorts import Sort
+from .sorts import NotOfSort, Sort
 
 ALLOW_VARIABLE = "GENT_ALLOW"  # What may be reached beyond the wall, separated as in PATH.
 _FORBIDDEN = Expected.FORBIDDEN
@@ -117,13 +117,18 @@ class Run:
         objects, session, reals = self.objects, self.session, list(args)
         for at in method.objects:
             reals[at] = objects[args[at]].real
-        for at, convert in method.conversions:
-            reals[at] = convert(args[at])
         receiver = None if method.receiver is None else objects[args[method.receiver]]
         self.method = method
         session.calls += 1
         if self.trace is not None:
             self.trace.append(Call(method, args, target))
+        try:
+            for at, convert in method.conversions:
+                reals[at] = convert(args[at])
+        except NotOfSort:  # An argument's own constructor has turned it away.
+            if self.trace is not None:
+                self.trace.pop()
+            return False
         error = None
         helpers = self._helpers(method, receiver) if self.system.collaborators else {}
         try:

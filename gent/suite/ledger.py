@@ -15,6 +15,7 @@ class Ledger:
     goals: list[ListedGoal] = field(default_factory=list)
     tested_by: dict[str, str] = field(default_factory=dict)  # By the goal's id.
     not_run: dict[str, str] = field(default_factory=dict)
+    untested: list[str] = field(default_factory=list)  # Code that has no goals and no test.
     notes: list[str] = field(default_factory=list)
 
     def close(self) -> None:
@@ -31,4 +32,5 @@ class Ledger:
             reasons[f"{names} are hidden"] = sum(reasons.pop(each) for each in hidden)
         for reason, count in reasons.items():
             yield f"{counted(count, 'goal')} not run: {reason}"
+        yield from (f"not tested: {each}" for each in self.untested)
         yield from (f"note: {note}" for note in self.notes)

@@ -23,9 +23,8 @@ class _Arithmetic(Encoder):
 
 class PointFinder:
     def __init__(self) -> None:
-        self._session = Session(steps=20_000)
+        self._session = Session(steps=400_000)
         self._found: dict[Term, Point | None] = {}
-        self.impossible: set[Term] = set()  # Of the formulas tried, those shown to have no point.
 
     def least(self, formula: Term) -> Point | None:
         """None if there is no such point, or if z3 cannot tell. Every variable is an integer."""
@@ -40,9 +39,7 @@ class PointFinder:
         holds = text(_Arithmetic().encode(formula, scope).is_true)
         declarations = [f"(declare-const {symbol} Int)" for symbol in symbols]
         with self._session.scope(*declarations, f"(assert {holds})"):
-            if not (verdict := self._session.check()):
-                if verdict is False:
-                    self.impossible.add(formula)
+            if not self._session.check():
                 return None
             values = self._session.least(symbols)
         return {each.name: value for each, value in zip(unknowns, values, strict=True)}

@@ -45,9 +45,9 @@ class Overrun(BaseException):
         self.kind = kind
 
 
-def call_seconds() -> float:
+def call_seconds(default: float = 3) -> float:
     """How long one call may compute, unless `limited` is told otherwise."""
-    return _setting(SECONDS_VARIABLE, 3)
+    return _setting(SECONDS_VARIABLE, default)
 
 
 @contextmanager

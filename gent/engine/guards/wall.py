@@ -37,6 +37,7 @@ class Wall:
 
     def __init__(self, root: str, allowed: Iterable[str | os.PathLike[str]]) -> None:
         self.folder, self.temporary = os.path.join(root, "work"), os.path.join(root, "tmp")
+        self.origin, self.current = os.getcwd(), self.folder  # Where the code ran, and runs.
         self._allowed = [self.folder, self.temporary, *map(_reach, allowed)]
         self._raised: list[Blocked] = []
         os.mkdir(self.folder)
@@ -59,7 +60,7 @@ class Wall:
                 os.rename(self.folder, os.path.join(rubbish, "work"))
         if not os.path.isdir(self.folder):
             os.mkdir(self.folder)
-        os.chdir(self.folder)
+        os.chdir(self.current)
 
     def _admit(self, attempted: Iterable[Effect]) -> None:
         for action, reach in attempted:

@@ -121,6 +121,12 @@ class Oracle:
         """A program that builds an object number 0 straight to this state."""
         return None
 
+    def improved(
+        self, method: Method, args: tuple[Any, ...], walker: "Walker"
+    ) -> tuple[Any, ...] | None:
+        """Arguments in place of those that a walk has drawn, or None if no call is worth making."""
+        return args
+
     def extra_steps(self, walker: "Walker") -> "Iterable[Step]":
         """Checks of the oracle's own that a walk may take now, each played before the next."""
         return ()

@@ -58,6 +58,7 @@ def _named_sizes(search: Search, sort: Sort, largest: int) -> list[int]:
             changes = search.methods_of(sort)
             walker.attempt([each for each in changes if each.constructor and each.result is sort])
             constants += constants_of(walker.subject.real)  # It may have made a node by now.
+    constants += sort.constants
     sizes = {each * factor for each in constants if each > 3 for factor in (1, 2, 4)}
     return sorted(each for each in sizes if each <= largest)
 

@@ -100,6 +100,8 @@ class Walker:
         for _ in range(tries if methods else 0):
             method = draws.pick(methods)
             args = self.arguments(method.sorts, method.receiver, method.constructor)
+            if args is not None:
+                args = self.oracle.improved(method, args, self)
             if args is None:
                 continue
             prediction = self.run.predict(method, args)

@@ -1,0 +1,1 @@
+"""Reading a module's icontract decorators and annotations, without calling its code."""

@@ -1,1 +1,0 @@
-"""A module's icontract decorators to a suite."""

@@ -1,1 +1,0 @@
-"""The suite model to a pytest file."""

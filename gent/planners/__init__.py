@@ -1,1 +1,0 @@
-"""Goals and bindings to the suite model."""

@@ -1,0 +1,74 @@
+"""From a module's name to the text of its suite."""
+
+import importlib.util
+from collections.abc import Sequence
+from pathlib import Path
+
+from gent.binding.contracts.module import ModuleReader
+from gent.binding.contracts.naming import Naming
+from gent.binding.guarding import loading
+from gent.binding.imports import import_module
+from gent.common.errors import error
+from gent.common.paths import importable
+from gent.engine.printing import filled, quoted
+from gent.suite.contracts.checkers import TestWriter
+from gent.suite.contracts.units import UnitWriter
+from gent.suite.ledger import Ledger
+from gent.suite.model import ModelFile, Suite
+
+_GOALS = {"quick": 30, "normal": 100, "thorough": 400}  # For each routine.
+_ENGINE = (
+    "from .engine.contracts.suites import ContractsSuite",
+    "from .engine.sorts import annotated as sorts",
+)
+# What the two files import and define, besides the user's code.
+_MODULES = ("asyncio", "collections", "math", "pathlib", "runpy")
+_NAMES = ("ContractsSuite", "VERSION", "gent", "given", "imports", "load", "make_suite", "model")
+
+
+def compile_contracts(
+    module: str, root: Path, values: Sequence[str] = (), depth: str = "normal", seed: int = 0
+) -> Suite:
+    _check_request(module)
+    naming = Naming([*_NAMES, "sorts", "suite"], _MODULES)
+    with loading(root):
+        reader = ModuleReader(import_module(module, module), values, naming, _GOALS[depth])
+    with importable(root):
+        reader.read()
+        writer = TestWriter(naming, seed)
+        for unit in reader.units:
+            writer.add(unit)
+    if not reader.has_contracts:
+        hint = "gent looks for icontract's `require`, `ensure` and `invariant`."
+        hint += "" if __debug__ else " `python -O` turns them off."
+        raise error(f"`{module}` has no contracts", hint="\n".join([hint, *reader.gaps]))
+    reader.given.check_all_are_used()
+    if not reader.units:
+        raise error(f"gent can write no test for `{module}`", hint="\n".join(reader.gaps))
+    imports = list(dict.fromkeys(naming.imports.used))
+    opening = [
+        filled("imports = [", map(quoted, imports), "]", 4),
+        f"suite = ContractsSuite(globals(), imports, depth={quoted(depth)})",
+    ]
+    if reader.gaps:
+        opening.append(filled("suite.untested = [", map(ascii, reader.gaps), "]", 4))
+    sections = [("", opening)]
+    sections += [("", UnitWriter(each, naming.names).statements()) for each in reader.units]
+    return Suite(
+        f"Tests of {module}. Its contracts are the checks: icontract raises.",
+        imports,
+        elements=(),
+        states=(),
+        tests=writer.tests,
+        model=ModelFile(_ENGINE, (), (), sections),
+        ledger=Ledger(untested=reader.gaps, notes=reader.notes),
+    )
+
+
+def _check_request(module: str) -> None:
+    if importlib.util.find_spec("icontract") is None:
+        hint = "Install it with `pip install icontract`, or install gent's `contracts` extra."
+        raise error("testing contracts needs icontract, which is not installed", hint=hint)
+    if not all(map(str.isidentifier, module.split("."))) or module.endswith(".py"):
+        hint = "Name it as an import does: `mypkg.module`, not a file's path."
+        raise error(f"`{module}` is not the name of a module", hint=hint)

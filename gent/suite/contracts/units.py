@@ -1,0 +1,87 @@
+"""The bindings file: Python that builds each function's or class's sorts and routines again."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from gent.binding.contracts.module import Binding, BoundUnit
+from gent.common.names import Names, snake_case
+from gent.engine.printing import filled
+from gent.engine.sorts import Sort, annotated
+
+_SHARED = {annotated.NONE: "NONE", annotated.BOOL: "BOOL", annotated.ABSENT: "ABSENT"}
+_FLAGS = ("gives_value", "only_stores", "only_raises", "bounds", "effect", "checker")
+
+
+class UnitWriter:
+    def __init__(self, bound: BoundUnit, names: Names) -> None:
+        self.bound, self.names = bound, names.inner()
+        self.lines: list[str] = []
+        self._named: dict[Sort, str] = {sort: f"sorts.{name}" for sort, name in _SHARED.items()}
+        self._by_source: dict[str, str] = {}
+
+    def statements(self) -> list[str]:
+        unit = self.bound.unit
+        for sort in unit.sorts:
+            if sort not in self._named:
+                self._define(sort)
+        self.lines += ["suite.unit(", f"    {unit.routines[0].title!a},"]
+        for binding in self.bound.bindings:
+            self.lines += ["    suite.routine(", *_indented(self._routine(binding)), "    ),"]
+        for name in ("counts", "largest"):
+            if value := getattr(unit, name):
+                self.lines.append(f"    {name}={value!a},")
+        return [*self.lines, ")"]
+
+    def _define(self, sort: Sort) -> None:
+        kind, arguments = type(sort).__name__, self._arguments(sort)
+        source = f"{kind}({arguments})"
+        if source not in self._by_source:
+            wish = sort.name if isinstance(sort, annotated.Constructed) else kind
+            if isinstance(sort, annotated.Collections):
+                wish = f"{sort.display.__name__}s"
+            name = self._by_source[source] = self.names.fresh(snake_case(wish))
+            self.lines.append(filled(f"{name} = sorts.{kind}(", arguments, ")", 4))
+        self._named[sort] = self._by_source[source]
+
+    def _arguments(self, sort: Sort) -> list[str]:
+        constants = list(map(ascii, sort.constants))
+        match sort:
+            case annotated.Samples():
+                return [*map(ascii, sort.expressions), "namespace=globals()"]
+            case annotated.Decimals() | annotated.Moments():
+                return [sort.name, ascii(sort.name), *constants]
+            case annotated.Texts():
+                patterns = [f"patterns={list(sort.patterns)!a}"] if sort.patterns else []
+                return [sort.name, *constants, *patterns]
+            case annotated.Collections():
+                wrapper = [f"({sort.wrapper[1]}, {sort.wrapper[1]!a})"] if sort.wrapper else []
+                return [sort.display.__name__, self._named[sort.item], *wrapper]
+            case annotated.Constructed():
+                return [sort.name, ascii(sort.name), self._table(sort.parameters, sort.fields)]
+            case annotated.TypedDicts():
+                return [self._table(sort.keys, sort.fields)]
+            case annotated.Records():
+                return [self._named[each] for each in sort.fields]
+            case annotated.Unions():
+                return [self._named[each] for each in sort.options]
+        return constants
+
+    def _table(self, keys: Any, sorts: Sequence[Sort]) -> str:
+        pairs = zip(keys, sorts, strict=True)
+        return "{" + ", ".join(f"{key!a}: {self._named[sort]}" for key, sort in pairs) + "}"
+
+    def _routine(self, binding: Binding) -> Iterator[str]:
+        routine = binding.routine
+        yield f"{routine.title!a}, {routine.call!a}, {binding.function},"
+        yield f"{self._table(routine.parameters, routine.sorts)},"
+        if binding.raises:
+            yield f"raises=({', '.join(binding.raises)},),"
+        for name in _FLAGS:
+            if value := getattr(routine, name):
+                yield f"{name}={value!a},"
+        if routine.points:
+            yield from filled("points=[", map(ascii, routine.points), "],", 12).splitlines()
+
+
+def _indented(lines: Iterator[str]) -> list[str]:
+    return [f"        {each}" for each in lines]
