@@ -69,12 +69,12 @@ class Explorer:
         """The first failure that needs calls to overlap, or else the first that does not."""
         self._paths.clear()
         sources = [scenarios.pairs(), scenarios.larger(callers)]
-        spent, serial = [0, 0], None
+        spent, serial, probed = [0, 0], None, Counter[int]()
         while self.search.has_left(share) and self.uncontrolled < _MOST_UNCONTROLLED:
             at, before = spent.index(min(spent)), self.search.work
             if program := next(sources[at]):
                 self.scenarios += 1
-                self.stage.probed = self.stage.probed or set()
+                self.stage.probed = probed
                 failure = self._larger(program) if at else self._pair(program)
                 if failure:
                     self.stage.probed = None

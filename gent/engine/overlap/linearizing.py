@@ -4,7 +4,7 @@ A history is linearizable if the oracle allows some order of its calls in which 
 after those that had ended before it started. A world is a state for each object in play.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 from typing import Any
 
@@ -21,9 +21,9 @@ class Unjudged(Exception):
 
 
 class Linearizer:
-    def __init__(self, oracle: Oracle, numbers: Sequence[int], blocking: Collection[str] = ()):
+    def __init__(self, oracle: Oracle, numbers: Sequence[int], blocking: set[str]):
         self.oracle, self.numbers = oracle, list(numbers)
-        self.blocking = blocking  # The operations that can block.
+        self.blocking = blocking  # The operations that have been seen to block.
         self.objections: list[Violation] = []  # To the orders that were tried last.
 
     def predict(self, world: World, call: Call, operands: World | None = None) -> Prediction:
@@ -31,7 +31,10 @@ class Linearizer:
         for at in method.objects:
             source = world if operands is None or at == method.receiver else operands
             values[at] = source[self.numbers.index(values[at])]
-        return self.oracle.predict(method, tuple(values))
+        prediction = self.oracle.predict(method, tuple(values))
+        if prediction.blocks:
+            self.blocking.add(method.operation)
+        return prediction
 
     def allows(self, worlds: Iterable[World], callers: Sequence[Sequence[Call]]) -> bool:
         """Whether no order of these callers' calls comes to one that is forbidden."""

@@ -62,7 +62,7 @@ class Scenarios:
         self.stage, self.oracle, self.sort = stage, stage.oracle, sort
         self.draws = Draws(seed, spread=3)
         self.draws.size = 2
-        self.model = Linearizer(self.oracle, [0, 1])
+        self.model = Linearizer(self.oracle, [0, 1], stage.blocking)
         self.starts: list[Start] = []
         self._reached: set[Any] = set()
         methods = [each for each in stage.system.methods if each not in stage.banned]
@@ -183,8 +183,6 @@ class Scenarios:
             for attempt in range(_TRIES if self.movers or not world else 0):
                 call = self._draw(draws.pick(self.movers if world else self.creators), world)
                 prediction = self.model.predict(world, call)
-                if prediction.blocks:
-                    self.stage.blocking.add(call.method.operation)
                 if prediction.expected is not Expected.ACCEPTANCE or prediction.state is None:
                     continue
                 if world and grows and attempt < _TRIES - 1:

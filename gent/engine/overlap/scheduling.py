@@ -102,7 +102,7 @@ class Scheduler:
         """Run until each caller has finished or waits."""
         raise NotImplementedError
 
-    def call(self, action: Action) -> None:
+    def call(self, action: Action, is_patient: bool = True) -> None:
         """Make a call as caller 0, and let whoever it wakes run on."""
         raise NotImplementedError
 

@@ -2,6 +2,7 @@
 
 import ast
 from asyncio import CancelledError
+from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -15,7 +16,7 @@ from ..sorts import Draws
 from .linearizing import Linearizer, Made, Unjudged, World
 from .scheduling import Action, Event, Schedule, Scheduler
 
-CALLER = "Caller"  # A parameter of this sort stands for the thread or task that makes the call.
+_CLOSE_LOOKS = 3  # At each way in which a section can end.
 
 
 class Stage(Session):
@@ -27,7 +28,7 @@ class Stage(Session):
         self.control = control
         self.blocking: set[str] = set()  # The operations that have been seen to block.
         self.draws: Draws | None = None  # For the free choices that a schedule leaves open.
-        self.probed: set[Hashable] | None = None  # Endings that need no second close look.
+        self.probed: Counter[int] | None = None  # With None, every ending gets a close look.
         self.latest: Playing | None = None
         self._allowed: dict[Hashable, bool] = {}
 
@@ -37,7 +38,7 @@ class Stage(Session):
     def allows(self, numbers: Sequence[int], world: World, callers: Any) -> bool:
         key = (world, callers)
         if key not in self._allowed:
-            self._allowed[key] = Linearizer(self.oracle, numbers).allows([world], callers)
+            self._allowed[key] = Linearizer(self.oracle, numbers, self.blocking).allows([world], callers)
         return self._allowed[key]
 
 
@@ -138,8 +139,11 @@ def _plainer(steps: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:
 
 
 def by_caller(call: Call, number: int) -> Call:
-    pairs = zip(call.method.sorts, call.args, strict=True)
-    return call._replace(args=tuple(number if sort.name == CALLER else arg for sort, arg in pairs))
+    """A sort named Caller, with one listed value, stands for whoever makes the call."""
+    for at, sort in enumerate(call.method.sorts):
+        if sort.name == "Caller" and sort.count == 1:
+            call = call._replace(args=(*call.args[:at], number, *call.args[at + 1 :]))
+    return call
 
 
 class Playing:
@@ -164,14 +168,15 @@ class Playing:
         steps, probed = self.step.after, self.stage.probed
         if probed is not None and not self.waiting:
             held = insides(*(self.run.objects[number].real for number in self.numbers))
-            if (ending := hash((held.fingerprint, *self.worlds))) in probed:
+            probed[ending := hash((held.fingerprint, *self.worlds))] += 1
+            if probed[ending] > _CLOSE_LOOKS:
                 steps = steps[: len(self.numbers)]
-            probed.add(ending)
         for step in steps:
             for call in self._reads(step.number) if isinstance(step, Look) else [step]:
                 if self._may_call(call):
                     self.after.append(call)
-                    self.scheduler.call(self._action(call))
+                    blocks = self.linearizer.predict(self.worlds[0], call).blocks
+                    self.scheduler.call(self._action(call), is_patient=not blocks)
                     self._judge()
 
     def traced(self) -> Overlap:
@@ -197,13 +202,14 @@ class Playing:
         return [each for each in calls if each.method not in self.stage.banned]
 
     def _may_call(self, call: Call) -> bool:
-        """Caller 0 makes no call that could block, or that those it wakes could make wrong."""
+        """Caller 0 makes no call that those it wakes could make wrong, and never waits with them."""
         callers = [[call]]
         for event in self.waiting:
             callers.append(list(self.step.callers[event.caller - 1][event.index :]))
-        predict = self.linearizer.predict
-        if any(predict(each, call).expected is Expected.FORBIDDEN for each in self.worlds):
-            return False
+        for world in self.worlds:
+            prediction = self.linearizer.predict(world, call)
+            if prediction.expected is Expected.FORBIDDEN and (self.waiting or not prediction.blocks):
+                return False
         return not self.waiting or self.linearizer.allows(self.worlds, callers)
 
     def _judge(self) -> None:
@@ -239,4 +245,4 @@ class Playing:
                 raise Violation("A call waits for ever, though the spec lets it go on.")
         self.worlds, self.waiting, self.judged = worlds, waiting, len(events)
         if waiting and waiting[-1].caller == 0:
-            raise Unjudged  # A caller that it woke took what it came for.
+            raise Unjudged  # It is right to wait, and nobody is left to call.

@@ -227,12 +227,12 @@ class _Scheduler(Scheduler):
             self.tasks[-1].run, self.tasks[-1].actions = self, list(enumerate(actions))
         self._settle(is_patient=False, interferes=True)
 
-    def call(self, action: Action) -> None:
+    def call(self, action: Action, is_patient: bool = True) -> None:
         main, self.idle = self.tasks[0], 0
         main.run, main.actions = self, [(self.next_afterwards(), action)]
         main.start()
         self._settle(is_patient=False)
-        if main.is_started:
+        if main.is_started and is_patient:
             self.wait_longer()
 
     def wait_longer(self) -> None:

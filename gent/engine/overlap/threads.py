@@ -261,8 +261,8 @@ class _Scheduler(Scheduler):
             thread.sites = []
         self._settle(is_patient=False)
 
-    def call(self, action: Action) -> None:
-        local.thread, self.main.is_busy, self.is_patient = self.main, True, True
+    def call(self, action: Action, is_patient: bool = True) -> None:
+        local.thread, self.main.is_busy, self.is_patient = self.main, True, is_patient
         self.is_stuck, self.idle = False, 0
         try:
             self.main.perform(self.next_afterwards(), action)
