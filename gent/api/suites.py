@@ -54,12 +54,14 @@ def run_pipeline(job: Job, progress: Progress | None) -> "Compiled":
     check_depth(job.depth)
     spec = load(job.spec)
 
+    from gent.suite.overlap import callers_of
     from gent.suite.pipeline import compile_spec, extra_refinements
 
     files = [Path(each) for each in listed(job.refinement)]
     refinements = extra_refinements(spec, files, listed(job.bind))
     impls, root = listed(job.impl), Path(job.root)
-    return compile_spec(spec, impls, refinements, root, job.depth, job.seed, progress)
+    callers = callers_of(job.threads, job.tasks)
+    return compile_spec(spec, impls, refinements, root, job.depth, job.seed, progress, callers)
 
 
 def result_of(job: Job | ContractsJob, suite: "Suite", copies_engine: bool = False) -> Result:

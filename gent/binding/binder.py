@@ -92,6 +92,7 @@ class _Binder:
         targets = self.targets.values()
         bindings.variants = next((t.expressions for t in targets if t.expression == VARIANT), [])
         bindings.titles = list(dict.fromkeys(target.title for target in targets))
+        bindings.concurrent = [each for each in spec.operations if each in self.lines.concurrent]
         bindings.imports = list(dict.fromkeys(self.imports.used))
         bindings.names |= self.imports.namespace.keys()
         return bindings

@@ -15,6 +15,7 @@ class Lines:
     spellings: dict[Operation, list[tree.Spelling]] = field(default_factory=dict)
     hidden: set[Operation] = field(default_factory=set)
     optional: set[Operation] = field(default_factory=set)
+    concurrent: set[Operation] = field(default_factory=set)
     ignored: dict[Sort | None, set[Operation]] = field(default_factory=dict)
     directives: list[Placed] = field(default_factory=list)
 
@@ -26,12 +27,15 @@ def gather(spec: Spec, blocks: Iterable[Refinement], problems: Problems) -> Line
     lines = Lines()
     for sort, block in blocks:
         fresh: dict[Operation, list[tree.Spelling]] = {}
+        concurrent: set[Operation] = set()
         for line in block:
             with problems:
                 if isinstance(line, tree.Spelling):
                     operation = _operation(spec, sort, line.name, len(line.parameters))
                     fresh.setdefault(operation, []).append(line)
                     lines.hidden.discard(operation)
+                elif line.kind == "concurrent":
+                    concurrent |= {_operation(spec, sort, name, None) for name in line.names}
                 elif line.kind in ("hidden", "optional", "ignores"):
                     named = {_operation(spec, sort, name, None) for name in line.names}
                     if line.kind == "ignores":
@@ -45,6 +49,7 @@ def gather(spec: Spec, blocks: Iterable[Refinement], problems: Problems) -> Line
             for earlier in lines.spellings.values():
                 earlier[:] = [e for e in earlier if not (e.optional and "Impl(" in e.code.text)]
         lines.spellings |= fresh
+        lines.concurrent = concurrent or lines.concurrent
     return lines
 
 

@@ -46,6 +46,7 @@ class Bindings:
     members: dict[Sort, dict[Operation, Fragment]] = field(default_factory=dict)
     # The sorts whose `==` is used, each with the operations that it need not look at.
     comparable: dict[Sort, set[Operation]] = field(default_factory=dict)
+    concurrent: list[Operation] = field(default_factory=list)  # If any, only these are atomic.
     pools: dict[Sort, Pool] = field(default_factory=dict)
     given: Given = field(default_factory=Given)
     integers: list[int] = field(default_factory=list)

@@ -36,6 +36,16 @@ def effort_options(command: Command) -> Command:
     return depth(seed(command))
 
 
+def overlap_options(command: Command) -> Command:
+    threads = click.option(
+        "--threads", type=int, metavar="N", help="Also test calls that overlap, from N threads."
+    )
+    tasks = click.option(
+        "--tasks", type=int, metavar="N", help="The same from N asyncio tasks, with cancellation."
+    )
+    return threads(tasks(command))
+
+
 def binding_options(command: Command) -> Command:
     impl = click.option(
         "--impl",
@@ -52,7 +62,7 @@ def binding_options(command: Command) -> Command:
     refinement = click.option(
         "--refinement", multiple=True, type=FILE, help="A file of such lines. Repeatable."
     )
-    return impl(bind(refinement(effort_options(command))))
+    return impl(bind(refinement(overlap_options(effort_options(command)))))
 
 
 def run_options(command: Command) -> Command:

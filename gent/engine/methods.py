@@ -9,6 +9,7 @@ from typing import Any
 from .sorts import Sort
 
 CODE_FILE = "<refinement>"  # What a traceback calls the lines that gent compiles.
+CALLER = "Caller"  # A sort of this name, with one listed value, stands for a thread or a task.
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ from .search.walks import walk_at_random
 
 _DEPTHS = {"quick": 0.25, "normal": 1.0, "thorough": 8.0}
 _SHORT_HISTORIES, _WALKS, _LARGE = Budget(70_000, 3), Budget(110_000, 4), Budget(60_000, 3)
+_OVERLAP = Budget(350_000, 10)
 _VALUES = Budget(400_000, 10)
 
 
@@ -62,6 +63,19 @@ class Suite:
 
     def grow_large_objects(self, seed: int) -> None:
         self.search(grow_large, _LARGE, seed)
+
+    def overlap_calls(
+        self, callers: int, seed: int, concurrent: Sequence[str] = (), in_sequence: bool = False
+    ) -> None:
+        from .overlap.checking import check_overlap
+
+        budget = _OVERLAP.scaled(self.effort)
+        is_misuse = self.is_misuse if in_sequence else None
+        check_overlap(self.session, callers, budget, seed, self.starts, concurrent, is_misuse)
+
+    def is_misuse(self, error: Exception) -> bool:
+        """Whether an exception says that the call should not have been made."""
+        return False
 
     def try_every_operation(self, seed: int) -> None:
         """With each listed value. An operation that is never accepted has not been checked."""

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from gent.analysis.analyse import Analysis
 from gent.analysis.listing import solved_goals
+from gent.analysis.model.python import operation_name
 from gent.binding.model import Bindings
 from gent.common.errors import counted, error
 from gent.common.names import Names
+from gent.engine.methods import CALLER
 from gent.suite.charts import ChartTests
 from gent.suite.checkers import checkers
 from gent.suite.context import Context
@@ -16,12 +18,18 @@ from gent.suite.life_cycle import life_cycle
 from gent.suite.mocks import mock_definitions
 from gent.suite.model import Suite
 from gent.suite.model_file import model_file
+from gent.suite.overlap import Callers, overlap_test
 from gent.suite.searches import search_tests
 from gent.suite.states import States
 
 
 def assemble(
-    analysis: Analysis, bindings: Bindings, reserved: Names, depth: str, seed: int
+    analysis: Analysis,
+    bindings: Bindings,
+    reserved: Names,
+    depth: str,
+    seed: int,
+    callers: Callers | None = None,
 ) -> Suite:
     context, spec = Context(analysis, bindings, reserved), analysis.spec
     elements = mock_definitions(context)
@@ -34,6 +42,11 @@ def assemble(
     tests = [each.test for each in made] + chart.tests()
     if has_laws:
         tests += search_tests(context.names, seed, has_objects=bool(bindings.objects))
+    if callers:
+        concurrent = [operation_name(each) for each in bindings.concurrent]
+        tests.append(
+            overlap_test(context.names, callers, context.awaits, seed, concurrent, not has_laws)
+        )
     if not tests:
         hint = "A spec needs axioms, domains or properties that speak of bound operations."
         raise error("there are no tests to run", spec.span, hint)
@@ -67,6 +80,6 @@ def _notes(context: Context, ledger: Ledger) -> Iterator[str]:
             yield f"`{family.name}` has many atoms, so its goals cover each atom's own effect (MC/DC)"
     has_undecided = any(goal.status == "undecided" for goal in ledger.goals)
     for sort, count in context.bindings.given.sizes.items():
-        if count == 1 or (count < 4 and has_undecided):
+        if sort.name != CALLER and (count == 1 or (count < 4 and has_undecided)):
             values = counted(count, "value")
             yield f"`{sort.name}` has only {values}, too few to tell the spec's cases apart"

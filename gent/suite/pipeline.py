@@ -16,6 +16,7 @@ from gent.language.syntax.source import read
 from gent.suite.assemble import assemble
 from gent.suite.context import OWN_NAMES
 from gent.suite.model import Suite
+from gent.suite.overlap import Callers
 
 OWN_IMPORTS = {name: f"import {name}" for name in ("collections", "math", "pathlib", "pytest")}
 
@@ -33,12 +34,13 @@ def compile_spec(
     depth: str = "normal",
     seed: int = 0,
     progress: Progress | None = None,
+    callers: Callers | None = None,
 ) -> Compiled:
     reserved = Names([*OWN_NAMES, *model_names(spec)[0].taken])
     with loading(root):
         bindings = bind(spec, impls, refinements, reserved, OWN_IMPORTS)
     analysis = analyse(spec, bindings.given, progress)
-    suite = assemble(analysis, bindings, reserved, depth, seed)
+    suite = assemble(analysis, bindings, reserved, depth, seed, callers)
     return Compiled(analysis, suite)
 
 

@@ -25,6 +25,8 @@ class Job:
     depth: str = "normal"
     seed: int = 0
     root: Path = Path()
+    threads: int | None = None
+    tasks: int | None = None
 
 
 @dataclass(frozen=True)

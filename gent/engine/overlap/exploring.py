@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 from ..guards.wall import Blocked
@@ -42,7 +41,12 @@ class Trial(NamedTuple):
         return in_turn and all(event.status != "cancelled" for event in events)
 
 
-_matters, _is_serial = attrgetter("matters"), attrgetter("is_serial")
+def _matters(fork: Fork) -> bool:
+    return not fork.site or fork.site.matters
+
+
+def _happens_with_gil(fork: Fork) -> bool:
+    return _matters(fork) and not fork.needs_free_threading
 
 
 class Explorer:
@@ -78,7 +82,7 @@ class Explorer:
                 failure = self._larger(program) if at else self._pair(program)
                 if failure:
                     self.stage.probed = None
-                    in_turn = self._first(failure.program, _SHRINKING[:1], wanted=_is_serial)
+                    in_turn = self._first(failure.program, _SHRINKING[:1], wanted=lambda t: t.is_serial)
                     if in_turn is None:
                         return failure
                     serial = serial or in_turn
@@ -109,8 +113,11 @@ class Explorer:
 
         shrink(failure.program, replay, budget=400 * len(failure.program))
         widths = _SHRINKING[: best.playing.scheduler.preemptions + 1]
-        with_gil = self._first(best.program, widths, lambda f: not f.needs_free_threading, is_alike)
-        return with_gil or self._first(best.program, widths, wanted=is_alike) or best
+        *prefix, section = best.program
+        order = dict.fromkeys(each.caller for each in best.playing.scheduler.events if each.caller)
+        program = [*prefix, section._replace(callers=tuple(section.callers[n - 1] for n in order))]
+        with_gil = self._first(program, widths, _happens_with_gil, is_alike)
+        return with_gil or self._first(program, widths, wanted=is_alike) or best
 
     def _pair(self, program: Program) -> Trial | None:
         """Two calls that go the same way through the code as an earlier two seldom show more."""

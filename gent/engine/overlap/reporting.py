@@ -13,13 +13,13 @@ from ..findings import Finding
 from ..printing import filled, python, quoted
 from ..running import Session
 from ..scripts import Plain, Writer
-from . import replaying
 from .exploring import Trial
-from .replaying import outcome, outcomes
+from .replaying import outcome, outcomes, replay
 from .scheduling import SCENARIO, Note
 from .sections import by_caller
 
 _WIDEST = 52
+_IMPORT = "from gent.engine.overlap.replaying import replay"
 _FREE_THREADING = (
     "A build of Python with the GIL never switches threads there. This needs a free-threaded "
     "build, or values whose methods (such as `__hash__`) are written in Python."
@@ -29,8 +29,8 @@ _FREE_THREADING = (
 def explain(session: Session, trial: Trial, noun: str) -> str:
     violation, scheduler = trial.violation, trial.playing.scheduler
     assert violation is not None
-    replay = _Replay(session, trial)
-    lines = [violation.happened, *violation.because, "", *replay.account(noun), ""]
+    script = _Replay(session, trial)
+    lines = [violation.happened, *violation.because, "", *script.account(noun), ""]
     if trial.is_serial:
         lines.append("No calls need to overlap for this: it is wrong with one caller too.")
     elif scheduler.needs_free_threading:
@@ -38,9 +38,9 @@ def explain(session: Session, trial: Trial, noun: str) -> str:
     if violation.__cause__:
         lines += frames(violation.__cause__, session.system.hidden_folders)
     heading = "To reproduce:"
-    if not replay.is_confirmed:
+    if not script.is_confirmed:
         heading = "To reproduce: (this test was not seen to fail in the same way)"
-    lines += ["", heading, textwrap.indent(replay.test(), "    ")]
+    lines += ["", heading, textwrap.indent(f"{_IMPORT}\n{script.test()}", "    ")]
     return re.sub(r"\n\n+", "\n\n", "\n".join(lines))
 
 
@@ -64,7 +64,6 @@ class _Replay(Writer):
         body = [python(each) for each in statements]
         return "\n".join(
             [
-                f"from {replaying.__name__} import replay",
                 *self.imports(statements),
                 "",
                 f"{'async ' if self.system.awaits else ''}def {SCENARIO}():",
@@ -77,7 +76,7 @@ class _Replay(Writer):
         )
 
     def _fails(self) -> bool:
-        namespace: dict[str, Any] = dict(self.given)
+        namespace: dict[str, Any] = {**self.given, "replay": replay}
         with suppress(Exception):
             exec(compile(self.test(), "<reproduction>", "exec"), namespace)  # noqa: S102
             try:

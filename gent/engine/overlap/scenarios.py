@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from ..guards.wall import Blocked
 from ..methods import Method, state_after
 from ..oracles.base import Expected, Violation
-from ..programs import Call, Look, Program, Step, targets
+from ..programs import Call, Look, Program, Step, moved, targets
 from ..running import Run
+from ..search.insides import insides
 from ..sorts import Draws, Sort
 from .linearizing import Linearizer, World
 from .scheduling import Abandoned
@@ -80,9 +81,9 @@ class Scenarios:
 
     def prepare(self, routes: Sequence[Program]) -> None:
         """Find the states to start from, and try each method alone to see what it is."""
-        for route in routes[:_STARTS]:
-            if set(targets(route)) == {0} and len(route) < 20:
-                self._add_start(route)
+        short = [moved(each, 2) for each in routes if targets(each) and len(each) < 20]
+        for route in short[:: 1 + len(short) // _STARTS]:
+            self._add_start([step.renumbered({targets(route)[-1]: 0}) for step in route])
         for turn in range(_STARTS if self.creators else 0):
             self._walk(turn)
         self.starts.sort(key=lambda each: (each.size, len(each.program)))
@@ -191,23 +192,21 @@ class Scenarios:
                 program.append(call._replace(target=0))
                 world = (prediction.state,)
                 if not grows or turn < 20:
-                    self._add_start(program, world[0])
+                    self._add_start(program)
                 break
         draws.spread = 3
 
     def _size(self, state: Any) -> int:
         return self.oracle.size(state) or 0
 
-    def _add_start(self, program: Program, likely: Any = None) -> None:
-        # Two ways to a state are kept, since they may leave different insides.
-        if likely is not None:
-            key = self.oracle.same_as(likely)
-            key = (key, program[-1]) if len(program) < 4 and key in self._reached else key
-            if key in self._reached:
-                return
-            self._reached.add(key)
+    def _add_start(self, program: Program) -> None:
+        """Two ways to one state are both kept if they leave insides of different shapes."""
         subject = self._try(program)[0]
-        if subject and subject.sort is self.sort:
+        if not subject or subject.sort is not self.sort:
+            return
+        key = (self.oracle.same_as(subject.state), len(insides(subject.real).fingerprint))
+        if key not in self._reached:
+            self._reached.add(key)
             self.starts.append(Start(tuple(program), subject.state, self._size(subject.state)))
 
     def _classify(self, method: Method) -> None:

@@ -51,6 +51,11 @@ class Site(NamedTuple):
     offset: int = 0
     reads: str = ""  # The name, if all that happens here is that an attribute or global is read.
 
+    @property
+    def matters(self) -> bool:
+        """To stop before reading what nobody assigns is the same as to stop after it."""
+        return not self.reads or self.reads in written
+
 
 class Fork(NamedTuple):
     """A step that could have gone another way. A choice that is not free is a preemption."""
@@ -61,11 +66,6 @@ class Fork(NamedTuple):
     site: Site | None = None
     needs_free_threading: bool = False
     region: int = 0  # Steps share one while the same thread runs and no lock changes hands.
-
-    @property
-    def matters(self) -> bool:
-        """To stop before reading what nobody assigns is the same as to stop after it."""
-        return not (self.site and self.site.reads) or self.site.reads in written
 
 
 class Note(NamedTuple):

@@ -7,15 +7,18 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from ..methods import CALLER
 from ..oracles.base import Expected, Oracle, Violation
 from ..programs import Call, Look
 from ..rendering import Renderer
 from ..running import Run, Session
 from ..search.insides import insides
+from ..shrinking import values_of, with_value
 from ..sorts import Draws
 from .linearizing import Linearizer, Made, Unjudged, World
 from .scheduling import Action, Event, Schedule, Scheduler
 
+_STUCK = "A call waits for ever, though the spec lets it go on."
 _CLOSE_LOOKS = 3  # At each way in which a section can end.
 
 
@@ -38,7 +41,9 @@ class Stage(Session):
     def allows(self, numbers: Sequence[int], world: World, callers: Any) -> bool:
         key = (world, callers)
         if key not in self._allowed:
-            self._allowed[key] = Linearizer(self.oracle, numbers, self.blocking).allows([world], callers)
+            self._allowed[key] = Linearizer(self.oracle, numbers, self.blocking).allows(
+                [world], callers
+            )
         return self._allowed[key]
 
 
@@ -85,6 +90,10 @@ class Overlap(NamedTuple):
                 if any(rest):
                     yield self._replace(callers=tuple(each for each in rest if each))
         yield from (self._replace(after=fewer) for fewer in _shorter(after))
+        for sort, old in dict.fromkeys(values_of([e for row in (*callers, after) for e in row])):
+            for new in () if sort.name == CALLER else sort.shrink(old):  # Equal ones go together.
+                rows = [tuple(with_value(e, sort, old, new) for e in r) for r in (after, *callers)]
+                yield self._replace(after=rows[0], callers=tuple(rows[1:]))
         for at, calls in enumerate(callers):
             for plainer in _plainer(calls):
                 yield self._replace(callers=(*callers[:at], plainer, *callers[at + 1 :]))
@@ -139,9 +148,9 @@ def _plainer(steps: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:
 
 
 def by_caller(call: Call, number: int) -> Call:
-    """A sort named Caller, with one listed value, stands for whoever makes the call."""
+    """The call as that caller makes it, if the spec asks who calls."""
     for at, sort in enumerate(call.method.sorts):
-        if sort.name == "Caller" and sort.count == 1:
+        if sort.name == CALLER and sort.count == 1:
             call = call._replace(args=(*call.args[:at], number, *call.args[at + 1 :]))
     return call
 
@@ -202,13 +211,15 @@ class Playing:
         return [each for each in calls if each.method not in self.stage.banned]
 
     def _may_call(self, call: Call) -> bool:
-        """Caller 0 makes no call that those it wakes could make wrong, and never waits with them."""
+        """Caller 0 makes no call that those it wakes could make wrong, nor waits with them."""
         callers = [[call]]
         for event in self.waiting:
             callers.append(list(self.step.callers[event.caller - 1][event.index :]))
         for world in self.worlds:
             prediction = self.linearizer.predict(world, call)
-            if prediction.expected is Expected.FORBIDDEN and (self.waiting or not prediction.blocks):
+            if prediction.expected is Expected.FORBIDDEN and (
+                self.waiting or not prediction.blocks
+            ):
                 return False
         return not self.waiting or self.linearizer.allows(self.worlds, callers)
 
@@ -232,6 +243,8 @@ class Playing:
             if event.status == "raised" and not isinstance(event.value, Exception | CancelledError):
                 raise event.value  # A guard's, or an exit.
             history.append((self.call_of(event), event))
+        if any(self.call_of(each).method.operation not in linearizer.blocking for each in waiting):
+            raise Violation(_STUCK)
         worlds = linearizer.explain(self.worlds, history)
         if not worlds:
             objections = linearizer.objections
@@ -242,7 +255,7 @@ class Playing:
         for event in waiting:
             worlds = [e for e in worlds if linearizer.predict(e, self.call_of(event)).blocks]
             if not worlds:
-                raise Violation("A call waits for ever, though the spec lets it go on.")
+                raise Violation(_STUCK)
         self.worlds, self.waiting, self.judged = worlds, waiting, len(events)
         if waiting and waiting[-1].caller == 0:
             raise Unjudged  # It is right to wait, and nobody is left to call.

@@ -184,7 +184,7 @@ class _Thread:
                 run.forks.append(fork)
                 if run.schedule.get(run.step) in run.others:
                     self._give_way(fork)
-            self.may_lose_gil = is_call
+            self.may_lose_gil = is_call or (self.may_lose_gil and not site.matters)
 
     def _give_way(self, fork: Fork) -> None:
         run = self.run
@@ -195,7 +195,7 @@ class _Thread:
         notes, forks = len(run.notes), len(run.forks)
         self.pass_to(run.threads[int(choice)])
         if [each.what for each in run.notes[notes:]] in (["starts", "waits at"], ["waits at"]):
-            if sum(each.site is not None and each.matters for each in run.forks[forks:]) < 2:
+            if sum(each.site is not None and each.site.matters for each in run.forks[forks:]) < 2:
                 run.futile.add(fork.step)
 
     def enter(self) -> None:
