@@ -63,7 +63,9 @@ FAULTS = (
     Fault("if for while", threaded.Channel, "while not self._items", "if not self._items"),
     Fault("no wake-up", threaded.Channel, "self._changed.notify_all()|    return", "return"),
     _unlocked("+= with no lock", threaded.Gate, "_lock", "self._permits += 1"),
-    Fault("lost wake-up", threaded.Latch, "|        self._freed.clear()", "|    self._freed.clear()"),
+    Fault(
+        "lost wake-up", threaded.Latch, "|        self._freed.clear()", "|    self._freed.clear()"
+    ),
     Fault(
         "locks in either order",
         threaded.Account,

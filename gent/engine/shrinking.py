@@ -103,7 +103,9 @@ class _Shrinker:
                 at += 1
 
     def _replace(self, sort: Any, old: Any, new: Any) -> bool:
-        def replaced(step: Step) -> Step:
+        def replaced(step: Any) -> Any:
+            if hasattr(step, "inner"):
+                return step.with_inner(replaced)
             if not isinstance(step, Call):
                 return step
             pairs = zip(step.method.sorts, step.args, strict=True)
@@ -118,7 +120,9 @@ def _only_reads(step: Step) -> bool:
 
 
 def _values(steps: Program) -> Iterator[tuple[Any, Any]]:
+    """A step that holds others has them as `inner`, and can map them `with_inner`."""
     for step in steps:
+        yield from _values(getattr(step, "inner", ()))
         if isinstance(step, Call):
             pairs = zip(step.method.sorts, step.args, strict=True)
             yield from ((sort, arg) for sort, arg in pairs if not sort.is_object)

@@ -82,7 +82,9 @@ class Explorer:
                 failure = self._larger(program) if at else self._pair(program)
                 if failure:
                     self.stage.probed = None
-                    in_turn = self._first(failure.program, _SHRINKING[:1], wanted=lambda t: t.is_serial)
+                    in_turn = self._first(
+                        failure.program, _SHRINKING[:1], wanted=lambda t: t.is_serial
+                    )
                     if in_turn is None:
                         return failure
                     serial = serial or in_turn

@@ -3,7 +3,7 @@
 import ast
 from asyncio import CancelledError
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -13,7 +13,6 @@ from ..programs import Call, Look
 from ..rendering import Renderer
 from ..running import Run, Session
 from ..search.insides import insides
-from ..shrinking import values_of, with_value
 from ..sorts import Draws
 from .linearizing import Linearizer, Made, Unjudged, World
 from .scheduling import Action, Event, Schedule, Scheduler
@@ -55,9 +54,12 @@ class Overlap(NamedTuple):
     schedule: Schedule = {}
 
     @property
+    def inner(self) -> list[Call | Look]:
+        return [step for steps in (*self.callers, self.after) for step in steps]
+
+    @property
     def uses(self) -> list[int]:
-        steps = [*(call for calls in self.callers for call in calls), *self.after]
-        return sorted({number for step in steps for number in step.uses})
+        return sorted({number for step in self.inner for number in step.uses})
 
     def play(self, run: Run) -> None:
         stage: Any = run.session
@@ -76,11 +78,12 @@ class Overlap(NamedTuple):
         for number in numbers:  # They may be in any of several states, so they are used up.
             del run.objects[number]
 
+    def with_inner(self, change: Callable[[Any], Any]) -> "Overlap":
+        callers = tuple(tuple(map(change, calls)) for calls in self.callers)
+        return self._replace(callers=callers, after=tuple(map(change, self.after)))
+
     def renumbered(self, numbers: Mapping[int, int]) -> "Overlap":
-        callers = tuple(tuple(call.renumbered(numbers) for call in each) for each in self.callers)
-        return self._replace(
-            callers=callers, after=tuple(e.renumbered(numbers) for e in self.after)
-        )
+        return self.with_inner(lambda step: step.renumbered(numbers))
 
     def simpler(self) -> Iterator["Overlap"]:
         callers, after = self.callers, self.after
@@ -90,10 +93,6 @@ class Overlap(NamedTuple):
                 if any(rest):
                     yield self._replace(callers=tuple(each for each in rest if each))
         yield from (self._replace(after=fewer) for fewer in _shorter(after))
-        for sort, old in dict.fromkeys(values_of([e for row in (*callers, after) for e in row])):
-            for new in () if sort.name == CALLER else sort.shrink(old):  # Equal ones go together.
-                rows = [tuple(with_value(e, sort, old, new) for e in r) for r in (after, *callers)]
-                yield self._replace(after=rows[0], callers=tuple(rows[1:]))
         for at, calls in enumerate(callers):
             for plainer in _plainer(calls):
                 yield self._replace(callers=(*callers[:at], plainer, *callers[at + 1 :]))
@@ -243,10 +242,10 @@ class Playing:
             if event.status == "raised" and not isinstance(event.value, Exception | CancelledError):
                 raise event.value  # A guard's, or an exit.
             history.append((self.call_of(event), event))
-        if any(self.call_of(each).method.operation not in linearizer.blocking for each in waiting):
-            raise Violation(_STUCK)
         worlds = linearizer.explain(self.worlds, history)
         if not worlds:
+            if any(self.call_of(e).method.operation not in linearizer.blocking for e in waiting):
+                raise Violation(_STUCK)
             objections = linearizer.objections
             because = dict.fromkeys(quote for each in objections for quote in each.because)
             errors = [event.value for _, event in history if event.status == "raised"]
