@@ -39,10 +39,10 @@ class Cache:
     def __init__(self, capacity):
         self._limit, self._entries = capacity, OrderedDict()
 
-    def get(self, key):
+    def get(self, key, default=None):
         with self._guard:
             if key not in self._entries:
-                return None
+                return default
             self._entries.move_to_end(key)
             return self._entries[key]
 

@@ -35,10 +35,7 @@ class Trial(NamedTuple):
 
     @property
     def is_serial(self) -> bool:
-        """Whether each call ended before the next began."""
-        events = self.playing.scheduler.events
-        in_turn = all(a.end < b.start for a, b in zip(events, events[1:], strict=False))
-        return in_turn and all(event.status != "cancelled" for event in events)
+        return self.playing.scheduler.is_serial
 
 
 def _matters(fork: Fork) -> bool:

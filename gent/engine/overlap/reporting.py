@@ -21,8 +21,8 @@ from .sections import by_caller
 _WIDEST = 52
 _IMPORT = "from gent.engine.overlap.replaying import replay"
 _FREE_THREADING = (
-    "A build of Python with the GIL never switches threads there. This needs a free-threaded "
-    "build, or values whose methods (such as `__hash__`) are written in Python."
+    "Python with the GIL does not switch threads at that place, so this schedule needs a\n"
+    "free-threaded build, or values whose `__hash__` or `__eq__` is written in Python."
 )
 
 

@@ -8,7 +8,7 @@ go more than one way. A schedule maps steps to choices, and leaves the rest to a
 import math
 from collections.abc import Callable, Hashable, Iterator, Mapping, MappingView, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 from ..sorts import Draws
@@ -122,6 +122,12 @@ class Scheduler:
     def path(self) -> Hashable:
         """The way that the run took through the code."""
         raise NotImplementedError
+
+    @property
+    def is_serial(self) -> bool:
+        """Whether each call ran to its end before the next began."""
+        in_turn = all(one.end < other.start for one, other in pairwise(self.events))
+        return in_turn and all(each.status != "cancelled" for each in self.events)
 
     def choose(self, free: Sequence[Any], costly: Mapping[Any, Site | None] = {}) -> Any:
         """Take a step. The default is the first free choice. A costly one has its site."""

@@ -5,6 +5,7 @@ from asyncio import CancelledError
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import islice
 from typing import Any, NamedTuple
 
 from ..methods import CALLER
@@ -19,6 +20,7 @@ from .scheduling import Action, Event, Schedule, Scheduler
 
 _STUCK = "A call waits for ever, though the spec lets it go on."
 _CLOSE_LOOKS = 3  # At each way in which a section can end.
+_GLANCE = 12  # Calls afterwards, where a part of the insides cannot be read.
 
 
 class Stage(Session):
@@ -173,19 +175,31 @@ class Playing:
         self.path = self.scheduler.path()
         self._judge()
         self.endings = self.worlds
-        steps, probed = self.step.after, self.stage.probed
-        if probed is not None and not self.waiting:
-            held = insides(*(self.run.objects[number].real for number in self.numbers))
-            probed[ending := hash((held.fingerprint, *self.worlds))] += 1
-            if probed[ending] > _CLOSE_LOOKS:
-                steps = steps[: len(self.numbers)]
-        for step in steps:
-            for call in self._reads(step.number) if isinstance(step, Look) else [step]:
-                if self._may_call(call):
-                    self.after.append(call)
-                    blocks = self.linearizer.predict(self.worlds[0], call).blocks
-                    self.scheduler.call(self._action(call), is_patient=not blocks)
-                    self._judge()
+        for call in self._afterwards():
+            if self._may_call(call):
+                self.after.append(call)
+                blocks = self.linearizer.predict(self.worlds[0], call).blocks
+                self.scheduler.call(self._action(call), is_patient=not blocks)
+                self._judge()
+
+    def _afterwards(self) -> Iterator[Call]:
+        """Insides that calls in sequence also leave, or that have been probed, get a glance."""
+        calls = (
+            call
+            for step in self.step.after
+            for call in (self._reads(step.number) if isinstance(step, Look) else [step])
+        )
+        if (probed := self.stage.probed) is None:
+            return calls
+        held = insides(*(self.run.objects[number].real for number in self.numbers))
+        endings = [hash((held.fingerprint, each, len(self.waiting))) for each in self.worlds]
+        is_known = any(probed[each] >= _CLOSE_LOOKS for each in endings)
+        if self.scheduler.is_serial and not self.waiting:
+            probed[endings[0]], is_known = _CLOSE_LOOKS, True
+        probed[endings[0]] += 1
+        if not is_known:
+            return calls
+        return islice(calls, 1 if held.is_whole else _GLANCE)
 
     def traced(self) -> Overlap:
         return self.step._replace(after=tuple(self.after), schedule=self.scheduler.taken)
