@@ -26,7 +26,7 @@ from .search.walks import walk_at_random
 
 _DEPTHS = {"quick": 0.25, "normal": 1.0, "thorough": 8.0}
 _SHORT_HISTORIES, _WALKS, _LARGE = Budget(70_000, 3), Budget(110_000, 4), Budget(60_000, 3)
-_OVERLAP = Budget(350_000, 10)
+_OVERLAP = Budget(300_000, 30)
 _VALUES = Budget(400_000, 10)
 
 

@@ -15,6 +15,8 @@ from .scenarios import Scenarios
 from .sections import Stage
 from .sequential import InSequence
 
+_PAIRS = 50  # Of methods. A class with more gets a larger budget.
+
 
 def check_overlap(
     session: Session,
@@ -49,6 +51,8 @@ def _search(
     for scenarios in every:
         scenarios.prepare(starts)
     usable = [each for each in every if each.atomic]
+    pairs = sum(len(each.atomic) ** 2 // 2 for each in usable)
+    search.budget = budget = budget.scaled(min(max(1, pairs / _PAIRS), 4))
     explorer = Explorer(search, stage)
     for number, scenarios in enumerate(usable, start=1):
         if failures := list(explorer.explore(scenarios, callers, share=number / len(usable))):
