@@ -44,10 +44,10 @@ class Session:
 
     def wait_for(self, coroutine: Any) -> Any:
         if self._loop is None:
-            import asyncio
+            from .awaiting import Loop
 
-            self._loop = asyncio.Runner()
-        return self._loop.run(coroutine)
+            self._loop = Loop()
+        return self._loop.wait_for(coroutine)
 
     def close(self) -> None:
         if self._loop is not None:
