@@ -115,7 +115,8 @@ OWN = {
             onto(P, none()) = P;  onto(P, lay(Q, N)) = lay(onto(P, Q), N);
         end specification""",
 }
-WITH_SPINES = sorted({*library(), *OWN} - {"total_order", "union_find"})
+WITH_STATE = {"lock", "semaphore", "blocking_queue"}
+WITH_SPINES = sorted({*library(), *OWN} - {"total_order", "union_find", *WITH_STATE})
 
 
 @pytest.fixture
