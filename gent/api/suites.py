@@ -43,8 +43,10 @@ def draft(
     check_depth(job.depth)
 
     from gent.suite.contracts.pipeline import compile_contracts
+    from gent.suite.overlap import callers_of
 
-    suite = compile_contracts(job.module, Path(job.root), listed(job.value), job.depth, job.seed)
+    root, callers = Path(job.root), callers_of(job.threads, job.tasks)
+    suite = compile_contracts(job.module, root, listed(job.value), job.depth, job.seed, callers)
     return result_of(job, suite, copies_engine)
 
 

@@ -33,7 +33,7 @@ def effort_options(command: Command) -> Command:
         help="How many tests to write.",
     )
     seed = click.option("--seed", default=0, help="Another number gives other histories.")
-    return depth(seed(command))
+    return overlap_options(depth(seed(command)))
 
 
 def overlap_options(command: Command) -> Command:
@@ -62,7 +62,7 @@ def binding_options(command: Command) -> Command:
     refinement = click.option(
         "--refinement", multiple=True, type=FILE, help="A file of such lines. Repeatable."
     )
-    return impl(bind(refinement(overlap_options(effort_options(command)))))
+    return impl(bind(refinement(effort_options(command))))
 
 
 def run_options(command: Command) -> Command:

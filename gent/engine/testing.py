@@ -13,7 +13,7 @@ import pytest
 from .findings import FAILURES, Finding
 from .guards.limits import limited
 from .guards.wall import walled
-from .methods import System
+from .methods import Method, System
 from .notes import publish
 from .oracles.base import Oracle
 from .programs import Program
@@ -67,14 +67,15 @@ class Suite:
     def overlap_calls(
         self, callers: int, seed: int, concurrent: Sequence[str] = (), in_sequence: bool = False
     ) -> None:
+        """With `in_sequence`, the class says what is right, by what it does with one caller."""
         from .overlap.checking import check_overlap
 
         budget = _OVERLAP.scaled(self.effort)
-        is_misuse = self.is_misuse if in_sequence else None
-        check_overlap(self.session, callers, budget, seed, self.starts, concurrent, is_misuse)
+        forbids = self.forbids if in_sequence else None
+        check_overlap(self.session, callers, budget, seed, self.starts, concurrent, forbids)
 
-    def is_misuse(self, error: Exception) -> bool:
-        """Whether an exception says that the call should not have been made."""
+    def forbids(self, method: Method, values: tuple[Any, ...], error: Exception | None) -> bool:
+        """Where the class is its own oracle: whether a call is one that no test may make."""
         return False
 
     def try_every_operation(self, seed: int) -> None:

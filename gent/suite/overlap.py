@@ -15,6 +15,12 @@ class Callers(NamedTuple):
     option: str  # "threads" or "tasks"
     number: int
 
+    @property
+    def about(self) -> str:
+        return (
+            f"Calls from {self.number} {self.option} do what they would in some order, one by one."
+        )
+
 
 def callers_of(threads: int | None, tasks: int | None) -> Callers | None:
     if threads is not None and tasks is not None:
@@ -47,8 +53,5 @@ def overlap_test(
         arguments.append(f"concurrent=[{', '.join(map(quoted, concurrent))}]")
     if in_sequence:
         arguments.append("in_sequence=True")
-    return Test(
-        names.fresh("test_overlapping_calls"),
-        f"Calls from {callers.number} {callers.option} do what they would in some order, one by one.",
-        filled("suite.overlap_calls(", arguments, ")", 4),
-    )
+    body = filled("suite.overlap_calls(", arguments, ")", 4)
+    return Test(names.fresh("test_overlapping_calls"), callers.about, body)

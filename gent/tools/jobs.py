@@ -39,6 +39,8 @@ class ContractsJob:
     depth: str = "normal"
     seed: int = 0
     root: Path = Path()
+    threads: int | None = None
+    tasks: int | None = None
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ import pytest
 from ..findings import Finding
 from ..guards.limits import Overrun, limited
 from ..guards.wall import Blocked
-from ..methods import System
+from ..methods import Method, System
 from ..oracles.base import Oracle, Violation
 from ..oracles.contracts import Outcome
 from ..programs import Call
@@ -22,7 +22,7 @@ from ..search.scale import grow_large
 from ..search.values import never_accepted
 from ..search.walks import walk_at_random
 from ..testing import Suite
-from . import accounts
+from . import accounts, blame
 from .cases import case_id, is_built_late, least_rows
 from .histories import Histories, SingleCalls
 from .inputs import Inputs
@@ -61,6 +61,22 @@ class ContractsSuite(Suite):
     def search_histories(self, name: str, seed: int) -> None:
         """Call each method of a class on new objects, and then in long and short histories."""
         self._search(self.units[name], seed)
+
+    def overlap_methods(self, name: str, callers: int, seed: int) -> None:
+        """Calls that overlap must do what they do in sequence, where the contracts are checked."""
+        unit = self.units[name]
+        oracle = Histories(SingleCalls(unit, self.system.namespace, self.system.imports), {})
+        for method in oracle.routines:  # To read a precondition would race with the other callers.
+            method.function = oracle.system.function(method.code)
+        with self._session_of(oracle):
+            self.overlap_calls(callers, seed, in_sequence=True)
+
+    def forbids(self, method: Method, values: tuple[Any, ...], error: Exception | None) -> bool:
+        if error:
+            return bool(blame.broken_contract(error))
+        oracle: Any = self.session.oracle
+        parts = zip(method.sorts, values, strict=True)
+        return not oracle.unit.can_afford(oracle.routines[method].parameters, parts)
 
     def run_test(self, test: Callable[..., None], case: str, arguments: dict[str, Any]) -> None:
         self.session.notes += [f"not tested: {each}" for each in self.untested]

@@ -1,6 +1,6 @@
 """The test of overlapping calls: search each sort of object, then fail or say what was covered."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 
 import pytest
 
@@ -13,7 +13,7 @@ from .replaying import controlled
 from .reporting import explain
 from .scenarios import Scenarios
 from .sections import Stage
-from .sequential import InSequence
+from .sequential import Forbids, InSequence
 
 _PAIRS = 50  # Of methods. A class with more gets a larger budget.
 
@@ -25,11 +25,11 @@ def check_overlap(
     seed: int = 0,
     starts: Sequence[Program] = (),
     concurrent: Collection[str] = (),
-    is_misuse: Callable[[Exception], bool] | None = None,
+    forbids: Forbids | None = None,
 ) -> None:
-    """The callers are tasks if the system awaits, and otherwise threads."""
+    """The callers are tasks if the system awaits. With `forbids`, the class is its own oracle."""
     with controlled(session.system.namespace, session.system.awaits) as control:
-        oracle = InSequence(session.system, control, is_misuse) if is_misuse else session.oracle
+        oracle = InSequence(session.system, control, forbids) if forbids else session.oracle
         stage = Stage(session, oracle, control)
         with limited(lambda: (stage.calls, stage.oracle.effort)):
             failures = _search(stage, callers, budget, seed, starts, concurrent)

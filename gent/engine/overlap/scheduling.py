@@ -6,6 +6,7 @@ go more than one way. A schedule maps steps to choices, and leaves the rest to a
 """
 
 import math
+import sys
 from collections.abc import Callable, Hashable, Iterator, Mapping, MappingView, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
@@ -82,6 +83,17 @@ def frozen(result: Any) -> Any:
         return result.copy()
     is_lazy = isinstance(result, Iterator | MappingView)
     return list(islice(result, 10_000)) if is_lazy else result
+
+
+class _Everything(set[int]):
+    def __contains__(self, _: object) -> bool:
+        return True
+
+
+def suspend_contracts() -> None:
+    """In this thread or task. icontract checks outside the class's locks, where it would race."""
+    if checkers := sys.modules.get("icontract._checkers"):
+        checkers._IN_PROGRESS.set(_Everything())  # It skips whatever it is checking already.
 
 
 class Scheduler:

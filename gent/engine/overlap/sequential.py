@@ -8,11 +8,15 @@ from typing import Any
 
 from ..methods import Method, System
 from ..oracles.base import Expected, Oracle, Prediction, Refusal, Violation, describe
+from ..oracles.predictions import FORBIDDEN
 from ..programs import Call, moved, targets
 from ..running import Run, Session
 from ..search.insides import insides
-from ..sorts import Sort
+from ..sorts import NotOfSort, Sort
 from .scheduling import Abandoned, frozen
+
+# Whether no test may make a call. It is asked beforehand, and again if the call raises.
+Forbids = Callable[[Method, tuple[Any, ...], Exception | None], bool]
 
 _UNTOLD = object()  # A result that differs from one run to the next, as a time or an address does.
 
@@ -51,10 +55,8 @@ class _Recorder(Oracle, Prediction):
 
 
 class InSequence(Oracle):
-    """`is_misuse` says whether an exception blames the caller, who must then not make that call."""
-
-    def __init__(self, system: System, control: Any, is_misuse: Callable[[Exception], bool]):
-        self.control, self.is_misuse, self.recorder = control, is_misuse, _Recorder()
+    def __init__(self, system: System, control: Any, forbids: Forbids) -> None:
+        self.control, self.forbids, self.recorder = control, forbids, _Recorder()
         self.session = Session(system, self.recorder)
         self._states: dict[Hashable, tuple[Any, ...]] = {}
         self._predictions: dict[Hashable, Prediction] = {}
@@ -87,14 +89,19 @@ class InSequence(Oracle):
             program += moved(values[at], args[at]) if args[at] else []
         program.append(Call(method, tuple(args), 0 if method.gives_object else None))
         outcome = _Outcome()
+        if self.forbids(method, values, None):
+            return FORBIDDEN
         try:
             (result, outcome.error, held), (again, _, _) = self._play(program), self._play(program)
         except Abandoned:
             outcome.expected, outcome.blocks = Expected.FORBIDDEN, True
             return outcome
+        except NotOfSort:  # An argument cannot be built.
+            return FORBIDDEN
         if outcome.error:
-            is_misuse = self.is_misuse(outcome.error)
-            outcome.expected = Expected.FORBIDDEN if is_misuse else Expected.REFUSAL
+            if self.forbids(method, values, outcome.error):
+                return FORBIDDEN
+            outcome.expected = Expected.REFUSAL
         elif (result == again) is True:
             outcome.result = result
         if held is not None:

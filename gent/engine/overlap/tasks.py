@@ -27,6 +27,7 @@ from .scheduling import (
     Scheduler,
     Site,
     frozen,
+    suspend_contracts,
 )
 
 _SPIN = 50  # Callbacks after which a loop that never empties counts as having waited.
@@ -183,6 +184,8 @@ class _Task:
         return sites[-1] if sites else None
 
     async def _serve(self) -> None:
+        if self.number:
+            suspend_contracts()
         while True:
             await self._perform(*self.actions.pop(0))
             if self.actions and self.run.choose(["go on", "yield"]) == "go on":

@@ -28,6 +28,7 @@ from .scheduling import (
     Site,
     Uncontrolled,
     frozen,
+    suspend_contracts,
     written,
 )
 
@@ -130,6 +131,7 @@ class _Thread:
         self.sites: list[Site] = []
 
     def serve(self) -> None:
+        suspend_contracts()
         while self.baton.acquire() and not self.is_dismissed:
             local.thread = self
             try:

@@ -32,7 +32,7 @@ _SHARED = (
 _JUST_BOOLEAN = ("COMPARE_OP", "CONTAINS_OP", "IS_OP", "TO_BOOL")
 _ENGINE = f"{Path(__file__).parent.parent}{os.sep}"
 # These are trusted to be safe, and are large or hold locks of the interpreter's.
-_TRUSTED = ("importlib", "logging", "warnings", "abc", "typing", "enum", "re", "traceback")
+_TRUSTED = ("importlib", "logging", "warnings", "abc", "typing", "enum", "re", "icontract")
 
 
 class Instruction(NamedTuple):

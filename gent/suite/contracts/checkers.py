@@ -13,6 +13,7 @@ from gent.engine.contracts.cases import case_id, is_built_late, least_rows, spel
 from gent.engine.contracts.routines import Unit
 from gent.engine.printing import python, quoted
 from gent.suite.model import Case, Test
+from gent.suite.overlap import Callers
 
 _MOST_CASES = 24
 _LONGEST_CASE = 70  # The search starts from the other points too.
@@ -39,6 +40,17 @@ class TestWriter:
             name, search, about = "on_drawn_inputs", "search_inputs", _about(first)
         call = f"suite.{search}({quoted(first.title)}, seed={self.seed})"
         self.tests.append(Test(self._name(f"{first.title} {name}"), _paragraph(about), call))
+
+    def add_overlap(self, unit: Unit, callers: Callers) -> bool:
+        """Says whether the unit is a class whose objects such callers can share."""
+        methods = unit.routines[1:] if unit.kind else ()
+        awaits = any(each.call.startswith(("await ", "async ")) for each in methods)
+        if awaits != (callers.option == "tasks") or all(e.effect == "makes" for e in methods):
+            return False
+        title = unit.routines[0].title
+        call = f"suite.overlap_methods({quoted(title)}, callers={callers.number}, seed={self.seed})"
+        self.tests.append(Test(self._name(f"{title} overlapping_calls"), callers.about, call))
+        return True
 
     def _add_checker(self, binding: Binding, unit: Unit) -> None:
         routine, cases = binding.routine, dict(_cases(binding, unit))

@@ -15,6 +15,7 @@ from gent.suite.contracts.checkers import TestWriter
 from gent.suite.contracts.units import UnitWriter
 from gent.suite.ledger import Ledger
 from gent.suite.model import ModelFile, Suite
+from gent.suite.overlap import Callers
 
 _GOALS = {"quick": 30, "normal": 100, "thorough": 400}  # For each routine.
 _ENGINE = (
@@ -27,7 +28,12 @@ _NAMES = ("ContractsSuite", "VERSION", "gent", "given", "imports", "load", "make
 
 
 def compile_contracts(
-    module: str, root: Path, values: Sequence[str] = (), depth: str = "normal", seed: int = 0
+    module: str,
+    root: Path,
+    values: Sequence[str] = (),
+    depth: str = "normal",
+    seed: int = 0,
+    callers: Callers | None = None,
 ) -> Suite:
     _check_request(module)
     naming = Naming([*_NAMES, "sorts", "suite"], _MODULES)
@@ -45,6 +51,8 @@ def compile_contracts(
     reader.given.check_all_are_used()
     if not reader.units:
         raise error(f"gent can write no test for `{module}`", hint="\n".join(reader.gaps))
+    if callers and not [each for each in reader.units if writer.add_overlap(each.unit, callers)]:
+        raise error(f"`{module}` has no class whose methods {callers.option} could overlap")
     imports = list(dict.fromkeys(naming.imports.used))
     opening = [
         filled("imports = [", map(quoted, imports), "]", 4),

@@ -12,12 +12,9 @@ from gent.common.paths import shortest
 from gent.tools.jobs import ContractsJob, Job, check_depth, destination, listed
 
 _TEXT, _TEXTS, _NUMBER = "a string", "a string or a list of strings", "an integer"
-_COMMON = {"output": _TEXT, "depth": _TEXT, "seed": _NUMBER}
-_CALLERS = {"threads": _NUMBER, "tasks": _NUMBER}
+_COMMON = {"output": _TEXT, "depth": _TEXT, "seed": _NUMBER, "threads": _NUMBER, "tasks": _NUMBER}
 _KEYS = {
-    "spec": {"spec": _TEXT, "impl": _TEXTS, "bind": _TEXTS, "refinement": _TEXTS}
-    | _COMMON
-    | _CALLERS,
+    "spec": {"spec": _TEXT, "impl": _TEXTS, "bind": _TEXTS, "refinement": _TEXTS} | _COMMON,
     "contracts": {"contracts": _TEXT, "value": _TEXTS} | _COMMON,
 }
 _HEADER = re.compile(r"^[ \t]*\[\[\s*tool\s*\.\s*gent\s*\.\s*suites\s*\]\]", re.MULTILINE)
