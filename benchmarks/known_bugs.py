@@ -71,7 +71,12 @@ BUGS = (
         "3.0.2",
         "pop",
     ),
-    Bug(Case("cachetools", "cachetools.LRUCache", "lru_cache"), "7.3.0", "7.3.2", "copy"),
+    Bug(
+        Case("cachetools", "cachetools.LRUCache", "lru_cache", ("shallowCopy(c) is copy.copy(c)",)),
+        "7.3.0",
+        "7.3.2",
+        "copy",
+    ),
     Bug(
         Case("heapdict", "heapdict.heapdict", "mutable_mapping", ("Value in range(50)",)),
         "1.0.1",

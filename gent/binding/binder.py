@@ -1,20 +1,24 @@
 """Binding a spec to Python: the refinement's lines first, then convention."""
 
 import ast
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from gent.binding.convention import by_convention, parameters_of
 from gent.binding.fragments import Fragment, read_fragment
-from gent.binding.hints import unmatched
+from gent.binding.hints import rejects_mocks, unmatched
 from gent.binding.imports import Imports
 from gent.binding.inspection import member
 from gent.binding.lines import gather
 from gent.binding.model import Bindings, Spelling
 from gent.binding.needs import lacks
 from gent.binding.probing import adapted, fitted, probe
+from gent.binding.promises import unpromised
 from gent.binding.reader import Reader
 from gent.binding.targets import VARIANT, Target, find_targets
+from gent.binding.trials import Trial, member_used
+from gent.binding.untested import note_untested
 from gent.binding.values import Values
 from gent.common import resources
 from gent.common.errors import GentError, Problems, error
@@ -57,6 +61,7 @@ class _Binder:
         self.lines = gather(spec, [*spec.refinements, *extra], self.problems)
         self.reader = Reader(spec, imports, self.targets, self.bindings)
         self.values = Values(spec, imports, self.bindings)
+        self.misfits: dict[Operation, dict[str, str]] = {}  # Why each member is not the operation.
         refined = {
             operation.result
             for operation, lines in self.lines.spellings.items()
@@ -84,11 +89,13 @@ class _Binder:
         abstract = {op: bindings.spellings.pop(op, []) for op in spec.operations if op.of_parameter}
         self.values.settle(abstract)
         self._name_mock_attributes(abstract)
+        self._try_guesses()
         bindings.spellings = {
             op: each for op in spec.operations if (each := bindings.spellings.get(op))
         }
         for sort in self.real:
             self._classify(sort)
+        note_untested(bindings, self.targets)
         targets = self.targets.values()
         bindings.variants = next((t.expressions for t in targets if t.expression == VARIANT), [])
         bindings.titles = list(dict.fromkeys(target.title for target in targets))
@@ -142,7 +149,11 @@ class _Binder:
         written = self.lines.spellings.get(operation, [])
         gaps = [(line, self._lacking(operation, line, target)) for line in written]
         required = next((gap for line, gap in gaps if gap and not line.optional), None)
-        lines = [] if required else _chosen([line for line, gap in gaps if not gap])
+        fitting = [] if required else _chosen([line for line, gap in gaps if not gap])
+        lines = [line for line in fitting if self._is_promised(operation, line, target)]
+        if fitting and not lines:
+            self.bindings.unbound[operation] = f"the class does not promise `{operation.name}`"
+            return
         spellings = [self._read(operation, line, target) for line in lines]
         is_optional = operation in self.lines.optional
         # An optional operation that has lines is tested by one of those, or not at all.
@@ -160,10 +171,13 @@ class _Binder:
             if written:
                 names = [each.text for each in written[0].parameters]
             gap = required or next((gap for _, gap in gaps), None)
-            raise GentError(unmatched(operation, names, target, gap))
+            raise GentError(
+                unmatched(operation, names, target, gap, self.misfits.get(operation, {}))
+            )
 
     def _read(self, operation: Operation, line: tree.Spelling, target: Target | None) -> Spelling:
         spelling = self.reader.spelling(operation, line)
+        spelling = replace(spelling, guessed=bool(line.optional))
         return fitted(spelling, target) if target and _serves_many(line) else spelling
 
     def _adapt(self, operation: Operation, lines: list[tree.Spelling], target: Target) -> None:
@@ -174,7 +188,10 @@ class _Binder:
             probe(target, spellings[0], self.bindings, self.imports.namespace, may_call)
         for at, line in enumerate(lines):
             if line.optional:
-                spellings[at] = adapted(spellings[at], target)
+                written, spellings[at] = spellings[at], adapted(spellings[at], target)
+                if written.returns and not spellings[at].returns and not target.persistent:
+                    note = f"`{written.code.text}` gives no result, so none is checked"
+                    self.bindings.notes.append(note)
 
     def _lacking(
         self, operation: Operation, line: tree.Spelling, target: Target | None
@@ -182,14 +199,47 @@ class _Binder:
         """What the class would need for a line that the user has not vouched for."""
         if target is None or not _serves_many(line):
             return None
-        pairs = zip(line.parameters, operation.arguments, strict=True)
-        objects = {name.text for name, sort in pairs if sort == operation.home}
+        objects = _objects(operation, line)
         code = read_fragment(line.code, statement=True).tree
+        if line.optional and (name := member_used(code)) in self.misfits.get(operation, ()):
+            return f"a `{name}` that fits"
         for implementation, owner in zip(target.implementations, target.owners, strict=True):
             known = objects if owner else set()
             if gap := lacks(owner or object, implementation.target, code, known):
                 return gap
         return None
+
+    def _is_promised(
+        self, operation: Operation, line: tree.Spelling, target: Target | None
+    ) -> bool:
+        """Where it is not, a note has the line with which the user can opt in."""
+        if target is None or not _serves_many(line) or operation.constructor:
+            return True
+        code, objects = read_fragment(line.code, statement=True), _objects(operation, line)
+        for implementation, owner in zip(target.implementations, target.owners, strict=True):
+            if why := unpromised(owner or object, implementation.target, code.tree, objects):
+                names = ", ".join(each.text for each in line.parameters)
+                own = f"{operation.name}({names}) {'does' if line.does else 'is'} {code.text}"
+                note = f"the class does not {why}. To test that, add --bind {shlex.quote(own)}"
+                self.bindings.notes.append(note)
+                return False
+        return True
+
+    def _try_guesses(self) -> None:
+        """Bind each operation again whose guessed member turns out to mean something else."""
+        target = self.targets.get(self.spec.main) if self.spec.main else None
+        if target is None or not target.owners[0]:
+            return
+        trial = Trial(self.spec, target, self.bindings, self.imports.namespace)
+        if rejection := trial.rejection():
+            raise rejects_mocks(target, rejection)
+        for operation in list(self.bindings.spellings):
+            with self.problems:
+                while found := trial.misfits(operation):
+                    self.misfits.setdefault(operation, {}).update(found)
+                    del self.bindings.spellings[operation]
+                    self._bind_operation(operation)
+        self.problems.stop_if_any()
 
     def _guess(self, operation: Operation, target: Target | None) -> list[Spelling]:
         if target is None:
@@ -200,6 +250,8 @@ class _Binder:
         )
         for spelling in first:
             alike = [[each for each in way if each.code == spelling.code] for way in others]
+            if member_used(spelling.code.tree) in self.misfits.get(operation, ()):
+                continue
             if all(alike) and not self._is_taken(operation, spelling, target):
                 agreed = all(way[0].style == spelling.style for way in alike)
                 code = spelling.code.with_names({"Impl": target.expression})
@@ -249,6 +301,12 @@ class _Binder:
                         self.bindings.mock_attributes[operation] = (name, False)
                     case ast.Expr(ast.Call(ast.Attribute(ast.Name(), name))):
                         self.bindings.mock_attributes[operation] = (name, True)
+
+
+def _objects(operation: Operation, line: tree.Spelling) -> set[str]:
+    """The line's names for objects of the class."""
+    pairs = zip(line.parameters, operation.arguments, strict=False)
+    return {name.text for name, sort in pairs if sort == operation.home}
 
 
 def _chosen(fitting: list[tree.Spelling]) -> list[tree.Spelling]:

@@ -85,7 +85,7 @@ def by_convention(operation: Operation, target: Any, owner: type | None) -> Iter
         style = "is"
         if operation.changed is not None:
             style = "does" if only_changes(function) or not fragment.is_expression else "either"
-        yield Spelling(operation, parameters, style, fragment)
+        yield Spelling(operation, parameters, style, fragment, guessed=True)
 
 
 def _guesses(

@@ -2,10 +2,11 @@
 
 import inspect
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from gent.binding.imports import describe
 from gent.binding.inspection import (
     instance_attributes,
     is_method,
@@ -15,7 +16,8 @@ from gent.binding.inspection import (
     required_parameters,
 )
 from gent.binding.targets import Target
-from gent.common.errors import Problem, closest
+from gent.binding.trials import Rejection
+from gent.common.errors import GentError, Problem, closest
 from gent.common.names import snake_case
 from gent.language.spec.model import Operation
 
@@ -29,10 +31,22 @@ class Unmatched(Problem):
     line: str = ""
 
 
+@dataclass(frozen=True)
+class RejectsMocks(Problem):
+    lines: tuple[str, ...] = ()
+
+
 def unmatched(
-    operation: Operation, names: Sequence[str], target: Target | None, gap: str | None
+    operation: Operation,
+    names: Sequence[str],
+    target: Target | None,
+    gap: str | None,
+    misfits: Mapping[str, str],
 ) -> Unmatched:
-    """`names` are for the operation's arguments, and `gap` is what the class lacks for a line."""
+    """`names` are for the operation's arguments, and `gap` is what the class lacks for a line.
+
+    `misfits` has the members that were tried, and why each means something else.
+    """
     owner = (target.owners[0] or target.implementations[0].target) if target else None
     offered: dict[str, str] = {}
     if operation.receiver is None and operation.result == operation.home:
@@ -49,6 +63,7 @@ def unmatched(
         code = f"{subject}.{wish}({', '.join(arguments)})"
         if inspect.isclass(owner) or inspect.ismodule(owner):
             offered = _offered(owner, subject, arguments, is_read=operation.changed is None)
+            offered = {name: text for name, text in offered.items() if name not in misfits}
             similar = closest(wish, offered)
             code = offered[similar] if similar else f"{subject}.{_BLANK}({', '.join(arguments)})"
     line = line_for(operation, names, code)
@@ -60,9 +75,19 @@ def unmatched(
         hint += ["Or leave it untested:", f"  --bind 'hidden {operation.name}'"]
     who = f"`{target.title}`" if target else "the refinement"
     message = f"{who} has nothing that matches `{operation.name}`"
-    if gap:
+    if misfits:
+        message += f": its {', and its '.join(misfits.values())}"
+    elif gap:
         message += f": it lacks {gap}"
     return Unmatched(message, operation.span, "\n".join(hint), key=operation.key, line=line)
+
+
+def rejects_mocks(target: Target, rejection: Rejection) -> GentError:
+    lines = [f"{sort.name} in {values}" for sort, values in rejection.values.items()]
+    options = " ".join(f'--bind "{line}"' for line in lines)
+    message = f"`{target.title}` does not take gent's mock values: {describe(rejection.error)}"
+    hint = f"Name values that it takes, in the refinement or on the command line:\n  {options}"
+    return GentError(RejectsMocks(message, None, hint, lines=tuple(lines)))
 
 
 def line_for(operation: Operation, names: Sequence[str], code: str) -> str:

@@ -100,7 +100,8 @@ def only_changes(function: Any, fluent: bool = False) -> bool:
     """
     if not inspect.isfunction(function) or hasattr(function, "__wrapped__"):
         return False
-    if annotations(function).get("return", "") in (None, "None"):
+    promised = annotations(function).get("return", "")
+    if promised in (None, "None"):
         return True
     tree = definition(function)
     if not isinstance(tree, ast.FunctionDef | ast.AsyncFunctionDef):
@@ -112,6 +113,8 @@ def only_changes(function: Any, fluent: bool = False) -> bool:
     )
     returns = (each for each in ast.walk(tree) if isinstance(each, ast.Return))
     results = {ast.unparse(each.value) for each in returns if each.value}
+    if promised != "" and not results:
+        return False  # It has forgotten its result, which the tests should show.
     if fluent:
         results -= {each.arg for each in tree.args.args[:1]}
     return not is_stub and not results

@@ -24,6 +24,7 @@ class Spelling:
     raises: tuple[tuple[tuple[str, ...], Term | None], ...] = ()
     refuses: Fragment | None = None
     unchecked: bool = False
+    guessed: bool = False  # Whether it was chosen by a member's name alone.
 
     @property
     def fragments(self) -> list[Fragment]:
@@ -58,6 +59,9 @@ class Bindings:
     variants: list[str] = field(default_factory=list)  # Several classes for one sort.
     titles: list[str] = field(default_factory=list)  # What `--impl` named.
     names: set[str] = field(default_factory=set)  # Every name that the user's Python has taken.
+    notes: list[str] = field(default_factory=list)  # What the bindings leave unchecked.
+    # Whether each public method is called, for each class or module by its dotted name.
+    called: dict[str, dict[str, bool]] = field(default_factory=dict)
 
     def first(self, operation: Operation) -> Spelling | None:
         return next(iter(self.spellings.get(operation, ())), None)

@@ -15,12 +15,21 @@ from gent.binding.inspection import (
 )
 
 # The special methods behind functions and operators, without their underscores.
-FUNCTIONS = ("len", "abs", "iter", "hash", "next")
+FUNCTIONS = ("len", "abs", "iter", "hash", "next", "round")
 OPERATORS: dict[type, str] = {
     ast.Add: "add",
     ast.Sub: "sub",
     ast.Mult: "mul",
     ast.Div: "truediv",
+    ast.FloorDiv: "floordiv",
+    ast.Mod: "mod",
+    ast.Pow: "pow",
+    ast.MatMult: "matmul",
+    ast.LShift: "lshift",
+    ast.RShift: "rshift",
+    ast.USub: "neg",
+    ast.UAdd: "pos",
+    ast.Invert: "invert",
     ast.BitOr: "or",
     ast.BitAnd: "and",
     ast.BitXor: "xor",
@@ -31,6 +40,16 @@ OPERATORS: dict[type, str] = {
     ast.Eq: "eq",
 }
 _ITEMS: dict[type, str] = {ast.Load: "getitem", ast.Store: "setitem", ast.Del: "delitem"}
+SPECIAL_METHODS = frozenset(
+    f"__{name}__"
+    for name in (
+        *FUNCTIONS,
+        *_ITEMS.values(),
+        *OPERATORS.values(),
+        *(f"i{each}" for each in OPERATORS.values()),
+        *("reversed", "contains", "call"),
+    )
+)
 _CONTENTS = re.compile(
     r"iterable|it|items|data|values|elements|init(ial|list)?|source|pairs|mapping|dict|other"
     r"|seq(uence)?|entries|contents"
@@ -53,7 +72,7 @@ def lacks(owner: type, factory: Any, tree: ast.AST, objects: Collection[str]) ->
                     receiver == "Impl" and not hasattr(factory, name)
                 ):
                     return f"an attribute `{name}`"
-        ways = [f"__{each}__" for each in _special_methods(node, objects)]
+        ways = [f"__{each}__" for each in special_methods(node, objects)]
         if ways and all(member(owner, each) is None for each in ways):
             return f"a method `{ways[0]}`"
     return None
@@ -69,11 +88,13 @@ def _lacks_method(owner: type, name: str, call: ast.Call, is_whole_line: bool) -
     return None
 
 
-def _special_methods(node: ast.AST, objects: Collection[str]) -> list[str]:
+def special_methods(node: ast.AST, objects: Collection[str]) -> list[str]:
     """Those of which the class needs any one for this node, the usual one first."""
     match node:
-        case ast.Call(ast.Name(function), [ast.Name(name)]) if name in objects:
-            if function in ("list", "tuple", "sorted", "reversed"):
+        case ast.Call(ast.Name(name)) if name in objects:
+            return ["call"]
+        case ast.Call(ast.Name(function), [ast.Name(name), *_]) if name in objects:
+            if function in ("list", "tuple", "set", "frozenset", "sorted", "reversed"):
                 return ["reversed" if function == "reversed" else "iter", "getitem"]
             return [function] if function in FUNCTIONS else []
         case ast.comprehension(_, ast.Name(name)) | ast.Starred(ast.Name(name)) if name in objects:
@@ -86,6 +107,8 @@ def _special_methods(node: ast.AST, objects: Collection[str]) -> list[str]:
             return ["contains", "iter", "getitem"]
         case ast.Compare(ast.Name(name), [comparison]) if name in objects:
             return _operator(comparison)
+        case ast.UnaryOp(operator, ast.Name(name)) if name in objects:
+            return _operator(operator)
         case ast.BinOp(ast.Name(name), operator) if name in objects:
             return _operator(operator)
         case ast.BinOp(_, operator, ast.Name(name)) if name in objects:
@@ -111,9 +134,10 @@ def _takes(factory: Any, arguments: list[ast.expr]) -> bool:
         first = next(iter(signature(factory).parameters.values()))
     except ValueError:
         return not hasattr(factory, "default_factory")
+    if first.kind is first.VAR_POSITIONAL:  # `*items` takes elements, one by one.
+        return first.name.strip("_") in ("a", "args")
     return (
-        first.kind is first.VAR_POSITIONAL
-        or bool(_CONTENTS.fullmatch(first.name.strip("_").lower()))
+        bool(_CONTENTS.fullmatch(first.name.strip("_").lower()))
         or isinstance(first.default, tuple | list | dict | set | frozenset)
         or any(word in str(first.annotation) for word in ("Iterable", "Mapping", "Sequence"))
     )

@@ -78,6 +78,7 @@ def _notes(context: Context, ledger: Ledger) -> Iterator[str]:
     for family in context.analysis.families:
         if not family.exhaustive:
             yield f"`{family.name}` has many atoms, so its goals cover each atom's own effect (MC/DC)"
+    yield from dict.fromkeys(context.bindings.notes)
     has_undecided = any(goal.status == "undecided" for goal in ledger.goals)
     for sort, count in context.bindings.given.sizes.items():
         if sort.name != CALLER and (count == 1 or (count < 4 and has_undecided)):
