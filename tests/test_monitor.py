@@ -13,7 +13,9 @@ import gent
 from gent.common.errors import GentError
 from gent.monitoring import CallerViolation, ClassViolation, Unfollowed, unfollowed, why_lost
 
-pytestmark = pytest.mark.filterwarnings("ignore::gent.monitoring.Unfollowed")
+pytestmark = pytest.mark.filterwarnings(
+    "ignore::gent.monitoring.Unfollowed", "ignore::gent.monitoring.Unchecked"
+)
 
 ROOT = Path(__file__).parent.parent
 
@@ -132,11 +134,11 @@ def test_the_class_is_blamed_for_refusing_wrongly():
         def push(self, item):
             raise ValueError(item)
 
-    with pytest.raises(ClassViolation, match="outside its domain, and was not refused"):
+    with pytest.raises(ClassViolation, match="was accepted outside its domain"):
         holding(Lenient).peek()
-    with pytest.raises(ClassViolation, match="inside its domain"):
+    with pytest.raises(ClassViolation, match=r"push\(1\) raised ValueError"):
         holding(Fussy, 1)
-    with pytest.raises(ClassViolation, match="not how it must be refused"):
+    with pytest.raises(ClassViolation, match="outside its domain, expected KeyError"):
         holding(Stack, bind=["peek(s) is s.peek() raises KeyError"]).peek()
     assert holding(Lenient, bind=["peek(s) is s.peek() refuses None"]).peek() is None
 
@@ -234,7 +236,7 @@ def test_an_open_choice_is_held_to_the_axioms():
         wrong.add(each)
     assert right.pop() not in right
     assert why_lost(right) is None
-    with pytest.raises(ClassViolation, match="does not allow"):
+    with pytest.raises(ClassViolation, match=r"broke an axiom\ncontains\(S, chosen"):
         wrong.pop()
 
 

@@ -9,20 +9,21 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
+from gent.analysis.model.expressions import model_names
 from gent.binding.binder import bind as bind_spec
-from gent.binding.lines import gather
 from gent.binding.model import Bindings, Spelling
-from gent.common.errors import Problems, counted, error
+from gent.common.errors import counted, error
 from gent.common.names import Names
+from gent.engine.methods import Method
 from gent.language.spec.checker import load
 from gent.language.spec.model import Spec
-from gent.monitoring.judge import Judge
-from gent.monitoring.oracle import Oracle
-from gent.monitoring.parameters import Parameters
+from gent.monitoring.building import live_spec
 from gent.monitoring.patterns import CannotFollow, Pattern, read_pattern
 from gent.monitoring.subclass import extended, tracker_of
 from gent.monitoring.tracker import Tracker
+from gent.monitoring.tracks import NOT_MADE
 from gent.monitoring.violations import Unfollowed
+from gent.suite.context import OWN_NAMES
 from gent.suite.pipeline import extra_refinements
 from gent.tools.jobs import listed
 
@@ -45,16 +46,17 @@ def monitor(
     if checked.main is None or checked.main.kind != "data":
         raise error(f"`{checked.name}` describes no objects, so there is no state to follow")
     extra = extra_refinements(checked, list(map(Path, listed(refinement))), listed(bind))
+    reserved = Names([*OWN_NAMES, *model_names(checked)[0].taken])
     namespace: dict[str, Any] = {}
     with _named(cls) as dotted:
-        bindings = bind_spec(checked, [dotted], extra, Names(), {})
+        bindings = bind_spec(checked, [dotted], extra, reserved, {})
         exec("\n".join(bindings.imports), namespace)  # noqa: S102
-    lines = gather(checked, [*checked.refinements, *extra], Problems()).spellings
-    oracle = Oracle(checked, bindings, Parameters(lines, namespace), namespace)
-    tracker = Tracker(Judge(oracle, namespace), checked.main, cls)
-    patterns = _patterns(checked, bindings, tracker, namespace)
+    live, methods = live_spec(checked, extra, bindings, reserved, namespace)
+    patterns, reasons = _patterns(checked, bindings, methods, cls, namespace)
+    tracker = Tracker(live, patterns, cls)
+    tracker.unfollowed = reasons
     subclass: type[T] = extended(cls, tracker, patterns)
-    tracker.subclass = subclass
+    live.subclass = subclass
     if tracker.unfollowed:
         listing = "".join(f"\n  {line}: {why}" for line, why in tracker.unfollowed.items())
         count = counted(len(tracker.unfollowed), "binding")
@@ -69,11 +71,13 @@ def unfollowed(monitored: type) -> dict[str, str]:
 
 def why_lost(subject: object) -> str | None:
     """Why the calls on an object of a monitored class go unchecked. None while they are checked."""
-    tracker = tracker_of(type(subject))
-    track = tracker.tracks.get(id(subject))
-    if track is None:
-        return "it was not made by a call that the spec has a binding for"
-    return None if track.is_busy or tracker.is_intact(subject, track) else track.lost
+    tracks = tracker_of(type(subject)).tracks
+    if (track := tracks.by_id.get(id(subject))) is None:
+        return NOT_MADE
+    if not track.is_busy:
+        tracks.is_intact(subject, track)
+        tracks.warn(1)
+    return track.lost or None
 
 
 @contextmanager
@@ -91,19 +95,25 @@ def _named(cls: type) -> Iterator[str]:
 
 
 def _patterns(
-    spec: Spec, bindings: Bindings, tracker: Tracker, namespace: dict[str, Any]
-) -> list[Pattern]:
+    spec: Spec,
+    bindings: Bindings,
+    methods: dict[Spelling, Method],
+    cls: type,
+    namespace: dict[str, Any],
+) -> tuple[list[Pattern], dict[str, str]]:
+    """The bindings that can be followed, and for each of the others the reason."""
+
     def read(spelling: Spelling) -> Pattern:
         operation = spelling.operation
         for sort in (*operation.arguments, operation.result):
             if sort in bindings.objects and sort != spec.main:
                 raise CannotFollow(f"objects of `{sort.name}` are not monitored")
-        pattern = read_pattern(spelling, tracker.base, namespace)
+        pattern = read_pattern(spelling, methods[spelling], cls, namespace)
         if pattern.receiver is not None and operation.arguments[pattern.receiver] != spec.main:
             raise CannotFollow("it is not a single call on the object")
         return pattern
 
-    patterns = []
+    patterns, reasons = [], {}
     for operation, spellings in bindings.spellings.items():
         if operation in bindings.members.get(operation.result, ()):
             continue
@@ -113,12 +123,9 @@ def _patterns(
             except CannotFollow as reason:
                 head = f"{operation.name}({', '.join(each.name for each in spelling.parameters)})"
                 verb = "is" if spelling.style == "is" else "does"
-                tracker.unfollowed[f"{head} {verb} {spelling.code.text}"] = str(reason)
-    if not any(
-        each.receiver is None and spec.main not in each.spelling.operation.arguments
-        for each in patterns
-    ):
-        hint = "\n".join(f"{line}: {why}" for line, why in tracker.unfollowed.items())
-        message = f"no creator is a plain call of `{tracker.base.__name__}`"
+                reasons[f"{head} {verb} {spelling.code.text}"] = str(reason)
+    if not any(each.receiver is None and not each.method.objects for each in patterns):
+        hint = "\n".join(f"{line}: {why}" for line, why in reasons.items())
+        message = f"no creator is a plain call of `{cls.__name__}`"
         raise error(f"{message}, so the monitor would follow no object", hint=hint)
-    return patterns
+    return patterns, reasons

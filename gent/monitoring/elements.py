@@ -1,60 +1,127 @@
-"""The program's own values, by the numbers that the model knows elements by."""
+"""The program's own values as the elements of a spec's parameter."""
 
 import copy
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
-from itertools import count
 from typing import Any
 
-from gent.monitoring.footprints import ATOMS
+from gent.engine.model import Open
+from gent.engine.model.terms import drop_unused
+from gent.engine.sorts import NotOfSort, Sort
+from gent.monitoring.footprints import ATOMS, footprint
 
 
-class Ranks:
-    """Equal values share a rank. A rank is free again once no state holds it."""
+class Element(int):
+    """The number by which the model knows a value. It is free again once nothing holds this."""
 
-    def __init__(self) -> None:
-        self.values: dict[int, Any] = {}
-        self._hashable: dict[Any, int] = {}
-        self._unhashable: dict[int, Any] = {}
-        self._free: Iterator[int] = count(1)
-        self._next = 0
+    value: Any
+    marks: list[Any] | None = None  # How the value looked, if a change to it would matter.
 
-    def rank(self, value: Any) -> int:
+
+def ordered_by(is_below: Callable[[Any, Any], Any]) -> type[Element]:
+    """Elements that compare as their values do, so that the model can sort and bisect them."""
+
+    def below(one: Any, other: Any) -> bool:
         try:
-            rank, is_hashable = self._hashable.get(value), True
+            return one is not other and bool(is_below(one.value, other.value))
+        except Exception:
+            raise Open from None
+
+    comparisons = {
+        "__lt__": below,
+        "__gt__": lambda one, other: below(other, one),
+        "__le__": lambda one, other: not below(other, one),
+        "__ge__": lambda one, other: not below(one, other),
+    }
+    return type("OrderedElement", (Element,), comparisons)
+
+
+class LiveElements(Sort):
+    """Equal values are one element."""
+
+    def __init__(self, name: str, kinds: Collection[type] = ()) -> None:
+        """With `kinds`, values of other types are not of the sort."""
+        super().__init__(name)
+        self.kinds, self.element = kinds, Element
+        # Where the spec has operations on the values: what to do when one of them has changed.
+        self.on_change: Callable[[], None] | None = None
+        self.hashable: dict[Any, Element] = {}
+        self.unhashable: dict[int, Element] = {}
+        self._spare: list[int] = []
+
+    def __len__(self) -> int:
+        return len(self.hashable) + len(self.unhashable)
+
+    def __bool__(self) -> bool:
+        return True
+
+    def small(self, count: int) -> Sequence[Any]:
+        return ()
+
+    def known(self) -> list[Element]:
+        return [*self.hashable.values(), *self.unhashable.values()]
+
+    def stranger(self) -> Element:
+        """An element that no state holds."""
+        return self._element(object())
+
+    def to_python(self, value: Any) -> Any:
+        return value.value
+
+    def from_python(self, real: Any) -> Any:
+        if self.kinds and type(real) not in self.kinds:
+            raise NotOfSort
+        try:
+            element = self._element(real)
+        except Exception:
+            raise NotOfSort from None
+        if self.on_change and type(real) not in ATOMS:
+            marks = footprint(element.value).marks
+            if element.marks not in (None, marks):
+                self.on_change()
+            element.marks = marks
+        return element
+
+    def matches(self, real: Any, value: Any) -> bool:
+        try:
+            if real is value.value or real == value.value:
+                return True
+        except Exception:
+            return True  # An array, say. Nothing shows that it is wrong.
+        with suppress(NotOfSort):
+            self.from_python(real)  # It may be what breaks the parameter's axioms.
+        return False
+
+    def is_token(self, real: Any) -> bool:
+        """Whether it is an element of which only the identity matters."""
+        kind: Any = type(real)
+        by_identity = kind.__eq__ is object.__eq__ and kind.__hash__ is object.__hash__
+        return by_identity and not self.on_change and real in self.hashable
+
+    def forget(self) -> None:
+        """Let go of the values that no state holds."""
+        count = len(self) + len(self._spare)
+        drop_unused(self.hashable)
+        drop_unused(self.unhashable)
+        self._spare = sorted(set(range(count)).difference(self.known()), reverse=True)
+
+    def _element(self, real: Any) -> Element:
+        try:
+            found, is_hashable = self.hashable.get(real), True
         except TypeError:
-            rank, is_hashable = None, False
-        if rank is None:  # A set equals a frozenset, though only one of them has a hash.
-            others = self._unhashable if is_hashable else self.values
-            rank = next((at for at, each in others.items() if each == value), None)
-        if rank is None:
-            rank = self._next
+            found, is_hashable = None, False
+        if found is None:  # A set equals a frozenset, though only one of them has a hash.
+            others = self.unhashable.values() if is_hashable else self.known()
+            found = next((each for each in others if each.value == real), None)
+        if found is None:
+            value = real if is_hashable else _snapshot(real)
+            found = self.element(self._spare.pop() if self._spare else len(self))
+            found.value = value
             if is_hashable:
-                self._hashable[value] = rank
+                self.hashable[real] = found
             else:
-                value = self._unhashable[rank] = _snapshot(value)
-            self.values[rank] = value
-            self._next = next(self._free)
-        return rank
-
-    def unused(self) -> int:
-        return self._next
-
-    def has_by_identity(self, value: Any) -> bool:
-        kind: Any = type(value)
-        is_token = kind.__eq__ is object.__eq__ and kind.__hash__ is object.__hash__
-        return is_token and value in self._hashable
-
-    def keep(self, ranks: Collection[int]) -> None:
-        self._free = (each for each in count() if each not in ranks)
-        self._next = next(self._free)
-        self.values = {at: each for at, each in self.values.items() if at in ranks}
-        self._unhashable = {at: each for at, each in self._unhashable.items() if at in ranks}
-        self._hashable = {v: at for at, v in self.values.items() if at not in self._unhashable}
-
-
-def is_constant(value: Any) -> bool:
-    return type(value) in ATOMS or (type(value) is tuple and all(map(is_constant, value)))
+                self.unhashable[int(found)] = found
+        return found
 
 
 def _snapshot(value: Any) -> Any:

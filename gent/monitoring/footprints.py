@@ -14,6 +14,8 @@ ATOMS = frozenset([int, float, bool, str, bytes, complex, type(None)])
 
 _CONTAINERS = (OrderedDict, dict, list, tuple, deque, set, frozenset, bytearray, array)
 _STATELESS = (type, FunctionType, BuiltinFunctionType, MethodType, ModuleType, enum.Enum)
+# An object only uses these. They change by themselves, and hold nothing that a spec speaks of.
+_SERVICES = ("logging", "loguru", "structlog", "threading", "random", "re", "pathlib")
 _LOCKS = (type(threading.Lock()), type(threading.RLock()))
 _MOST_OBJECTS = 100
 _MOST_ITEMS = 500
@@ -32,16 +34,17 @@ class _Layout(NamedTuple):
     is_plain: bool  # Whether those two are all that its objects hold.
 
 
-def footprint(root: Any, is_token: Callable[[Any], bool]) -> Footprint:
+def footprint(root: Any, is_token: Callable[[Any], bool] | None = None) -> Footprint:
     """`is_token` picks the elements of which only the identity matters."""
     marks: list[Any] = []
     pending, seen, size, complete = [root], {id(root)}, 0, True
     for value in islice(pending, _MOST_OBJECTS):
-        layout = _layout(type(value))  # type: ignore[arg-type]
+        layout = _layout(type(value), value is root)  # type: ignore[arg-type]
         items: list[Any] = []
         if container := layout.container:
             length = container.__len__(value)
             marks.append(length)
+            size += max(length - _MOST_ITEMS, 0)
             items += islice(container.__iter__(value), _MOST_ITEMS)
             if issubclass(container, dict):
                 items += islice(dict.values(value), _MOST_ITEMS)
@@ -56,7 +59,7 @@ def footprint(root: Any, is_token: Callable[[Any], bool]) -> Footprint:
             for at, item in enumerate(items):
                 if type(item) not in ATOMS:
                     items[at] = identity = id(item)
-                    if identity not in seen and not is_token(item):
+                    if identity not in seen and not (is_token and is_token(item)):
                         seen.add(identity)
                         pending.append(item)
         marks.append(items)
@@ -64,8 +67,9 @@ def footprint(root: Any, is_token: Callable[[Any], bool]) -> Footprint:
 
 
 @lru_cache(maxsize=256)
-def _layout(kind: type) -> _Layout:
-    if issubclass(kind, _STATELESS + _LOCKS) or kind is object:
+def _layout(kind: type, is_root: bool) -> _Layout:
+    is_service = any(str(c.__module__).partition(".")[0] in _SERVICES for c in kind.__mro__)
+    if (is_service and not is_root) or issubclass(kind, _STATELESS + _LOCKS) or kind is object:
         return _Layout(None, has_attributes=False, is_plain=True)
     container = next((each for each in _CONTAINERS if issubclass(kind, each)), None)
     in_python = [

@@ -15,3 +15,7 @@ class ClassViolation(Violation):
 
 class Unfollowed(UserWarning):
     """Some of the spec's bindings are not calls that the monitor can intercept."""
+
+
+class Unchecked(UserWarning):
+    """The monitor has stopped checking an object, or cannot check an observer on it."""

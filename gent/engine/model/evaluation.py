@@ -57,6 +57,8 @@ class Model:
         self.memos: list[dict[Any, Any]] = []
         self.budgets: dict[Callable[..., Any], int] = {}
         self.terms_in_use = 0
+        # Gives values that no rule does, and that are no choice of the class's.
+        self.look_up: Callable[[str, tuple[Any, ...]], Any] | None = None
         self.reset()
 
     def reset(self) -> None:
@@ -158,7 +160,7 @@ class Model:
                         raise Undefined(name, args)
                     if gives_term:
                         found = self.term(name, *args)
-                    else:
+                    elif not self.look_up or (found := self.look_up(name, args)) is None:
                         self.doubts += 1
                         found = self.ask(name, args) if self.ask else None
                 if self.doubts == doubts:

@@ -25,8 +25,8 @@ class Term(tuple[Any, ...]):
 
 
 def drop_unused(table: dict[Any, Any]) -> None:
-    """Remove the terms that only this table holds. A tuple cannot be referred to weakly."""
-    table[None] = Term()  # Comes out first, and shows how many references an unused term has.
+    """Remove the values that only this table holds. No weak reference can be made to a tuple."""
+    table[object()] = Term()  # Comes out first, and shows how many references an unused one has.
     unused, kept = 0, []
     try:
         while table:  # Newest first, so that a term lets go of its parts before their turn.
