@@ -7,6 +7,7 @@ import gc
 import time
 import tracemalloc
 import warnings
+from collections import deque
 from collections.abc import Callable
 from itertools import count
 from random import Random
@@ -39,13 +40,39 @@ def dict_turn(table: Any, key: int) -> object:
     return table[key], table.pop(key)
 
 
+def list_turn(items: Any, key: int) -> object:
+    at = key % len(items)
+    return items.insert(at, key), items[at], items.pop(key // 7 % len(items))
+
+
+def queue_turn(items: Any, key: int) -> object:
+    return items.append(key), items[0], items.popleft()
+
+
+def oldest_turn(table: Any, key: int) -> object:
+    table[key] = key
+    return table[key], table.pop(next(iter(dict.keys(table))))
+
+
+def pair_turn(heap: Any, key: int) -> object:
+    return heap.push((key, "job")), heap.peek(), heap.pop()
+
+
+def put(table: Any, key: int) -> object:
+    return table.setdefault(key, key)
+
+
 # A spec, which element leaves, the class, how to fill it, and its turn.
 SUBJECTS: list[tuple[str, str, type, Turn, Turn]] = [
     ("stack", "the newest", ArrayStack, lambda stack, key: stack.push(key), stack_turn),
     ("mutable_set", "the newest", set, lambda items, key: items.add(key), set_turn),
-    ("mutable_mapping", "the newest", dict, lambda d, key: d.setdefault(key, key), dict_turn),
+    ("mutable_mapping", "the newest", dict, put, dict_turn),
     ("priority_queue", "any", BinaryHeap, lambda heap, key: heap.push(key), stack_turn),
     ("mutable_set", "any", set, lambda items, key: items.add(key), any_set_turn),
+    ("mutable_sequence", "any", list, lambda items, key: items.append(key), list_turn),
+    ("queue", "the oldest", deque, lambda items, key: items.append(key), queue_turn),
+    ("mutable_mapping", "the oldest", dict, put, oldest_turn),
+    ("priority_queue", "any pair", BinaryHeap, lambda h, key: h.push((key, "job")), pair_turn),
 ]
 
 
@@ -81,7 +108,7 @@ def main() -> None:
         monitored, cells = monitor(spec, cls), []
         for size in (10, 100, 1000):
             plain, watched = filled(cls, fill, size), filled(monitored, fill, size)
-            costs = drive(plain, turn, CALLS), drive(watched, turn, CALLS // (1 + size // 200))
+            costs = drive(plain, turn, CALLS), drive(watched, turn, CALLS)
             cells.append("{}: {:.1f} -> {:.0f}".format(size, *costs))
             if reason := why_lost(watched):
                 raise SystemExit(f"{spec} was not followed to the end: {reason}")
@@ -89,7 +116,7 @@ def main() -> None:
             peak = peak_kilobytes(filled(monitor(spec, cls), fill, 10), turn, calls)
             cells.append(f"{calls} calls: {peak:.0f} kB")
         print(
-            f"{spec:16}{leaving + ' leaves':18}" + "".join(f"{cell:>22}" for cell in cells),
+            f"{spec:18}{leaving + ' leaves':20}" + "".join(f"{cell:>22}" for cell in cells),
             flush=True,
         )
 

@@ -176,6 +176,14 @@ def test_an_element_whose_order_changes_while_it_is_outside_raises_no_alarm():
     assert heap.pop() is late
 
 
+def test_an_element_that_changes_deep_in_a_large_object_raises_no_alarm():
+    lists = [[number] for number in range(150)]
+    stack = holding(Stack, *lists)
+    lists[-1].append("more")
+    with pytest.warns(Unchecked, match="one of its elements was changed"):
+        stack.pop()
+
+
 def test_the_effort_of_a_call_hardly_grows_with_the_object():
     efforts = []
     for size in (10, 1000):

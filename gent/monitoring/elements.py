@@ -15,6 +15,7 @@ class Element(int):
     """The number by which the model knows a value. It is free again once nothing holds this."""
 
     value: Any
+    original: Any  # What the program gave, where `value` is a copy of that.
     marks: list[Any] | None = None  # How the value looked, if a change to it would matter.
 
 
@@ -47,6 +48,7 @@ class LiveElements(Sort):
         self.on_change: Callable[[], None] | None = None
         self.hashable: dict[Any, Element] = {}
         self.unhashable: dict[int, Element] = {}
+        self.tokens: set[type] = set()  # The types of those of which only the identity matters.
         self._spare: list[int] = []
 
     def __len__(self) -> int:
@@ -92,11 +94,15 @@ class LiveElements(Sort):
             self.from_python(real)  # It may be what breaks the parameter's axioms.
         return False
 
-    def is_token(self, real: Any) -> bool:
-        """Whether it is an element of which only the identity matters."""
-        kind: Any = type(real)
-        by_identity = kind.__eq__ is object.__eq__ and kind.__hash__ is object.__hash__
-        return by_identity and not self.on_change and real in self.hashable
+    def has_changed(self) -> bool:
+        """Whether the program has changed a value since it gave it."""
+        for each in self.known():
+            if each.marks is not None and each.marks != footprint(each.value).marks:
+                return True
+            with suppress(Exception):
+                if each.original is not each.value and each.original != each.value:
+                    return True
+        return False
 
     def forget(self) -> None:
         """Let go of the values that no state holds."""
@@ -116,7 +122,10 @@ class LiveElements(Sort):
         if found is None:
             value = real if is_hashable else _snapshot(real)
             found = self.element(self._spare.pop() if self._spare else len(self))
-            found.value = value
+            found.value, found.original = value, real
+            kind: Any = type(real)
+            if kind.__eq__ is object.__eq__ and not self.on_change:
+                self.tokens.add(kind)
             if is_hashable:
                 self.hashable[real] = found
             else:

@@ -4,7 +4,7 @@ import enum
 import threading
 from array import array
 from collections import OrderedDict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import islice
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
@@ -17,7 +17,7 @@ _STATELESS = (type, FunctionType, BuiltinFunctionType, MethodType, ModuleType, e
 # An object only uses these. They change by themselves, and hold nothing that a spec speaks of.
 _SERVICES = ("logging", "loguru", "structlog", "threading", "random", "re", "pathlib")
 _LOCKS = (type(threading.Lock()), type(threading.RLock()))
-_MOST_OBJECTS = 100
+_MOST_OBJECTS, _OUTERMOST = 100, 20
 _MOST_ITEMS = 500
 _HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8
 
@@ -30,47 +30,63 @@ class Footprint(NamedTuple):
 
 class _Layout(NamedTuple):
     container: Any  # The built-in container that the class extends, if any.
-    has_attributes: bool
+    attributes: Callable[[Any], Iterable[Any]] | None
     is_plain: bool  # Whether those two are all that its objects hold.
 
 
-def footprint(root: Any, is_token: Callable[[Any], bool] | None = None) -> Footprint:
-    """`is_token` picks the elements of which only the identity matters."""
+def footprint(root: Any, tokens: Iterable[type] = ()) -> Footprint:
+    """`tokens` are the types of elements of which only the identity matters."""
     marks: list[Any] = []
     pending, seen, size, complete = [root], {id(root)}, 0, True
-    for value in islice(pending, _MOST_OBJECTS):
-        layout = _layout(type(value), value is root)  # type: ignore[arg-type]
+    for count, value in enumerate(pending):
+        # Once some objects are sure to go unseen, it is worth seeing only the outermost.
+        if len(pending) > _MOST_OBJECTS and count >= _OUTERMOST:
+            break
+        container, attributes, is_plain = _layout(type(value), not count)  # type: ignore[arg-type]
         items: list[Any] = []
-        if container := layout.container:
+        if container:
             length = container.__len__(value)
             marks.append(length)
-            size += max(length - _MOST_ITEMS, 0)
             items += islice(container.__iter__(value), _MOST_ITEMS)
             if issubclass(container, dict):
                 items += islice(dict.values(value), _MOST_ITEMS)
-            complete = complete and length <= _MOST_ITEMS
-        if layout.has_attributes:
-            state: Any = object.__getstate__(value)  # With slots, it is a pair of dictionaries.
-            for attributes in filter(None, state if type(state) is tuple else [state]):
-                items += attributes.values()
-        complete = complete and layout.is_plain
+            if length > _MOST_ITEMS:
+                size, complete = size + length - _MOST_ITEMS, False
+        if attributes:
+            items += attributes(value)
+        complete = complete and is_plain
         size += len(items)
-        if not ATOMS.issuperset(map(type, items)):
-            for at, item in enumerate(items):
-                if type(item) not in ATOMS:
-                    items[at] = identity = id(item)
-                    if identity not in seen and not (is_token and is_token(item)):
-                        seen.add(identity)
-                        pending.append(item)
+        kinds = set(map(type, items))
+        if inner := kinds.difference(ATOMS, tokens):
+            for item in items:
+                if type(item) in inner and id(item) not in seen:
+                    seen.add(id(item))
+                    pending.append(item)
+                    if len(pending) > _MOST_OBJECTS:
+                        break
+        if kinds.isdisjoint(ATOMS):
+            items = list(map(id, items))
+        elif not kinds <= ATOMS:
+            items = [item if type(item) in ATOMS else id(item) for item in items]
         marks.append(items)
     return Footprint(marks, size, complete and len(pending) <= _MOST_OBJECTS)
+
+
+def _in_dictionary(value: Any) -> Iterable[Any]:
+    return object.__getattribute__(value, "__dict__").values()  # type: ignore[no-any-return]
+
+
+def _in_slots_too(value: Any) -> Iterable[Any]:
+    state: Any = object.__getstate__(value)  # With slots, it is a pair of dictionaries.
+    tables = state if type(state) is tuple else [state]
+    return [each for table in tables if table for each in table.values()]
 
 
 @lru_cache(maxsize=256)
 def _layout(kind: type, is_root: bool) -> _Layout:
     is_service = any(str(c.__module__).partition(".")[0] in _SERVICES for c in kind.__mro__)
     if (is_service and not is_root) or issubclass(kind, _STATELESS + _LOCKS) or kind is object:
-        return _Layout(None, has_attributes=False, is_plain=True)
+        return _Layout(None, None, is_plain=True)
     container = next((each for each in _CONTAINERS if issubclass(kind, each)), None)
     in_python = [
         c for c in kind.__mro__ if c.__flags__ & (_HEAP_TYPE | _IMMUTABLE_TYPE) == _HEAP_TYPE
@@ -78,4 +94,7 @@ def _layout(kind: type, is_root: bool) -> _Layout:
     native = [c for c in kind.__mro__[:-1] if c not in in_python]
     known = (*_CONTAINERS, *ATOMS)
     is_plain = all(c in known or c.__name__ in ("defaultdict", "Generic") for c in native)
-    return _Layout(container, bool(in_python), is_plain)
+    if any(vars(each).get("__slots__") for each in in_python):
+        return _Layout(container, _in_slots_too, is_plain)
+    has_dictionary = bool(in_python and kind.__dictoffset__)
+    return _Layout(container, _in_dictionary if has_dictionary else None, is_plain)

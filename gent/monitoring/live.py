@@ -34,6 +34,9 @@ class LiveSpec:
         self.oracle, self.model, self.parameters = oracle, oracle.model, parameters
         sorts = oracle.sorts.items()
         self.elements = {name: sort for name, sort in sorts if isinstance(sort, LiveElements)}
+        self.tokens: set[type] = set()
+        for each in self.elements.values():
+            each.tokens = self.tokens
         self._summaries = Summaries(self.model, self.elements)
         self.model.look_up = self._look_up
         self._too_costly: dict[str, int] = {}  # For each such observer, the size from which on.
@@ -68,9 +71,6 @@ class LiveSpec:
         was_missed, self._summaries.was_missed = self._summaries.was_missed, False
         return was_missed and prediction.is_open
 
-    def is_token(self, real: Any) -> bool:
-        return any(each.is_token(real) for each in self.elements.values())
-
     def tidy(self, states: Callable[[], Sequence[Any]]) -> None:
         """Now and then, forget every result, state and element that no object needs."""
         if self.oracle.effort > self._tidy_at:
@@ -79,8 +79,8 @@ class LiveSpec:
             for each in self.elements.values():
                 each.forget()
             held = states()
-            items = len(held) + max([self._size(held), *map(len, self.elements.values())])
-            self._tidy_at = self.oracle.effort + _CLUTTER + _CLUTTER_FOR_AN_ITEM * items
+            room = _CLUTTER + _CLUTTER_FOR_AN_ITEM * (len(held) + self._size(held))
+            self._tidy_at = self.oracle.effort + room + sum(map(len, self.elements.values()))
 
     def shortened(self, state: Any, seen: Footprint) -> tuple[Any, int]:
         """A state that stands for this one, and its size. `seen` is the real object's."""

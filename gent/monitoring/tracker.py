@@ -133,8 +133,11 @@ class Tracker:
             states = self._verdicts(call, readings, result, raised)
         except Violation as violation:
             happened = f"{call.show()} {violation.happened}"
+            is_unseen = call.track and call.track.seen and not call.track.seen.complete
             if axiom := self.live.parameters.broken_axiom():
                 self._lose(call, f"its elements break the axiom at {axiom.span.place}")
+            elif is_unseen and any(each.has_changed() for each in self.live.elements.values()):
+                self._lose(call, "one of its elements was changed")
             elif presumed := next((each.presumed for each in readings if each.presumed), ""):
                 self._lose(call, f"{happened}. The class is to blame if {presumed}")
             else:

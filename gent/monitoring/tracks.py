@@ -85,6 +85,6 @@ class Tracks:
 
     def _footprint(self, subject: Any) -> Footprint | None:
         try:
-            return footprint(subject, self.live.is_token)
+            return footprint(subject, self.live.tokens)
         except RuntimeError:
             return None

@@ -22,10 +22,6 @@ class Likeness:
         self.nesting = self.fruitless = 0
         model.memos += [self.normal_forms, self.differences]
 
-    def forget(self) -> None:
-        self.normal_forms.clear()
-        self.differences.clear()
-
     def same(self, left: Term, right: Term) -> bool:
         if left is right or self.normal(left) is self.normal(right):
             return True

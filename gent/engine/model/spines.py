@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from sys import maxunicode
 from typing import TYPE_CHECKING, Any
 
-from .cells import BLOCK, Cells
+from .cells import Cells
 from .tallies import Tallies
 from .terms import Open, Term, drop_unused
 
@@ -127,7 +127,7 @@ class Spine:
         for key in self.states:
             self.states[key].call = None
         drop_unused(self.states)
-        if len(self.values) > 2 * self.codes_in_use + BLOCK:
+        if len(self.values) > 2 * self.codes_in_use:
             used = set("".join({block for _, blocks in self.states for block in blocks}))
             for codes in self.codes:
                 for value in [value for value, code in codes.items() if code not in used]:

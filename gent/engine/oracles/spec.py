@@ -52,9 +52,8 @@ class SpecOracle(Oracle):
         return self.model.steps + self._work
 
     def reset(self) -> None:
+        self._forget()  # First, so that the model can free the states that were kept here.
         self.model.reset()
-        self.likeness.forget()
-        self._forget()
 
     def _forget(self) -> None:
         for table in (self._predictions, self._sizes, self._relevant):
