@@ -13,7 +13,7 @@ from .sorts import Sort
 if TYPE_CHECKING:
     from .running import Subject
 
-_ARGUMENTS = 24  # For an operation's first spelling. Its others get a share of these.
+_ARGUMENTS = 24  # For an operation's first spelling. Its others get two.
 _MOST_KEPT = 3000
 
 
@@ -60,7 +60,8 @@ class Observations:
             at = method.objects[0]
             place = self.system.spellings[method.operation].index(method)
             options = [pools[each] for each in method.sorts]
-            for values in spread(options, most // 4 if place else most, place + size):
+            count = 2 if place else max(2, most // len(method.sorts) ** 2 * 4)
+            for values in spread(options, min(count, most), place + size):
                 prediction = predict(method, values)
                 if prediction.expected is not Expected.FORBIDDEN:
                     yield Read(method, values[:at], values[at + 1 :], prediction)

@@ -126,6 +126,29 @@ class Compare(NamedTuple):
         yield from ()
 
 
+class CompareTwin(NamedTuple):
+    """Hold `==` to another object that is built straight to the same state."""
+
+    number: int
+
+    @property
+    def uses(self) -> list[int]:
+        return [self.number]
+
+    def play(self, run: "Run") -> None:
+        if route := run.oracle.route(run.objects[self.number].state):
+            twin = moved(route, run.free_number() + 1000)
+            run.play([*twin, Compare(self.number, targets(twin)[-1])])
+            for each in targets(twin):
+                run.objects.pop(each, None)
+
+    def renumbered(self, numbers: Mapping[int, int]) -> "CompareTwin":
+        return CompareTwin(numbers.get(self.number, self.number))
+
+    def simpler(self) -> Iterator["CompareTwin"]:
+        yield from ()
+
+
 def targets(program: Program) -> list[int]:
     """The numbers that the program assigns, in order, each as often as it is assigned."""
     return [step.target for step in program if isinstance(step, Call) and step.target is not None]

@@ -89,7 +89,10 @@ class Run:
         """Steps on objects that were never made are passed over."""
         objects = self.objects
         for step in program:
-            if all(number in objects for number in step.uses):
+            for number in step.uses:
+                if number not in objects:
+                    break
+            else:
                 step.play(self)
 
     def free_number(self) -> int:

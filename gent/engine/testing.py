@@ -21,11 +21,13 @@ from .running import ALLOW_VARIABLE, Session
 from .search.base import Budget, Search
 from .search.exhaustive import explore_small_scope
 from .search.scale import grow_large
+from .search.tours import tour_a_few_states
 from .search.values import never_accepted, try_listed_values
 from .search.walks import walk_at_random
 
 _DEPTHS = {"quick": 0.25, "normal": 1.0, "thorough": 8.0}
-_SHORT_HISTORIES, _WALKS, _LARGE = Budget(70_000, 3), Budget(110_000, 4), Budget(60_000, 3)
+_SHORT_HISTORIES, _WALKS = Budget(50_000, 3), Budget(90_000, 4)
+_TOURS, _LARGE = Budget(45_000, 2), Budget(50_000, 3)
 _OVERLAP = Budget(300_000, 30)
 _VALUES = Budget(400_000, 10)
 
@@ -60,6 +62,9 @@ class Suite:
 
     def take_random_walks(self, seed: int) -> None:
         self.search(walk_at_random, _WALKS, seed)
+
+    def take_long_tours(self, seed: int) -> None:
+        self.search(tour_a_few_states, _TOURS, seed)
 
     def grow_large_objects(self, seed: int) -> None:
         self.search(grow_large, _LARGE, seed)
@@ -97,7 +102,8 @@ class Suite:
         self.fail_on(search.findings)
         if search.ran_out_of_time:
             covered += f" (the class is slow, so this stopped after {search.budget.seconds:.2g} s)"
-        self.session.notes.append(f"covered: {covered}")
+        if covered:
+            self.session.notes.append(f"covered: {covered}")
 
     def check(self, *programs: Program, about: Sequence[str] = ()) -> None:
         """Run each program on new objects."""

@@ -23,8 +23,16 @@ def search_tests(names: Names, seed: int, has_objects: bool = True) -> list[Test
         ),
     ]
     if has_objects:
-        about = "Long runs of one call, and growth past the sizes that the class's code names."
-        tests.append(
-            Test(names.fresh("test_large_objects"), about, f"suite.grow_large_objects(seed={seed})")
-        )
+        tests += [
+            Test(
+                names.fresh("test_long_tours"),
+                "Thousands of calls on one object, among a few states.",
+                f"suite.take_long_tours(seed={seed})",
+            ),
+            Test(
+                names.fresh("test_large_objects"),
+                "Long runs of one call, and growth past the sizes that the class's code names.",
+                f"suite.grow_large_objects(seed={seed})",
+            ),
+        ]
     return tests

@@ -64,6 +64,7 @@ class Prediction:
     state: Any = None  # The likeliest state of the object that the call gives, to plan with.
     questions: Sequence[Question] = ()  # To be read first, if the class can be asked.
     shown: Any = None  # What the caller will see, to tell two states apart by.
+    is_reusable = True  # Whether it holds for any object whose state is `same_as` this one's.
     is_open = False  # Whether the oracle does not know what the call will give.
     blocks = False  # Whether the call waits here. It is then FORBIDDEN, unless calls overlap.
 

@@ -17,7 +17,7 @@ from .base import Violation, describe
 
 Facts = dict[tuple[str, tuple[Any, ...]], Any]
 _MOST_FACTS = 150
-_INSTANCES = 12  # Of a law, for each place that a new value can take in it.
+_INSTANCES = 8  # Of a law, for each place that a new value can take in it.
 
 
 class Informed(NamedTuple):
@@ -60,6 +60,7 @@ class Choices:
         self.model, self.sorts = model, sorts
         self.laws: dict[str, Law] = {}
         self.watched: list[Law] = []  # Those that a class could break by its choices.
+        self.work = 0
         self.heard: list[tuple[Any, Any]] | None = None  # While a law is checked: each new fact.
 
     def learn(self, facts: Facts, name: str, values: tuple[Any, ...], value: Any) -> None:
@@ -74,9 +75,11 @@ class Choices:
         signature = self.model.signatures[name]
         latest = list(zip((*signature.arguments, signature.result), values, strict=True))
         pools = self._pools(facts, latest)
+        self.work += 20
         self.model.believe(facts)
         for law in self.watched:
             for instance in _instances(list(law.variables.values()), latest, pools):
+                self.work += 2
                 if attempt(law.holds, *instance) is False:
                     raise self.broken(law, instance, blame)
 

@@ -49,7 +49,7 @@ class SpecOracle(Oracle):
 
     @property
     def effort(self) -> int:  # type: ignore[override]
-        return self.model.steps + self._work
+        return self.model.steps + self._work + self.choices.work
 
     def reset(self) -> None:
         self._forget()  # First, so that the model can free the states that were kept here.
@@ -97,6 +97,7 @@ class SpecOracle(Oracle):
                 prediction = Change(self.choices, method, clauses, values, facts, value)
             else:
                 prediction = Read(method, clauses, values, value)
+        prediction.is_reusable = not facts
         if self._asked:
             prediction.questions = [
                 each for each in self._asked if each != (name, values) and self.can_ask(each)

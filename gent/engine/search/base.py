@@ -37,6 +37,7 @@ class Search:
         self.starts = list(starts)  # Programs that lead to states worth going on from.
         self.findings: list[Finding] = []
         self.overhead = 0  # Work that is neither a call nor the oracle's.
+        self.costs: dict[Method, int] = {}  # The oracle's work for each method, of late.
         self.ran_out_of_time = self.is_over = False
         if budget.work:  # What the oracle remembers of other tests would change the count.
             self.oracle.reset()

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..methods import Method
 from ..oracles.base import Expected, Prediction
-from ..programs import Call, Compare, Look, Program, Step, moved, targets
+from ..programs import Call, Compare, CompareTwin, Look, Program, Step, moved, targets
 from ..running import Run, Subject
 from ..sorts import Draws, Integers, Sort
 from .base import Search
@@ -13,6 +13,7 @@ from .base import Search
 Wanted = Callable[[Prediction], bool]
 _REFUSALS = 0.12  # How often a call that must be refused is made all the same.
 _MOST_REMEMBERED = 60
+_CHEAP = 40
 
 
 class Related(Mapping[Sort, Sequence[Any]]):
@@ -96,15 +97,21 @@ class Walker:
         self, methods: Sequence[Method], wanted: Wanted | None = None, tries: int = 3
     ) -> bool:
         """Draw calls until the oracle expects of one what is wanted. Say whether one was accepted."""
-        draws = self.draws
+        draws, oracle, costs = self.draws, self.oracle, self.search.costs
         for _ in range(tries if methods else 0):
             method = draws.pick(methods)
+            # A call that the oracle finds dear is made less often, so that others get their turn.
+            if costs.get(method, 0) * draws.random() > _CHEAP and len(methods) > 1:
+                continue
             args = self.arguments(method.sorts, method.receiver, method.constructor)
             if args is not None:
                 args = self.oracle.improved(method, args, self)
             if args is None:
                 continue
+            effort = oracle.effort
             prediction = self.run.predict(method, args)
+            costs[method] = (costs.get(method, 0) + oracle.effort - effort) // 2
+            self.search.overhead += 2 + draws.size // 6  # The class may walk all that it holds.
             if prediction.expected is Expected.FORBIDDEN and not prediction.questions:
                 continue
             if wanted is not None:
@@ -168,12 +175,10 @@ class Walker:
         """Hold `==` to a twin that is built straight to the same state, or to another object."""
         if self.current is None or not getattr(self.subject.sort, "comparable", False):
             return
-        current, size = self.current, self.size
-        if size < 12 and self.draws.chance(0.5):
-            other = self._operand(self.subject.sort)
+        if self.size < 30 and self.draws.chance(0.5):
+            self.take(Compare(self.current, self._operand(self.subject.sort)))
         else:
-            other = self._build(self.oracle.route(self.subject.state))
-        self.take(Compare(current, other))
+            self.take(CompareTwin(self.current))
 
     def _move_to(self, target: int) -> None:
         objects = self.run.objects
@@ -203,7 +208,7 @@ class Walker:
         earlier = [number for number in list(objects)[-8:] if objects[number].sort is sort]
         if earlier and (share < 0.6 or self._nesting):
             return self.draws.pick(earlier)
-        if is_alike and share < 0.75 and self.size < 12:
+        if is_alike and share < 0.75 and self.size < 30:
             if (number := self._build(self._near_miss())) is not None:
                 return number
         return self._new_operand(sort)
