@@ -11,7 +11,7 @@ from gent.analysis.model.algebra import Algebra
 from gent.analysis.model.evaluator import Evaluator, Missing
 from gent.common.errors import GentError, Source
 from gent.engine.model import NOTHING, FrozenDict, real
-from gent.engine.model.rounding import every_way
+from gent.engine.sorts.rounding import every_way
 from gent.language.spec.checker import load
 from gent.language.spec.model import Var, free_subterms, substitute, variables
 from gent.language.spec.rules import read_rules

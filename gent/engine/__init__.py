@@ -4,9 +4,22 @@ gent writes a copy of this package into each test folder, so every import in it 
 A test file knows it as `gent`.
 """
 
+from .clocks import Clock, FakedTime
 from .methods import state_after
-from .sorts import Elements, Mock, Ordered
+from .sorts import Elements, IterationFailed, Mock, Opaque, Ordered, drawn_from, failing_after
 
 VERSION = "0.2.0"
 
-__all__ = ["VERSION", "Elements", "Mock", "Ordered", "state_after"]
+__all__ = [
+    "Clock",
+    "FakedTime",
+    "IterationFailed",
+    "Opaque",
+    "drawn_from",
+    "failing_after",
+    "VERSION",
+    "Elements",
+    "Mock",
+    "Ordered",
+    "state_after",
+]

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from .sorts import Sort
+from .sorts import Durations, Opaque, Sort
 
+NEW_OBJECT = object()  # Stands for a result that is the new state, and so no value to check.
 CODE_FILE = "<refinement>"  # What a traceback calls the lines that gent compiles.
 CALLER = "Caller"  # A sort of this name, with one listed value, stands for a thread or a task.
 
@@ -62,6 +63,7 @@ class Method:
     gives: Code | None = None
     receiver: int | None = None  # The argument that the call is on: by default, the first object.
     constructor: bool = False  # Whether it is one of the few operations that build every state.
+    may_give_value: bool = False  # With `either`: a result that is no new state is checked.
     function: Callable[..., Any] = field(init=False, repr=False)
     successor: Callable[..., Any] = field(init=False, repr=False)
 
@@ -75,6 +77,7 @@ class Method:
         if self.receiver is None and self.objects:
             self.receiver = self.objects[0]
         self.owner = None if self.receiver is None else self.sorts[self.receiver]
+        self.is_wait = any(isinstance(sort, Durations) for sort in self.sorts)
         self.gives_object = self.result is not None and self.result.is_object
 
     def __repr__(self) -> str:
@@ -93,6 +96,7 @@ class System:
     # For each sort: the helpers that are made afresh for an object, and what ends its life.
     collaborators: dict[Sort, dict[str, Code]] = field(default_factory=dict)
     cleanups: dict[Sort, Code] = field(default_factory=dict)
+    opaque: list[Opaque] = field(default_factory=list)  # Sorts whose values the class makes.
     _functions: dict[Code, Any] = field(default_factory=dict)
 
     def add(self, method: Method) -> Method:

@@ -65,6 +65,7 @@ class Call(NamedTuple):
     target: int | None = None
     check: Check | None = None  # What the rendering asserts. A run asks its oracle instead.
     style: str = ""  # What a method of style `either` turned out to be.
+    keeps: tuple[tuple[Sort, int, str], ...] = ()  # Opaque values in its result, and their paths.
 
     @property
     def uses(self) -> list[int]:

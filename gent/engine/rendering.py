@@ -52,6 +52,9 @@ class Renderer:
         helpers = self._helpers_for(step, before)
         statement = self.code(method.code, method, step.args, helpers)
         style = step.style or method.style
+        if step.keeps and not step.check and isinstance(statement, ast.Expr):
+            *kept, statement = self._keeping(step, statement.value)
+            before += kept
         if not method.gives_object or isinstance(step.check, Raises):
             return [*before, checked(statement, step.check)]
         if step.check and style != "is":
@@ -92,6 +95,18 @@ class Renderer:
             initial = re.sub(r"[\W\d_]", "", sort.name)[:1].lower()
             self.names[number] = self.fresh(initial if initial not in ("", "l") else "x")
         return self.names[number]
+
+    def _keeping(self, call: Call, result: ast.expr) -> list[ast.stmt]:
+        """The call, with the opaque values in its result assigned to their names."""
+        (sort, number, path), *others = call.keeps
+        if not others and path == "{}":
+            return [ast.Assign([sort.to_ast(number)], result)]
+        name = self.fresh("result")
+        statements: list[ast.stmt] = [ast.Assign([ast.Name(name)], result)]
+        for sort, number, path in call.keeps:
+            part = ast.parse(path.format(name), mode="eval").body
+            statements.append(ast.Assign([sort.to_ast(number)], part))
+        return statements
 
     def _making(
         self, call: Call, style: str, statement: Any, helpers: dict[str, str]
@@ -165,6 +180,8 @@ def repetition(program: Program, start: int) -> tuple[int, int]:
 
     def outline(step: Any) -> Any:
         if not isinstance(step, Call) or step.check or any(isinstance(a, Hole) for a in step.args):
+            return None
+        if step.keeps:
             return None
         if step.target is not None and step.target not in step.uses:
             return None

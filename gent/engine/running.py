@@ -3,15 +3,18 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from fractions import Fraction
 from typing import Any
 
+from .clocks import Clock
 from .guards.limits import Overrun
 from .guards.wall import Blocked, Wall
-from .methods import Method, System, state_after
+from .methods import NEW_OBJECT, Method, System, state_after
 from .observing import Observations, broken_claim
 from .oracles.base import Expected, Oracle, Prediction, Question, Refusal, Violation
 from .programs import Call, Compare, Program, Raises, Satisfies, Step
 from .sorts import NotOfSort, Sort
+from .sorts.opaque import Seen, is_known, paths_to
 
 ALLOW_VARIABLE = "GENT_ALLOW"  # What may be reached beyond the wall, separated as in PATH.
 _FORBIDDEN = Expected.FORBIDDEN
@@ -73,7 +76,12 @@ class Run:
         self.trace: list[Step] | None = [] if trace else None
         self.method: Method | None = None  # That of the latest call.
         self.result: Any = None  # What the latest call gave.
+        self.refusal: Refusal | None = None  # How it was refused, if it was made and it was.
+        self.error: Exception | None = None
         self._made: list[tuple[Subject, Any]] = []
+        self._outer = [(sort, sort.seen) for sort in self.system.opaque]  # Runs nest.
+        for sort in self.system.opaque:
+            sort.seen = Seen()
 
     def __enter__(self) -> "Run":
         return self
@@ -115,7 +123,10 @@ class Run:
         prediction = prediction or self.predict(method, args)
         if prediction.questions:
             prediction = self._ask_first(method, args, prediction)
+        self.refusal = None
         if prediction.expected is _FORBIDDEN:
+            return False
+        if self._outer and not all(map(is_known, method.sorts, args)):
             return False
         objects, session, reals = self.objects, self.session, list(args)
         for at in method.objects:
@@ -134,6 +145,8 @@ class Run:
             return False
         error = None
         helpers = self._helpers(method, receiver) if self.system.collaborators else {}
+        clock = helpers.get("clock")
+        started = clock.take_over() if isinstance(clock, Clock) else None
         try:
             result = method.function(*reals, **helpers) if helpers else method.function(*reals)
             if self.system.awaits:
@@ -145,7 +158,8 @@ class Run:
         try:
             if error is None:
                 self.result = result
-                state = prediction.returned(result)
+                is_new = method.may_give_value and _is_new_object(receiver, result)
+                state = prediction.returned(NEW_OBJECT if is_new else result)
             else:
                 state = prediction.raised(error)
         except Violation as violation:
@@ -154,12 +168,18 @@ class Run:
             raise Violation(f"gave a result that raises {late!r}", _consumed(method)) from late
         if type(state) is Refusal:
             self._note_refusal(method, receiver, state, error)
+            if started is not None:
+                self._pass_time(helpers["clock"], started, None)
             return False
         session.accepted[method] += 1
+        if self._outer and self.trace is not None:
+            self._trace_opaque_values(self.trace)
         if method.gives_object:
             receiver = self._assign(method, receiver, reals, state, helpers, target)
         elif state is not None and receiver is not None:
             receiver.state = state
+        if started is not None:
+            self._pass_time(helpers["clock"], started, receiver if method.is_wait else None)
         if self.oracle.asks_afterwards and receiver is not None:
             self._ask_afterwards(receiver)
         return True
@@ -213,6 +233,8 @@ class Run:
                 if real is subject.real:  # A spent object may object.
                     failures.append(failure)
         self._made = []
+        for sort, seen in self._outer:
+            sort.seen = seen
         if wall := self.session.wall:
             wall.empty()
             wall.check()
@@ -233,15 +255,38 @@ class Run:
             args = [number if at in method.objects else each for at, each in enumerate(values)]
             self.call(method, tuple(args))  # That call asks the next question.
 
+    def _pass_time(self, clock: Clock, started: float, but: Subject | None) -> None:
+        """Time that passed in a call has passed for every object on that clock."""
+        if clock.now != started:
+            seconds = Fraction(clock.now) - Fraction(started)
+            for subject in {id(each): each for each in self.objects.values()}.values():
+                if subject is not but and subject.helpers.get("clock") is clock:
+                    subject.state = self.oracle.waited(subject.state, seconds)
+
+    def _trace_opaque_values(self, trace: list[Any]) -> None:
+        """A script keeps each such value where it first appears."""
+        kept = {(sort, number) for step in trace for sort, number, _ in getattr(step, "keeps", ())}
+        keeps = [
+            (sort, number, next(paths_to(value, self.result), "{}"))
+            for sort in self.system.opaque
+            for number, value in enumerate(sort.seen.values)
+            if (sort, number) not in kept
+        ]
+        trace[-1] = trace[-1]._replace(keeps=tuple(keeps))
+
     def _note_refusal(
         self, method: Method, receiver: Subject | None, refusal: Refusal, error: Exception | None
     ) -> None:
-        self.session.refusals.setdefault((method, type(error)), error)
+        self.refusal, self.error = refusal, error
+        if refusal.check is None:
+            self.session.refusals.setdefault((method, type(error)), error)
+        else:
+            self.session.accepted[method] += 1
         if refusal.state is not None and receiver is not None:
             receiver.state = refusal.state
         if self.trace is not None:
             call: Any = self.trace[-1]
-            check = Raises(("Exception",)) if error else None
+            check = refusal.check or (Raises(("Exception",)) if error else None)
             self.trace[-1] = call._replace(check=check, style="does")
 
     def _assign(
@@ -292,6 +337,10 @@ class Run:
         self.session.calls += 1
         result = function(*reals, **helpers)
         return self.session.wait_for(result) if self.system.awaits else result
+
+
+def _is_new_object(receiver: Subject | None, result: Any) -> bool:
+    return receiver is not None and state_after(receiver.real, result) is not receiver.real
 
 
 def _consumed(method: Method) -> Satisfies | None:

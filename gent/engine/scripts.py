@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import sys
 import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
@@ -23,6 +24,7 @@ Plain = Callable[[Any], Any]
 # Numbers that stand for mocks, so that a script needs none: each keeps one of their quirks.
 _PLAIN: list[Plain] = [lambda e: e.rank, hash, lambda e: e.rank + 1 if e else 0]
 _ALWAYS_THERE = ("import pytest", "import math", "import collections", "import asyncio")
+_ENGINE = "import gent.engine as gent"
 
 
 class Script(NamedTuple):
@@ -96,7 +98,8 @@ class Writer:
         body = ["global reached_the_end", *self._lines(setup, turning), reached, python(*last)]
         guarded = ["try:", _indented(body), "finally:", _indented([python(*cleanups) or "pass"])]
         lines = [*self.imports([*setup, *last, *cleanups]), *self._in_main(guarded, always=True)]
-        namespace = dict(self.given)
+        lines = [each for each in lines if each != _ENGINE]  # gent itself may not be installed.
+        namespace = {**self.given, "gent": sys.modules[__package__]}
         try:
             with ExitStack() as stack:
                 if isinstance(failure, Overrun):
@@ -177,7 +180,7 @@ class Writer:
                 bases = [Mock, Ordered] if issubclass(sort.mock, Ordered) else [Mock]
                 definitions += [_source(each, self.elements) for each in (*bases, sort.mock)]
         found = []
-        for text in reversed(dict.fromkeys([*_ALWAYS_THERE, *self.system.imports])):
+        for text in reversed(dict.fromkeys([*_ALWAYS_THERE, _ENGINE, *self.system.imports])):
             statement = ast.parse(text).body[0]
             if _bound_by(statement) in used:
                 found.append(text)

@@ -24,7 +24,7 @@ from .running import Run, Subject
 from .search.base import Budget, Search
 from .search.pairs import try_pairs
 from .search.revealing import revealing_calls
-from .sorts import Elements, Sort
+from .sorts import Elements, Opaque, Sort
 from .testing import Suite
 
 Row = tuple[Any, ...]  # A step as data: see `SpecSuite.program`.
@@ -32,15 +32,18 @@ Row = tuple[Any, ...]  # A step as data: see `SpecSuite.program`.
 
 class SpecSuite(Suite):
     oracle: SpecOracle
+    oracle_class = SpecOracle
 
     def __init__(
         self, system: System, model: Model, same: Any, sorts: Mapping[str, Sort], **options: Any
     ) -> None:
-        super().__init__(system, SpecOracle(model, same, system, sorts), **options)
+        super().__init__(system, self.oracle_class(model, same, system, sorts), **options)
         self.model, self.sorts = model, sorts
         for name, sort in sorts.items():
-            if isinstance(sort, Elements):
+            if isinstance(sort, Elements | Opaque):
                 sort.noun = name
+            if isinstance(sort, Opaque):
+                system.opaque.append(sort)
         self.states: dict[str, list[Step]] = {}  # By the name of the function that builds each.
         self.cases: dict[str, dict[str, list[Step]]] = {}  # By the checker, then by its case.
         self.paths: dict[str, list[list[Step]]] = {}  # By the kind of the chart's goals.
@@ -62,15 +65,17 @@ class SpecSuite(Suite):
         signature = self.model.signatures[operation]
         names = tuple(parameters.replace(",", " ").split())
         gives = how.pop("gives", None)
+        given = how.pop("sorts", {})  # For the arguments that are given in a way of their own.
         method = Method(
             operation,
-            [self.sorts[each] for each in signature.arguments],
+            [given.get(at) or self.sorts[each] for at, each in enumerate(signature.arguments)],
             self.sorts[signature.result],
             Code(names, code),
             style,
             Code(names, gives) if gives else None,
             how.pop("receiver", None),
-            signature.constructor,
+            how.pop("constructor", signature.constructor),
+            how.pop("may_give_value", False),
         )
         self.needs_wall |= any(each.has_text for each in method.sorts)
         about = (operation, *how.pop("shows", ()))
@@ -135,8 +140,13 @@ class SpecSuite(Suite):
         method, run = self.system.spellings[operation][0], self._run
         target = run.free_number() + 1000 if method.gives_object else None
         if not run.call(method, self._arguments(method.sorts, reals), target):
-            pytest.skip(f"`{operation}` has no domain, and the class refused a call of it")
-        return run.result if target is None else run.objects[target].real
+            self.go_on_after_refusal(None)
+            return reals[method.receiver] if method.receiver is not None else None
+        return run.result if target is None or method.style == "does" else run.objects[target].real
+
+    def go_on_after_refusal(self, step: Step | None) -> None:
+        """A call was not accepted: one that the test makes, or this step on the way to a state."""
+        pytest.skip("the class refused a call that has no domain, and that this test needs")
 
     def assert_refused(self, operation: str, *reals: Any) -> None:
         methods = self.system.spellings[operation]
@@ -229,8 +239,9 @@ class SpecSuite(Suite):
             if subject.real is real:
                 return number
         program = moved(self.states[real.__name__], run.free_number())
-        if not all(step.play(run) for step in program):
-            pytest.skip("the class refused a call that has no domain, and that this test needs")
+        for step in program:
+            if not step.play(run):
+                self.go_on_after_refusal(step)
         return targets(program)[-1]
 
     def _adopt(self, real: Any, sort: Sort, state: Any) -> int:

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from gent.engine.programs import Call, Gives, Hole
+from gent.engine.programs import Call, Gives, Hole, Raises
 from gent.engine.rendering import Renderer, checked
 from gent.engine.sorts import Sort
 from gent.engine.sorts.base import call_of
@@ -49,13 +49,13 @@ class Through(NamedTuple):
     call: Call
 
     def render(self, renderer: Renderer) -> list[ast.stmt]:
-        method, args, target, check, _ = self.call
+        method, args, target, check, *_ = self.call
         arguments = [(None, method.operation), *zip(method.sorts, args, strict=True)]
         made = Ask("call", arguments).expression(renderer)
-        if target is None or method.result is None:
+        if target is None or method.result is None or isinstance(check, Raises):
             return [checked(ast.Expr(made), check)]
         if method.style == "does" and target in self.call.uses:
-            return [checked(ast.Expr(made), None)]
+            return [checked(ast.Expr(made), check)]
         return [ast.Assign([ast.Name(renderer.name_for(target, method.result))], made)]
 
 

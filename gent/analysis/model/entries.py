@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from textwrap import indent
-from typing import Any
 
 from gent.analysis.model.expressions import Expressions, signature, sort_name
+from gent.analysis.model.facts import facts, is_endless, shape_of
 from gent.common.names import snake_case
 from gent.language.spec.model import (
     BOOL,
@@ -53,7 +53,8 @@ def _machine(python: Expressions, machine: Machine) -> list[str]:
         lines.append(f"{python.functions[variable]} = machine.variable({signature(variable)!r})")
     blocks = ["\n".join(lines)]
     blocks += [_let(python, machine, each) for each in machine.lets]
-    return blocks + [_entry(python, machine, each) for each in machine.entries]
+    blocks += [_entry(python, machine, each) for each in machine.entries]
+    return [*blocks, "\n".join(facts(python, machine))]
 
 
 def _let(python: Expressions, machine: Machine, let: Let) -> str:
@@ -132,15 +133,15 @@ def _among(python: Expressions, case: Case, choice: Choice, scope: Scope) -> str
     sort = choice.variable.sort
     if choice.among:
         return f"sorted(set({python.expression(choice.among, scope)}), key=order_key)"
-    if members := _members(python, sort):
-        return members
+    if not is_endless(python, case, choice):
+        return _members(python, sort)
     terms = _outermost_known(expanded(case.condition, python.spec.lets), scope)
     if sort.kind == "parameter":  # What the state and the arguments hold tells elements apart.
         terms += scope
     values = ", ".join(
         f"*leaves(attempt(lambda: {python.expression(term, scope)}), {shape!r})"
         for term in dict.fromkeys(terms)
-        if (shape := shape_of(term.sort, sort))
+        if (shape := shape_of(term.sort, (INT, REAL) if sort in (INT, REAL) else (sort,)))
     )
     offered = f"offered.get({sort_name(sort)!r}, ()) if offered else ()"
     return f"options({sort.kind!r}, [{values}], {offered})"
@@ -150,9 +151,9 @@ def _members(python: Expressions, sort: Sort) -> str:
     """Python for all the values of a sort that has few."""
     if sort == BOOL:
         return "(False, True)"
-    if sort.kind == "data":
-        return f"[{', '.join(f'{python.functions[c]}()' for c in python.spec.constructors(sort))}]"
-    return ""
+    if sort.kind == "parameter":
+        return f"range({python.algebra.sizes[sort]})"
+    return f"[{', '.join(f'{python.functions[c]}()' for c in python.spec.constructors(sort))}]"
 
 
 def _outermost_known(condition: Term, scope: Scope) -> list[Term]:
@@ -166,15 +167,3 @@ def _outermost_known(condition: Term, scope: Scope) -> list[Term]:
         if is_known:
             inside.update(children(term))
     return found
-
-
-def shape_of(whole: Sort, sort: Sort) -> Any:
-    """Where a value of sort `whole` holds values of `sort`, in the form that `leaves` takes."""
-    if whole == sort or {whole, sort} == {INT, REAL}:
-        return True
-    shapes = tuple(shape_of(part, sort) for part in whole.parts)
-    if not any(shapes):
-        return False
-    if whole.kind in ("tuple", "optional"):
-        return shapes if whole.kind == "tuple" else shapes[0]
-    return [shapes] if whole.kind == "dict" else [shapes[0]]

@@ -158,6 +158,8 @@ class Expressions:
                 return (test if symbol == "=" else f"not {test}"), _NOT
             case "=" | "!=" | "iff", _:
                 return self._infix("!=" if symbol == "!=" else "==", operands, scope)
+            case "<" | "<=" | ">" | ">=", (left, _) if left.sort == REAL and not self.spec.machines:
+                return f"beyond_doubt({self._list(operands, scope)}) {symbol} 0", _COMPARE
             case "all" | "any", (Comprehension() as items,):
                 return self._quantifier(symbol, items, scope)
         return self._value(term, scope)

@@ -2,20 +2,20 @@
 
 from math import ceil, floor
 
-from ..sorts import NOTHING, FrozenDict
+from ..sorts import NOTHING, FrozenDict, order_key
+from ..sorts.rounding import equal_reals, real
 from .evaluation import Model, Signature
 from .likeness import Likeness
 from .machines import Machine, Outcome, Record, options
-from .rounding import equal_reals, real
 from .terms import ABSENT, Open, Term, Undefined, any_of, attempt, divide, multiply
 from .values import (
+    beyond_doubt,
     bounded,
     counting,
     defined,
     item,
     leaves,
     length,
-    order_key,
     power,
     present,
     ratio,
@@ -33,6 +33,7 @@ from .values import (
 )
 
 __all__ = [
+    "beyond_doubt",
     "bounded",
     "counting",
     "defined",

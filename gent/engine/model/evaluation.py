@@ -219,7 +219,7 @@ class Model:
 
     def size_of(self, state: Term | None) -> int:
         """How many calls build the state, besides its creators."""
-        if state is None:
+        if not isinstance(state, Term):  # A state spec's state keeps no calls.
             return 0
         sizes, pending = self.sizes, [state]
         while state not in sizes:
@@ -264,7 +264,8 @@ class Model:
 
     def parts(self, *states: Term) -> Iterator[tuple[str, Any]]:
         """Every argument inside the states with its sort, outermost first."""
-        pending, seen, signatures = list(states), set(states), self.signatures
+        pending = [each for each in states if isinstance(each, Term)]
+        seen, signatures = set(pending), self.signatures
         for state in pending:
             for at, sort in signatures[state[0]].places:
                 part = state[at]
@@ -275,6 +276,8 @@ class Model:
 
     def is_closed(self, state: Term) -> bool:
         """Whether the state is made of constructors alone."""
+        if not isinstance(state, Term):
+            return True
         if type(state) is LongTerm:
             state = state.cells.base
         inner = [part for _, part in self.parts(state) if isinstance(part, Term)]

@@ -4,9 +4,9 @@ from collections.abc import Callable, Collection, Iterable
 from itertools import islice, product
 from typing import Any
 
+from ..sorts import order_key
 from .evaluation import Model, Signature
 from .terms import Open, Term, attempt
-from .values import order_key
 
 
 class Likeness:

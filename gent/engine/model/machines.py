@@ -8,9 +8,11 @@ from math import floor
 from operator import itemgetter
 from typing import Any, NamedTuple
 
+from ..sorts import order_key
+from ..sorts.rounding import Rounded
 from .evaluation import Model, Signature
 from .terms import Open, Undefined
-from .values import order_key
+from .values import leaves
 
 _MOST_BETWEEN = 300  # A chosen integer is tried at every value between bounds this far apart.
 
@@ -19,6 +21,28 @@ class Record(tuple[Any, ...]):
     """A state: its sort's name, then each variable's value. Equal values are one state."""
 
     __slots__ = ()
+
+
+class Inexact(Record):
+    """A state that holds reals which floats would round. Which ones is a part of the state."""
+
+    marks: list[bool]
+    __hash__ = Record.__hash__
+
+    def __eq__(self, other: Any) -> bool:
+        return type(other) is Inexact and self.marks == other.marks and tuple.__eq__(self, other)
+
+    def __ne__(self, other: Any) -> bool:
+        return not self == other
+
+
+class Gap(NamedTuple):
+    """The differences between the two sides of one of an entry's comparisons."""
+
+    sorts: Sequence[str]  # Of the entry's arguments.
+    places: Sequence[int]  # The arguments that it reads, besides the object.
+    is_timed: bool  # Whether it reads `now`.
+    values: Callable[..., Sequence[Any]]
 
 
 class Outcome(NamedTuple):
@@ -54,6 +78,17 @@ class Machine:
         self.variables: list[str] = []
         self.entries: dict[str, Entry] = {}
         self.origins: dict[Record, Origin] | None = None  # Kept only if a dict is put here.
+        self.now = 0  # Its place in a state, if the spec uses it.
+        self.sized: Sequence[int] = ()  # The places of the variables that have a length.
+        self.rounds = False  # Whether floats may round what it computes.
+        self.holds: dict[
+            str, Any
+        ] = {}  # For each sort, where a state has such values: see `leaves`.
+        self.gaps: list[Gap] = []
+        # For each entry, the same of its result for what it chooses from a sort without end;
+        # and the cases that choose so without showing it, each with the sorts of those choices.
+        self.shown: dict[str, dict[str, Any]] = {}
+        self.unshown: dict[str, dict[int, Sequence[str]]] = {}
         model.machines[sort] = self
 
     def variable(self, signature: str) -> Function:
@@ -86,6 +121,33 @@ class Machine:
 
         return self._declare(signature, value, lambda *args: bool(function(*args)), constructor)
 
+    def gap(self, entry: str, places: Sequence[int], is_timed: bool, values: Function) -> None:
+        self.gaps.append(Gap(self.model.signatures[entry].arguments, places, is_timed, values))
+
+    def after(self, state: Record, seconds: Any) -> Record:
+        at = self.now
+        if not at:
+            return state
+        return self.marked(Record((*state[:at], state[at] + seconds, *state[at + 1 :])))
+
+    def marked(self, state: Record) -> Record:
+        reals = leaves(state, self.holds.get("real")) if self.rounds else ()
+        marks = [isinstance(each, Rounded) for each in reals]
+        if not any(marks):
+            return state
+        inexact = Inexact(state)
+        inexact.marks = marks
+        return inexact
+
+    def is_sample(self, entry: str, args: tuple[Any, ...], outcome: Outcome) -> bool:
+        """Whether the outcome stands for more choices than can be tried, which no result shows."""
+        sorts = self.unshown.get(entry, {}).get(outcome.case)
+        if not sorts or set(sorts) != {"int"}:
+            return bool(sorts)
+        outcomes = self.entries[entry](*args, offered={"int": (-(10**30), 10**30)}) or ()
+        chosen = [each for one in outcomes for each in one.choices if type(each) is int]
+        return max(chosen) - min(chosen) > _MOST_BETWEEN - 2
+
     def outcomes(self, name: str, args: tuple[Any, ...]) -> Sequence[Outcome] | None:
         outcomes = self.entries[name](*args)
         if outcomes and (origins := self.origins) is not None:
@@ -111,8 +173,8 @@ def options(kind: str, known: Iterable[Any], offered: Iterable[Any] = ()) -> lis
     """
     values = sorted(set(known), key=order_key)
     if kind == "int":
-        values = [floor(each) for each in values]
-        low, high = min(values, default=0) - 1, max(values, default=0) + 1
+        values = [floor(each) for each in values] or [0]
+        low, high = min(values) - 1, max(values) + 1
         values = [each + step for each in values for step in (0, -1, 1)]
         values += range(low, high + 1) if high - low <= _MOST_BETWEEN else [0, 1]
         values.sort(key=lambda each: (abs(each), each < 0))
@@ -121,5 +183,7 @@ def options(kind: str, known: Iterable[Any], offered: Iterable[Any] = ()) -> lis
         values += [values[0] - 1, values[-1] + 1, *((a + b) / 2 for a, b in pairwise(values))]
     else:
         spellings: dict[str, Any] = {"str": "x{}".format, "bytes": b"x%d".__mod__}
-        values.append(next(e for e in map(spellings.get(kind, int), count()) if e not in values))
+        taken = set(values)
+        fresh = next(each for each in map(spellings.get(kind, int), count()) if each not in taken)
+        values += [fresh, *(each + fresh for each in values if kind in spellings)]
     return list(dict.fromkeys([*offered, *values]))

@@ -9,7 +9,7 @@ from math import floor
 from typing import Any
 
 from ..sorts import NOTHING, FrozenDict
-from .rounding import Rounded, real
+from ..sorts.rounding import Rounded, is_in_doubt, real
 from .terms import Open, Undefined
 
 _LONGEST = 200_000
@@ -55,15 +55,22 @@ def bounded(number: Any) -> Any:
 def ratio(dividend: Any, divisor: Any) -> Any:
     if divisor == 0:
         raise Undefined
-    if Rounded in (type(dividend), type(divisor)):
+    if isinstance(dividend, Rounded) or isinstance(divisor, Rounded):
         return bounded(dividend / divisor)
     # Even where the quotient is exact, a class may have multiplied by an inverse that is not.
     return bounded(dividend * real(divisor.denominator, divisor.numerator))
 
 
+def beyond_doubt(left: Any, right: Any) -> Any:
+    """The difference, for a rule that cannot go on both ways where rounding could turn its sign."""
+    if is_in_doubt(left, right):
+        raise Open
+    return left - right
+
+
 def remainder(dividend: Any, divisor: Any) -> Any:
     quotient = ratio(dividend, divisor)
-    if Rounded not in (type(dividend), type(divisor)):
+    if not (isinstance(dividend, Rounded) or isinstance(divisor, Rounded)):
         quotient = Fraction(quotient)
     return dividend - divisor * floor(quotient)
 
@@ -170,14 +177,3 @@ def leaves(value: Any, shape: Any) -> list[Any]:
         return [leaf for pair in zip(value, shape, strict=True) for leaf in leaves(*pair)]
     items = value.items() if isinstance(value, dict) else value
     return [leaf for each in items for leaf in leaves(each, shape[0])]
-
-
-def order_key(value: Any) -> Any:
-    """Sorts any values of one sort, in the same order on every run."""
-    if value is NOTHING:
-        return (0,)
-    if isinstance(value, frozenset | dict):
-        return (1, sorted(map(order_key, value.items() if isinstance(value, dict) else value)))
-    if isinstance(value, tuple):
-        return (1, [order_key(each) for each in value])
-    return (1, Fraction(value) if type(value) is Rounded else value)

@@ -7,6 +7,7 @@ model's form, with each object's state in the object's place.
 
 from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..methods import Method
@@ -34,6 +35,7 @@ class Refusal(NamedTuple):
     """The call gave nothing, as it may. `state` is the receiver's, if that has changed even so."""
 
     state: Any = None
+    check: Check | None = None  # Given where the call is inside its domain, and raises as it must.
 
 
 REFUSED = Refusal()
@@ -95,6 +97,10 @@ class Oracle:
 
     def reset(self) -> None:
         """Forget what was worked out, so that a search repeats exactly whatever ran before it."""
+
+    def waited(self, state: Any, seconds: Fraction) -> Any:
+        """The state after time has passed that no call on the object stood for."""
+        return state
 
     def quotes(self, method: Method) -> Sequence[str]:
         """What the oracle goes by for this operation, in the user's words."""

@@ -30,6 +30,7 @@ class Clauses:
     raises: Sequence[tuple[Sequence[Named], Callable[..., bool] | None]] = ()  # With the cause.
     refuses: Sequence[tuple[Named, Callable[..., bool] | None]] = ()
     unchecked: bool = False
+    atomic: bool = False  # A call whose argument fails part-way changes nothing.
     may_refuse: bool = False  # The operation is partial, and has no domain.
 
     def ways_to_refuse(self, values: Sequence[Any]) -> tuple[list[Named], list[Named]]:

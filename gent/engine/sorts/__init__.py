@@ -1,12 +1,36 @@
 """Sorts: the kinds of value that calls take and give. Each is defined once, in this package."""
 
+from .arguments import Durations, Failing, IterationFailed, LeftOut, OneShot, failing_after
 from .base import Draws, NotOfSort, Objects, Sort
-from .containers import NOTHING, DictOf, FrozenDict, ListOf, OptionalOf, SetOf, TupleOf
+from .containers import (
+    NOTHING,
+    DictOf,
+    FrozenDict,
+    ListOf,
+    OptionalOf,
+    SetOf,
+    TupleOf,
+    Unknown,
+    order_key,
+)
 from .elements import Elements, Members, Mock, Ordered
+from .listed import drawn_from, with_values
 from .numbers import Booleans, Integers, Reals
+from .opaque import Opaque
 from .text import Bytes, Strings
 
 __all__ = [
+    "Durations",
+    "Failing",
+    "IterationFailed",
+    "LeftOut",
+    "OneShot",
+    "Opaque",
+    "Unknown",
+    "drawn_from",
+    "failing_after",
+    "order_key",
+    "with_values",
     "NOTHING",
     "Booleans",
     "Bytes",

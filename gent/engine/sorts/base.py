@@ -20,6 +20,7 @@ class Sort:
     is_object = False
     is_plain = False  # Whether the two forms of a value are the same.
     has_text = False  # Whether gent invents text for it, which a class may take for a path.
+    is_restricted = False  # Whether some of its values may not be given to the class.
     symmetric = False  # Whether values differ only in being unequal, so that renaming is free.
     count: int | None = None  # How many values there are, if that is a small number.
 
@@ -53,6 +54,10 @@ class Sort:
     def parts(self, value: Any) -> Iterable[tuple["Sort", Any]]:
         """The values inside this one, with their sorts."""
         return ()
+
+    def allows(self, value: Any) -> bool:
+        """Whether a test may give this value to the class."""
+        return not self.is_restricted or all(sort.allows(each) for sort, each in self.parts(value))
 
     def to_python(self, value: Any) -> Any:
         return value

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import Enum
+from fractions import Fraction
 from itertools import islice, product
 from typing import Any
 
@@ -30,12 +31,34 @@ class FrozenDict(dict[Any, Any]):
             return self._hash
 
 
+def order_key(value: Any) -> Any:
+    """Sorts any values of one sort, in the same order on every run."""
+    if value is NOTHING:
+        return (0,)
+    if isinstance(value, frozenset | dict):
+        return (1, sorted(map(order_key, value.items() if isinstance(value, dict) else value)))
+    if isinstance(value, tuple):
+        return (1, [order_key(each) for each in value])
+    return (1, Fraction(value) if isinstance(value, Fraction) else value)
+
+
+class Unknown(Sort):
+    """The items of a `[]`, or what a `None` is instead of. No value has this sort."""
+
+    def small(self, count: int) -> Sequence[Any]:
+        return ()
+
+    def from_python(self, real: Any) -> Any:
+        raise NotOfSort
+
+
 class ListOf(Sort):
     """A tuple in the model. Sets and dicts differ only in how items are put together."""
 
     def __init__(self, item: Sort, name: str = "") -> None:
         super().__init__(name or f"list[{item.name}]")
-        self.item, self.has_text = item, item.has_text
+        self.item, self.has_text, self.is_restricted = item, item.has_text, item.is_restricted
+        self.listed = [self.of([each]) for each in item.listed]
 
     def of(self, items: Iterable[Any]) -> Any:
         return tuple(items)
@@ -46,6 +69,8 @@ class ListOf(Sort):
 
     def small(self, count: int) -> Sequence[Any]:
         least = self.item.small(3)
+        if not least:
+            return [self.of(())]
         a, b, c = (least[at % len(least)] for at in range(3))
         shapes = [(), (a,), (b, a), (a, a), (b,), (a, b, c), (c, a, b, a)]
         return list(dict.fromkeys(map(self.of, shapes)))[: count + 1]
@@ -104,7 +129,7 @@ class SetOf(ListOf):
         return frozenset(items)
 
     def items(self, value: Any) -> list[Any]:
-        return sorted(value, key=lambda each: (self.item.measure(each), repr(each)))
+        return sorted(value, key=lambda each: (self.item.measure(each), order_key(each)))
 
     def to_python(self, value: Any) -> Any:
         return set(super().to_python(value))
@@ -135,7 +160,9 @@ class DictOf(ListOf):
         return FrozenDict(items)
 
     def items(self, value: Any) -> list[Any]:
-        return sorted(value.items(), key=lambda pair: (self.key.measure(pair[0]), repr(pair[0])))
+        return sorted(
+            value.items(), key=lambda pair: (self.key.measure(pair[0]), order_key(pair[0]))
+        )
 
     def to_python(self, value: Any) -> Any:
         return dict(super().to_python(value))
@@ -170,6 +197,10 @@ class TupleOf(Sort):
     def __init__(self, *fields: Sort) -> None:
         super().__init__(f"tuple[{', '.join(each.name for each in fields)}]")
         self.fields, self.has_text = fields, any(each.has_text for each in fields)
+        self.is_restricted = any(each.is_restricted for each in fields)
+        least = [next(iter(each.small(1)), None) for each in fields]
+        for at, sort in enumerate(fields):
+            self.listed += [(*least[:at], each, *least[at + 1 :]) for each in sort.listed]
 
     def small(self, count: int) -> Sequence[Any]:
         options = islice(product(*(each.small(3) for each in self.fields)), 200)
@@ -219,7 +250,8 @@ class TupleOf(Sort):
 class OptionalOf(Sort):
     def __init__(self, inner: Sort) -> None:
         super().__init__(f"optional[{inner.name}]")
-        self.inner, self.has_text = inner, inner.has_text
+        self.inner, self.has_text, self.is_restricted = inner, inner.has_text, inner.is_restricted
+        self.listed = inner.listed
 
     def small(self, count: int) -> Sequence[Any]:
         return [NOTHING, *self.inner.small(count)]

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from .base import Draws, NotOfSort, Sort
+from .listed import spelled
+from .opaque import Seen
 
 _LITERALS = (str, bytes, int, bool, type(None))
 FIRST_EXTRA = 2  # Values that the user adds beside the mocks are numbered from here.
@@ -57,13 +59,25 @@ class Elements(Sort):
         self, label: str, mock: Any = None, given: Iterable[Any] = (), count: int | None = None
     ) -> None:
         self.label, self.mock, self.noun = label, mock, label  # A suite knows the sort's full name.
-        self.given = dict(enumerate(given, start=FIRST_EXTRA if mock else 0))
-        super().__init__(label, listed=self.given)
+        first, seen = FIRST_EXTRA if mock else 0, Seen()
+        self.twins: list[Any] = []  # Values that equal an earlier one, as 1.0 does 1.
+        listed = []
+        for each in given:
+            number = seen.number(each)
+            if seen.values[number] is each:
+                listed.append(first + number)
+            else:
+                listed.append(spelled(first + number, each, len(self.twins)))
+                self.twins.append(each)
+        self.given = dict(enumerate(seen.values, start=first))
+        super().__init__(label, listed)
         self.count = count if mock else len(self.given)
         # A mock with methods of its own is more than an identity.
         self.symmetric = mock is not None and not any(map(callable, vars(mock).values()))
 
     def __getitem__(self, rank: int) -> Any:
+        if self.twins and hasattr(rank, "python"):
+            return rank.python
         return self.given[rank] if rank in self.given else self.mock(rank)
 
     to_python = __getitem__  # type: ignore[assignment]
@@ -72,6 +86,8 @@ class Elements(Sort):
         return range(min(count, self.count or count))
 
     def draw(self, draws: Draws) -> Any:
+        if self.twins and draws.chance(0.3):
+            return draws.pick(self.listed)
         rank = draws.offset + draws.below(draws.spread)
         return rank % self.count if self.count else rank
 
@@ -98,8 +114,10 @@ class Elements(Sort):
         return real is expected or bool(real == expected)
 
     def to_ast(self, value: Any) -> ast.expr:
-        if value in self.given and type(self.given[value]) in _LITERALS:
-            return ast.parse(repr(self.given[value]), mode="eval").body
+        if value in self.given and type(self[value]) in _LITERALS:
+            return ast.parse(repr(self[value]), mode="eval").body
+        if hasattr(value, "place"):
+            return ast.parse(f"{self.label}.twins[{value.place}]", mode="eval").body
         return ast.Subscript(ast.Name(self.label), ast.Constant(value))
 
 

@@ -7,7 +7,10 @@ from fractions import Fraction
 from typing import Any
 
 from .base import Draws, NotOfSort, Sort, call_of
+from .rounding import TOLERANCE, Rounded
+from .rounding import real as marked
 
+TICK = Fraction(1, 64)  # Floats and microseconds both hold its multiples exactly.
 _LARGE = (100, 255, 256, 257, 1001, 10_007, 65_537, 100_003)
 _MOST_DECIMAL_BITS = 2000  # Python refuses to print an integer of over 4,300 digits.
 
@@ -105,7 +108,7 @@ class Reals(Sort):
         return Fraction(draws.below((draws.spread + 2) * parts) - parts // 2, parts)
 
     def near(self, value: Any, draws: Draws) -> Any:
-        return value + draws.pick((0, 0, 0, 1, -1)) * draws.pick((Fraction(1, 64), Fraction(1, 2)))
+        return value + draws.pick((0, 0, 0, 1, -1)) * draws.pick((TICK, Fraction(1, 2)))
 
     def shrink(self, value: Any) -> Iterator[Any]:
         options = [0, 1, -value, int(value), int(value / 2), Fraction(round(value * 2), 2)]
@@ -121,14 +124,19 @@ class Reals(Sort):
 
     def from_python(self, real: Any) -> Any:
         try:
-            return Fraction(*real.as_integer_ratio())
+            value = marked(*real.as_integer_ratio())
+            return (
+                marked(*Fraction(str(real)).as_integer_ratio()) if type(value) is Rounded else value
+            )
         except (AttributeError, ValueError, OverflowError):
             raise NotOfSort from None
 
     def matches(self, real: Any, value: Any) -> bool:
         try:
-            return math.isclose(real, value, abs_tol=1e-9)
-        except TypeError:
+            return math.isclose(
+                real, value, abs_tol=TOLERANCE if isinstance(value, Rounded) else 1e-9
+            )
+        except (TypeError, OverflowError):
             return False
 
     def to_ast(self, value: Any) -> ast.expr:

@@ -23,6 +23,15 @@ def choice_among(sorter: Sorter, name: tree.Name, written: tree.Expression) -> C
     return Choice(Var(name.text, item), among)
 
 
+def choice_of(name: tree.Name, sort: Sort, operations: Sequence[Operation]) -> Choice:
+    makers = [each for each in operations if each.constructor and each.result == sort]
+    is_enumeration = makers and not any(each.arguments for each in makers)
+    if sort.parts or (sort.kind == "data" and not is_enumeration):
+        hint = f"Write `choose {name.text} in ...` with the candidates, or choose its parts."
+        raise error(f"gent cannot try every `{sort.name}` for this choice", name.span, hint)
+    return Choice(Var(name.text, sort), None)
+
+
 def check_cases(
     sorter: MemberSorter, entry: tree.Entry, choices: Sequence[Choice]
 ) -> tuple[tuple[Case, ...], Sort | None]:

@@ -7,7 +7,7 @@ inferred. So each member is checked when it is first needed.
 from collections.abc import Sequence
 
 from gent.common.errors import GentError, Problems, Span, error
-from gent.language.spec.cases import check_cases, choice_among
+from gent.language.spec.cases import check_cases, choice_among, choice_of
 from gent.language.spec.creators import from_nothing
 from gent.language.spec.members import Member, MemberSorter
 from gent.language.spec.model import (
@@ -16,7 +16,6 @@ from gent.language.spec.model import (
     App,
     Axiom,
     Case,
-    Choice,
     Const,
     Entry,
     Let,
@@ -164,7 +163,9 @@ class Machines:
         choices = []
         for name, among in syntax.choices:
             if isinstance(among, tree.SortName):
-                choice = Choice(Var(name.text, self._choice_sorts[member.scope, name.span]), None)
+                choice = choice_of(
+                    name, self._choice_sorts[member.scope, name.span], self._algebraic
+                )
             else:
                 choice = choice_among(sorter, name, among)
             choices.append(choice)

@@ -10,12 +10,11 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, TypeVar
 
-from .terms import Open, Undefined
-
 T = TypeVar("T")
 
 _FINEST = 2**24  # A product of two reals in such steps is still exact as a float.
-_MOST_WAYS = 27
+_MOST_WAYS = 81
+TOLERANCE = 1e-5  # A class may add such a real to a timestamp, or keep it in microseconds.
 
 
 class _Verdicts:
@@ -30,10 +29,11 @@ _verdicts = _Verdicts()
 
 
 def _order(left: Any, right: Any) -> int:
+    given, made = _verdicts.given, _verdicts.made
+    is_close = given is not None and is_in_doubt(left, right)
     left, right = Fraction(left), Fraction(right)
     exact = int(left > right) - int(left < right)
-    given, made = _verdicts.given, _verdicts.made
-    if given is None or abs(left - right) * 10**9 > max(abs(left), abs(right), 1):
+    if given is None or not is_close:
         return exact
     if (right, left) in made:
         return -made[right, left]
@@ -84,28 +84,35 @@ def real(numerator: int, denominator: int) -> Fraction:
 
 
 def equal_reals(left: Any, right: Any) -> bool:
-    if type(left) is Rounded or type(right) is Rounded:
+    if isinstance(left, Rounded) or isinstance(right, Rounded):
         return _order(left, right) == 0
     return bool(left == right)
 
 
-def every_way(function: Callable[..., T], *args: Any) -> list[T]:
-    """What the function gives exactly, and then for each other way that rounding could take it."""
+def is_in_doubt(left: Any, right: Any) -> bool:
+    """Whether rounding could turn a comparison of the two."""
+    if not (isinstance(left, Rounded) or isinstance(right, Rounded)):
+        return False
+    left, right = Fraction(left), Fraction(right)
+    return bool(abs(left - right) <= max(Fraction(TOLERANCE), abs(left) / 10**9))
+
+
+def every_way(function: Callable[..., T], *args: Any) -> list[T] | None:
+    """What the function gives exactly, and then for each other way that rounding could take it.
+
+    None if there are too many.
+    """
     results: list[T] = []
     ways: list[list[int]] = [[]]
     try:
         for given in ways:
             _verdicts.given, _verdicts.made = given, {}
-            try:
-                results.append(function(*args))
-            except Undefined:  # Rounding is not what makes a spec wrong.
-                if not given:
-                    raise
+            results.append(function(*args))
             made = list(_verdicts.made.values())
             for at in range(len(given), len(made)):
                 ways += [[*made[:at], other] for other in (-1, 0, 1) if other != made[at]]
             if len(ways) > _MOST_WAYS:
-                raise Open
+                return None
     finally:
         _verdicts.given = None
     return results

@@ -1,0 +1,118 @@
+"""What the engine is told about a state spec besides its entries: where to find what in it."""
+
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from gent.analysis.model.expressions import Expressions, operation_name, sort_name
+from gent.analysis.model.gaps import gaps
+from gent.engine.sorts.rounding import Rounded, real
+from gent.language.spec.model import (
+    Case,
+    Choice,
+    Const,
+    Entry,
+    Machine,
+    Prim,
+    Spec,
+    Term,
+    calls,
+    subterms,
+    variables,
+)
+from gent.language.spec.sorts import BOOL, REAL, Sort, compound, within
+
+_MOST_GAPS = 80
+_FEW_ELEMENTS = 64
+_TRANSPARENT = ("widen", "(,)", "[,]", "{,}", "{:}")
+
+
+def facts(python: Expressions, machine: Machine) -> Iterator[str]:
+    spec, places = python.spec, {each: at for at, each in enumerate(machine.variables, start=1)}
+    if machine.now:
+        yield f"machine.now = {places[machine.now]}"
+    lengthy = ("list", "set", "dict", "str", "bytes")
+    yield f"machine.sized = {[at for each, at in places.items() if each.result.kind in lengthy]}"
+    if may_round(spec):
+        yield "machine.rounds = True"
+    state = compound("tuple", BOOL, *(each.result for each in machine.variables))
+    for sort in dict.fromkeys(s for each in machine.variables for s in within(each.result)):
+        if sort != BOOL:
+            yield f"machine.holds[{sort_name(sort)!r}] = {shape_of(state, [sort])!r}"
+    for entry in machine.entries:
+        yield from _choices(python, entry)
+    usable = [each for each in machine.entries if not each.operation.new]
+    usable = [each for each in usable if each.operation is not machine.wait]
+    found = [(entry, gap) for entry in usable for gap in gaps(spec, entry)]
+    lines: dict[object, str] = {}
+    for entry, gap in found:
+        operands = entry.call.operands
+        reads = [at for at, each in enumerate(operands) if at and each in variables(gap)]
+        is_timed = any(call.operation is machine.now for call in calls(gap))
+        if reads or is_timed:
+            items = [operation_name(entry.operation), reads, is_timed]
+            text = f"{', '.join(map(repr, items))}, {python.function(gap, operands)}"
+            lines.setdefault(gap, f"machine.gap({text})")
+    yield from list(lines.values())[:_MOST_GAPS]
+
+
+def may_round(spec: Spec) -> bool:
+    """Whether an entry may compute a real that a float would not hold exactly."""
+    terms = [each.value for each in spec.lets.values()]
+    for entry in spec.entries.values():
+        terms += [entry.requires, *entry.operation.defaults]
+        for case in entry.cases:
+            terms += filter(None, (case.condition, case.result, *case.updates.values()))
+    return any(_rounds(each) for term in terms for each in subterms(term) if each.sort == REAL)
+
+
+def _rounds(term: Term) -> bool:
+    match term:
+        case Const(value):
+            return isinstance(real(value.numerator, value.denominator), Rounded)
+        case Prim("*", factors):
+            return not any(isinstance(e, Const) and e.value.denominator == 1 for e in factors)
+    return isinstance(term, Prim) and term.symbol in ("/", "%", "**")
+
+
+def is_endless(python: Expressions, case: Case, choice: Choice) -> bool:
+    """Whether there are too many values to try, so that some stand for the rest."""
+    sort = choice.variable.sort
+    if choice.among or sort.kind in ("bool", "data"):
+        return False
+    size = python.algebra.sizes.get(sort)
+    return size is None or (size > _FEW_ELEMENTS and _shows(case.result, choice.variable))
+
+
+def _choices(python: Expressions, entry: Entry) -> Iterator[str]:
+    shown, unshown = {}, dict[int, list[str]]()
+    for number, case in enumerate(entry.cases):
+        for choice in (each for each in case.choices if is_endless(python, case, each)):
+            sort = choice.variable.sort
+            if entry.result and _shows(case.result, choice.variable):
+                shown[sort_name(sort)] = shape_of(entry.result, [sort])
+            elif choice.variable in variables(*filter(None, [case.result]), *case.updates.values()):
+                unshown.setdefault(number, []).append(sort_name(sort))
+    name = operation_name(entry.operation)
+    if shown:
+        yield f"machine.shown[{name!r}] = {shown!r}"
+    if unshown:
+        yield f"machine.unshown[{name!r}] = {unshown!r}"
+
+
+def _shows(result: Term | None, chosen: Term) -> bool:
+    """Whether the chosen value is the result, or stands in it as it is."""
+    if isinstance(result, Prim) and result.symbol in _TRANSPARENT:
+        return any(_shows(each, chosen) for each in result.operands)
+    return result == chosen
+
+
+def shape_of(whole: Sort, sorts: Collection[Sort]) -> Any:
+    """Where a value of sort `whole` holds values of these sorts, in the form that `leaves` takes."""
+    if whole in sorts:
+        return True
+    shapes = tuple(shape_of(part, sorts) for part in whole.parts)
+    if not any(shapes):
+        return False
+    if whole.kind in ("tuple", "optional"):
+        return shapes if whole.kind == "tuple" else shapes[0]
+    return [shapes] if whole.kind == "dict" else [shapes[0]]

@@ -1,0 +1,220 @@
+"""The oracle of a spec that has entries or iterables, whose objects may be in several states."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import partial
+from itertools import product
+from typing import TYPE_CHECKING, Any
+
+from ..methods import Method, System
+from ..model import Machine, Model, Open, Record, attempt, order_key, real
+from ..model.terms import Undefined
+from ..programs import Step
+from ..sorts import Failing, Sort
+from ..sorts.rounding import Rounded, every_way
+from .base import Prediction
+from .cases import Cases, Entry, Offering, Unsaid
+from .choices import term_of
+from .iterables import Interrupted
+from .possible import LOST, MOST_POSSIBLE, AnyOf, Possible, possibilities, possible
+from .predictions import FORBIDDEN, Refused
+from .spec import SpecOracle
+from .turning import Relevant
+
+if TYPE_CHECKING:
+    from ..search.walker import Walker
+
+_LARGE = 100  # What is worked out for a larger state is not kept, since each is a copy.
+_MOST_RELEVANT = 5000
+_UNSHOWN = "since its result does not show which of endless choices the class made"
+
+
+class StateOracle(SpecOracle):
+    def __init__(self, model: Model, same: Any, system: System, sorts: Mapping[str, Sort]) -> None:
+        super().__init__(model, same, system, sorts)
+        self.entries: dict[str, Entry] = {}
+        # For objects that can be iterated: the items' sort, the items, and whether in order.
+        self.iterated: dict[Sort, tuple[Sort, Callable[..., Any], bool]] = {}
+        self.standing_for_items: dict[Method, list[int]] = {}  # Where a method takes such objects.
+        self._turns: dict[Record, Relevant] = {}
+        self._notes: dict[str, None] = {}
+        if any(isinstance(each, Rounded) for each in getattr(sorts.get("real"), "listed", ())):
+            for machine in model.machines.values():
+                machine.rounds = True
+
+    def _forget(self) -> None:
+        super()._forget()
+        self._turns.clear()
+
+    def predict(self, method: Method, values: tuple[Any, ...]) -> Prediction:
+        if (
+            values
+            and isinstance(values[0], Record)
+            and (size := self.size(values[0]) or 0) > _LARGE
+        ):
+            self._work += size // 50
+            return self._work_out(method, values)
+        return super().predict(method, values)
+
+    def _work_out(self, method: Method, values: tuple[Any, ...]) -> Prediction:
+        if not all(sort.allows(value) for sort, value in zip(method.sorts, values, strict=True)):
+            return FORBIDDEN
+        if any(type(values[at]) is Possible for at in method.objects):
+            return self._in_each_state(method, values)
+        for at in self.standing_for_items.get(method, ()):
+            if type(values[at]) is not tuple:
+                return self._on_items_of(method, values, at)
+        for at, sort in enumerate(method.sorts):
+            if type(sort) is Failing:
+                return self._interrupted(method, values, at, sort)
+        return self._on_lists(method, values)
+
+    def _on_lists(self, method: Method, values: tuple[Any, ...]) -> Prediction:
+        if method.operation in self.entries:
+            return self._of_entry(method, tuple(map(term_of, values)))
+        return super()._work_out(method, values)
+
+    def _in_each_state(self, method: Method, values: tuple[Any, ...]) -> Prediction:
+        """The same object in two places is in the same state in both."""
+        several = list({id(each): each for each in values if type(each) is Possible}.values())
+        ways = []
+        for states in product(*(each.states for each in several)):
+            chosen = dict(zip(map(id, several), states, strict=True))
+            each = tuple([chosen.get(id(value), value) for value in values])
+            ways.append((self._receiver(method, each), self.predict(method, each)))
+            self._work += 1
+            if len(ways) > MOST_POSSIBLE:
+                return FORBIDDEN
+        return AnyOf(method, ways) if ways else FORBIDDEN
+
+    def _on_items_of(self, method: Method, values: tuple[Any, ...], at: int) -> Prediction:
+        _, read, in_order = self.iterated[method.sorts[at]]
+        self.model.believe({})
+        if (items := attempt(read, term_of(values[at]))) is None:
+            return FORBIDDEN
+        items = tuple(items if in_order else sorted(items, key=order_key))
+        forwards = self._work_out(method, (*values[:at], items, *values[at + 1 :]))
+        if not in_order and len(items) > 1:  # The call is made only if their order is no matter.
+            backwards = self._work_out(method, (*values[:at], items[::-1], *values[at + 1 :]))
+            if any(getattr(forwards, e) != getattr(backwards, e) for e in ("state", "shown")):
+                return FORBIDDEN
+        return forwards
+
+    def _interrupted(
+        self, method: Method, values: tuple[Any, ...], at: int, sort: Failing
+    ) -> Prediction:
+        def given(items: tuple[Any, ...]) -> Prediction:
+            return self._on_lists(method, (*values[:at], items, *values[at + 1 :]))
+
+        clauses = self.clauses[method]
+        before = None if method.style == "is" else self._receiver(method, values)
+        return Interrupted(sort, values[at], given, before, clauses.atomic, self.quotes(method))
+
+    def _of_entry(self, method: Method, values: tuple[Any, ...], offered: Any = None) -> Prediction:
+        entry, clauses = self.entries[method.operation], self.clauses[method]
+        outcomes = partial(entry.outcomes, offered=offered) if offered else entry.outcomes
+        machine = self.machine_of(method.operation)
+        try:
+            ways = self._ways(machine, outcomes, values)
+        except Undefined:
+            return Unsaid(clauses)
+        except Open:
+            return FORBIDDEN
+        predictions: list[Prediction] = []
+        for each in ways:
+            if each is None or (not each and clauses.unchecked):
+                return FORBIDDEN
+            self._work += 1 + len(each)
+            predictions.append(
+                Cases(method, clauses, entry, values, each) if each else Refused(clauses, values)
+            )
+            if each and entry.is_sample(values, each[0]):
+                self._notes[f"not tested: what follows `{method.operation}`, {_UNSHOWN}"] = None
+        found = predictions[0]
+        if len(predictions) > 1:
+            found = AnyOf(method, [(self._receiver(method, values), each) for each in predictions])
+        if entry.shown and not offered:
+            return Offering(found, entry, partial(self._of_entry, method, values))
+        return found
+
+    def _ways(self, machine: Machine, outcomes: Any, values: Any) -> list[Any]:
+        """What the entry's function gives, for each way that rounding could take it."""
+        self.model.believe({})
+        if not machine.rounds:
+            return [outcomes(*values)]
+        ways = every_way(attempt, outcomes, *values)
+        if ways is None:
+            raise Open
+        if ways[0] is None:  # Only what is undefined without rounding is the spec's fault.
+            outcomes(*values)
+        marked = [
+            way and [each._replace(state=each.state and machine.marked(each.state)) for each in way]
+            for way in ways
+        ]
+        return [way for at, way in enumerate(marked) if way not in marked[:at]]
+
+    def take_notes(self) -> list[str]:
+        notes, self._notes = list(self._notes), {}
+        return notes
+
+    def machine_of(self, operation: str) -> Machine:
+        signature = self.model.signatures[operation]
+        sort = signature.result if signature.constructor else signature.arguments[0]
+        machine: Machine = self.model.machines[sort]
+        return machine
+
+    def _receiver(self, method: Method, values: Sequence[Any]) -> Any:
+        return None if method.receiver is None else values[method.receiver]
+
+    def waited(self, state: Any, seconds: Fraction) -> Any:
+        if state is LOST:
+            return LOST
+        later = []
+        for each in possibilities(state):
+            if isinstance(record := term_of(each), Record):
+                machine, exact = self.model.machines[record[0]], real(*seconds.as_integer_ratio())
+                machine.rounds |= isinstance(exact, Rounded)
+                each = machine.after(record, exact)
+            later.append(each)
+        return possible(later)
+
+    def same_as(self, state: Any) -> Any:
+        return state if isinstance(term_of(state), Record | Possible) else super().same_as(state)
+
+    def size(self, state: Any) -> int | None:  # type: ignore[override]
+        first = _first(state)
+        if not isinstance(first, Record):
+            return 0 if first is None else super().size(first)
+        return max((len(first[at]) for at in self.model.machines[first[0]].sized), default=None)
+
+    def relevant(self, state: Any) -> Mapping[Sort, Sequence[Any]]:
+        first = _first(state)
+        if not isinstance(first, Record):
+            return {} if first is None else super().relevant(first)
+        if (found := self._turns.get(first)) is None:
+            if len(self._turns) > _MOST_RELEVANT or (self.size(first) or 0) > _LARGE:
+                self._turns.clear()
+            found = Relevant(self.model.machines[first[0]], first, self.sorts, self._spend)
+            self._turns[first] = found
+        return found
+
+    def _spend(self, work: int) -> None:
+        self._work += work
+
+    def equal(self, left: Any, right: Any) -> bool | None:
+        """A state spec says nothing of `==`, unless it has an entry for that."""
+        if any(isinstance(term_of(each), Record | Possible) for each in (left, right)):
+            return None
+        return super().equal(left, right)
+
+    def route(self, state: Any) -> list[Step] | None:
+        return None if isinstance(term_of(state), Record | Possible) else super().route(state)
+
+    def extra_steps(self, walker: "Walker") -> Iterator[Step]:
+        if not any(type(each.state) is Possible for each in walker.run.objects.values()):
+            yield from super().extra_steps(walker)
+
+
+def _first(state: Any) -> Any:
+    """One of the states that an object may be in, to plan with."""
+    return next((term_of(each) for each in possibilities(state)), None)

@@ -1,0 +1,87 @@
+"""The suite of a spec that has entries, iterables or defaults."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+import pytest
+
+from .clocks import restore_time
+from .methods import Method
+from .model import Outcome
+from .oracles.cases import Entry
+from .oracles.iterables import other_ways
+from .oracles.state import StateOracle
+from .programs import Step
+from .sorts import LeftOut
+from .specs import SpecSuite
+
+
+class StateSuite(SpecSuite):
+    oracle: StateOracle
+    oracle_class = StateOracle
+    is_certain = True  # Whether the spec leaves the class no choice, so that a test knows its way.
+
+    def __init__(self, *parts: Any, **options: Any) -> None:
+        super().__init__(*parts, **options)
+        self._other_ways: set[Method] = set()
+
+    # What the model file calls.
+
+    def entry(self, name: str, result: str = "", raises: Mapping[str, str] | None = None) -> None:
+        """An entry, a variable or a `let` that is bound. `raises` has Python for each exception."""
+        machine = self.oracle.machine_of(name)
+        outcomes = machine.entries.get(name) or partial(_read, self.model.signatures[name].value)
+        exceptions = {each: self._named(text) for each, text in (raises or {}).items()}
+        self.oracle.entries[name] = Entry(
+            outcomes,
+            self.sorts.get(result),
+            exceptions,
+            machine.shown.get(name, {}),
+            partial(machine.is_sample, name),
+        )
+
+    def iterate(self, sort: str, item: str, items: Callable[..., Any], in_order: bool) -> None:
+        """The objects of the sort are iterables themselves."""
+        self.oracle.iterated[self.sorts[sort]] = self.sorts[item], items, in_order
+
+    def give_iterables(self, operation: str, at: int) -> None:
+        """Add the other ways to give this argument, to each spelling that has it."""
+        for method in list(self.system.spellings[operation]):
+            if method not in self._other_ways and not isinstance(method.sorts[at], LeftOut):
+                for way in other_ways(method, at, self.oracle.iterated):
+                    self._add_way(way, method, at)
+
+    def _add_way(self, way: Method, method: Method, at: int) -> None:
+        self.oracle.clauses[self.system.add(way)] = self.oracle.clauses[method]
+        self.system.spellings[way.operation].append(way)
+        self._other_ways.add(way)
+        if way.sorts[at].is_object:
+            self.oracle.standing_for_items[way] = [at]
+
+    # What the tests call.
+
+    def go_on_after_refusal(self, step: Step | None) -> None:
+        outcome = self._run.refusal
+        if outcome is None and self.is_certain:
+            pytest.skip("the spec does not allow a call that this test needs")
+        if outcome is None:
+            pytest.skip("the class chose another way than this test is written for")
+        if outcome.check is None and self.is_certain:
+            super().go_on_after_refusal(step)
+        if step is None and self.is_certain and self._run.error:
+            raise self._run.error
+
+    @contextmanager
+    def _guarded(self, request: Any) -> Iterator[None]:
+        try:
+            with super()._guarded(request):
+                yield
+                self.session.notes += self.oracle.take_notes()
+        finally:
+            restore_time()
+
+
+def _read(value: Callable[..., Any], *values: Any) -> Sequence[Outcome]:
+    return [Outcome(0, values[0], value(*values))]
