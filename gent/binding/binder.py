@@ -6,6 +6,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from gent.binding.convention import by_convention, parameters_of
+from gent.binding.entries import (
+    CLOCK,
+    exception_text,
+    opaque_sorts,
+    waiting,
+    with_defaults_left_out,
+)
 from gent.binding.fragments import Fragment, read_fragment
 from gent.binding.hints import rejects_mocks, unmatched
 from gent.binding.imports import Imports
@@ -24,6 +31,7 @@ from gent.common import resources
 from gent.common.errors import GentError, Problems, error
 from gent.common.names import Names
 from gent.language.spec.model import Operation, Refinement, Sort, Spec
+from gent.language.spec.sorts import within
 from gent.language.syntax import tree
 
 
@@ -95,6 +103,8 @@ class _Binder:
         }
         for sort in self.real:
             self._classify(sort)
+        self._bind_entries()
+        bindings.opaque = [each for each in opaque_sorts(spec) if self.values.may_be_opaque(each)]
         note_untested(bindings, self.targets)
         targets = self.targets.values()
         bindings.variants = next((t.expressions for t in targets if t.expression == VARIANT), [])
@@ -117,10 +127,13 @@ class _Binder:
                 folder = Fragment("pathlib.Path(tempfile.mkdtemp(dir=given.tmp_path))")
                 own = {"tmp_path": folder.with_names(self.imports.renamed)}
                 bindings.collaborators[sort] = own | bindings.collaborators.get(sort, {})
-        for sort, line in self.lines.of_kind("with", "finally", "in", "also"):
+        for sort, machine in self.spec.machines.items():
+            if machine.now and self._uses_clock(sort):
+                bindings.collaborators.setdefault(sort, {})[CLOCK] = Fragment("gent.Clock()")
+        for sort, line in self.lines.of_kind("with", "finally", "in", "also", "from"):
             name = line.names[0].text
             with self.problems:
-                if line.kind in ("in", "also"):
+                if line.sort:
                     self.values.add(line, self.reader.fragment(line.code, sort))
                 elif sort is None:
                     raise error(f"`{line.kind}` is for objects, and this spec has none", line.code)
@@ -131,10 +144,49 @@ class _Binder:
                     code = self.reader.fragment(line.code, sort, [name], statement=True)
                     bindings.cleanups[sort] = (name, code)
 
+    def _uses_clock(self, sort: Sort) -> bool:
+        """Whether a line names gent's clock."""
+        lines = [
+            each for op, group in self.lines.spellings.items() if op.home == sort for each in group
+        ]
+        for name in (name for line in lines for name in line.parameters if name.text == CLOCK):
+            raise error(
+                f"in a spec that uses `now`, `{CLOCK}` is the clock", name.span, "Rename this."
+            )
+        spans = [span for line in lines for span in (line.code, line.gives) if span]
+        spans += [line.code for each, line in self.lines.of_kind("with") if each == sort]
+        return any(CLOCK in read_fragment(each, statement=True).names for each in spans)
+
+    def _bind_entries(self) -> None:
+        bindings = self.bindings
+        for operation, spellings in bindings.spellings.items():
+            spellings[:] = with_defaults_left_out(spellings) if operation.defaults else spellings
+            cases = self.spec.entries[operation].cases if operation in self.spec.entries else ()
+            for name in filter(None, (case.exception for case in cases)):
+                with self.problems:
+                    text = exception_text(name, self.reader.target(operation.home), self.imports)
+                    bindings.exceptions.setdefault(operation, {})[name.text] = text
+        for sort, machine in self.spec.machines.items():
+            if machine.wait and machine.wait not in bindings.spellings and sort in self.real:
+                helpers = bindings.collaborators.setdefault(sort, {})
+                bindings.collaborators[sort] = {CLOCK: Fragment("gent.FakedTime()")} | helpers
+                bindings.spellings[machine.wait] = [waiting(machine.wait)]
+                del bindings.unbound[machine.wait]
+        self.problems.stop_if_any()
+
     def _why_hidden(self, operation: Operation) -> str | None:
-        if operation in self.lines.hidden:
+        if operation in self.lines.hidden or (
+            operation.hidden and operation not in self.lines.spellings
+        ):
             return f"`{operation.name}` is hidden"
-        sorts = (*operation.arguments, operation.result)
+        entry = self.spec.entries.get(operation)
+        own = [*operation.arguments, operation.result, *filter(None, [entry and entry.result])]
+        sorts = [each for sort in own for each in within(sort)]
+        inner = [part for sort in sorts for part in sort.parts]
+        inner += [entry.result] if entry and entry.result else []
+        for sort in inner:
+            if sort.kind == "data" and not self.spec.is_enumeration(sort):
+                return f"`{operation.name}` has a `{sort.name}` where gent can only check values"
         absent = [sort for sort in sorts if sort.kind == "data" and sort not in self.real]
         if not absent or operation.of_parameter:
             return None
@@ -244,6 +296,7 @@ class _Binder:
     def _guess(self, operation: Operation, target: Target | None) -> list[Spelling]:
         if target is None:
             return []
+        entry = self.spec.entries.get(operation)
         first, *others = (
             list(by_convention(operation, implementation.target, owner))
             for implementation, owner in zip(target.implementations, target.owners, strict=True)
@@ -255,7 +308,10 @@ class _Binder:
             if all(alike) and not self._is_taken(operation, spelling, target):
                 agreed = all(way[0].style == spelling.style for way in alike)
                 code = spelling.code.with_names({"Impl": target.expression})
-                return [replace(spelling, code=code, style=spelling.style if agreed else "either")]
+                style = spelling.style if agreed else "either"
+                if entry and entry.result and not code.is_expression:
+                    continue
+                return [replace(spelling, code=code, style=style)]
         return []
 
     def _is_taken(self, operation: Operation, spelling: Spelling, target: Target) -> bool:
@@ -290,7 +346,7 @@ class _Binder:
         has_equality = all(
             owner and member(owner, "__eq__") not in (None, object.__eq__) for owner in owners
         )
-        if has_equality and not unused:
+        if has_equality and not unused and sort not in self.spec.machines:
             bindings.comparable[sort] = self.lines.ignored.get(sort, set())
 
     def _name_mock_attributes(self, abstract: dict[Operation, list[Spelling]]) -> None:

@@ -30,6 +30,7 @@ PROTOCOLS = [
     ("__getitem__", "{0}[{1}]", "get at lookup get_item nth element_at"),
     ("__setitem__", "{0}[{1}] = {2}", "put set set_item set_at store"),
     ("__delitem__", "del {0}[{1}]", "delete remove del delete_at remove_at del_item remove_key"),
+    ("__iter__", "list({0})", "iter iterate to_list as_list"),
     ("__ge__", "{0} >= {1}", "geq ge superset is_superset"),
     ("__le__", "{0} <= {1}", "leq le subset is_subset"),
     ("__gt__", "{0} > {1}", "gt greater greater_than"),

@@ -24,11 +24,15 @@ class Spelling:
     raises: tuple[tuple[tuple[str, ...], Term | None], ...] = ()
     refuses: Fragment | None = None
     unchecked: bool = False
+    refusals: tuple[tuple[Fragment, Term], ...] = ()  # Each result with its cause.
+    atomic: bool = False
+    left_out: int = 0  # How many of the last arguments the code leaves to their defaults.
     guessed: bool = False  # Whether it was chosen by a member's name alone.
 
     @property
     def fragments(self) -> list[Fragment]:
-        return [each for each in (self.code, self.gives, self.refuses) if each]
+        results = (result for result, _ in self.refusals)
+        return [each for each in (self.code, self.gives, self.refuses, *results) if each]
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,7 @@ class Pool:
 
     code: Fragment
     replaces_mocks: bool
+    has_twins: bool = False  # Whether some are equal, though of different types.
 
 
 @dataclass
@@ -49,6 +54,9 @@ class Bindings:
     comparable: dict[Sort, set[Operation]] = field(default_factory=dict)
     concurrent: list[Operation] = field(default_factory=list)  # If any, only these are atomic.
     pools: dict[Sort, Pool] = field(default_factory=dict)
+    opaque: list[Sort] = field(default_factory=list)  # Sorts whose values the class makes.
+    # For each entry, Python for each exception that its cases name.
+    exceptions: dict[Operation, dict[str, str]] = field(default_factory=dict)
     given: Given = field(default_factory=Given)
     integers: list[int] = field(default_factory=list)
     mock_attributes: dict[Operation, tuple[str, bool]] = field(default_factory=dict)  # And called?

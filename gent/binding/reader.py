@@ -3,6 +3,7 @@
 import builtins
 from collections.abc import Iterable
 
+from gent.binding.entries import CLOCK, as_entry
 from gent.binding.fragments import Fragment, read_fragment
 from gent.binding.imports import Imports
 from gent.binding.model import Bindings, Spelling
@@ -10,6 +11,7 @@ from gent.binding.targets import VARIANT, Target
 from gent.common.errors import Span, error, nearest
 from gent.language.spec.model import BOOL, Operation, Sort, Spec, Var
 from gent.language.spec.sorting import Sorter
+from gent.language.spec.sorts import NONE
 from gent.language.syntax import tree
 
 
@@ -38,6 +40,9 @@ class Reader:
             if name == "Impl":
                 where = f"{sort.name}=" if sort and sort != self.spec.main else ""
                 raise error("`Impl` names nothing", span, f"Add `--impl {where}pkg.Class`.")
+            if name == CLOCK:
+                hint = f"gent gives a clock to a spec that uses `now`. Or add `with {name} = ...;`."
+                raise error(f"`{name}` is not defined in this refinement", span, hint)
             if not hasattr(builtins, name):
                 hint = f"Add `import {name};`, or `fixture {name};` for a pytest fixture."
                 exceptions = [each for each in dir(builtins) if each.endswith("Error")]
@@ -51,16 +56,20 @@ class Reader:
         local = [name.text for name in line.parameters]
         if len(set(local)) < len(local):
             raise error("two arguments have the same name", line.name.span)
-        parameters = tuple(map(Var, local, operation.arguments))
+        left_out = len(operation.arguments) - len(local)
+        unnamed = [f"_default_{number}" for number in range(left_out)]
+        parameters = tuple(map(Var, local + unnamed, operation.arguments))
+        entry = self.spec.entries.get(operation)
         sort, changed = operation.home, operation.changed
-        if line.does and changed is None:
+        if line.does and changed is None and (entry is None or operation.new):
             message = (
                 f"`{operation.name}` has no argument of its result's sort for `does` to change"
             )
             raise error(message, line.name.span, "Use `is`.")
         code = self.fragment(line.code, sort, local, statement=line.does)
         gives = self.fragment(line.gives, sort, local) if line.gives else None
-        if (line.returns or line.refuses) and not code.is_expression:
+        has_result = entry is not None and entry.result not in (None, NONE)
+        if (line.returns or line.refuses or line.refusals or has_result) and not code.is_expression:
             raise error("this statement has no value to check", line.code)
         style = "gives" if gives else "does" if line.does else "is"
         if changed is not None and not gives and code.rebinds(local[changed]):
@@ -69,7 +78,7 @@ class Reader:
         returns = tuple(sorter.term(term) for term in line.returns)
         for term, written in zip(returns, line.returns, strict=True):
             if term.sort.kind == "data" and not self.spec.is_enumeration(term.sort):
-                raise error("`returns` takes elements, numbers and truth values", written.span)
+                raise error("`returns` takes values, and no object", written.span)
         raises = tuple(
             (
                 tuple(self._exception(name, sort) for name in clause.exceptions),
@@ -78,9 +87,28 @@ class Reader:
             for clause in line.raises
         )
         refuses = self.fragment(line.refuses, sort) if line.refuses else None
-        return Spelling(
-            operation, parameters, style, code, gives, returns, raises, refuses, line.unchecked
+        refusals = tuple(
+            (self.fragment(result, sort), sorter.term(cause, BOOL))
+            for result, cause in line.refusals
         )
+        if line.returns and has_result:
+            message = f"the entry `{operation.name}` already says what it returns"
+            raise error(message, line.returns[0].span, "Leave this clause out.")
+        spelling = Spelling(
+            operation,
+            parameters,
+            style,
+            code,
+            gives,
+            returns,
+            raises,
+            refuses,
+            line.unchecked,
+            refusals,
+            line.atomic,
+            left_out,
+        )
+        return as_entry(spelling, entry) if entry else spelling
 
     def _exception(self, name: tree.Name, sort: Sort | None) -> str:
         code = self.fragment(name.span, sort)

@@ -1,14 +1,19 @@
-"""The user's own values for parameter sorts and integers."""
+"""The user's own values for sorts."""
 
-from itertools import combinations, islice, pairwise, product
+from functools import partial
+from itertools import islice, pairwise, product
 from typing import Any
 
+from gent import engine
 from gent.analysis.model.algebra import Given, Table
 from gent.binding.convention import by_convention
 from gent.binding.fragments import Fragment
 from gent.binding.imports import Imports, describe
 from gent.binding.model import Bindings, Pool, Spelling
-from gent.common.errors import Span, error, nearest
+from gent.binding.sorts import converter, named_sort
+from gent.common.errors import GentError, Span, error
+from gent.engine.sorts import NotOfSort
+from gent.engine.sorts.opaque import Seen
 from gent.language.spec.model import BOOL, INT, Operation, Sort, Spec
 from gent.language.syntax import tree
 
@@ -23,33 +28,35 @@ class Values:
         self.given: dict[Sort, list[Any]] = {}
         self._written: dict[Sort, dict[str, list[Fragment]]] = {}
         self._spans: dict[Sort, Span] = {}
+        self._evaluated: dict[Fragment, list[Any]] = {}
 
     def add(self, line: tree.Directive, code: Fragment) -> None:
-        name = line.names[0]
-        sort = {**self.spec.sorts, "int": INT}.get(name.text)
-        if sort is None or sort.kind not in ("int", "parameter"):
-            known = ["int", *(each.name for each in self.spec.sorts_of_kind("parameter"))]
-            hint = nearest(name.text, known, f"The spec has {', '.join(known)}.")
-            raise error(f"`{name.text}` is not a parameter sort", name.span, hint)
+        assert line.sort
+        sort, kind = named_sort(self.spec, line.sort), "also" if line.kind == "also" else "in"
+        if line.kind == "from":
+            code = Fragment(f"gent.drawn_from({code.text})")
         values = self._listed(code, line.code)
-        if sort == INT:
-            if not all(type(each) is int for each in values):
-                raise error("these are not all integers", line.code)
+        if sort == INT and kind == "also" and all(type(each) is int for each in values):
             self.bindings.integers += values
             return
         written = self._written.setdefault(sort, {"in": [], "also": []})
-        if line.kind == "in":
+        if kind == "in":
             written["in"].clear()
             if self._spans.get(sort, line.code).source is not line.code.source:
                 written["also"].clear()  # Another file's extras may not suit this class.
-        written[line.kind].append(code)
+        written[kind].append(code)
         self._spans[sort] = line.code
+
+    def may_be_opaque(self, sort: Sort) -> bool:
+        return sort not in self._written
 
     def settle(self, spellings: dict[Operation, list[Spelling]]) -> None:
         """Fix each sort's pool, and what the parameter's operations come to on it."""
         ordered = {each.arguments[0] for each in self.spec.operations if _is_order(each)}
         abstract = [each for each in self.spec.operations if each.of_parameter]
         for sort, written in self._written.items():
+            if sort.kind != "parameter":
+                continue
             if not written["in"] and sort not in ordered:
                 if any(sort in each.arguments for each in abstract):
                     message = f"`{sort.name}` has operations, so give all its values with `in`"
@@ -61,36 +68,68 @@ class Values:
                 if (table := self._tabulate(operation, spellings.get(operation, []))) is not None:
                     tables[operation] = table
         sizes = {sort: len(values) for sort, values in self.given.items()}
-        self.bindings.given = Given(sizes, tables, frozenset(ordered & self.given.keys()))
+        pools = {}
+        for sort, written in self._written.items():
+            if sort.kind != "parameter":
+                values = self._settle_built_in(sort, written["in"], written["also"])
+                pools |= {sort: values} if written["in"] else {}
+        self.bindings.given = Given(sizes, tables, frozenset(ordered & self.given.keys()), pools)
+
+    def _settle_built_in(
+        self, sort: Sort, main: list[Fragment], extra: list[Fragment]
+    ) -> tuple[Any, ...]:
+        """Gives the values in the model's form."""
+        if sort == INT and self.bindings.integers:
+            extra = [*extra, Fragment(repr(self.bindings.integers))]
+        code, values = self._joined(main + extra, self._spans[sort], is_ordered=False)
+        self.bindings.pools[sort] = Pool(code, replaces_mocks=bool(main))
+        reader, converted = converter(sort, self.given), []
+        for each in values:
+            try:
+                converted.append(reader.from_python(each))
+            except NotOfSort:
+                message = f"{each!r} is not a value of sort `{sort.name}`"
+                raise error(message, self._spans[sort]) from None
+        return tuple(dict.fromkeys(converted))
 
     def _settle_pool(
         self, sort: Sort, main: list[Fragment], extra: list[Fragment], is_ordered: bool
     ) -> None:
         if is_ordered and not main:
             main = [_ORDERED_VALUES]
-        span, parts = self._spans[sort], main + extra
+        span = self._spans[sort]
+        code, values = self._joined(main + extra, span, is_ordered)
+        seen = Seen()
+        for each in values:
+            known = len(seen.values)
+            first = seen.values[number := seen.number(each)]
+            if number < known and repr(first) == repr(each):
+                raise error(f"the values must be distinct, but {first!r} is there twice", span)
+        self.bindings.pools[sort] = Pool(code, bool(main), len(seen.values) < len(values))
+        if main:
+            self.given[sort] = seen.values
+
+    def _joined(self, parts: list[Fragment], span: Span, is_ordered: bool) -> tuple[Fragment, Any]:
         code = parts[0]
         if len(parts) > 1:
             items = ", ".join(f"*{part.text}" for part in parts)
             code = Fragment(f"sorted({{{items}}})" if is_ordered else f"[{items}]")
         values = self._listed(code, span)
         if len(values) > _MOST_VALUES:
-            code, values = Fragment(f"islice({code.text}, {_MOST_VALUES})"), values[:-1]
-        for one, other in combinations(values, 2):
-            if one == other:
-                raise error(f"the values must be distinct, but {one!r} equals {other!r}", span)
-        self.bindings.pools[sort] = Pool(code, replaces_mocks=bool(main))
-        if main:
-            self.given[sort] = values
+            code = Fragment(f"[each for each, _ in zip({code.text}, range({_MOST_VALUES}))]")
+        return code, values[:_MOST_VALUES]
 
     def _listed(self, code: Fragment, span: Span) -> list[Any]:
-        listing = Fragment(f"list(__import__('itertools').islice({code.text}, {_MOST_VALUES + 1}))")
-        values: list[Any] = self.imports.evaluate(listing, span, "these values")
-        if not values:
-            raise error("there are no values here", span)
-        if isinstance(self.imports.evaluate(code, span, "these values"), set | frozenset):
-            raise error("a set has no fixed order", span, "Write a list.")
-        return values
+        if code not in self._evaluated:
+            listing = Fragment(f"(lambda gent, first: first({code.text}))")
+            make = self.imports.evaluate(listing, span, "these values")
+            try:
+                self._evaluated[code] = make(engine, partial(_first_values, span))
+            except GentError:
+                raise
+            except Exception as failure:
+                raise error(f"cannot work out these values: {describe(failure)}", span) from None
+        return self._evaluated[code]
 
     def _tabulate(self, operation: Operation, spellings: list[Spelling]) -> Table | None:
         """None for an order that the values' own positions give."""
@@ -131,6 +170,14 @@ class Values:
         if len(table) > _MOST_CELLS:
             raise error(f"`{operation.name}` has over {_MOST_CELLS} cases; give fewer values", span)
         return table
+
+
+def _first_values(span: Span, values: Any) -> list[Any]:
+    if isinstance(values, set | frozenset):
+        raise error("a set has no fixed order", span, "Write a list.")
+    if not (first := list(islice(values, _MOST_VALUES + 1))):
+        raise error("there are no values here", span)
+    return first
 
 
 def _is_order(operation: Operation) -> bool:

@@ -10,7 +10,7 @@ from gent.common.names import snake_case
 from gent.engine.printing import filled, python, quoted
 from gent.engine.programs import Hole, Raises
 from gent.engine.rendering import Renderer
-from gent.language.spec.model import negation
+from gent.language.spec.model import Entry, negation
 from gent.language.spec.show import show
 from gent.suite.laws import Laws
 from gent.suite.ledger import Ledger
@@ -52,6 +52,8 @@ def _names(family: Family, goals: list[Goal], others: list[Goal]) -> list[str]:
         name = f"{name.removesuffix('_domain')}_is_refused"
     if not others or family.kind == "domain":
         return [name]
+    if isinstance(family.source, Entry):
+        return [f"{name}_{_case_words(family.source, goals[0])}".rstrip("_"), name]
     theirs = {literal for goal in others for literal in goal.literals}
     own = [each for each in goals[0].literals if each not in theirs] or goals[0].literals
     atom, value = own[0]
@@ -60,6 +62,14 @@ def _names(family: Family, goals: list[Goal], others: list[Goal]) -> list[str]:
         for e in spelled(show(atom if value else negation(atom)))
     ]
     return [name, "_".join([name, "when", *words[:4]])]
+
+
+def _case_words(entry: Entry, goal: Goal) -> str:
+    number = goal.cases.start if goal.cases else 0
+    if number == len(entry.cases):
+        return "is_refused"
+    exception = entry.cases[number].exception
+    return f"raises_{snake_case(exception.text)}" if exception else ""
 
 
 def _checker(name: str, family: Family, cases: list[Lowering]) -> Checker:

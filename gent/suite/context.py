@@ -1,14 +1,18 @@
 """What every part of a spec's suite is made with: the analysis, the bindings, and shared names."""
 
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 from gent.analysis.analyse import Analysis
+from gent.analysis.model.facts import may_round
 from gent.analysis.model.python import operation_name, sort_name
 from gent.binding.model import Bindings, Spelling
 from gent.common.names import Names, snake_case
 from gent.engine import sorts as engine_sorts
 from gent.engine.methods import Code, Method, System
+from gent.engine.sorts import Elements, LeftOut, Opaque
+from gent.engine.sorts.rounding import Rounded, real
 from gent.language.spec.model import Operation, Sort, calls
 from gent.suite.sorts import sort_definitions
 
@@ -27,7 +31,16 @@ OWN_NAMES = (
     "make_suite",
     "impl",
 )
-OWN_NAMES += ("System", "SpecSuite", "Code", "VERSION", "Fraction", "math", "collections")
+OWN_NAMES += (
+    "System",
+    "SpecSuite",
+    "StateSuite",
+    "Code",
+    "VERSION",
+    "Fraction",
+    "math",
+    "collections",
+)
 OWN_NAMES += tuple(engine_sorts.__all__)
 
 
@@ -41,6 +54,12 @@ class Context:
             sort: self.names.fresh(snake_case(sort.name)[0].upper(), snake_case(sort.name).upper())
             for sort in self.spec.sorts_of_kind("parameter")
         }
+        # What scripts call the user's lists of values for built-in sorts.
+        self.list_labels = {
+            sort: self.names.fresh(f"{snake_case(sort.name).upper()}_VALUES")
+            for sort in bindings.pools
+            if sort not in self.labels
+        }
         self.system = System({})
         self.methods = {
             spelling: self._method(spelling)
@@ -52,8 +71,10 @@ class Context:
     def sorts(self) -> dict[str, engine_sorts.Sort]:
         """The engine's sorts, as the model file will define them, to print values with."""
         namespace: dict[str, Any] = {**vars(engine_sorts), "model": self.evaluator.model}
-        for label in self.labels.values():
-            namespace[label] = engine_sorts.Elements(label, engine_sorts.Mock)
+        namespace |= {"Fraction": Fraction, "real": real}
+        for sort, label in self.labels.items():
+            is_opaque = sort in self.bindings.opaque
+            namespace[label] = Opaque(label) if is_opaque else Elements(label, engine_sorts.Mock)
         exec("\n".join(sort_definitions(self, runnable=False)), namespace)  # noqa: S102
         found: dict[str, engine_sorts.Sort] = namespace["sorts"]
         return found
@@ -83,7 +104,18 @@ class Context:
         """Whether a test can make its calls itself, with nothing to set up, await or clean up."""
         if any(map(self.spec.may_refuse, self.bindings.spellings)):
             return False
+        if not self.is_certain or (self.bindings.opaque and self.bindings.objects):
+            return False
         return not (self.awaits or self.bindings.collaborators or self.bindings.cleanups)
+
+    @cached_property
+    def is_certain(self) -> bool:
+        """Whether each call of an entry has one outcome, whatever the class and its floats do."""
+        spec = self.spec
+        if any(case.choices for entry in spec.entries.values() for case in entry.cases):
+            return False
+        listed = (each for values in self.bindings.given.pools.values() for each in values)
+        return not (spec.machines and (may_round(spec) or Rounded in map(type, listed)))
 
     def telling_operations(self, sort: Sort) -> list[str]:
         """The bound operations, but for those that `==` ignores and whatever depends on them."""
@@ -106,9 +138,14 @@ class Context:
     def _method(self, spelling: Spelling) -> Method:
         operation = spelling.operation
         names = tuple(each.name for each in spelling.parameters)
+        sorts = [self.sort(each) for each in operation.arguments]
+        for back in range(1, spelling.left_out + 1):
+            sorts[-back] = LeftOut(
+                sorts[-back], self.evaluator.value(operation.defaults[-back], {})
+            )
         return Method(
             operation_name(operation),
-            [self.sort(each) for each in operation.arguments],
+            sorts,
             self.sort(operation.result),
             Code(names, spelling.code.text),
             spelling.style,

@@ -26,6 +26,7 @@ class Laws:
         spellings = [each for group in self.bindings.spellings.values() for each in group]
         returned = calls(*(term for each in spellings for term in each.returns))
         shown = [*self.bindings.spellings, *(each.operation for each in returned)]
+        shown += [each for each in self.context.spec.operations if each.hidden]
         return set(dependencies(self.context.spec, self.context.evaluator.rules, shown))
 
     def variables(self, axiom: Axiom) -> tuple[Var, ...]:

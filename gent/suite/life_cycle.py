@@ -1,6 +1,7 @@
 """Binder's alpha-omega cycle: one object, and each operation once, as straight-line Python."""
 
 from itertools import islice
+from typing import Any
 
 from gent.analysis.model.evaluator import Missing, State, Value
 from gent.common.names import snake_case
@@ -9,6 +10,7 @@ from gent.engine.programs import Call, Gives
 from gent.engine.rendering import Renderer
 from gent.language.spec.model import Operation, Sort
 from gent.suite.checkers import Checker
+from gent.suite.entries import opaque_in, returned, sole_outcome
 from gent.suite.model import Test
 from gent.suite.states import States, rows
 from gent.suite.steps import Ask, Through
@@ -64,11 +66,15 @@ class _Cycle:
             rest = iter(option)
             values = [self.state if s == self.sort else next(rest) for s in operation.arguments]
             value = self.evaluator.apply(operation, *values)
-            if isinstance(value, Missing):
+            if isinstance(value, Missing) or not self._can_make(operation, values):
                 continue
             args = tuple(0 if at in method.objects else each for at, each in enumerate(values))
             if not method.gives_object:
-                check = Gives(self.context.sort(operation.result), value)
+                check = (
+                    Gives(self.context.sort(operation.result), value)
+                    if self.context.is_certain
+                    else None
+                )
                 self.calls.append(Call(method, args, None, check))
                 return True
             if self.evaluator.model.is_closed(value):
@@ -77,8 +83,29 @@ class _Cycle:
                 return True
         return False
 
+    def _can_make(self, operation: Operation, values: list[Value]) -> bool:
+        context, entry = self.context, self.context.spec.entries.get(operation)
+        for sort, given, value in zip(
+            operation.arguments, context.first(operation).sorts, values, strict=True
+        ):
+            if not given.allows(value) or not opaque_in(context, sort, value) <= returned(
+                context, self.state
+            ):
+                return False
+        outcomes: Any = entry and self.evaluator.outcomes(entry, *values)
+        return not any(each.raises or each.blocks for each in outcomes or ())
+
     def _returned(self, operation: Operation, values: list[Value]) -> Gives | None:
         spelling = self.context.bindings.spellings[operation][0]
+        if (
+            outcome := sole_outcome(self.context, operation, values)
+        ) and outcome.result is not None:
+            result = self.context.spec.entries[operation].result
+            return (
+                Gives(self.context.sort(result), outcome.result)
+                if result and spelling.style == "does"
+                else None
+            )
         if len(spelling.returns) != 1:
             return None
         scope = dict(zip(spelling.parameters, values, strict=True))

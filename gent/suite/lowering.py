@@ -13,10 +13,11 @@ from gent.analysis.model.evaluator import Missing, Value
 from gent.binding.model import Spelling
 from gent.common.names import Names, readable, snake_case
 from gent.engine.printing import quoted
-from gent.engine.programs import Call, Gives, Hole, Raises
+from gent.engine.programs import Call, Check, Gives, Hole, Raises
 from gent.engine.sorts import Sort as EngineSort
 from gent.language.spec.formulas import atoms
-from gent.language.spec.model import BOOL, App, Axiom, Domain, Prim, Term, Var, calls
+from gent.language.spec.model import BOOL, THIS, App, Axiom, Domain, Entry, Prim, Term, Var, calls
+from gent.suite.entries import donor, opaque_in, raising, returned, sole_outcome
 from gent.suite.laws import Laws
 from gent.suite.sorts import literal
 from gent.suite.states import States, rows
@@ -41,7 +42,12 @@ class Vocabulary:
         self.names: Names = states.context.names.inner()
         self._given: dict[object, str] = {}
         self.locals = {
-            v: self.names.fresh(*readable(v.name), snake_case(v.sort.name)) for v in variables
+            v: self.names.fresh(
+                *readable(v.sort.name[0] if v.name == THIS else v.name),
+                snake_case(v.sort.name),
+                "x",
+            )
+            for v in variables
         }
         self.parameters = dict(self.locals)
         for variable in (
@@ -96,9 +102,52 @@ class Lowering:
                 self._refuse(source.call)
         elif isinstance(source, Axiom):
             self._check_axiom(source)
+        elif isinstance(source, Entry) and source.operation in self.bindings.spellings:
+            self._check_entry(source)
         elif family.kind == "equality":
             for atom in atoms(family.formula):
                 self._compare(atom)
+
+    def _check_entry(self, entry: Entry) -> None:
+        call = entry.call
+        outcomes: Any = self.evaluator.outcomes(entry, *map(self._value, call.operands))
+        if not outcomes and (self.context.is_certain or self._is_unchecked(call)):
+            self._refuse(call)
+            return
+        number = self._call(call)
+        self._checks += 1
+        if (
+            number is not None
+            and (not outcomes or outcomes[0].state)
+            and (outcomes or not entry.operation.new)
+        ):
+            self._assert_state(number, call, None)
+
+    def _is_unchecked(self, call: App) -> bool:
+        return all(each.unchecked for each in self.bindings.spellings[call.operation])
+
+    def _entry_check(self, call: App) -> Check | None:
+        """What a test can assert of an entry's call. The engine judges the rest."""
+        entry, values = (
+            self.context.spec.entries[call.operation],
+            list(map(self._value, call.operands)),
+        )
+        outcomes = self.evaluator.outcomes(entry, *values)
+        if isinstance(outcomes, Missing):
+            raise NotRun(f"the spec does not say what `{call.operation.name}` does there")
+        if any(each.blocks for each in outcomes or ()):
+            raise NotRun(f"`{call.operation.name}` blocks there, which needs --threads or --tasks")
+        outcome = sole_outcome(self.context, call.operation, values)
+        if outcome is None or outcome.raises:
+            return raising(self.context, call.operation, values)
+        if entry.result is None or outcome.result is None:
+            return None
+        if self.context.first(call.operation).style in ("either", "gives"):
+            if not self.tracked:
+                raise _IsOpen
+            return None
+        sort = self.context.sort(entry.result)
+        return Gives(sort, self._hole(("expected", call), sort, outcome.result, "expected"))
 
     def _check_axiom(self, axiom: Axiom) -> None:
         is_open = self.evaluator.value(axiom.formula, self.values) is Missing.OPEN
@@ -151,7 +200,10 @@ class Lowering:
         operation, value = call.operation, self._value(call)
         spelling, method = self.bindings.spellings[operation][0], self.context.first(operation)
         expected = [self._at_call(each, spelling, call) for each in spelling.returns]
-        if not self.tracked and not self._is_settled(call, [value, *expected]):
+        is_entry = operation in self.context.spec.entries
+        if not self.tracked and not self._is_settled(
+            call, expected if is_entry else [value, *expected]
+        ):
             raise _IsOpen
         args, values = self._arguments(call, spelling)
         target = check = None
@@ -164,6 +216,10 @@ class Lowering:
             self._checks += 1
             if not isinstance(value, Missing):
                 check = self._gives(call, value, "expected")
+        if is_entry and not expected:
+            check = self._entry_check(call)
+        if operation.hidden and not self.context.is_certain:
+            check = None
         step = Call(method, args, target, check)
         self.steps.append(Through(step) if self.tracked else step)
         self.rows += rows(self.context, [Call(method, values, target)])
@@ -172,6 +228,8 @@ class Lowering:
     def _is_settled(self, call: App, values: list[Value]) -> bool:
         if any(isinstance(each, Missing) for each in values):
             return False
+        if call.sort in self.context.spec.machines:
+            return True
         return call.sort not in self.bindings.objects or self.evaluator.model.is_closed(values[0])
 
     def _refuse(self, call: App) -> None:
@@ -181,7 +239,7 @@ class Lowering:
             raise NotRun(f"the domain of `{call.operation.name}` is unchecked")
         if self._value(call) is not Missing.UNDEFINED:
             raise NotRun("whether the call is refused rests on a choice of the class's")
-        if not self.tracked and (spelling.refuses or not spelling.raises):
+        if not self.tracked and (spelling.refuses or spelling.refusals or not spelling.raises):
             raise _IsOpen  # The engine knows which results and exceptions are refusals.
         method = self.context.methods[spelling]
         args, values = self._arguments(call, spelling)
@@ -247,7 +305,7 @@ class Lowering:
 
     def _assert_state(self, number: int, term: Term, equal_to: Term | None) -> None:
         sort, state = self.context.sort(term.sort), None
-        if equal_to is not None and self._is_settled_state(term):
+        if equal_to is not None and self._is_settled_state(term) and self.context.is_certain:
             state = self._value(equal_to)
         is_small = self._is_settled_state(equal_to) and (
             isinstance(equal_to, Var) or self.evaluator.model.size_of(state) <= _LARGEST_EXPECTED
@@ -268,7 +326,28 @@ class Lowering:
         """As the checker has them, and as the engine does."""
         changed = call.operation.changed if spelling.style != "is" else None
         pairs = [self._argument(each, at == changed) for at, each in enumerate(call.operands)]
-        return tuple(shown for shown, _ in pairs), tuple(value for _, value in pairs)
+        values = tuple(value for _, value in pairs)
+        for sort, value in zip(self.context.methods[spelling].sorts, values, strict=True):
+            if not sort.allows(value):
+                raise NotRun(f"the refinement gives `{call.operation.name}` no such argument")
+        if self.bindings.opaque:
+            self._obtain_opaque_values(call)
+        return tuple(shown for shown, _ in pairs), values
+
+    def _obtain_opaque_values(self, call: App) -> None:
+        """Those that the object has not returned come from another object."""
+        pairs = [(each.sort, self._value(each)) for each in call.operands]
+        needed = {each for pair in pairs for each in opaque_in(self.context, *pair)}
+        if needed <= {each for _, value in pairs for each in returned(self.context, value)}:
+            return
+        state = donor(self.context, needed)
+        if state is None or (name := self.states.name(state)) is None:
+            raise NotRun("it needs a value that only the class can make")
+        self.used_states.add(name)
+        number = len(self.names)
+        self.names[number] = self.vocabulary.name("donor", "other")
+        self.steps.append(Build(number, Hole(ast.Name(name))))
+        self.rows.append(f"({number}, {quoted(name)})")
 
     def _argument(self, term: Term, changes: bool) -> tuple[Any, Any]:
         if term.sort in self.bindings.objects:
@@ -350,6 +429,6 @@ class Lowering:
                 return f"`{sort.name}` has no objects to compare"
             return "`==` may go either way" if sort in bindings.comparable else "`==` is not used"
         source = family.source
-        used = calls(source.call) if isinstance(source, Domain) else calls(family.formula)
+        used = calls(source.call) if isinstance(source, Domain | Entry) else calls(family.formula)
         reasons = (bindings.unbound.get(call.operation) for call in used)
         return next(filter(None, reasons), "it says nothing about the class")

@@ -16,6 +16,9 @@ def mock_definitions(context: Context) -> list[str]:
     for sort, label in context.labels.items():
         pool = context.bindings.pools.get(sort)
         arguments = [quoted(label)]
+        if sort in context.bindings.opaque:
+            definitions.append(f"{label} = gent.Opaque({quoted(label)})")
+            continue
         if pool is None or not pool.replaces_mocks:
             name = context.names.uncollected(identifier(sort.name), f"Mock{identifier(sort.name)}")
             definitions.append(_mock_class(context, sort, name))

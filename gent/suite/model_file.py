@@ -7,7 +7,8 @@ from gent.analysis.model.python import operation_name, sort_name
 from gent.binding.model import Spelling
 from gent.engine import sorts as engine_sorts
 from gent.engine.printing import filled, quoted
-from gent.language.spec.model import Axiom, Domain, Term, calls
+from gent.language.spec.model import Axiom, Domain, Entry, Term, calls
+from gent.suite import entries
 from gent.suite.context import Context
 from gent.suite.model import ModelFile
 from gent.suite.shapes import shape_definitions
@@ -28,11 +29,13 @@ def model_file(
             if name not in GLOBALS
         ),
         "from .engine.specs import SpecSuite",
+        "from .engine.state_specs import StateSuite",
+        "from . import engine as gent",
     ]
     bindings = [line for spelling in context.methods for line in _binding(context, spelling)]
     own = [
         ("", [*sort_definitions(context), *_suite(context, depth), *shape_definitions(context)]),
-        ("How each operation is called.", bindings),
+        ("How each operation is called.", [*bindings, *entries.definitions(context)]),
         ("What a failure quotes.", list(_quotes(context))),
     ]
     definitions = context.translator.definitions()
@@ -43,8 +46,16 @@ def _suite(context: Context, depth: str) -> Iterator[str]:
     bindings = context.bindings
     known = list(bindings.imports)
     for sort, pool in bindings.pools.items():  # So that a script can name the user's values.
+        label, code = context.labels.get(sort) or context.list_labels[sort], pool.code.text
         start = 0 if pool.replaces_mocks else engine_sorts.elements.FIRST_EXTRA
-        known.append(f"{context.labels[sort]} = dict(enumerate({pool.code.text}, {start}))")
+        if sort in context.list_labels:
+            known.append(f"{label} = list({code})")
+        elif pool.has_twins:
+            mock = None if pool.replaces_mocks else "gent.Mock"
+            known.append(f"{label} = gent.Elements({quoted(label)}, {mock}, {code})")
+        else:
+            known.append(f"{label} = dict(enumerate({code}, {start}))")
+    known += [f"{context.labels[sort]} = {{}}" for sort in bindings.opaque]
     yield filled("imports = [", map(quoted, known), "]", 4)
     yield f"system = System(globals(), imports, awaits={context.awaits})"
     for sort, helpers in bindings.collaborators.items():
@@ -54,11 +65,12 @@ def _suite(context: Context, depth: str) -> Iterator[str]:
         cleanup = f"Code({literal((name,))}, {quoted(code.text)})"
         yield f"system.cleanups[sorts[{quoted(sort_name(sort))}]] = {cleanup}"
     options = ["system", "model", "same", "sorts", f"depth={quoted(depth)}"]
+    kind = "StateSuite" if entries.needs_state_suite(context) else "SpecSuite"
     if bindings.fixtures:
         options.append(f"fixtures={literal(tuple(bindings.fixtures))}")
     if bindings.variants:
         options.append(f"variants={{{', '.join(f'{quoted(e)}: {e}' for e in bindings.variants)}}}")
-    yield filled("suite = SpecSuite(", options, ")", 4)
+    yield filled(f"suite = {kind}(", options, ")", 4)
 
 
 def _binding(context: Context, spelling: Spelling) -> Iterator[str]:
@@ -85,8 +97,11 @@ def _binding(context: Context, spelling: Spelling) -> Iterator[str]:
     if spelling.raises:
         ways = [f"({literal(kinds)}, {function(cause)})" for kinds, cause in spelling.raises]
         items.append(f"raises=[{', '.join(ways)}]")
-    if spelling.refuses:
-        items.append(f"refuses=[({quoted(spelling.refuses.text)}, None)]")
+    results = [*spelling.refusals, *([(spelling.refuses, None)] if spelling.refuses else [])]
+    if results:
+        ways = [f"({quoted(result.text)}, {function(cause)})" for result, cause in results]
+        items.append(f"refuses=[{', '.join(ways)}]")
+    items += entries.binding_options(context, spelling)
     if spelling.unchecked:
         items.append("unchecked=True")
     if context.spec.may_refuse(operation):
@@ -104,6 +119,9 @@ def _quotes(context: Context) -> Iterator[str]:
         source = family.source
         if isinstance(source, Domain):
             operations = [f"domain of {operation_name(source.call.operation)}"]
+        elif isinstance(source, Entry):
+            operations = [operation_name(source.operation)]
+            operations.append(f"domain of {operations[0]}")
         else:
             assert isinstance(source, Axiom)
             operations = about.get(source, [])

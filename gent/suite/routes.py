@@ -8,6 +8,7 @@ from gent.analysis.model.evaluator import State, Value
 from gent.engine.programs import Call
 from gent.language.spec.model import Operation
 from gent.suite.context import Context
+from gent.suite.entries import raising
 
 Route = tuple[Call, ...]
 _Arrival = tuple[Operation, tuple[Value, ...]]
@@ -32,6 +33,8 @@ class Router:
     ) -> Route | None:
         """The call on object `number`, after those that build its other objects."""
         method, args = self.context.first(operation), list(values)
+        if not all(sort.allows(each) for sort, each in zip(method.sorts, values, strict=True)):
+            return None
         before: Route = ()
         for place, at in enumerate(method.objects, start=1):
             if at == method.receiver:
@@ -42,7 +45,11 @@ class Router:
             if operand is None:
                 return None
             before, args[at] = before + operand, number + place
-        return (*before, Call(method, tuple(args), number if method.gives_object else None))
+        target = number if method.gives_object else None
+        return (
+            *before,
+            Call(method, tuple(args), target, raising(self.context, operation, values)),
+        )
 
     def _find(self, state: State, number: int) -> Route | None:
         parts: list[Route] = []
@@ -63,6 +70,8 @@ class Router:
         operation, values = self.evaluator.unpack(state)
         if operation in self.bindings.spellings:
             yield operation, values
+            return
+        if operation in self.context.spec.entries:
             return
         pairs = list(zip(operation.arguments, values, strict=True))
         for other in (each for each in self.bindings.spellings if each.result == operation.result):

@@ -11,6 +11,8 @@ from gent.suite.context import Context
 
 def shape_definitions(context: Context) -> Iterator[str]:
     for sort in context.bindings.objects:
+        if sort in context.spec.machines:  # Its variables say all that.
+            continue
         shape = f"suite.oracle.shapes[{quoted(sort_name(sort))}]"
         if observer := _size(context, sort):
             yield f"{shape}.size = {quoted(operation_name(observer))}"

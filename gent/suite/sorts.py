@@ -5,11 +5,14 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from gent.analysis.model.python import operation_name, sort_name
-from gent.analysis.model.samples import constants
+from gent.binding.sorts import CLASSES
 from gent.engine.model import Term
 from gent.engine.printing import quoted
 from gent.engine.sorts import NOTHING, FrozenDict
-from gent.language.spec.model import BOOL, INT, Sort
+from gent.engine.sorts.numbers import TICK
+from gent.engine.sorts.rounding import Rounded
+from gent.language.spec.model import Const, Spec, subterms
+from gent.language.spec.sorts import BOOL, BRACES, INT, REAL, Sort, within
 
 if TYPE_CHECKING:
     from gent.suite.context import Context
@@ -20,7 +23,13 @@ _MOST_CONSTANTS = 12
 def sort_definitions(context: "Context", runnable: bool = True) -> Iterator[str]:
     """Unless `runnable`, they need none of the user's code."""
     yield "sorts = {}"
-    for sort in dict.fromkeys([INT, BOOL, *context.spec.sorts.values()]):
+    spec = context.spec
+    used = [INT, BOOL, *spec.sorts.values(), *context.bindings.pools]
+    for operation, spellings in context.bindings.spellings.items():
+        entry = spec.entries.get(operation)
+        used += [*operation.arguments, operation.result, *filter(None, [entry and entry.result])]
+        used += [term.sort for each in spellings for term in each.returns]
+    for sort in dict.fromkeys(each for whole in used for each in reversed(within(whole))):
         if text := _definition(context, sort, runnable):
             yield f"sorts[{quoted(sort_name(sort))}] = {text}"
 
@@ -38,13 +47,33 @@ def _definition(context: "Context", sort: Sort, runnable: bool) -> str | None:
             for operation, code in bindings.members[sort].items()
         ]
         return f"Members({name}, {{{', '.join(members)}}})"
-    if sort == BOOL:
-        return f"Booleans({name})"
-    if sort == INT:
-        named = [each for each in constants(context.spec) if abs(each) > 1][:_MOST_CONSTANTS]
-        listed = tuple(dict.fromkeys(bindings.integers))
-        return f"Integers({name}, listed={literal(listed)}, constants={literal(tuple(named))})"
-    return None
+    if sort == BRACES:
+        return 'SetOf(Unknown("?"))'
+    if sort.kind not in CLASSES:
+        return None
+    arguments = [f"sorts[{quoted(sort_name(each))}]" for each in sort.parts] or [name]
+    if sort == INT and bindings.integers:
+        arguments.append(f"listed={literal(tuple(dict.fromkeys(bindings.integers)))}")
+    if named := _constants(context.spec, sort):
+        arguments.append(f"constants={literal(named)}")
+    text = f"{CLASSES[sort.kind].__name__}({', '.join(arguments)})"
+    if (pool := bindings.pools.get(sort)) and runnable:
+        label = quoted(context.list_labels[sort])
+        return f"with_values({text}, {pool.code.text}, {label}, only={pool.replaces_mocks})"
+    if sort in bindings.given.pools:
+        return f"only_these({text}, {literal(bindings.given.pools[sort])})"
+    return text
+
+
+def _constants(spec: Spec, sort: Sort) -> tuple[Any, ...]:
+    """Those that the spec names, the least first. A real counts only if floats hold it exactly."""
+    kinds = (INT, REAL) if sort == REAL else (sort,)
+    terms = (each for term in spec.terms for each in subterms(term) if isinstance(each, Const))
+    values = {each.value for each in terms if each.sort in kinds and each.sort != BOOL}
+    if sort in (INT, REAL):
+        exact = [e for e in values if e not in (-1, 0, 1) and (e / TICK).denominator == 1]
+        return tuple(sorted(exact, key=lambda each: (abs(each), each < 0))[:_MOST_CONSTANTS])
+    return tuple(sorted(values, key=lambda each: (len(each), each))[: 2 * _MOST_CONSTANTS])
 
 
 def literal(value: Any) -> str:
@@ -60,6 +89,8 @@ def literal(value: Any) -> str:
     if isinstance(value, tuple):
         items = ", ".join(map(literal, value))
         return f"({items},)" if len(value) == 1 else f"({items})"
+    if isinstance(value, Rounded):
+        return f"real({value.numerator}, {value.denominator})"
     if isinstance(value, Fraction):
         return f"Fraction({value.numerator}, {value.denominator})"
     if isinstance(value, int) and value.bit_length() > 2000:

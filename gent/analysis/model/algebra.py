@@ -1,7 +1,7 @@
 """One meaning for the parameters' operations, which the evaluator and the mocks share."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gent.language.spec.model import Operation, Sort, Term
 from gent.language.spec.rules import Rule
@@ -15,6 +15,9 @@ class Given(NamedTuple):
     sizes: Mapping[Sort, int] = {}
     tables: Mapping[Operation, Table] = {}
     ascending: frozenset[Sort] = frozenset()
+    pools: Mapping[
+        Sort, tuple[Any, ...]
+    ] = {}  # The only values of a built-in sort that may be given.
 
 
 class Algebra(NamedTuple):

@@ -57,12 +57,7 @@ def facts(python: Expressions, machine: Machine) -> Iterator[str]:
 
 def may_round(spec: Spec) -> bool:
     """Whether an entry may compute a real that a float would not hold exactly."""
-    terms = [each.value for each in spec.lets.values()]
-    for entry in spec.entries.values():
-        terms += [entry.requires, *entry.operation.defaults]
-        for case in entry.cases:
-            terms += filter(None, (case.condition, case.result, *case.updates.values()))
-    return any(_rounds(each) for term in terms for each in subterms(term) if each.sort == REAL)
+    return any(_rounds(e) for term in spec.terms for e in subterms(term) if e.sort == REAL)
 
 
 def _rounds(term: Term) -> bool:
@@ -107,7 +102,7 @@ def _shows(result: Term | None, chosen: Term) -> bool:
 
 
 def shape_of(whole: Sort, sorts: Collection[Sort]) -> Any:
-    """Where a value of sort `whole` holds values of these sorts, in the form that `leaves` takes."""
+    """Where a value of sort `whole` holds values of these sorts, as `leaves` takes it."""
     if whole in sorts:
         return True
     shapes = tuple(shape_of(part, sorts) for part in whole.parts)

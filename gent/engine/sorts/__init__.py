@@ -14,7 +14,7 @@ from .containers import (
     order_key,
 )
 from .elements import Elements, Members, Mock, Ordered
-from .listed import drawn_from, with_values
+from .listed import drawn_from, only_these, with_values
 from .numbers import Booleans, Integers, Reals
 from .opaque import Opaque
 from .text import Bytes, Strings
@@ -29,6 +29,7 @@ __all__ = [
     "Unknown",
     "drawn_from",
     "failing_after",
+    "only_these",
     "order_key",
     "with_values",
     "NOTHING",

@@ -41,8 +41,8 @@ class _Listing(Sort):
         return super().to_ast(value)
 
 
-class _Only(_Listing):
-    is_restricted = True
+class _Only(Sort):
+    """Goes before a sort's own class too, and keeps it to the listed values."""
 
     def small(self, count: int) -> Sequence[Any]:
         return self.listed[: count + 1]
@@ -73,12 +73,19 @@ def with_values(sort: Sort, values: Iterable[Any], label: str, only: bool) -> So
         is_usual = repr(sort.to_python(value)) == repr(real) or isinstance(value, bool)
         listed.append(value if is_usual else spelled(value, real, place))
     changed: Any = copy(sort)
-    if only or any(hasattr(each, "place") for each in listed):
-        changed.__class__ = type(type(sort).__name__, (_Only if only else _Listing, type(sort)), {})
+    if any(hasattr(each, "place") for each in listed):
+        changed.__class__ = type(type(sort).__name__, (_Listing, type(sort)), {})
     changed.listed, changed.label = listed, label
-    if only:
-        changed.constants, changed.has_text, changed.count = [], False, len(listed)
-    return changed  # type: ignore[no-any-return]
+    return only_these(changed, listed) if only else changed
+
+
+def only_these(sort: Sort, values: Sequence[Any]) -> Sort:
+    """The sort, with no other values than these, which are in the model's form."""
+    changed = copy(sort)
+    changed.__class__ = type(type(sort).__name__, (_Only, type(sort)), {})
+    changed.listed, changed.count = list(values), len(values)
+    changed.constants, changed.has_text, changed.is_restricted = [], False, True
+    return changed
 
 
 def drawn_from(strategy: Any) -> list[Any]:

@@ -226,6 +226,19 @@ class Spec:
     def lets(self) -> Mapping[Operation, Let]:
         return {each.call.operation: each for one in self.machines.values() for each in one.lets}
 
+    @cached_property
+    def terms(self) -> list[Term]:
+        """All that the spec writes, but for its invariants and temporal properties."""
+        terms = [each.formula for each in self.axioms]
+        terms += [each.condition for each in self.domains.values()]
+        terms += [each.value for each in self.lets.values()]
+        for entry in self.entries.values():
+            terms += [entry.requires, *entry.operation.defaults]
+            for case in entry.cases:
+                terms += filter(None, (case.condition, case.result, *case.updates.values()))
+                terms += filter(None, (each.among for each in case.choices))
+        return terms
+
     def is_defined_by_state(self, operation: Operation) -> bool:
         """Whether it is an entry, a state variable or a `let`."""
         return operation.hidden or operation in self.entries

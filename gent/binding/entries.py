@@ -1,0 +1,130 @@
+"""What binding a state spec takes besides: exceptions, defaults, the clock and opaque sorts."""
+
+import ast
+import builtins
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from gent.binding.fragments import Fragment
+from gent.binding.imports import Implementation, Imports
+from gent.binding.model import Spelling
+from gent.binding.targets import Target
+from gent.common.errors import error, nearest
+from gent.language.spec.model import App, Entry, Operation, Sort, Spec, Var, calls, variables
+from gent.language.spec.sorts import within
+from gent.language.syntax import tree
+
+CLOCK = "clock"
+
+
+def exception_text(name: tree.Name, target: Target | None, imports: Imports) -> str:
+    """Python for the exception that a case raises.
+
+    It is looked for in the refinement's imports, the built-ins, then the class's module and package.
+    """
+    first, *attributes = name.text.split(".")
+    homes = list(_homes(target))
+    if first in imports.renamed or hasattr(builtins, first):
+        text = imports.renamed.get(first, first)
+    elif home := next((each for each in homes if hasattr(sys.modules[each], first)), None):
+        found = Implementation(name.text, None, home, (first,))
+        text = imports.of_implementation(found)
+    elif target and (first == "Impl" or hasattr(target.implementations[0].target, first)):
+        text = target.expressions[0] if first == "Impl" else f"{target.expressions[0]}.{first}"
+    elif first in sys.modules and attributes:
+        text = imports.of_implementation(Implementation(first, None, first, ()))
+    else:
+        modules = [builtins, *(sys.modules[each] for each in homes)]
+        known = [n for each in modules for n, value in vars(each).items() if _is_exception(value)]
+        hint = nearest(first, known, f"Import it in the refinement: `from ... import {first};`.")
+        raise error(f"there is no exception called `{name.text}`", name.span, hint)
+    text = ".".join([text, *attributes])
+    if not _is_exception(imports.evaluate(Fragment(text), name.span, "this exception")):
+        raise error(f"`{name.text}` is not an exception class", name.span)
+    return text
+
+
+def _homes(target: Target | None) -> Iterator[str]:
+    """The names of the class's module and of the packages round it, innermost first."""
+    for implementation, owner in (
+        zip(target.implementations, target.owners, strict=True) if target else ()
+    ):
+        own = getattr(owner, "__module__", None)
+        for module in filter(None, (implementation.module, own)):
+            while module:
+                if module in sys.modules:
+                    yield module
+                module = module.rpartition(".")[0]
+
+
+def _is_exception(value: Any) -> bool:
+    return isinstance(value, type) and issubclass(value, Exception)
+
+
+def as_entry(spelling: Spelling, entry: Entry) -> Spelling:
+    """A line for an entry, in the style that the entry calls for."""
+    changes = any(case.updates for case in entry.cases)
+    if not entry.operation.constructor:
+        return replace(spelling, style="is")
+    if spelling.style == "is" and not entry.operation.new and (entry.result or not changes):
+        return replace(spelling, style="either")  # Only a result can show that it is persistent.
+    return spelling
+
+
+def with_defaults_left_out(spellings: Sequence[Spelling]) -> list[Spelling]:
+    """The spellings that give every argument first, and then one for each default that none omits."""
+    found = sorted(spellings, key=lambda each: each.left_out)
+    for count in range(1, len(found[0].operation.defaults) + 1):
+        longer = next((each for each in found if each.left_out == count - 1), None)
+        if longer and not any(each.left_out == count for each in found):
+            found += filter(None, [_without_last(longer)])
+    return found
+
+
+def _without_last(spelling: Spelling) -> Spelling | None:
+    """The line without its last argument, if all that it does with that is to pass it on."""
+    name = spelling.parameters[-1 - spelling.left_out].name
+    statement = ast.parse(spelling.code.text)
+    for call in (node for node in ast.walk(statement) if isinstance(node, ast.Call)):
+        if isinstance(call.func, ast.Name) and hasattr(builtins, call.func.id):
+            continue
+        call.keywords = [each for each in call.keywords if ast.unparse(each.value) != name]
+        if call.args and ast.unparse(call.args[-1]) == name and _is_outermost(call, statement):
+            call.args.pop()
+    code = Fragment(ast.unparse(statement))
+    was_direct = name in spelling.code.names and name not in code.names
+    if not was_direct or (spelling.gives and name in spelling.gives.names):
+        return None
+    return replace(spelling, code=code, left_out=spelling.left_out + 1)
+
+
+def _is_outermost(call: ast.Call, statement: ast.Module) -> bool:
+    value = getattr(statement.body[0], "value", None)
+    return call in (value, getattr(value, "value", None))
+
+
+def waiting(operation: Operation) -> Spelling:
+    parameters = tuple(map(Var, ("x", "seconds"), operation.arguments))
+    return Spelling(operation, parameters, "does", Fragment(f"{CLOCK}.sleep(seconds)"))
+
+
+def opaque_sorts(spec: Spec) -> list[Sort]:
+    """The parameter sorts whose values the class makes, unless the refinement lists some."""
+    cases = [case for entry in spec.entries.values() for case in entry.cases]
+    chosen = {each.variable.sort for case in cases for each in case.choices if not each.among}
+    formulas = [each.formula for each in spec.axioms]
+    free = [*variables(*formulas), *variables(*(each.call for each in spec.entries.values()))]
+    taken = {sort for each in free for sort in within(each.sort)}
+    passed_on = {e.sort for call in calls(*formulas) for e in call.operands if isinstance(e, App)}
+    found = []
+    for sort in spec.sorts_of_kind("parameter"):
+        givers = [each for each in spec.operations if sort in within(each.result)]
+        takers = [e for e in spec.operations if any(sort in within(s) for s in e.arguments)]
+        if any(each.of_parameter for each in (*givers, *takers)):
+            continue
+        is_only_a_result = givers and sort not in taken and (sort in passed_on or not takers)
+        if sort in chosen or is_only_a_result:
+            found.append(sort)
+    return found

@@ -1,0 +1,134 @@
+"""What a suite needs to know of a state spec's entries, and what its model file says of them."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from gent.analysis.model.evaluator import Outcome, Record, Value
+from gent.analysis.model.facts import shape_of
+from gent.analysis.model.python import operation_name, sort_name
+from gent.binding.model import Spelling
+from gent.engine.model import leaves
+from gent.engine.printing import filled, quoted
+from gent.engine.programs import Raises
+from gent.language.spec.model import Operation, Prim, Sort, general_call, subterms
+from gent.language.spec.sorts import within
+from gent.suite.sorts import literal
+
+if TYPE_CHECKING:
+    from gent.suite.context import Context
+
+_ITERATING = ("{}", "iter({})", "list({})", "tuple({})", "[*{}]", "set({})", "frozenset({})")
+_GROWING = ("store", "store[:]", "+", "|", ".union")
+
+
+def sole_outcome(context: "Context", operation: Operation, values: Any) -> Outcome | None:
+    """What a call of an entry does, in a spec that leaves the class no choice."""
+    entry = context.spec.entries.get(operation)
+    outcomes = context.evaluator.outcomes(entry, *values) if entry and context.is_certain else None
+    return outcomes[0] if isinstance(outcomes, list) and outcomes else None
+
+
+def raising(context: "Context", operation: Operation, values: Any) -> Raises | None:
+    outcome = sole_outcome(context, operation, values)
+    if outcome is None or not outcome.raises:
+        return None
+    return Raises((context.bindings.exceptions[operation][outcome.raises],))
+
+
+def opaque_in(context: "Context", sort: Sort, value: Value) -> set[tuple[Sort, int]]:
+    opaque = context.bindings.opaque
+    return {(each, n) for each in opaque for n in leaves(value, shape_of(sort, [each]))}
+
+
+def returned(context: "Context", state: Value) -> set[tuple[Sort, int]]:
+    """The opaque values that the calls which lead to a state give back."""
+    history = context.evaluator.history(state) if isinstance(state, Record) else []
+    results = [(entry.result, outcome.result) for entry, _, outcome in history if entry.result]
+    return {each for sort, value in results for each in opaque_in(context, sort, value)}
+
+
+def donor(context: "Context", needed: set[tuple[Sort, int]]) -> Record | None:
+    """The state with the shortest history that gives back these opaque values."""
+    machines = context.evaluator.model.machines.values()
+    origins = [(origin.calls, state) for each in machines for state, origin in each.origins.items()]
+    nearest = sorted(origins, key=lambda pair: pair[0])[:2000]
+    return next((state for _, state in nearest if needed <= returned(context, state)), None)
+
+
+def grows(context: "Context", operation: Operation) -> bool:
+    """Whether a search should take it for one of the calls that fill an object."""
+    entry = context.spec.entries.get(operation)
+    if entry is None or operation.new:
+        return operation.constructor
+    return any(
+        isinstance(part, Prim) and part.symbol in _GROWING and part.sort.kind not in ("int", "real")
+        for case in entry.cases
+        for value in case.updates.values()
+        for part in subterms(value)
+    )
+
+
+def binding_options(context: "Context", spelling: Spelling) -> Iterator[str]:
+    operation, sorts = spelling.operation, {}
+    for back in range(1, spelling.left_out + 1):
+        at, default = len(operation.arguments) - back, operation.defaults[-back]
+        value = literal(context.evaluator.value(default, {}))
+        sorts[at] = f"LeftOut(sorts[{quoted(sort_name(default.sort))}], {value})"
+    if any(operation is each.wait for each in context.spec.machines.values()):
+        sorts[1] = 'Durations("duration")'
+    if sorts:
+        yield f"sorts={{{', '.join(f'{at}: {text}' for at, text in sorted(sorts.items()))}}}"
+    if operation.constructor and not grows(context, operation):
+        yield "constructor=False"
+    entry = context.spec.entries.get(operation)
+    if entry and entry.result and spelling.style == "either":
+        yield "may_give_value=True"
+    if spelling.atomic:
+        yield "atomic=True"
+
+
+def definitions(context: "Context") -> Iterator[str]:
+    """These follow the bindings in the model file."""
+    spec, bindings = context.spec, context.bindings
+    if not context.is_certain:
+        yield "suite.is_certain = False"
+    for operation in filter(spec.is_defined_by_state, bindings.spellings):
+        result = spec.entries[operation].result if operation in spec.entries else operation.result
+        items = [quoted(operation_name(operation))]
+        if result:
+            items.append(quoted(sort_name(result)))
+        if exceptions := bindings.exceptions.get(operation):
+            pairs = (f"{quoted(name)}: {quoted(text)}" for name, text in exceptions.items())
+            items.append(f"raises={{{', '.join(pairs)}}}")
+        yield filled("suite.entry(", items, ")", 4)
+    iterables = [
+        (operation, at)
+        for operation in bindings.spellings
+        for at, sort in enumerate(operation.declared)
+        if sort.kind == "iterable"
+    ]
+    if iterables:
+        yield from _iterated(context)
+    for operation, at in iterables:
+        yield f"suite.give_iterables({quoted(operation_name(operation))}, {at})"
+
+
+def _iterated(context: "Context") -> Iterator[str]:
+    """An operation that is bound to iterating over the object says what the object's items are."""
+    for operation, spellings in context.bindings.spellings.items():
+        result = operation.result
+        if len(operation.arguments) != 1 or result.kind not in ("list", "set"):
+            continue
+        ways = [each.format(line.parameters[0].name) for line in spellings for each in _ITERATING]
+        is_object = operation.arguments[0] in context.bindings.objects
+        if is_object and any(line.code.text in ways for line in spellings):
+            call = general_call(operation)
+            names = [quoted(sort_name(each)) for each in (operation.arguments[0], result.parts[0])]
+            items = context.translator.function(call, call.operands)
+            yield filled("suite.iterate(", [*names, items, str(result.kind == "list")], ")", 4)
+
+
+def needs_state_suite(context: "Context") -> bool:
+    declared = (sort for each in context.spec.operations for sort in each.declared)
+    has_iterables = any(each.kind == "iterable" for sort in declared for each in within(sort))
+    return bool(context.spec.machines or has_iterables or context.bindings.given.pools)
