@@ -69,7 +69,8 @@ class Trial:
         creators = [each for each in bound if each.operation.changed is None]
         changes = [each for each in bound if each.operation.changed is not None]
         self.history = creators[:1] + changes[:1] * _CHANGES if creators else []
-        if bindings.collaborators or bindings.fixtures:
+        # An entry's call may wait, or be one that its `requires` forbids.
+        if bindings.collaborators or bindings.fixtures or spec.main in spec.machines:
             self.history = []
 
     def rejection(self) -> Rejection | None:
