@@ -9,6 +9,7 @@ from contextlib import suppress
 from .findings import FAILURES, Finding
 from .guards.limits import SECONDS_VARIABLE, Overrun
 from .methods import CODE_FILE
+from .oracles.base import Violation
 from .programs import Call
 from .running import Run, Session
 from .scripts import reproduce
@@ -32,7 +33,8 @@ def explain(session: Session, finding: Finding, about: Sequence[str] = ()) -> st
     ]
     suspects = [each for each in changes[-1:] if each.operation == finding.culprit]
     behind = [quote for each in suspects for quote in session.oracle.quotes(each)]
-    lines += dict.fromkeys([*about, *getattr(failure, "because", ()), *behind])
+    reasons = failure.reasons(finding.trace) if isinstance(failure, Violation) else ()
+    lines += dict.fromkeys([*about, *reasons, *behind])
     lines += _hints(session, finding)
     lines += frames(failure.__cause__ or failure, session.system.hidden_folders)
     heading = "To reproduce:"

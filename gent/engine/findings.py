@@ -27,6 +27,8 @@ class Finding(NamedTuple):
     @property
     def culprit(self) -> str:
         """The operation to go round: the call that failed, or the change that a read showed up."""
+        if isinstance(self.failure, Violation) and self.failure.culprit:
+            return self.failure.culprit
         last = self.trace[-1] if self.trace else None
         calls = [each.method for each in self.trace if isinstance(each, Call)]
         suspects = [each for each in calls if each.gives_object and not each.constructor]

@@ -66,6 +66,7 @@ class Call(NamedTuple):
     check: Check | None = None  # What the rendering asserts. A run asks its oracle instead.
     style: str = ""  # What a method of style `either` turned out to be.
     keeps: tuple[tuple[Sort, int, str], ...] = ()  # Opaque values in its result, and their paths.
+    was_refused: bool = False  # In a run's trace.
 
     @property
     def uses(self) -> list[int]:

@@ -25,8 +25,8 @@ class Session:
     """What the runs of one test share, and the count of what they checked."""
 
     def __init__(self, system: System, oracle: Oracle) -> None:
-        self.system, self.oracle = system, oracle
-        self.observations = Observations(system, oracle)
+        self.system = system
+        self.judge_by(oracle)
         self.calls = 0
         self.accepted: Counter[Method] = Counter()
         self.refusals: dict[tuple[Method, type], Exception | None] = {}  # One of each kind.
@@ -34,6 +34,9 @@ class Session:
         self.notes: list[str] = []  # For the summary: what was covered, and what was not.
         self.wall: Wall | None = None
         self._loop: Any = None
+
+    def judge_by(self, oracle: Oracle) -> None:
+        self.oracle, self.observations = oracle, Observations(self.system, oracle)
 
     def ban(self, operation: str) -> None:
         self.banned.update(self.system.spellings.get(operation, [operation]))
@@ -170,12 +173,18 @@ class Run:
             self._note_refusal(method, receiver, state, error)
             if started is not None:
                 self._pass_time(helpers["clock"], started, None)
+            if self.oracle.asks_afterwards and receiver is not None:
+                self._ask_afterwards(receiver)
             return False
         session.accepted[method] += 1
         if self._outer and self.trace is not None:
             self._trace_opaque_values(self.trace)
         if method.gives_object:
-            receiver = self._assign(method, receiver, reals, state, helpers, target)
+            made = self._assign(method, receiver, reals, state, helpers, target)
+            if prediction.receiver_state is None or receiver is None:
+                receiver = made
+            else:
+                receiver.state = prediction.receiver_state
         elif state is not None and receiver is not None:
             receiver.state = state
         if started is not None:
@@ -250,8 +259,8 @@ class Run:
         return prediction
 
     def _ask_afterwards(self, subject: Subject) -> None:
-        number = next((n for n, each in self.objects.items() if each is subject), None)
         for method, values in self.oracle.questions_after(subject.state)[:1]:
+            number = next((n for n, each in self.objects.items() if each is subject), None)
             args = [number if at in method.objects else each for at, each in enumerate(values)]
             self.call(method, tuple(args))  # That call asks the next question.
 
@@ -287,7 +296,7 @@ class Run:
         if self.trace is not None:
             call: Any = self.trace[-1]
             check = refusal.check or (Raises(("Exception",)) if error else None)
-            self.trace[-1] = call._replace(check=check, style="does")
+            self.trace[-1] = call._replace(check=check, style="does", was_refused=True)
 
     def _assign(
         self,

@@ -6,7 +6,7 @@ from which a failure gets its script, and from which the engine goes on to revea
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pytest
 
@@ -27,12 +27,16 @@ from .search.revealing import revealing_calls
 from .sorts import Elements, Opaque, Sort
 from .testing import Suite
 
+if TYPE_CHECKING:
+    from .properties import Properties
+
 Row = tuple[Any, ...]  # A step as data: see `SpecSuite.program`.
 
 
 class SpecSuite(Suite):
     oracle: SpecOracle
     oracle_class = SpecOracle
+    properties: "Properties"  # Only if the spec has any.
 
     def __init__(
         self, system: System, model: Model, same: Any, sorts: Mapping[str, Sort], **options: Any
@@ -94,7 +98,7 @@ class SpecSuite(Suite):
         self, name: str, variables: Any, holds: Any, calls: Any = (), watched: bool = True
     ) -> None:
         law = self.oracle.choices.laws[name] = Law(
-            partial(self._cite, name), variables, holds, calls
+            partial(self.cite, name), variables, holds, calls
         )
         if watched:
             self.oracle.choices.watched.append(law)
@@ -202,7 +206,7 @@ class SpecSuite(Suite):
         self._case = program = cases[max((each for each in cases if each in case), key=len)]
         if self.is_banned(program):
             pytest.skip("it needs a call that hangs")
-        about = [self._cite(each) for each in self._quotes if self._quotes[each][0] == test.__doc__]
+        about = [self.cite(each) for each in self._quotes if self._quotes[each][0] == test.__doc__]
         try:
             with Run(self.session) as self._run:
                 test(**arguments)
@@ -254,10 +258,10 @@ class SpecSuite(Suite):
     def _named(self, text: str) -> tuple[str, Any]:
         return text, eval(text, self.system.namespace)
 
-    def _cite(self, name: str) -> str:
+    def cite(self, name: str) -> str:
         text, file, _ = self._quotes[name]
         return f"{text}  ({file}:{self.lines[list(self._quotes).index(name)]})"
 
     def _quotes_on(self, operations: Sequence[str], part: str) -> list[str]:
         wanted = {f"domain of {operations[0]}"} if part == "domain" else set(operations)
-        return [self._cite(name) for name, (*_, about) in self._quotes.items() if wanted & {*about}]
+        return [self.cite(name) for name, (*_, about) in self._quotes.items() if wanted & {*about}]

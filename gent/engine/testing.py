@@ -47,6 +47,7 @@ class Suite:
         self.fixtures, self.variants = fixtures, variants or {}
         self.given = system.namespace.setdefault("given", SimpleNamespace())
         self.starts: list[Program] = []  # Where the searches also start from.
+        self.never_allowed: Sequence[str] = ()  # Operations that a right class always refuses.
         self.needs_wall = False  # Whether gent invents text, which a class may take for a path.
         self.session = Session(system, oracle)  # That of the test in progress.
         self._hanging: set[tuple[str, str]] = set()  # Variants and operations.
@@ -87,7 +88,7 @@ class Suite:
         """With each listed value. An operation that is never accepted has not been checked."""
         search = Search(self.session, _VALUES, seed, self.starts)
         self.session.notes += [f"not tried: {each}" for each in try_listed_values(search)[:6]]
-        missing = never_accepted(search)
+        missing = never_accepted(search, self.never_allowed)
         self.fail_on(search.findings)
         for (method, kind), error in self.session.refusals.items():
             if kind in (AttributeError, TypeError) and not self.is_declared(method, kind):
@@ -179,7 +180,7 @@ class Suite:
                 folders = [v for v in vars(self.given).values() if isinstance(v, os.PathLike)]
                 session.wall = stack.enter_context(walled([*allowed, *folders]))
             stack.callback(session.close)
-            stack.enter_context(limited(lambda: (session.calls, self.oracle.effort)))
+            stack.enter_context(limited(lambda: (session.calls, session.oracle.effort)))
             try:
                 yield
             except FAILURES as failure:

@@ -26,9 +26,15 @@ class Violation(AssertionError):
     `because` quotes the parts of the spec that say so.
     """
 
+    culprit = ""  # The operation to blame, if the oracle knows.
+
     def __init__(self, happened: str, check: Check | None = None, because: Iterable[str] = ()):
         super().__init__(happened)
         self.happened, self.check, self.because = happened, check, tuple(because)
+
+    def reasons(self, trace: "Sequence[Step]") -> Sequence[str]:
+        """The lines that explain it, given the calls that led to it."""
+        return self.because
 
 
 class Refusal(NamedTuple):
@@ -68,6 +74,8 @@ class Prediction:
     shown: Any = None  # What the caller will see, to tell two states apart by.
     is_reusable = True  # Whether it holds for any object whose state is `same_as` this one's.
     is_open = False  # Whether the oracle does not know what the call will give.
+    receiver_state: Any = None  # The receiver's new state, where the call gives another object.
+    rules: Sequence[Any] = ()  # Keys for the rules that forbid the call, or else that it exercises.
     blocks = False  # Whether the call waits here. It is then FORBIDDEN, unless calls overlap.
 
     def returned(self, result: Any) -> Any:
@@ -80,6 +88,7 @@ class Prediction:
 class Oracle:
     effort = 0  # A count of the work done so far, which the search takes from its budget.
     asks_afterwards = False  # Whether `questions_after` may have any.
+    refusal_share = 0.12  # How often a walk makes a call that must be refused.
 
     def predict(self, method: Method, values: tuple[Any, ...]) -> Prediction:
         raise NotImplementedError
@@ -107,6 +116,10 @@ class Oracle:
         return ()
 
     # The rest guides the search, and has no say in a verdict.
+
+    def is_move(self, method: Method) -> bool:
+        """Whether a call of it can lead to another state."""
+        return method.gives_object
 
     def same_as(self, state: Any) -> Any:
         """A key that two states share only if no calls can tell them apart."""

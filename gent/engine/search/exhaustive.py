@@ -64,7 +64,7 @@ class _Exploration:
         self.search, self.oracle, self.scope, self.share = search, search.oracle, scope, share
         self.moves: dict[Sort | None, list[Method]] = {}
         for method in methods:
-            if method.gives_object or len(method.objects) != 1:
+            if self.oracle.is_move(method) or len(method.objects) != 1:
                 self.moves.setdefault(method.owner, []).append(method)
         self.can_change = any(each.style != "is" for each in methods)
         self.seen: set[Any] = set()

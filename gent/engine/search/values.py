@@ -1,11 +1,11 @@
 """Each listed value through each operation that can take it, and each operation at least once."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from ..methods import Method
 from ..oracles.base import Expected, Prediction
-from ..programs import Program, Step
+from ..programs import Call, Program, Step
 from ..sorts import Draws, Sort
 from .base import Search
 from .walker import Walker
@@ -75,7 +75,7 @@ def _give(walker: Walker, method: Method, at: int, value: Any) -> bool:
     return False
 
 
-def never_accepted(search: Search) -> list[str]:
+def never_accepted(search: Search, excused: Collection[str] = ()) -> list[str]:
     """Try hard for each operation that has not been accepted yet. Gives those that never were."""
 
     def missing() -> list[str]:
@@ -83,10 +83,15 @@ def never_accepted(search: Search) -> list[str]:
         return [
             name
             for name, methods in search.system.spellings.items()
-            if not any(accepted[each] or each in banned for each in methods)
+            if name not in excused and not any(accepted[e] or e in banned for e in methods)
         ]
 
     starts: list[Program] = sorted(search.starts, key=len)
+    for start in reversed(starts):  # A slow class may have time for no more than these.
+        if {each.method.operation for each in start if isinstance(each, Call)} & {*missing()}:
+            if search.has_left(0.5):
+                with search.trial(list(start)) as run:
+                    run.play(start)
     for number in range(len(starts) + 300):
         if not missing() or not search.has_left():
             break

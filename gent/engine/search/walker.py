@@ -11,7 +11,6 @@ from ..sorts import Draws, Integers, Sort
 from .base import Search
 
 Wanted = Callable[[Prediction], bool]
-_REFUSALS = 0.12  # How often a call that must be refused is made all the same.
 _MOST_REMEMBERED = 60
 _CHEAP = 40
 
@@ -117,8 +116,9 @@ class Walker:
             if wanted is not None:
                 if not wanted(prediction):
                     continue
-            elif prediction.expected is Expected.REFUSAL and not draws.chance(_REFUSALS):
-                continue
+            elif prediction.expected is Expected.REFUSAL:
+                if not draws.chance(self.oracle.refusal_share):
+                    continue
             if prediction.state is None or not self._is_too_large(prediction.state):
                 return self.call(method, args, prediction)
         return False
