@@ -15,7 +15,12 @@ from gent.common.names import snake_case
 
 def list_goals(analysis: Analysis) -> list[ListedGoal]:
     of_charts = (goal for chart in charts(analysis) for goal, _ in chart_goals(analysis, chart))
-    return [*solved_goals(analysis), *of_charts]
+    goals = list(solved_goals(analysis))
+    if analysis.spec.temporals:
+        from gent.analysis.temporal.goals import temporal_goals
+
+        goals += temporal_goals(analysis)
+    return [*goals, *of_charts]
 
 
 def solved_goals(analysis: Analysis) -> Iterator[ListedGoal]:
@@ -37,10 +42,6 @@ def solved_goals(analysis: Analysis) -> Iterator[ListedGoal]:
                 witness,
                 verdict.proof,
             )
-    if analysis.spec.temporals:
-        from gent.analysis.temporal.goals import temporal_goals
-
-        yield from temporal_goals(analysis)
 
 
 def tally(goals: list[ListedGoal]) -> str:

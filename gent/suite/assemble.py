@@ -42,6 +42,13 @@ def assemble(
     tests = [each.test for each in made] + chart.tests()
     if has_laws:
         tests += search_tests(context.names, seed, has_objects=bool(bindings.objects))
+    monitors: list[str] = []
+    if spec.temporals:
+        from gent.suite.properties import PropertyTests
+
+        properties = PropertyTests(states, ledger, depth)
+        tests += properties.tests(seed)
+        monitors = list(properties.definitions())
     if callers:
         concurrent = [operation_name(each) for each in bindings.concurrent]
         tests.append(
@@ -60,6 +67,7 @@ def assemble(
             [*states.definitions(used), *(c for e in made for c in e.cases)],
         ),
         ("The state chart.", list(chart.definitions())),
+        ("The properties as monitors, and the traces that test them.", monitors),
     ]
     subject = " and ".join(bindings.titles) or "the refinement"
     return Suite(
@@ -79,7 +87,7 @@ def _notes(context: Context, ledger: Ledger) -> Iterator[str]:
         if not family.exhaustive:
             yield f"`{family.name}` has many atoms, so its goals cover each atom's own effect (MC/DC)"
     yield from dict.fromkeys(context.bindings.notes)
-    has_undecided = any(goal.status == "undecided" for goal in ledger.goals)
+    has_undecided = any(g.status == "undecided" and g.kind != "temporal" for g in ledger.goals)
     for sort, count in context.bindings.given.sizes.items():
         if sort.name != CALLER and (count == 1 or (count < 4 and has_undecided)):
             values = counted(count, "value")

@@ -41,6 +41,7 @@ OWN_NAMES += (
     "math",
     "collections",
 )
+OWN_NAMES += ("Properties", "Variable")
 OWN_NAMES += tuple(engine_sorts.__all__)
 
 

@@ -28,6 +28,8 @@ def model_file(
             for name in engine_sorts.__all__
             if name not in GLOBALS
         ),
+        "from .engine.oracles.monitors import Variable",
+        "from .engine.properties import Properties",
         "from .engine.specs import SpecSuite",
         "from .engine.state_specs import StateSuite",
         "from . import engine as gent",

@@ -35,11 +35,10 @@ class Repertoire:
         analysis: Analysis,
         formulas: Sequence[Property],
         usable: Callable[[Call], bool] = lambda _: True,
-        integers: Sequence[int] = (),
         unchecked: Collection[Operation] = (),
     ) -> None:
         self.analysis, self.spec, self.evaluator = analysis, analysis.spec, analysis.evaluator
-        self.formulas, self.integers, self.sort = formulas, integers, formulas[0].sort
+        self.formulas, self.sort = formulas, formulas[0].sort
         self.unchecked = unchecked  # Never to be called outside their domains.
         self.calls: list[Call] = []
         for operation in event_operations(self.spec, self.sort):
@@ -60,7 +59,7 @@ class Repertoire:
             named = [value for each in self.formulas for value in each.alphabet.literals(sort)]
             edges = [number + step for number in constants(self.spec)[-2:] for step in (0, 1)]
             plain = [number for number in range(1, len(named) + needed + 1) if number not in named]
-            return list(dict.fromkeys([*plain[:needed], *named, *self.integers[:3], *edges]))
+            return list(dict.fromkeys([*plain[:needed], *named, *edges]))
         return samples.scalars(sort)[: needed if sort.kind == "parameter" else None]
 
     def plain(self, value: Value) -> Plain:

@@ -1,31 +1,39 @@
 """Each transition of each monitor, as a goal."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from gent.analysis.analyse import Analysis
 from gent.analysis.goals.model import ListedGoal
-from gent.analysis.temporal.calls import Repertoire
+from gent.analysis.temporal.calls import Call, Repertoire
 from gent.analysis.temporal.monitor import BROKEN
-from gent.analysis.temporal.properties import read_properties
-from gent.analysis.temporal.transitions import Reach, transitions
+from gent.analysis.temporal.properties import Property, read_properties
+from gent.analysis.temporal.transitions import Reach, Transition, transitions
 from gent.analysis.temporal.world import joint_world
 from gent.common.names import Names, snake_case
+from gent.language.spec.model import Operation
+
+
+def reaches(
+    analysis: Analysis,
+    usable: Callable[[Call], bool] = lambda _: True,
+    unchecked: Collection[Operation] = (),
+) -> dict[Property, Reach]:
+    """Each property in the world of all those of its sort, with the calls that may be used."""
+    properties, objectives = read_properties(analysis.spec)
+    worlds = {}
+    for sort in dict.fromkeys(each.sort for each in properties):
+        formulas = [each for each in properties + objectives if each.sort == sort]
+        repertoire = Repertoire(analysis, formulas, usable, unchecked)
+        worlds[sort] = joint_world(repertoire, [each for each in properties if each.sort == sort])
+    return {each: Reach(worlds[each.sort], each) for each in properties}
 
 
 def temporal_goals(analysis: Analysis) -> list[ListedGoal]:
-    properties, objectives = read_properties(analysis.spec)
-    worlds = {
-        sort: joint_world(
-            Repertoire(analysis, [each for each in properties + objectives if each.sort == sort]),
-            [each for each in properties if each.sort == sort],
-        )
-        for sort in dict.fromkeys(each.sort for each in properties)
-    }
     ids = Names()
-    return [goal for each in properties for goal in _goals(Reach(worlds[each.sort], each), ids)]
+    return [goal for each in reaches(analysis).values() for goal, _ in goals_of(each, ids)]
 
 
-def _goals(reach: Reach, ids: Names) -> Iterator[ListedGoal]:
+def goals_of(reach: Reach, ids: Names) -> Iterator[tuple[ListedGoal, Transition]]:
     formula, monitor = reach.formula, reach.formula.monitor
     witnesses, ruled_out = reach.witnesses, reach.ruled_out()
     others = dict.fromkeys(e.formula for e in reach.world.instances if e.formula is not formula)
@@ -38,7 +46,7 @@ def _goals(reach: Reach, ids: Names) -> Iterator[ListedGoal]:
         if witness := witnesses.get(transition):
             calls = [*(call for call, _ in witness.route), witness.call]
             status, shown = "witnessed", {"trace": " ".join(map(reach.repertoire.show, calls))}
-        yield ListedGoal(
+        goal = ListedGoal(
             ids.fresh(f"{snake_case(formula.name)}.s{source}.{snake_case(label)}.{end}"),
             "temporal",
             status,
@@ -49,3 +57,4 @@ def _goals(reach: Reach, ids: Names) -> Iterator[ListedGoal]:
             shown,
             proof if status == "impossible" else [],
         )
+        yield goal, transition

@@ -9,11 +9,11 @@ from gent.analysis.temporal.calls import Call, Repertoire
 from gent.analysis.temporal.monitor import BROKEN
 from gent.analysis.temporal.properties import Property
 from gent.analysis.temporal.search import Search
-from gent.analysis.temporal.traces import Trace
 from gent.analysis.temporal.world import Instance, Place, World
 
 _MOST_PLACES = 100
 
+Trace = tuple[Call, ...]  # The creator first.
 _Node = tuple[int, Place]  # The objective's state, and the world's.
 _Path = list[tuple[Call, _Node]]
 

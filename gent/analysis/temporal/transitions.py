@@ -74,30 +74,13 @@ class Reach:
         self.world, self.formula, self.repertoire = world, formula, world.repertoire
         self.own = [at for at, each in enumerate(world.instances) if each.formula is formula]
         self.focus = [at for at in self.own if self._is_least(world.instances[at].valuation)]
-        self.has_violations = bool(formula.monitor.blame)
         self.is_complete = True
-        self._violations: dict[Place, list[Call]] = {}
         self._offers: dict[Place, list[Offer]] = {}
 
     def offers(self, place: Place) -> list[Offer]:
         if place not in self._offers:
             self._offers[place] = list(self._attempts(place))
         return self._offers[place]
-
-    def violations(self, place: Place) -> list[Call]:
-        """The calls that break the property for certain, and first those that break no other."""
-        if place not in self._violations:
-            pairs = list(zip(self.world.instances, place.states, strict=True))
-            broken = {
-                call: {
-                    each.formula for each, state in pairs if each.targets[call][state] == {BROKEN}
-                }
-                for call, afters in self.world.moves(place).items()
-                if not afters
-            }
-            calls = (call for call, formulas in broken.items() if self.formula in formulas)
-            self._violations[place] = sorted(calls, key=lambda call: len(broken[call]))
-        return self._violations[place]
 
     @cached_property
     def witnesses(self) -> dict[Transition, Witness]:
@@ -127,6 +110,19 @@ class Reach:
         if self.is_complete:
             return {}
         return {t: each for t, each in self.alone.witnesses.items() if t.source not in near}
+
+    def trace(self, transition: Transition) -> tuple[Call, ...] | None:
+        """A creator, the calls that attempt the transition, and those that pay what is owed."""
+        witness = self.witnesses.get(transition)
+        if witness is None:
+            return self.alone.trace(transition) if transition in self.far else None
+        calls = [witness.creation, *(call for call, _ in witness.route), witness.call]
+        if witness.after:
+            search = Search(witness.after, self.world.steps, MOST_PLACES)
+            for place in search.nodes():
+                if all(place.states[at] in self.formula.monitor.satisfied for at in self.own):
+                    return (*calls, *(call for call, _ in search.path(place)))
+        return tuple(calls)
 
     def ruled_out(self) -> set[Transition]:
         """The transitions that no trace takes without breaking a property.

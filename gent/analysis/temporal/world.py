@@ -10,11 +10,9 @@ from gent.analysis.temporal.atoms import Plain
 from gent.analysis.temporal.calls import Call, Repertoire
 from gent.analysis.temporal.monitor import BROKEN
 from gent.analysis.temporal.properties import Property
-from gent.analysis.temporal.search import Search
 from gent.language.spec.model import Operation
 
 _MOST_GUESSED = 4  # Past this many unknown predicates, all are guessed alike.
-_PLACES_SAMPLED = 40
 
 Reading = tuple[Operation, tuple[Plain | None, ...]]
 
@@ -78,16 +76,6 @@ class World:
 
     def steps(self, place: Place) -> Iterator[tuple[Call, Place]]:
         return ((call, after) for call, each in self.moves(place).items() for after in each)
-
-    def closing_operations(self) -> set[Operation]:
-        """Those that can leave fewer calls allowed than there were."""
-
-        def allowed(place: Place) -> int:
-            return sum(map(bool, self.moves(place).values()))
-
-        search = Search(self.start(self.repertoire.creations[0]), self.steps, _PLACES_SAMPLED)
-        steps = [(place, *step) for place in search.nodes() for step in self.steps(place)]
-        return {call.operation for place, call, after in steps if allowed(after) < allowed(place)}
 
     def truths(self, model: State | None, readings: list[Reading]) -> Iterator[dict[Reading, bool]]:
         """The values that the predicates may have in a state."""
