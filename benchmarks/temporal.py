@@ -11,14 +11,17 @@ violation. Random walks are tried at several lengths, and each flaw's best lengt
 import argparse
 import ast
 import importlib
+import runpy
 import sys
-import types
+import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import count
+from functools import partial
+from itertools import count, product
 from pathlib import Path
 from random import Random
 from statistics import mean, median
+from unittest.mock import patch
 
 import pytest
 
@@ -41,78 +44,92 @@ DIRECT = [
 
 
 class Stop(BaseException):
-    pass
+    """With the number of calls up to a violation, or None if there was none."""
 
 
 class Harness:
-    """An emitted suite, run in this process with its calls counted."""
+    """A compiled suite, run in this process on any class, with its calls counted."""
 
-    def __init__(self, text: str) -> None:
-        self.module = module = sys.modules["suite"] = types.ModuleType("suite")
-        exec(text, vars(module))  # noqa: S102
-        self.monitors = [v for v in vars(module).values() if isinstance(v, module.TraceMonitor)]
-        self.calls, self.limit, self.attempted = 0, MOST_CALLS, None
-        offer, create = module.TraceRun.offer, module.TraceRun.create
-
-        def counted(function):
-            def call(trace, step):
-                if self.calls >= self.limit:
-                    raise Stop
-                self.calls += 1
-                if function is offer and self.attempted is not None:
-                    self._record(trace, step)
-                return function(trace, step)
-
-            return call
-
-        module.TraceRun.offer, module.TraceRun.create = counted(offer), counted(create)
-        module.shrink_trace = lambda _, failure: failure
+    def __init__(self, folder: Path, seed: int = 0) -> None:
+        output = folder / f"test_{seed}.py"
+        job = api.Job(EXAMPLE / "travel.congu", bind=DIRECT, seed=seed, root=EXAMPLE, output=output)
+        self.tests = runpy.run_path(str(api.compile(job).path))
+        self.suite = self.tests["suite"]
+        self.oracle = self.suite.properties.oracle
+        package = type(self.suite).__module__.rpartition(".")[0]  # The suite's copy of the engine.
+        self.running = importlib.import_module(f"{package}.running")
+        self.calls, self.attempted = 0, set()
 
     def calls_to_fail(self, subject: type, tests, limit: int = MOST_CALLS) -> int | None:
-        module = self.module
-        module.Agency, self.calls, self.limit = subject, 0, limit
-        with suppress(Stop):
-            for test in tests:
-                module.RUNS[:] = [module.Run(module.suite, module.judge_choices)]
-                try:
-                    test()
-                except module.Mismatch:
-                    return self.calls
-                except pytest.skip.Exception:
-                    pass
+        running, call = self.running, self.running.Run.call
+
+        def counted(run, method, args, *rest):
+            if self.calls >= limit:
+                raise Stop(None)
+            self.calls += 1
+            if method.objects:
+                self._record(run.objects[args[0]].state, (method.operation, *args[1:]))
+            try:
+                return call(run, method, args, *rest)
+            except running.Violation:
+                raise Stop(self.calls) from None
+
+        self.suite.system.namespace["Agency"], self.calls, self.attempted = subject, 0, set()
+        try:
+            with patch.object(running.Run, "call", counted):
+                for test in tests:
+                    self.suite.session = running.Session(self.suite.system, self.oracle)
+                    with suppress(pytest.skip.Exception, pytest.fail.Exception):
+                        test()
+        except Stop as stop:
+            return stop.args[0]
         return None
 
     def transitions(self, subject: type, tests, limit: int) -> int:
         """How many transitions of the monitors are attempted within so many calls."""
-        self.attempted = set()
         assert self.calls_to_fail(subject, tests, limit) is None
-        found, self.attempted = len(self.attempted), None
-        return found
+        return len(self.attempted)
 
     def emitted_tests(self) -> Iterator:
-        for name, test in list(vars(self.module).items()):
-            for case in test.pytestmark[0].args[1] if name.startswith("test_") else ():
-                yield lambda test=test, case=case: test.__wrapped__(*case.values)
+        for name, test in self.tests.items():
+            if name.startswith("test_") and hasattr(test, "pytestmark"):
+                yield from (partial(test.__wrapped__, each) for each in test.pytestmark[0].args[1])
+            elif name.startswith("test_"):
+                yield test.__wrapped__
 
     def random_tests(self, seed: int, length: int) -> Iterator:
-        module, random = self.module, Random(f"{seed} {length}")
+        random, (make, *others) = Random(f"{seed} {length}"), self.suite.system.methods
+        calls = [
+            (method, (0, *users), 0 if method.gives_object else None)
+            for method in others
+            for users in product((0, 1), repeat=len(method.sorts) - 1)
+        ]
 
         def walk():
-            trace = module.TraceRun(module.RUNS[-1], self.monitors)
-            trace.create(module.make())
+            run = self.running.Run(self.suite.session)
+            run.call(make, (), 0)
             for _ in range(length):
-                trace.offer(random.choice(self.monitors[0].calls))
+                run.call(*random.choice(calls))
 
         return (walk for _ in count())
 
-    def _record(self, trace, step) -> None:
-        """A violation counts when it is attempted; any other transition, when it is taken."""
-        name, values = step.method.signature.name, [v for _, v in trace.sorted_values(step)]
-        targets = trace.targets(step)
-        for copy, each in zip(trace.copies, targets, strict=True):
-            if each == {None} or {None} not in targets:
-                matched = tuple(copy.matching(name, values))
-                self.attempted.add((copy.monitor.name, copy.state, name, matched))
+    def _record(self, state, event) -> None:
+        """A violation counts when it is attempted; any other transition, when it is allowed."""
+        advances = self.oracle.advances(state._replace(pending=event))
+        is_allowed = not any(each.broken for each in advances.values())
+        for monitor, advance in advances.items():
+            matched = {states for states, atoms in advance.transitions if atoms}
+            if is_allowed:
+                instances = state.monitors[monitor].items()
+                found = [(each, True) for each in matched]
+                found += [
+                    (s, False) for values, s in instances if not matched or values != event[1:]
+                ]
+                if matched and not monitor.variables:
+                    found = found[:1]
+            else:
+                found = [(each.states, True) for each in advance.broken]
+            self.attempted |= {(monitor.name, event[0], *each) for each in found}
 
 
 def mutants(source: str) -> Iterator[tuple[str, str]]:
@@ -187,10 +204,9 @@ def report_coverage(harnesses: list[Harness], right: type) -> None:
     goals = [each for each in api.goals(EXAMPLE / "travel.congu") if each.kind == "temporal"]
     possible = sum(each.status != "impossible" for each in goals)
     first = harnesses[0]
-    first.calls_to_fail(right, first.emitted_tests(), sys.maxsize)
     print(f"{len(goals)} transitions, {possible} of them not proved impossible.\n")
     print("| Calls | Transitions, gent | random |\n|---|---|---|")
-    for limit in (25, 50, 100, 200, first.calls):
+    for limit in (25, 50, 100, 200, 1000):
         ours = mean(each.transitions(right, each.emitted_tests(), limit) for each in harnesses)
         theirs = max(
             mean(
@@ -207,8 +223,11 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("--seeds", type=int, default=10, help="suites; random gets 5 runs for each")
     seeds = range(parser.parse_args(arguments).seeds)
     sys.path.insert(0, str(EXAMPLE))
-    jobs = [api.Job(EXAMPLE / "travel.congu", bind=DIRECT, seed=s, root=EXAMPLE) for s in seeds]
-    harnesses = [Harness(api.render(job).text) for job in jobs]
+    with tempfile.TemporaryDirectory() as folder:
+        report([Harness(Path(folder), seed) for seed in seeds])
+
+
+def report(harnesses: list[Harness]) -> None:
     right, seeded, mutated = subjects()
     report_coverage(harnesses, right)
     report_flaws("Seeded flaw", harnesses, seeded)

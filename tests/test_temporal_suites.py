@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.temporal import DIRECT, Harness, subjects
+from benchmarks.temporal import Harness, subjects
 
 ROOT = Path(__file__).parent.parent
 
@@ -72,6 +72,16 @@ class Revived(Right):
     def ping(self):
         self.users.add(self.last)
 
+class Exhausted(Right):
+    def logout(self, user):
+        if self.logins < 100:
+            super().logout(user)
+
+class Crowded(Right):
+    def post(self, user):
+        if len(self.users) < 3:
+            super().post(user)
+
 class Nagged(Right):
     def post(self, user):
         try:
@@ -101,16 +111,23 @@ def copy_example(project, name):
     shutil.copytree(ROOT / "examples" / name, project.path, dirs_exist_ok=True)
 
 
-def test_a_class_that_refuses_everything_is_inconclusive(sessions):
-    outcome = sessions("Refusing", depth="quick")
-    assert not outcome.passed and not outcome.failed
+def test_a_class_that_refuses_everything_is_not_green(sessions):
+    outcome = sessions("Refusing", depth="quick", stop=False)
+    assert not outcome.passed
     assert all("inconclusive: " in reason for reason in outcome.skipped.values())
+    assert "`login` was never once accepted" in outcome.first_failure
 
 
-def test_a_call_that_is_never_accepted_is_inconclusive(sessions):
+def test_an_operation_that_is_never_accepted_fails(sessions):
     outcome = sessions("NeverPosts", depth="quick")
-    assert not outcome.failed
-    assert any("post(U[0]) was to set the test up" in each for each in outcome.skipped.values())
+    assert "`post` was never once accepted" in outcome.first_failure
+
+
+def test_an_operation_that_the_properties_forbid_need_not_be_accepted(project):
+    project.write("sessions.py", SESSIONS)
+    spec = SESSION.replace("end specification", "[mute] always not post;\nend specification")
+    project.compile(spec, "sessions.NeverPosts", depth="quick")
+    project.run("-k", "every_operation or mute").assert_passed()
 
 
 def test_other_calls_are_tried_when_a_set_up_is_refused(sessions):
@@ -137,22 +154,28 @@ def test_a_flaw_fails_with_the_shortest_trace(sessions, flaw, trace):
         exec(script, {})  # noqa: S102
 
 
-@pytest.mark.parametrize("flaw", ["Worn", "Revived"])
-def test_the_planned_traces_find_a_flaw_without_the_walks(project, flaw):
+@pytest.mark.parametrize(
+    ("flaw", "search"),
+    [("Revived", "short_histories"), ("Worn", "random_walks"), ("Exhausted", "long_runs")],
+)
+def test_each_search_finds_a_flaw_alone(project, flaw, search):
     project.write("sessions.py", SESSIONS)
     project.compile(SESSION, f"sessions.{flaw}")
-    assert project.run("-x", "-k", "not together").failed
+    assert "which breaks loggedOut" in project.run("-k", search).first_failure
+
+
+def test_variables_follow_more_values_than_a_formula_names(sessions):
+    failure = sessions("Crowded").first_failure
+    assert trace_of(failure) == ["login", "login", "login", "post"]
+    assert len(set(re.findall(r"U\[\d+]", line(failure, "Trace")))) == 4
 
 
 def test_an_objective_puts_its_calls_first(project):
     project.write("sessions.py", SESSIONS)
     objective = "objectives [noisy] ping ping post(U) ping any*;\nend specification"
-    text = project.compile(SESSION.replace("end specification", objective), "sessions.Right").text
-    for name in ("login_first", "logged_out"):
-        cases = text.partition(f"def test_{name}_after_noisy")[0].rpartition("parametrize")[2]
-        assert (
-            cases.count("make(), ping(), ping(), post(U[0]), ping()") == cases.count("lambda") > 0
-        )
+    project.compile(SESSION.replace("end specification", objective), "sessions.Right")
+    outcome = project.run("-k", "noisy")
+    assert outcome.passed == ["test_properties_after_noisy[make ping ping post(u0) ping]"]
 
 
 def test_a_predicate_is_read_after_each_event(project):
@@ -190,7 +213,7 @@ def test_a_predicate_is_read_after_each_event(project):
     assert not outcome.skipped
     failure = project.test(spec, "lamps.Stuck", depth="quick").first_failure
     assert line(failure, "Trace") == "light(red), off"
-    assert "assert not l.shows('red')" in failure
+    assert 'assert not x.shows("red")' in failure
 
 
 def test_a_debt_that_is_never_paid_is_inconclusive(project):
@@ -257,7 +280,7 @@ def test_domains_choose_the_calls_and_unchecked_ones_are_kept_to(project):
     """
     project.write("purses.py", source)
     project.compile(spec, "purses.Purse", depth="quick")
-    outcome = project.run("-k", "bought or spent or together")
+    outcome = project.run("-k", "bought or spent or properties")
     outcome.assert_passed()
     assert not outcome.skipped
 
@@ -321,10 +344,19 @@ def test_the_file_is_the_same_under_any_hash_seed(project):
     copy_example(project, "travel")
     texts = []
     for seed in "12":
-        command = [sys.executable, "-m", "gent", "compile", "travel.congu", "-o", f"test_{seed}.py"]
+        command = [
+            sys.executable,
+            "-m",
+            "gent",
+            "compile",
+            "travel.congu",
+            "-o",
+            f"{seed}/test_t.py",
+        ]
         environment = os.environ | {"PYTHONHASHSEED": seed, "PYTHONPATH": str(ROOT)}
         subprocess.run(command, env=environment, check=True, capture_output=True)
-        texts.append((project.path / f"test_{seed}.py").read_bytes())
+        paths = [project.path / seed / each for each in ("test_t.py", "_gent/t_model.py")]
+        texts.append([each.read_bytes() for each in paths])
     assert texts[0] == texts[1]
 
 
@@ -340,7 +372,7 @@ def test_the_manual(project):
 
 def test_the_benchmark_counts_the_calls_of_both_sides(project):
     copy_example(project, "travel")
-    suite = Harness(project.compile(project.path / "travel.congu", bind=DIRECT).text)
+    suite = Harness(project.path)
     right, seeded, mutated = subjects()
     assert len(seeded) == 3 and len(mutated) > 20
     assert suite.calls_to_fail(right, suite.random_tests(0, 20), limit=100) is None

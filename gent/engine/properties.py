@@ -10,7 +10,7 @@ import pytest
 
 from .methods import Method
 from .oracles.base import Expected, Prediction, describe
-from .oracles.breaches import show
+from .oracles.breaches import but_receiver, show
 from .oracles.monitors import Monitor
 from .oracles.temporal import TemporalOracle
 from .programs import Call, Program, Step
@@ -143,7 +143,8 @@ class _Path:
             return True
         self.walker.current = 0
         others = [each for each in self._calls() if each.method is not call.method]
-        others.sort(key=lambda each: sum(value not in call.args for value in each.args))
+        wanted = but_receiver(call.method, call.args)
+        others.sort(key=lambda e: sum(v not in wanted for v in but_receiver(e.method, e.args)))
         helpers = {each.method.operation: each for each in reversed(others)}
         order = [name for name in self.session.system.spellings if name in helpers]
         for helper in [helpers[name] for name in order * 2]:
