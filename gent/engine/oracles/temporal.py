@@ -6,6 +6,7 @@ Its verdicts are left to the other tests, so here a refusal is only no event.
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from ..methods import Method
@@ -16,6 +17,7 @@ from .base import REFUSED, Expected, Oracle, Prediction, Question, Refusal, Viol
 from .breaches import Breach, but_receiver
 from .choices import facts_of, term_of
 from .monitors import OTHER, Advance, Event, Monitor, Variable
+from .possible import possibilities
 from .predictions import Refused
 from .spec import SpecOracle
 
@@ -132,11 +134,15 @@ class TemporalOracle(Oracle):
         """A predicate is false outside its domain. If it is hidden, the axioms give its value."""
         if state.model is None:
             return None
+        truths = {self._in_state(state, each, question) for each in possibilities(state.model)}
+        return truths.pop() if len(truths) == 1 else None
+
+    def _in_state(self, state: Traced, model: Any, question: Event) -> bool | None:
         name, *values = question
         signature = self.spec.model.signatures[name]
         sort = next(iter(state.monitors)).sort
-        values.insert(signature.arguments.index(sort.name), term_of(state.model))
-        self.spec.model.believe(facts_of(state.model))
+        values.insert(signature.arguments.index(sort.name), term_of(model))
+        self.spec.model.believe(facts_of(model))
         try:
             truth = bool(signature.value(*values))
         except Open as doubt:
@@ -156,6 +162,11 @@ class TemporalOracle(Oracle):
         method = self.system.spellings[name][0]
         values.insert(method.receiver, state)
         return [(method, tuple(values))]
+
+    def waited(self, state: Any, seconds: Fraction) -> Any:
+        if state.model is None:
+            return state
+        return state._replace(model=self.spec.waited(state.model, seconds))
 
     def is_move(self, method: Method) -> bool:
         return method.gives_object or method.operation in self.events
@@ -251,7 +262,9 @@ class _Try(Prediction):
             before = before._replace(model=model)
         if self.is_event:
             return self._taken(before)
-        return before._replace(monitors=FrozenDict()) if self.changes else before
+        if self.changes and not self.method.is_wait:  # No monitor can follow such a change.
+            return before._replace(monitors=FrozenDict())
+        return before
 
     def _model_after(self, result: Any) -> Any:
         if self.inner is None:
