@@ -5,6 +5,7 @@ icontract takes about a millisecond to word each violation, and most drawn input
 
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from types import CoroutineType
 from typing import Any
 
 
@@ -56,7 +57,13 @@ class Precondition:
         arguments = (*self.first, *positional)
         known = self.defaults | dict(zip(self.names, arguments, strict=False)) | named
         known |= {"_ARGS": arguments, "_KWARGS": named}
-        return any(all(_is_met(each, known) for each in group) for group in self.groups)
+        for group in self.groups:
+            for contract in group:
+                if not _is_met(contract, known):
+                    break
+            else:
+                return True
+        return False
 
 
 def constructor_preconditions(kind: Any) -> list[Precondition]:
@@ -77,10 +84,10 @@ def constructors(kind: Any, names: Sequence[str]) -> Iterator[tuple[str, Any]]:
 
 def _is_met(contract: Any, known: dict[str, Any]) -> bool:
     condition: Callable[..., Any] = contract.condition
-    if any(name not in known for name in contract.mandatory_args):
+    if not known.keys() >= set(contract.mandatory_args):
         return True  # icontract says what is wrong with that, when the call is made.
     verdict = condition(**{name: known[name] for name in contract.condition_args if name in known})
-    if inspect.iscoroutine(verdict):
+    if type(verdict) is CoroutineType:
         import asyncio
 
         verdict = asyncio.run(verdict)

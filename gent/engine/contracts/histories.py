@@ -1,12 +1,10 @@
 """The methods that the search calls, and arguments for them that meet their preconditions."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
 from ..methods import Code, Method, System
 from ..oracles.contracts import ContractOracle, plain_values
-from ..preconditions import layers
 from ..programs import Call, Program
 from ..search.walker import Walker
 from ..sorts import NotOfSort, Objects, Sort
@@ -84,8 +82,9 @@ class Histories(SingleCalls):
             return args
         related, inputs = draws.related, self.inputs[routine]
         if method.receiver is not None:
-            real = walker.run.objects[args[method.receiver]].real
-            draws.related = self.by_sort(_bounds(routine, real) or plain_values(holdings(real)))
+            subject = walker.run.objects[args[method.receiver]]
+            bounds = plain_values(holdings(tuple(routine.bounds_of(subject.real)))[1:])
+            draws.related = self.by_sort(bounds or subject.state.values)
         try:
             for _ in range(_TRIES):
                 is_known = inputs.accepted and draws.chance(0.3)
@@ -110,12 +109,3 @@ class Histories(SingleCalls):
         except NotOfSort:
             return False
         return self.accepts(routine, reals)
-
-
-def _bounds(routine: Routine, real: Any) -> tuple[Any, ...]:
-    """What the precondition compares its arguments with, in this object's state."""
-    found = []
-    for text in routine.bounds:
-        with suppress(Exception):
-            found += holdings(eval(text, layers(routine.function)[-1].__globals__ | {"self": real}))
-    return plain_values(found)

@@ -3,12 +3,13 @@
 import os
 import re
 import sys
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from ..preconditions import Precondition, checker_of, constructor_preconditions
+from ..preconditions import Precondition, checker_of, constructor_preconditions, layers
 from ..sorts import Sort
 from ..sorts.annotated import Constructed, Ints, inner_sorts
 from ..sorts.annotated.points import Point
@@ -33,13 +34,13 @@ class Routine:
     checker: str = ""  # The test that calls it at the points.
     points: Sequence[Point] = ()
 
-    @property
+    @cached_property
     def sorts(self) -> list[Sort]:
         return list(self.parameters.values())
 
-    @property
+    @cached_property
     def has_precondition(self) -> bool:
-        return any(each.groups for each in self._preconditions)
+        return bool(self._preconditions)
 
     @property
     def has_contracts(self) -> bool:
@@ -61,8 +62,21 @@ class Routine:
     @cached_property
     def _preconditions(self) -> list[Precondition]:
         if self.is_constructor:
-            return constructor_preconditions(self.function)
-        return [Precondition(self.function)]
+            found = constructor_preconditions(self.function)
+        else:
+            found = [Precondition(self.function)]
+        return [each for each in found if each.groups]
+
+    @cached_property
+    def _bounds(self) -> list[Callable[[Any], Any]]:
+        names = layers(self.function)[-1].__globals__
+        return [eval(f"lambda self: ({each})", names) for each in self.bounds]
+
+    def bounds_of(self, real: Any) -> Iterator[Any]:
+        """What the precondition compares the arguments with, in this object's state."""
+        for bound in self._bounds:
+            with suppress(Exception):
+                yield bound(real)
 
     def accepts(self, arguments: Sequence[Any]) -> bool:
         return all(each.holds(self.parameters, arguments) for each in self._preconditions)

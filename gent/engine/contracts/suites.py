@@ -119,7 +119,10 @@ class ContractsSuite(Suite):
                 if each.culprit != oracle.unit.routines[0].title:
                     session.ban(each.culprit)
             for strategy, budget in _STRATEGIES:
-                if not any(each.is_costly for each in findings):
+                is_left = any(
+                    e.objects and e not in session.banned for e in oracle.methods.values()
+                )
+                if is_left and not any(each.is_costly for each in findings):
                     scaled = budget.scaled(max(self.effort, 0.5))
                     search = ContractSearch(session, scaled, seed, oracle.starts())
                     with search.impatient():
