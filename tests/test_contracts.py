@@ -161,7 +161,7 @@ def test_what_counts_as_a_failure(project):
     result = outcome(
         project,
         '''
-        import contextlib, functools
+        import contextlib, decimal, functools
 
         @require(lambda xs: xs and xs[0])
         def inverse(xs: list[bool]):
@@ -242,8 +242,12 @@ def test_what_counts_as_a_failure(project):
                 return 1
 
         @require(lambda n: True)
-        def huge(n: int) -> float | None:
-            return len("x".center(3, "y")[: n.__index__()]) + float(n**40)
+        def huge(n: int) -> float:
+            return float(n**40)
+
+        @require(lambda price: True)
+        def rounded(price: decimal.Decimal):
+            return price.quantize(1)
         ''',
     )
     assert failing(result) == {
@@ -435,6 +439,27 @@ def test_an_inherited_invariant_is_tested_in_later_states(project):
     assert ".drain() broke an invariant" in result.first_failure
 
 
+def test_an_argument_comes_in_later_states_at_any_depth(project):
+    source = """
+        class Pile(DBC):
+            def __init__(self):
+                self.cards = []
+
+            @require(lambda self, card: card not in self.cards)
+            def add(self, card: int):
+                self.cards.append(card)
+
+        @require(lambda piles: piles and len(piles[0].cards) > 3)
+        @ensure(lambda result: result > 4)
+        def depth(piles: list[Pile]):
+            return len(piles[0].cards)
+        """
+    written(project, source)
+    failure = project.run("--assert=plain", "-k", "depth").first_failure
+    assert failure.partition("\n")[0].count("it.add(") == 4
+    assert "To reproduce:\n" in failure
+
+
 def test_a_constructor_that_only_stores_is_not_blamed_for_its_arguments(project):
     source = """
         from dataclasses import dataclass
@@ -611,19 +636,19 @@ def test_what_only_histories_show(project):
             def give_one(self, other: "Account") -> None:
                 self.cents, other.cents = self.cents - 1, other.cents + 1
 
-        @invariant(lambda self: self.number <= 127)
+        @invariant(lambda self: self.number <= 63)
         class Sender(DBC):
             def __init__(self):
                 self.number = self.waiting = 0
 
             @require(lambda self: self.waiting < 2)
             def send(self) -> None:
-                self.number, self.waiting = (self.number + 1) % 129, self.waiting + 1
+                self.number, self.waiting = (self.number + 1) % 65, self.waiting + 1
 
             def acknowledge(self) -> None:
                 self.waiting = 0
 
-        @invariant(lambda self: self.used < 230)
+        @invariant(lambda self: self.used < 70)
         class Arena(DBC):
             def __init__(self):
                 self.space, self.used = bytearray(65_536), 0

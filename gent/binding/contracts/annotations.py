@@ -14,6 +14,7 @@ from fractions import Fraction
 from inspect import Parameter
 from typing import Any
 
+from gent.binding.contracts.calls import changers_of
 from gent.binding.contracts.naming import Naming
 from gent.binding.contracts.own_values import GivenValues, OwnValues
 from gent.binding.contracts.routines import Routine, constructor_of
@@ -153,7 +154,7 @@ class SortReader:
 
     def _once(self, key: Any, scope: Scope, read: _Reading) -> AnnotatedSort:
         """A recursive type would otherwise be read many times over at each level."""
-        key = (key, id(scope.names.get("__spec__")), scope.variables, scope.depth)
+        key = (key, id(scope.names.get("__spec__")), *scope[1:])
         if key not in self._known:
             try:
                 self._known[key] = read()
@@ -227,7 +228,20 @@ class SortReader:
         makeable = [each for each in dict.fromkeys([kind, *family]) if _is_python(each)]
         if not makeable:
             raise NoValues(f"gent has no values for `{kind.__name__}`")
-        return self._any_of(makeable, lambda each: self.constructed(each, scope))
+        if len(makeable) > 1 and not inspect.isfunction(constructor_of(kind).body):
+            makeable = [each for each in makeable if each is not kind]  # It only names the family.
+        return self._any_of(makeable, lambda each: self._objects(each, scope))
+
+    def _objects(self, kind: type, scope: Scope) -> AnnotatedSort:
+        """Only a class with contracts has its methods called, to reach its later states."""
+        new, methods = self.constructed(kind, scope), []
+        for each in changers_of(kind) if scope.has_pasts else ():
+            with suppress(NoValues):
+                parameters = self.parameters(each, scope._replace(has_pasts=False))
+                methods.append(annotated.Invocations(each.name, parameters))
+        if not methods:
+            return new
+        return Unions(new, annotated.Used(new, Collections(list, Unions(*methods))))
 
     def _typed_dict(self, kind: Any, scope: Scope) -> AnnotatedSort:
         fields = {}

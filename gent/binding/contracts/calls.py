@@ -5,8 +5,16 @@ import inspect
 import re
 from collections.abc import Iterator, Sequence
 
+from gent.binding.contracts.gaps import makes_other_objects
 from gent.binding.contracts.naming import Naming
-from gent.binding.contracts.routines import OPERATORS, Routine
+from gent.binding.contracts.routines import (
+    OPERATORS,
+    Routine,
+    constructor_of,
+    has_contracts,
+    is_public,
+    members_of,
+)
 from gent.binding.contracts.sources import as_written, sole_expression
 from gent.binding.fragments import Fragment
 from gent.binding.inspection import annotations, signature
@@ -76,6 +84,15 @@ def effect(routine: Routine) -> str:
             case ast.Call(ast.Attribute(attr=name)) if name not in _READS:
                 return "changes"
     return "" if routine.statements else "changes"
+
+
+def changers_of(kind: type) -> Iterator[Routine]:
+    """The plain methods that seem to change an object, if its class has contracts."""
+    if has_contracts(kind) and not makes_other_objects(constructor_of(kind)):
+        for each in filter(is_public, members_of(kind)):
+            is_lazy = inspect.iscoroutinefunction(each.body) or other_decorators(each)
+            if each.kind == "method" and effect(each) == "changes" and not is_lazy:
+                yield each
 
 
 def _argument(parameter: str, text: str) -> str:

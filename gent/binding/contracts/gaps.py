@@ -13,7 +13,7 @@ from gent.binding.contracts.routines import Routine, constructor_of
 from gent.binding.contracts.sources import as_written, mentioned, nodes_of, resolved
 from gent.engine.preconditions import checker_of
 
-_WAITS = {"get", "wait", "join", "acquire", "recv", "result"}
+_WAITS = {"get", "wait", "join", "recv", "result"}
 _WAITING_MODULES = {"queue", "threading", "multiprocessing", "asyncio", "concurrent", "socket"}
 
 

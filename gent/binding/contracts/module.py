@@ -3,28 +3,20 @@
 import inspect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
-from fractions import Fraction
 from types import ModuleType
-from typing import Any
 
 from gent.analysis.solver.points import PointFinder
 from gent.binding.contracts import calls, gaps, routines
 from gent.binding.contracts.annotations import SortReader
-from gent.binding.contracts.constants import Constants
+from gent.binding.contracts.hints import Hints
 from gent.binding.contracts.naming import Naming
 from gent.binding.contracts.own_values import GivenValues
 from gent.binding.contracts.points.goals import Precondition
 from gent.binding.contracts.routines import Routine, constructor_of, invariants_of
 from gent.binding.contracts.scopes import NoValues, promises_a_value
-from gent.binding.contracts.sizes import counted_names, recurses_twice
-from gent.binding.contracts.sources import with_helpers
-from gent.binding.inspection import definition
 from gent.engine.contracts import routines as engine
 from gent.engine.sorts import Sort
-from gent.engine.sorts.annotated import Constructed, Floats, Ints, Moments, Texts, inner_sorts
-
-_LARGEST, _LARGEST_IF_EXPONENTIAL = 10_000, 20
+from gent.engine.sorts.annotated import Ints
 
 
 @dataclass(frozen=True)
@@ -103,14 +95,11 @@ class ModuleReader:
             reason = f"`{name}(...)` gives an object of another class"
             self.gaps += [f"{each.title}: {reason}" for each in methods]
             methods = []
-        # A function that takes such an object gets it in later states too.
-        clients = [e for e in self.functions if e.contracts and methods]
-        self._add_unit([constructor, *methods], clients)
+        self._add_unit([constructor, *methods])
 
-    def _add_unit(self, members: list[Routine], clients: Sequence[Routine] = ()) -> None:
-        reader, first = SortReader(self.naming, self.given), members[0]
+    def _add_unit(self, members: list[Routine]) -> None:
+        reader, receiver = SortReader(self.naming, self.given), None
         parameters: dict[Routine, dict[str, Sort]] = {}
-        receiver = None
         for each in members:
             try:
                 parameters[each] = self._parameters(each, reader, receiver)
@@ -118,32 +107,13 @@ class ModuleReader:
                     receiver = reader.constructed(each.owner)
             except NoValues as lack:
                 self.gaps.append(f"{each.title}: {lack}")
-                if each is first:
+                if each is members[0]:
                     return
-        for each in clients:
-            try:
-                found = self._parameters(each, reader, None)
-            except NoValues:
-                continue
-            if any(isinstance(s, Constructed) and s.kind is first.owner for s in found.values()):
-                parameters[each] = found
-        sorts = inner_sorts(*(sort for each in parameters.values() for sort in each.values()))
-        kinds = [each.kind for each in sorts if isinstance(each, Constructed)]
-        owners = first.owner.__mro__[:-1] if first.owner else ()
-        functions = _functions([*parameters, *map(constructor_of, kinds)], [*kinds, *owners[:1]])
-        attributes = [v for o in owners for n, v in sorted(vars(o).items()) if "__" not in n]
-        functions = with_helpers(*functions, *attributes)
-        constants = Constants(functions, attributes)
-        _share(constants, sorts)
-        trees = list(filter(None, map(definition, functions)))
-        names = [name for each in parameters.values() for name in each]
-        names += [name for e in sorts if isinstance(e, Constructed) for name in e.parameters]
-        most = _LARGEST_IF_EXPONENTIAL if any(map(recurses_twice, trees)) else _LARGEST
-        counted = sorted(counted_names(trees) & {name.strip("*=") for name in names})
-        largest, integers = dict.fromkeys(counted, most), constants.of(int)
-        bindings = [self._bind(*each, integers, largest) for each in parameters.items()]
-        counts = [each for each in integers if 2 < each <= engine.LARGEST_COUNT]
-        unit = engine.Unit([each.routine for each in bindings], counts, largest)
+        hints = Hints(parameters)
+        hints.share_constants()
+        bindings = [self._bind(routine, sorts, hints) for routine, sorts in parameters.items()]
+        counts = [each for each in hints.integers if 2 < each <= engine.LARGEST_COUNT]
+        unit = engine.Unit([each.routine for each in bindings], counts, hints.largest)
         self.units.append(BoundUnit(unit, bindings))
 
     def _parameters(
@@ -155,12 +125,10 @@ class ModuleReader:
         first = {routine.implicit or "self": receiver} if receiver and routine.has_receiver else {}
         return {**first, **reader.parameters(routine)}
 
-    def _bind(
-        self, source: Routine, sorts: dict[str, Sort], integers: list[int], largest: dict[str, int]
-    ) -> Binding:
+    def _bind(self, source: Routine, sorts: dict[str, Sort], hints: Hints) -> Binding:
         function = calls.function_text(source, self.module.__name__, self.naming)
         call = calls.call_text(source, list(sorts), function, self.naming)
-        precondition = Precondition(source, sorts, integers, self._finder)
+        precondition = Precondition(source, sorts, hints.integers, self._finder)
         routine = engine.Routine(
             f"{source.title} (setter)" if source.kind == "setter" else source.title,
             call,
@@ -173,41 +141,16 @@ class ModuleReader:
             effect=calls.effect(source),
             points=precondition.points(self.goals),
         )
-        for name, most in largest.items():
+        for name, most in hints.largest.items():
             is_missed = any(each.get(name, 0) > most for each in routine.points)
             if source.kind == "function" and type(sorts.get(name)) is Ints:
                 is_missed = precondition.allows_past(name, most)
             if is_missed:
-                self._note(
+                self.notes.append(
                     f"{source.title} seems to count up to `{name}`, so large values are left out; "
                     "add any with --value"
                 )
         if wait := gaps.endless_wait(source):
-            self._note(f"{source.title}() blocks if `{wait}` has to wait; such a call fails")
+            self.notes.append(f"{source.title}() blocks if `{wait}` has to wait; such a call fails")
         raises = list(dict.fromkeys(map(self.naming.of_exception, source.declared)))
         return Binding(source, routine, function, raises, precondition.is_whole)
-
-    def _note(self, text: str) -> None:
-        if text not in self.notes:
-            self.notes.append(text)
-
-
-def _functions(members: list[Routine], kinds: list[type]) -> list[Any]:
-    contracts = [contract for each in members for contract in each.contracts]
-    contracts += [contract for each in kinds for contract in invariants_of(each)]
-    checks = [vars(each).get("__post_init__") for each in kinds]
-    return [*(each.condition for each in contracts), *(each.body for each in members), *checks]
-
-
-def _share(constants: Constants, sorts: list[Sort]) -> None:
-    """Tell each sort of the constants that it could take."""
-    for sort in sorts:
-        if isinstance(sort, Moments):
-            sort.constants = list(map(sort.count_of, constants.of(sort.kind)))
-        elif isinstance(sort, Ints):
-            sort.constants = constants.of(int)
-        elif isinstance(sort, Floats):
-            numbers = constants.of(float, int, Decimal, Fraction)
-            sort.constants = list(dict.fromkeys(sort.of(e) for e in numbers if abs(e) < 10**300))
-        elif isinstance(sort, Texts):
-            sort.constants, sort.patterns = constants.of(sort.kind), constants.patterns

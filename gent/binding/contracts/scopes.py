@@ -30,13 +30,14 @@ class Scope(typing.NamedTuple):
     names: dict[str, Any]
     variables: tuple[tuple[Any, AnnotatedSort], ...] = ()
     depth: int = 0
+    has_pasts: bool = True  # False for the arguments of the calls that make an object's past.
 
     def inside(self, generic: Any, arguments: list[AnnotatedSort]) -> "Scope":
         """The scope within a class or an alias that was given these type arguments."""
         if self.depth >= _DEEPEST:
             raise TooDeep("its type always contains itself")
         variables = tuple(zip(getattr(generic, "__parameters__", ()), arguments, strict=False))
-        return Scope(self.names, variables, self.depth + 1)
+        return self._replace(variables=variables, depth=self.depth + 1)
 
 
 def evaluated(annotation: Any, names: dict[str, Any]) -> Any:

@@ -17,6 +17,8 @@ def notes(unit: Unit, tallies: Mapping[Routine, Tally]) -> Iterator[str]:
         for kind in tally.undeclared:
             if routine.has_contracts or kind in ("AttributeError", "TypeError"):
                 yield f"note: {title} refuses some inputs by its own `raise {kind}`"
+        if tally.signals:
+            yield f"note: {title} raises {tally.signals} on a Decimal that is not finite"
         if routine.only_stores and tally.meaningless:
             yield f"note: {title} only stores its arguments, so a broken invariant is meaningless"
         if tally.too_costly:

@@ -93,3 +93,10 @@ def is_exhaustion(error: BaseException, held: Sequence[Any]) -> bool:
         lengths = [len(each) - 1 for each in held if type(each) in SIZED]
         return any(each > TINY for each in (*numbers, *lengths))
     return isinstance(error, ValueError) and "integer string conversion" in str(error)
+
+
+def is_decimal_signal(error: BaseException, held: Sequence[Any]) -> bool:
+    """Whether `decimal` itself refused a NaN or an infinity, which is how its arithmetic works."""
+    odd = [each for each in held if type(each).__name__ == "Decimal" and not each.is_finite()]
+    is_signal = bool(odd) and type(error).__name__ == "InvalidOperation"
+    return is_signal or any(each.is_snan() for each in odd)

@@ -8,7 +8,7 @@ from ..oracles.contracts import ContractOracle, plain_values
 from ..programs import Call, Program
 from ..search.walker import Walker
 from ..sorts import NotOfSort, Objects, Sort
-from ..sorts.annotated import Constructed
+from ..sorts.annotated import Constructed, Unions
 from .holdings import holdings
 from .inputs import Inputs
 from .routines import Routine, Unit
@@ -56,8 +56,9 @@ class Histories(SingleCalls):
         return Method(routine.title, sorts, None, code)
 
     def _as_object(self, sort: Sort) -> Sort:
-        is_own = isinstance(sort, Constructed) and sort.kind is self.unit.kind
-        return self.objects if is_own else sort
+        options = sort.options if isinstance(sort, Unions) else [sort]
+        kinds = [each.kind for each in options if isinstance(each, Constructed)]
+        return self.objects if self.unit.kind in kinds else sort
 
     def starts(self) -> list[Program]:
         """The first calls of each method that were accepted on new objects."""

@@ -10,7 +10,16 @@ from typing import Any
 
 from ..observing import spread
 from ..sorts import Draws, Sort
-from ..sorts.annotated import AnnotatedSort, Collections, Ints, Records, Texts, Unions, inner_sorts
+from ..sorts.annotated import (
+    AnnotatedSort,
+    Collections,
+    Given,
+    Ints,
+    Records,
+    Texts,
+    Unions,
+    inner_sorts,
+)
 from ..sorts.annotated.points import Fitting, Point
 from .routines import Routine, Unit
 
@@ -42,7 +51,8 @@ class Inputs:
         costly: list[Row] = []
         plain = spread([each.small(20) for each in self.sorts], count // 3, 0)
         least = (fitted(self.routine, each) for each in self.routine.points)
-        for row in chain(least, plain, self._at_points(), self._drawn(count), self._swept(count)):
+        later = self._at_points(), self._drawn(count), self._given(), self._swept(count)
+        for row in chain(least, plain, *later):
             if row not in seen:
                 seen.add(row)
                 if self.unit.can_afford(self.routine.parameters, self.record.parts(row)):
@@ -77,6 +87,15 @@ class Inputs:
             if turn >= count and (is_finite or len(self.accepted) > count // 4):
                 return
             yield self.draw(self._varied())
+
+    def _given(self) -> Iterator[Row]:
+        """Each of the user's values, until it is in a row that is accepted."""
+        for at, sort in enumerate(self.sorts):
+            for value in _given_values(sort):
+                for _ in range(_BASES):
+                    if not any(each[at] == value for each in self.accepted[-1:]):
+                        row = self.draw(self._varied())
+                        yield (*row[:at], value, *row[at + 1 :])
 
     def _swept(self, count: int) -> Iterator[Row]:
         """Each borderline value at each place, however deep, in a row that was accepted."""
@@ -149,6 +168,12 @@ def fitted(routine: Routine, point: Point) -> Row:
     """The least row that agrees with the point."""
     row = tuple(each.small(0)[0] for each in routine.sorts)
     return _fit(routine, row, Fitting(point, Draws(""), is_plain=True))
+
+
+def _given_values(sort: Sort) -> list[Any]:
+    if isinstance(sort, Unions):
+        return [(each, at) for at, one in enumerate(sort.options) for each in _given_values(one)]
+    return list(sort.borderline(0)) if isinstance(sort, Given) else []
 
 
 def _fit(routine: Routine, row: Row, fitting: Fitting) -> Row:

@@ -11,7 +11,7 @@ from typing import Any
 
 from ..preconditions import Precondition, checker_of, constructor_preconditions, layers
 from ..sorts import Sort
-from ..sorts.annotated import Constructed, Ints, inner_sorts
+from ..sorts.annotated import Ints, Invocations, inner_sorts
 from ..sorts.annotated.points import Point
 
 LARGEST_COUNT = 1100  # Of the code's constants, the largest that a history goes past.
@@ -116,7 +116,7 @@ class Unit:
     def _is_small(self, sort: Sort, value: Any, largest: int | None) -> bool:
         if type(sort) is Ints:
             return largest is None or abs(value) <= largest
-        if isinstance(sort, Constructed) and not self.can_afford(
+        if isinstance(sort, Invocations) and not self.can_afford(
             sort.parameters, sort.parts(value)
         ):
             return False

@@ -63,11 +63,9 @@ class ContractSearch(Search):
                 self.session.leave_untested(method, failure)
                 self.session.banned.discard(method)
             tally.is_blocked = True
-        elif not isinstance(failure, Overrun):
-            super().report(program, failure, method)
-        elif self._is_patient and failure.kind == "memory":
-            self.findings.append(Finding(list(program), failure))
-        elif self._is_patient:
+        elif self._is_patient and getattr(failure, "kind", "") != "time":
+            self.findings.append(Finding(list(program), failure))  # Each replay would be slow.
+        elif self._is_patient or not isinstance(failure, Overrun):
             super().report(program, failure, method)
         else:
             if tally:

@@ -35,6 +35,7 @@ class Tally:
     answers: Counter[str] = field(default_factory=Counter)  # What it raised, as it may.
     undeclared: Counter[str] = field(default_factory=Counter)  # Those that it only raises itself.
     precondition_errors: dict[str, str] = field(default_factory=dict)  # An input for each kind.
+    signals: str = ""  # What it raised on a Decimal that is not finite.
     too_costly: int = 0
     is_blocked: bool = False
     ran_out_of_time: bool = False
@@ -148,8 +149,12 @@ class Outcome(Prediction):
         routine, tally, name = self.routine, self.tally, type(error).__name__
         if isinstance(error, Meaningless):
             return REFUSED
-        if blame.is_exhaustion(error, holdings(tuple(self.oracle.arguments))[1:]):
+        held = holdings(tuple(self.oracle.arguments))[1:]
+        if blame.is_exhaustion(error, held):
             tally.too_costly += 1
+        elif blame.is_decimal_signal(error, held):
+            tally.answers[name] += 1
+            tally.signals = name
         elif broken := blame.broken_contract(error):
             if not (routine.only_stores and broken.is_invariant):
                 raise Violation(broken.happened, because=broken.lines)

@@ -29,9 +29,7 @@ class TestWriter:
     def add(self, bound: BoundUnit) -> None:
         first = bound.bindings[0].source
         for binding in bound.bindings:
-            # A function that only joins a class's histories has its checker elsewhere.
-            if binding.source.owner is first.owner:
-                self._add_checker(binding, bound.unit)
+            self._add_checker(binding, bound.unit)
         about = _stated("invariant", invariants_of(first.owner)) if first.owner else []
         if bound.unit.kind:
             name, search = "in_histories", "search_histories"

@@ -36,7 +36,7 @@ class UnitWriter:
         kind, arguments = type(sort).__name__, self._arguments(sort)
         source = f"{kind}({arguments})"
         if source not in self._by_source:
-            wish = sort.name if isinstance(sort, annotated.Constructed) else kind
+            wish = sort.name if isinstance(sort, annotated.Invocations | annotated.Used) else kind
             if isinstance(sort, annotated.Collections):
                 wish = f"{sort.display.__name__}s"
             name = self._by_source[source] = self.names.fresh(snake_case(wish))
@@ -58,6 +58,8 @@ class UnitWriter:
                 return [sort.display.__name__, self._named[sort.item], *wrapper]
             case annotated.Constructed():
                 return [sort.name, ascii(sort.name), self._table(sort.parameters, sort.fields)]
+            case annotated.Invocations():
+                return [ascii(sort.name), self._table(sort.parameters, sort.fields)]
             case annotated.TypedDicts():
                 return [self._table(sort.keys, sort.fields)]
             case annotated.Records():

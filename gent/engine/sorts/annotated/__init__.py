@@ -1,7 +1,8 @@
 """The sorts that Python's annotations stand for, which code with contracts is called with."""
 
-from .compounds import Callbacks, Collections, Constructed, Records, TypedDicts, Unions, inner_sorts
+from .compounds import Callbacks, Collections, Records, TypedDicts, Unions, inner_sorts
 from .numbers import Decimals, Floats, Ints, Moments
+from .objects import Constructed, Invocations, Used
 from .samples import ABSENT, BOOL, NONE, AnnotatedSort, Given, Samples
 from .text import Texts
 
@@ -17,11 +18,13 @@ __all__ = [
     "Floats",
     "Given",
     "Ints",
+    "Invocations",
     "Moments",
     "Records",
     "Samples",
     "Texts",
     "TypedDicts",
     "Unions",
+    "Used",
     "inner_sorts",
 ]

@@ -1,4 +1,4 @@
-"""Annotations that are made of others: collections, tuples, unions, callables and objects."""
+"""Annotations that are made of others: collections, tuples, unions and callables."""
 
 import ast
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -6,7 +6,6 @@ from functools import cached_property
 from itertools import chain, groupby, zip_longest
 from typing import Any
 
-from ...preconditions import constructor_preconditions, split
 from ..base import Draws, NotOfSort, Sort, call_of
 from ..containers import ListOf, TupleOf
 from .samples import AnnotatedSort
@@ -143,35 +142,6 @@ class TypedDicts(Records):
                 made.keys.append(ast.Constant(key))
                 made.values.append(node)
         return made
-
-
-class Constructed(Records):
-    """New objects of a class. Arguments that its constructor turns away stand for no value."""
-
-    def __init__(self, kind: type, name: str, parameters: Mapping[str, Sort]) -> None:
-        super().__init__(*parameters.values())
-        self.kind, self.name, self.parameters = kind, name, list(parameters)
-        self._preconditions = constructor_preconditions(kind)
-
-    def to_python(self, value: Any) -> Any:
-        values = super().to_python(value)
-        try:
-            if all(each.holds(self.parameters, values) for each in self._preconditions):
-                positional, named = split(self.parameters, values)
-                return self.kind(*positional, **named)
-        except Exception as error:
-            raise NotOfSort from error
-        raise NotOfSort
-
-    def to_ast(self, value: Any) -> ast.expr:
-        call = ast.Call(ast.parse(self.name, mode="eval").body, [], [])
-        for parameter, (sort, each) in zip(self.parameters, self.parts(value), strict=True):
-            node = sort.to_ast(each)
-            if parameter.endswith("="):
-                call.keywords.append(ast.keyword(parameter[:-1], node))
-            else:
-                call.args.append(ast.Starred(node) if parameter.startswith("*") else node)
-        return call
 
 
 class Callbacks(Records):

@@ -9,8 +9,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..base import Draws, Sort
-from .compounds import Collections, Constructed, Records, TypedDicts, Unions
+from .compounds import Collections, Records, TypedDicts, Unions
 from .numbers import Floats, Ints
+from .objects import Constructed
 from .patterns import matching
 from .samples import NONE, Given, Samples
 from .text import Texts
