@@ -3,7 +3,7 @@
 import re
 import string
 from functools import lru_cache
-from re import _parser  # type: ignore[attr-defined]
+from re import _parser
 from typing import Any
 
 from ..base import Draws
