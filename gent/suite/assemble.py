@@ -83,6 +83,8 @@ def assemble(
 
 
 def _notes(context: Context, ledger: Ledger) -> Iterator[str]:
+    for warning in context.spec.warnings:
+        yield warning.span.cite(warning.message) if warning.span else warning.message
     for family in context.analysis.families:
         if not family.exhaustive:
             yield f"`{family.name}` has many atoms, so its goals cover each atom's own effect (MC/DC)"

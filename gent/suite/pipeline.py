@@ -66,4 +66,4 @@ def check_spec(spec: Spec, root: Path) -> list[Problem]:
         read_properties(spec)
     with loading(root):
         check_refinement(spec)
-    return review(analyse(spec))
+    return [*spec.warnings, *review(analyse(spec))]

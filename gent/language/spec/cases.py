@@ -6,13 +6,15 @@ from gent.common.errors import error
 from gent.language.spec import values
 from gent.language.spec.members import MemberSorter
 from gent.language.spec.model import TRUE, App, Case, Choice, Operation, Term, Var, variables
+from gent.language.spec.sizes import limit_size
 from gent.language.spec.sorting import Sorter
 from gent.language.spec.sorts import BOOL, Sort, item_sort, present
 from gent.language.syntax import tree
 
 
-def choice_among(sorter: Sorter, name: tree.Name, written: tree.Expression) -> Choice:
+def choice_among(sorter: MemberSorter, name: tree.Name, written: tree.Expression) -> Choice:
     among = sorter.items(written)
+    limit_size(among, written.span, sorter.lets)
     among = sorter.fitted(among, present(among.sort), written.span)
     item = item_sort(among.sort)
     if item is None:
@@ -39,7 +41,7 @@ def check_cases(
     returned = [case.result for case in entry.cases if case.result]
     if entry.new and returned:
         raise error("a `new` entry gives the object, so it has no `returns`", returned[0].span)
-    terms = [sorter.term(each) for each in returned]
+    terms = [sorter.whole(each) for each in returned]
     results = sorter.joined(terms, [each.span for each in returned]) if terms else ()
     pending = iter(results)
     cases: list[Case] = []
@@ -47,7 +49,7 @@ def check_cases(
         if cases and cases[-1].condition == TRUE and not cases[-1].choices:
             hint = "The case before it always holds. Give that one an `if`."
             raise error("this case can never apply", written.span, hint)
-        condition = sorter.term(written.condition, BOOL) if written.condition else TRUE
+        condition = sorter.whole(written.condition, BOOL) if written.condition else TRUE
         result = next(pending) if written.result else None
         updates: dict[Operation, Term] = {}
         for update in written.updates:
@@ -86,6 +88,7 @@ def _update(sorter: MemberSorter, update: tree.Update, updates: dict[Operation, 
     else:
         hint = f"Give it another value with `{place.text} := ...`."
         raise error("`del` takes an item out, as in `del X[K]`", update.span, hint)
+    limit_size(updates[variable], update.span, sorter.lets)
 
 
 def _changed(sorter: Sorter, whole: Term, path: list[tree.Operator], update: tree.Update) -> Term:

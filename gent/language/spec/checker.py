@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from gent.common.errors import Problems, Source, error, nearest
+from gent.common.errors import Problem, Problems, Source, error, nearest
 from gent.language.spec.finder import Finder, locate
 from gent.language.spec.machines import Machines
 from gent.language.spec.model import (
@@ -18,12 +18,16 @@ from gent.language.spec.model import (
     Term,
     Var,
     calls,
+    subterms,
     variables,
 )
 from gent.language.spec.scopes import Scope, Scopes, has_constructors
+from gent.language.spec.sizes import limit_size
 from gent.language.spec.sorting import Sorter
 from gent.language.spec.sorts import as_held
 from gent.language.syntax import tree
+
+_PLAIN_KINDS = ("int", "bool", "data", "parameter")
 
 
 def load(spec: str | Path | Source) -> Spec:
@@ -72,6 +76,7 @@ class _Checker:
             self._refinements(file, sorts),
             tuple(self.temporals),
             machines,
+            self._warnings(),
         )
         self._check_whole(spec)
         self.problems.stop_if_any()
@@ -79,6 +84,10 @@ class _Checker:
 
     def _all_operations(self) -> list[Operation]:
         return [*self.machines.operations, *self.operations.values()]
+
+    def _warnings(self) -> tuple[Problem, ...]:
+        files = (self.finder.parsed(each.syntax.name.span.source) for each in self.scopes.all)
+        return tuple(dict.fromkeys(warning for file in files for warning in file.warnings))
 
     def _roots(self, file: tree.File) -> list[tree.Specification]:
         """The specs that the file is about, the main one first."""
@@ -187,6 +196,11 @@ class _Checker:
                     self._add_domain(sorter, entry.formula)
                 else:
                     formula = sorter.term(entry.formula, BOOL)
+                    if (
+                        any(each.sort.kind not in _PLAIN_KINDS for each in subterms(formula))
+                        or self.machines.lets
+                    ):
+                        limit_size(formula, entry.formula.span, self.machines.lets)
                     abstract = _is_about_parameters(formula, scope)
                     self.axioms.append(Axiom(formula, entry.formula.span, label, abstract))
 

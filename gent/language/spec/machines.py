@@ -46,7 +46,7 @@ class Machines:
         self._resolved: dict[Member, Operation | GentError] = {}
         self._waiting: list[Member] = []
         self._entries: dict[Operation, Entry] = {}
-        self._lets: dict[Operation, Let] = {}
+        self.lets: dict[Operation, Let] = {}
 
     def declare(self, scope: Scope) -> None:
         """Take in a spec's members. Their sorts may open other specs."""
@@ -123,7 +123,7 @@ class Machines:
         return self._add(Member(scope, syntax, this, (), (), REAL))
 
     def _sorter(self, this: Var, parameters: Sequence[Var] = ()) -> MemberSorter:
-        sorter = MemberSorter(self._algebraic, self._by_name, self._resolve, this)
+        sorter = MemberSorter(self._algebraic, self._by_name, self._resolve, this, self.lets)
         return sorter.with_variables({each.name: each for each in parameters})
 
     def _resolve(self, member: Member, use: Span) -> Operation:
@@ -152,11 +152,11 @@ class Machines:
             return self._operation(member, member.sort).operation
         sorter = self._sorter(member.this, member.parameters)
         if isinstance(syntax, tree.Let):
-            value = sorter.term(syntax.value)
+            value = sorter.whole(syntax.value)
             call = self._operation(member, value.sort)
-            self._lets[call.operation] = Let(call, value)
+            self.lets[call.operation] = Let(call, value)
             return call.operation
-        requires = sorter.term(syntax.requires, BOOL) if syntax.requires else TRUE
+        requires = sorter.whole(syntax.requires, BOOL) if syntax.requires else TRUE
         _distinct(
             [each.name for each in syntax.parameters] + [each.name for each in syntax.choices]
         )
@@ -204,7 +204,7 @@ class Machines:
         for (name, _, value), parameter in zip(syntax.parameters, member.parameters, strict=True):
             if value:
                 sorter = self._sorter(member.this, member.parameters)
-                defaults.append(expanded(sorter.term(value, parameter.sort), self._lets))
+                defaults.append(expanded(sorter.whole(value, parameter.sort), self.lets))
                 if variables(defaults[-1]):
                     hint = f"Write `{name.text}: optional[...] = None`, and test for None."
                     raise error("a default must be a constant", value.span, hint)
@@ -217,7 +217,7 @@ class Machines:
         for scope, (label, written) in self._invariants:
             assert scope.main
             with self.problems:
-                formula = self._sorter(Var(THIS, scope.main)).term(written, BOOL)
+                formula = self._sorter(Var(THIS, scope.main)).whole(written, BOOL)
                 invariant = Axiom(formula, written.span, label.text if label else "")
                 found.setdefault(scope.main, []).append(invariant)
         return found
@@ -229,13 +229,13 @@ class Machines:
             syntax = member.syntax
             if isinstance(syntax, tree.Declaration) and member in self._resolved:
                 variable = self._resolve(member, syntax.name.span)
-                first[variable] = syntax.value and self._sorter(this).term(
+                first[variable] = syntax.value and self._sorter(this).whole(
                     syntax.value, variable.result
                 )
         operations = [self._resolve(m, m.syntax.name.span) for m in own if m in self._resolved]
         entries = [self._entries[each] for each in operations if each in self._entries]
         entries = [
-            from_nothing(e, this, first, self._lets) if e.operation.new else e for e in entries
+            from_nothing(e, this, first, self.lets) if e.operation.new else e for e in entries
         ]
         now = wait = None
         if clock and clock in self._resolved:
@@ -243,7 +243,7 @@ class Machines:
             _keep_off(now, entries)
             entries.append(self._passing_of_time(this, now))
             wait = entries[-1].operation
-        lets = tuple(self._lets[each] for each in operations if each in self._lets)
+        lets = tuple(self.lets[each] for each in operations if each in self.lets)
         self.operations += [each.operation for each in entries]
         self.operations += [*first, *(each.call.operation for each in lets)]
         return Machine(
@@ -270,7 +270,7 @@ def _distinct(names: Sequence[tree.Name]) -> None:
     seen = set()
     for name in names:
         if name.text in seen:
-            raise error(f"this entry already has a `{name.text}`", name.span)
+            raise error(f"`{name.text}` is already a name in this entry", name.span)
         seen.add(name.text)
 
 

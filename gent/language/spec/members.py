@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from gent.common.errors import GentError, Span, counted, error, nearest
-from gent.language.spec.model import App, Operation, Term, Var
+from gent.language.spec.model import App, Let, Operation, Term, Var
 from gent.language.spec.scopes import Scope
+from gent.language.spec.sizes import limit_size
 from gent.language.spec.sorting import Sorter
 from gent.language.spec.sorts import Sort
+from gent.language.spec.values import functions
 from gent.language.syntax import tree
 
 
@@ -53,9 +55,16 @@ class MemberSorter(Sorter):
         members: Mapping[str, Sequence[Member]],
         resolve: Callable[[Member, Span], Operation],
         this: Var,
+        lets: Mapping[Operation, Let],
     ) -> None:
         super().__init__(operations, {})
-        self.members, self.resolve, self.this = members, resolve, this
+        self.members, self.resolve, self.this, self.lets = members, resolve, this, lets
+
+    def whole(self, expression: tree.Expression, wanted: Sort | None = None) -> Term:
+        """A term that is a part of no other."""
+        term = self.term(expression, wanted)
+        limit_size(term, expression.span, self.lets)
+        return term
 
     def variable(self, name: tree.Name) -> Operation:
         """The state variable that an update names."""
@@ -79,20 +88,21 @@ class MemberSorter(Sorter):
             return App(operation, (self.this, *operation.defaults))
         if own and not constants:
             return self._call(tree.Call(name, (), name.span), wanted)
-        if name.text == "self":
-            raise error("a state spec has no `self`", name.span, "Name the variable alone.")
         return super()._name(name, wanted)
 
     def _how_to_declare(self, name: str, wanted: Sort | None) -> str:
+        if name == "self":
+            return "A state spec has no `self`. Name the variable alone."
         hint = "Make it a parameter or a `let`, or declare it under `state`."
         return nearest(name, [*self.variables, *self.members, *self.operations], hint)
 
     def _call(self, call: tree.Call, wanted: Sort | None) -> Term:
         name = call.name.text
         if name not in self.members:
-            if name not in self.operations and (hint := nearest(name, self.members)):
-                failure = error(f"there is no operation called `{name}`", call.name.span, hint)
-                return self._builtin_instead(call, failure)
+            if name not in self.operations and name not in functions():
+                known = [*self.members, *self.operations, *sorted(functions())]
+                hint = nearest(name, known, "Define it with `let`.")
+                raise error(f"there is no operation called `{name}`", call.name.span, hint)
             return super()._call(call, wanted)
         failures = []
         for member, is_implicit in self._readings(call):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from gent.common.errors import Span
+from gent.common.errors import Problem, Span
 from gent.language.spec.sorts import BOOL as BOOL
 from gent.language.spec.sorts import INT as INT
 from gent.language.spec.sorts import Sort as Sort
@@ -217,6 +217,7 @@ class Spec:
     temporals: tuple[Temporal, ...] = ()
     # These define their operations, which have no axioms or domains for that.
     machines: Mapping[Sort, Machine] = field(default_factory=dict)
+    warnings: tuple[Problem, ...] = ()  # About how its text reads.
 
     @cached_property
     def entries(self) -> Mapping[Operation, Entry]:

@@ -5,6 +5,7 @@ from copy import copy
 from fractions import Fraction
 from typing import Self
 
+from gent.common import limits
 from gent.common.errors import GentError, Span, counted, error, nearest
 from gent.language.spec import values
 from gent.language.spec.model import CONNECTIVES, App, Const, Operation, Prim, Term, Var, negation
@@ -52,6 +53,9 @@ class Sorter:
         term = self._done[key]
         if isinstance(term, GentError):
             raise term
+        if len(term.sort.name) > limits.SORT_LETTERS:
+            message = f"the sort of this takes more than {limits.SORT_LETTERS:,} letters to write"
+            raise error(message, expression.span)
         return term
 
     def fitted(self, term: Term, wanted: Sort, span: Span) -> Term:

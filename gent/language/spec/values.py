@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from gent.common import limits
 from gent.common.errors import GentError, Span, counted, error, nearest
 from gent.language.spec import overloads
 from gent.language.spec.model import FALSE, Comprehension, Const, Loop, Prim, Term, Var, apart
 from gent.language.spec.model import conjunction as all_of
+from gent.language.spec.sizes import limit_size
 from gent.language.spec.sorts import (
     BOOL,
     BRACES,
@@ -50,6 +52,7 @@ _INSTEAD = {
     ".update": "`X | Y`",
     ".sort": "`sorted(X)`",
     ".reverse": "`reversed(X)`",
+    ".popleft": "`X[1:]`",
     ".clear": "`[]` or `{}`",
 }
 
@@ -92,6 +95,7 @@ def _misfit(symbol: str, rows: list[overloads.Builtin], sorts: list[Sort], span:
     if any("O" in each for each in patterns) and len(set(sorts)) == 1:
         hint = "Only numbers, text, lists and tuples are ordered, and a `TotalOrder` parameter."
         return error(f"{name} does not take {given}", span, hint)
+    fitting = [row for row in fitting if row.operands[0].kind == sorts[0].kind] or fitting
     forms = "; ".join(row.signature.partition(" -->")[0] for row in fitting)
     for letter, words in {"N": "number", "O": "T", "S": "text", "each": "iterable"}.items():
         forms = forms.replace(letter, words)
@@ -106,7 +110,12 @@ def function(sorter: "Sorter", call: tree.Call) -> Term:
         case (first, tree.Operator("=", (tree.Name(word), value))) if word == _KEYWORDS.get(name):
             if name == "enumerate" or word not in sorter.variables:
                 return _with_keyword(sorter, name, sorter.items(first), sorter.term(value), span)
+        case (*_, tree.Operator("=", (tree.Name("key"), _)) as keyword) if name in _KEYWORDS:
+            hint = "Order pairs instead: `min((F(X), X) for X in XS)[1]`."
+            raise error(f"`{name}` takes no `key`", keyword.span, hint)
     operands = [sorter.items(each) for each in arguments]
+    if len(operands) > limits.NESTING_OF_VALUES:
+        raise error(f"`{name}` has too many arguments", span, "Put them in a list.")
     while name in ("min", "max") and len(operands) > 2:
         operands[:2] = [builtin(sorter, name, operands[:2], span)]
     return builtin(sorter, name, operands, span)
@@ -115,6 +124,7 @@ def function(sorter: "Sorter", call: tree.Call) -> Term:
 def _with_keyword(sorter: "Sorter", name: str, items: Term, value: Term, span: Span) -> Term:
     if name == "enumerate":
         return builtin(sorter, name, [items, value], span)
+    limit_size(items, span, {})
     plain = builtin(sorter, name, [items], span)
     if name == "sorted":
         backwards = builtin(sorter, "reversed", [plain], span)

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Set as AbstractSet
 
 from gent.common.errors import Problem, Source, Span, nearest
+from gent.language.syntax.habits import habit
 from gent.language.syntax.source import without_comments
 
 JAVA_REFINEMENT = (
@@ -12,7 +13,8 @@ JAVA_REFINEMENT = (
     "\nMost classes need none. See docs/refinements.md."
 )
 
-_SECTIONS = ("sorts", "constructors", "observers", "others", "domains", "axioms")
+_SECTIONS: tuple[str, ...] = ("sorts", "constructors", "observers", "others", "domains", "axioms")
+_SECTIONS += ("state", "operations", "invariants")
 _OTHER_SPELLINGS = {
     "==": "=",
     "&&": "and",
@@ -44,6 +46,11 @@ _EXPECTED = {
     "COMMA": "`,`",
     "CLOSE": "`)`",
     "RIGHT": "`]`",
+    "RIGHT_BRACE": "`}`",
+    "_ASSIGN": "`:=`",
+    "RETURNS": "`returns`",
+    "_DO": "`do`",
+    "_OTHERWISE": "`otherwise`",
     "ARROW": "`-->`",
     "PLUS": "an operator",
     "IS": "`is`",
@@ -76,6 +83,8 @@ def explain(source: Source, position: int, accepted: AbstractSet[str]) -> Proble
         return Problem("this comment never ends", here, "Close it with `*/`.")
     if word == "<" and before.endswith("refinement"):
         return Problem("this refinement maps to Java", here, JAVA_REFINEMENT)
+    if not text.startswith("==", position) and (known := habit(source, position, accepted)):
+        return known
     if misspelt := _misspelt_symbol(source, position):
         return misspelt
     if word and not word.isascii() and not word[0].isalnum():
@@ -89,7 +98,12 @@ def explain(source: Source, position: int, accepted: AbstractSet[str]) -> Proble
     if "SEMICOLON" in accepted and word == ":" and "ARROW" in accepted:
         line_end = len(text[: text.rfind("\n", 0, position) + 1].rstrip())
         return Problem("a `;` is missing here", Span(source, line_end, line_end))
-    if word and word in "<>=!" and "AND" in accepted and "COMPARE" not in accepted:
+    if (
+        word
+        and (word in "<>=!" or word == "in")
+        and "AND" in accepted
+        and "COMPARE" not in accepted
+    ):
         return Problem("comparisons do not chain", here, "Write `a < b and b < c`.")
     if word == "implies":
         return Problem("an axiom has no `implies`", here, "For `a implies b`, write `b if a`.")
@@ -129,5 +143,5 @@ def _strange_character(character: str, span: Span) -> Problem:
             f"An editor may have put it in. Write `{'-->' if arrow else '-'}` with plain hyphens."
         )
     elif "quotation" in name:
-        hint = "An editor may have put it in. Only Python code has quotes, and those are plain."
+        hint = "An editor may have put it in. Write the plain one."
     return Problem(f"did not expect `{character}` ({name}) here", span, hint)

@@ -12,11 +12,14 @@ from gent.common.errors import GentError, Problem, Source, Span, error
 from gent.language.syntax import tree
 from gent.language.syntax.blocks import BlockBuilder
 from gent.language.syntax.expressions import only
+from gent.language.syntax.habits import divisions
 from gent.language.syntax.mistakes import JAVA_REFINEMENT, explain
 from gent.language.syntax.source import without_comments
 
 _MOST_ERRORS = 10
 _STATEMENT_START = re.compile(r";|\b(?:constructors|observers|others|domains|axioms)\b")
+# The parser knows these words by the statement after them, so it cannot go on without that.
+_FIRST_STATEMENT = re.compile(r"\b(state|operations|invariants)\s+[\w\[]")
 
 
 def parse(source: Source) -> tree.File:
@@ -26,6 +29,7 @@ def parse(source: Source) -> tree.File:
         only(tree.Refinement, blocks),
         only(tree.Module, blocks),
         Span(source, 0, 0),
+        tuple(divisions(source)),
     )
 
 
@@ -64,6 +68,8 @@ def _parse(source: Source, start: str) -> Tree[Any]:
             starts = [found.end() for found in _STATEMENT_START.finditer(bare, 0, position)]
             end = bare.find(";", position) + 1
             if not starts or not end or "/*" in bare:
+                break
+            if _FIRST_STATEMENT.search(bare, starts[-1], end):
                 break
             text = text[: starts[-1]] + " " * (end - starts[-1]) + text[end:]
         else:

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from gent.common.errors import Span
+from gent.common.errors import Problem, Span
 
 
 class Name(NamedTuple):
@@ -221,3 +221,4 @@ class File(NamedTuple):
     refinements: tuple[Refinement, ...]
     modules: tuple[Module, ...]
     span: Span
+    warnings: tuple[Problem, ...] = ()
