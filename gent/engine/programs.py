@@ -5,6 +5,7 @@ gives an object assigns it to its `target`, and later steps name it by that numb
 """
 
 import ast
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self
 
@@ -122,7 +123,8 @@ class Compare(NamedTuple):
         run.compare(self.left, self.right)
 
     def renumbered(self, numbers: Mapping[int, int]) -> "Compare":
-        return Compare(*(numbers.get(each, each) for each in self.uses))  # type: ignore[arg-type]
+        right = None if self.right is None else numbers.get(self.right, self.right)
+        return Compare(numbers.get(self.left, self.left), right, self.claim)
 
     def simpler(self) -> Iterator["Compare"]:
         yield from ()
@@ -154,6 +156,20 @@ class CompareTwin(NamedTuple):
 def targets(program: Program) -> list[int]:
     """The numbers that the program assigns, in order, each as often as it is assigned."""
     return [step.target for step in program if isinstance(step, Call) and step.target is not None]
+
+
+def compacted(program: Program) -> list[Step]:
+    """The program with a new object taking its origin's number, where that is finished with."""
+    last_uses = {number: at for at, step in enumerate(program) for number in step.uses}
+    assignments, numbers = Counter(targets(program)), dict[int, int]()
+    for at, step in enumerate(program):
+        if isinstance(step, Call) and step.target is not None and step.uses:
+            origin = step.args[step.method.receiver or 0]
+            is_successor = step.method.owner is step.method.result and last_uses[origin] == at
+            is_reassigned = origin in targets(program[at:]) if assignments[origin] > 1 else False
+            if is_successor and assignments[step.target] == 1 and not is_reassigned:
+                numbers[step.target] = numbers.get(origin, origin)
+    return [step.renumbered(numbers) for step in program]
 
 
 def moved(program: Program, first_free: int) -> list[Step]:

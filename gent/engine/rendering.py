@@ -5,7 +5,7 @@ import builtins
 import keyword
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import count
+from itertools import count, groupby
 from typing import Any
 
 from .methods import Code, Method, System
@@ -192,8 +192,21 @@ def repetition(program: Program, start: int) -> tuple[int, int]:
         while None not in cycle and [outline(e) for e in program[end : end + period]] == cycle:
             end += period
         if end - start >= _SHORTEST_LOOP * period:
-            return end - start, period
+            return (
+                _before_a_plain_run(program, start, end) if period == 1 else (end - start, period)
+            )
     return 1, 1
+
+
+def _before_a_plain_run(program: Program, start: int, end: int) -> tuple[int, int]:
+    """A run of the very same call reads best as a loop of its own."""
+    at = start
+    for _, group in groupby(program[start:end]):
+        length = len(list(group))
+        if length >= _SHORTEST_LOOP:
+            return (at - start or length), 1
+        at += length
+    return end - start, 1
 
 
 def _counted(sort: Sort, column: list[Any], counter: str) -> ast.expr | None:

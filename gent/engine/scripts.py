@@ -15,7 +15,7 @@ from .findings import Finding
 from .guards.limits import Overrun, limited
 from .guards.wall import Blocked
 from .printing import filled, python
-from .programs import Call, Step
+from .programs import Call, Step, compacted
 from .rendering import Renderer, substituted
 from .running import Session
 from .sorts import Elements, Mock, Ordered
@@ -48,7 +48,7 @@ class Writer:
         self.given = vars(self.system.namespace.get("given", Exception()))
         sorts = (s for each in self.system.methods for s in (*each.sorts, each.result))
         self.elements = {s.label: s for s in _with_parts(sorts) if isinstance(s, Elements)}
-        steps: list[Any] = list(finding.trace)
+        steps: list[Any] = compacted(finding.trace)
         if isinstance(steps[-1], Call):
             check = getattr(finding.failure, "check", None)
             steps[-1] = steps[-1]._replace(check=check, target=None)

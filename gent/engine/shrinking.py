@@ -1,6 +1,7 @@
 """Shrinking: making a failing program as short, and its values as simple, as will still fail."""
 
 from collections.abc import Callable, Iterator
+from itertools import combinations
 from typing import Any
 
 from .programs import Call, Look, Program, Step
@@ -20,6 +21,7 @@ def shrink(program: Program, replay: Replay, budget: int) -> list[Step]:
         shrinker.simplify_values()
         if before == shrinker.steps:
             shrinker.drop_pairs()
+            shrinker.lower_together()
     return shrinker.steps
 
 
@@ -63,9 +65,22 @@ class _Shrinker:
     def drop_pairs(self) -> None:
         """Two calls far apart may only matter to each other."""
         steps = self.steps
-        for j in range(len(steps) - 1 if len(steps) < 30 else 0):
-            for i in range(j):
-                if self.consider(steps[:i] + steps[i + 1 : j] + steps[j + 1 :]):
+        places = list(range(len(steps) - 1))
+        if len(steps) > 30:  # Of many like calls in a row, those at the ends stand for the rest.
+            methods = [getattr(each, "method", None) for each in steps]
+            places = [at for at in places[1:] if len(set(methods[at - 1 : at + 2])) > 1][:30]
+        for i, j in combinations(places, 2):
+            if self.consider(steps[:i] + steps[i + 1 : j] + steps[j + 1 :]):
+                return
+
+    def lower_together(self) -> None:
+        """Two numbers may matter only for the gap between them."""
+        numbers = [pair for pair in dict.fromkeys(_values(self.steps)) if type(pair[1]) is int]
+        large = [(sort, value) for sort, value in numbers if value > 2][:6]
+        for (sort, one), (other_sort, other) in combinations(large, 2):
+            low = min(one, other)
+            for gap in (low - 1, low - 2, low // 2, 1) if sort is other_sort else ():
+                if self._replace(sort, {one: one - gap, other: other - gap}):
                     return
 
     def merge_objects(self) -> None:
@@ -92,7 +107,7 @@ class _Shrinker:
         for sort, value in dict.fromkeys(_values(self.steps)):
             # Equal values usually matter for being equal, so they shrink together first.
             while value is not None:
-                options = (e for e in sort.shrink(value) if self._replace(sort, value, e))
+                options = (e for e in sort.shrink(value) if self._replace(sort, {value: e}))
                 value = next(options, None)
         at = 0
         while at < len(self.steps):
@@ -102,14 +117,14 @@ class _Shrinker:
             ):
                 at += 1
 
-    def _replace(self, sort: Any, old: Any, new: Any) -> bool:
+    def _replace(self, sort: Any, values: dict[Any, Any]) -> bool:
         def replaced(step: Any) -> Any:
             if hasattr(step, "inner"):
                 return step.with_inner(replaced)
             if not isinstance(step, Call):
                 return step
             pairs = zip(step.method.sorts, step.args, strict=True)
-            return step._replace(args=tuple(new if s is sort and a == old else a for s, a in pairs))
+            return step._replace(args=tuple(values.get(a, a) if s is sort else a for s, a in pairs))
 
         steps = [replaced(each) for each in self.steps]
         return steps != self.steps and self.consider(steps)

@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 import pytest
 
 from .findings import FAILURES, Finding
-from .guards.limits import limited
+from .guards.limits import call_seconds, limited
 from .guards.wall import walled
 from .methods import Method, System
 from .notes import publish
@@ -180,7 +180,9 @@ class Suite:
                 folders = [v for v in vars(self.given).values() if isinstance(v, os.PathLike)]
                 session.wall = stack.enter_context(walled([*allowed, *folders]))
             stack.callback(session.close)
-            stack.enter_context(limited(lambda: (session.calls, session.oracle.effort)))
+            # Once the suite has failed on a hang, it has less patience with the next.
+            seconds = call_seconds() / 6 if self._hanging else None
+            stack.enter_context(limited(lambda: (session.calls, session.oracle.effort), seconds))
             try:
                 yield
             except FAILURES as failure:

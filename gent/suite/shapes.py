@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gent.analysis.model.evaluator import State
 from gent.analysis.model.python import operation_name, sort_name
 from gent.engine.printing import filled, quoted
-from gent.language.spec.model import App, Operation, Prim, Sort, Var, calls, subterms
+from gent.language.spec.model import App, Operation, Prim, Sort, Var, calls, subterms, variables
 from gent.suite.context import Context
 
 
@@ -16,14 +16,27 @@ def shape_definitions(context: Context) -> Iterator[str]:
         shape = f"suite.oracle.shapes[{quoted(sort_name(sort))}]"
         if observer := _size(context, sort):
             yield f"{shape}.size = {quoted(operation_name(observer))}"
-        if variables := _variables(context, sort):
+        if observers := _variables(context, sort):
             yield filled(
-                f"{shape}.variables = [", (quoted(operation_name(e)) for e in variables), "]", 4
+                f"{shape}.variables = [", (quoted(operation_name(e)) for e in observers), "]", 4
             )
+        if _multiplies(context):
+            yield f"{shape}.multiplies = True"
         if sort in context.bindings.comparable:
             yield filled(
                 f"{shape}.telling = [", map(quoted, context.telling_operations(sort)), "]", 4
             )
+
+
+def _multiplies(context: Context) -> bool:
+    rules = (each for listed in context.evaluator.rules.by_operation.values() for each in listed)
+    terms = [rule.value for rule in rules]
+    terms += [t for e in context.spec.entries.values() for c in e.cases for t in c.updates.values()]
+    return any(
+        isinstance(each, Prim) and each.symbol == "*" and all(map(variables, each.operands))
+        for term in terms
+        for each in subterms(term)
+    )
 
 
 def _size(context: Context, sort: Sort) -> Operation | None:

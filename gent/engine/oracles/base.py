@@ -129,6 +129,10 @@ class Oracle:
         """How much the object holds, by what its observers say. None if the oracle cannot tell."""
         return None
 
+    def is_runaway(self, state: Any) -> bool:
+        """Whether its numbers are so long that a right class would soon seem to hang."""
+        return False
+
     def relevant(self, state: Any) -> Mapping[Sort, Sequence[Any]]:
         """The arguments that matter in this state: what it holds, and where conditions turn."""
         return {}

@@ -17,6 +17,7 @@ from .predictions import FORBIDDEN, Change, Clauses, OpenRead, Read, Refused
 if TYPE_CHECKING:
     from ..search.walker import Walker
 
+_MOST_BITS = 2000
 _MOST_KEPT = 60_000
 _MOST_PARTS = 40  # Of a large state, only the latest are taken as relevant.
 
@@ -28,6 +29,7 @@ class Shape:
     size: str = ""  # The observer that says how much an object holds.
     variables: Sequence[str] = ()  # Observers whose values settle everything about a state.
     telling: Collection[str] = ()  # The operations whose differences `==` must see.
+    multiplies: bool = False  # Whether its numbers can grow faster than by addition.
     gauges: list[Callable[..., Any]] = field(default_factory=list)  # The integer observers.
 
 
@@ -139,6 +141,14 @@ class SpecOracle(Oracle):
             self._sizes[state] = size = self.model.size_of(term) if size is None else size
         return size
 
+    def is_runaway(self, state: Any) -> bool:
+        term = term_of(state)
+        if not self._shape(term).multiplies:
+            return False
+        self.model.believe({})
+        readings = [attempt(each, term) for each in self._shape(term).gauges]
+        return any(each is not None and each.bit_length() > _MOST_BITS for each in readings)
+
     def relevant(self, state: Any) -> Mapping[Sort, Sequence[Any]]:
         if (found := self._relevant.get(state)) is None:
             found = self._relevant[state] = self._values_of(term_of(state))
@@ -169,7 +179,8 @@ class SpecOracle(Oracle):
         gauges = list(dict.fromkeys(each for each in readings if each is not None))[:6]
         gaps = [one - other for one in (*gauges, *integers.constants[:4]) for other in gauges]
         for edge in (*gauges, *(each for each in gaps if each > 0)):
-            yield from (edge, edge - 1, edge + 1)
+            if edge.bit_length() < _MOST_BITS // 20:
+                yield from (edge, edge - 1, edge + 1)
         for edge in gauges[:2]:
             yield from (-edge, -edge - 1)
 

@@ -195,7 +195,8 @@ class _Exploration:
             return False
         number = node.number
         clean = self._without_detours(node, parent)
-        self.next_level.append(clean)
+        if not self.oracle.is_runaway(run.objects[number].state):
+            self.next_level.append(clean)
         program.append(Look(number))
         run.look(number)
         looked = self._insides(run, number)

@@ -131,6 +131,7 @@ class _Tour:
             return None
         if not prediction.is_reusable or self.oracle.asks_afterwards:
             return None
-        if method.gives_object and prediction.state is None:
+        state = prediction.state
+        if method.gives_object and (state is None or self.oracle.is_runaway(state)):
             return None
         return Call(method, args, walker.current if method.gives_object else None), prediction

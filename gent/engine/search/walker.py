@@ -110,7 +110,8 @@ class Walker:
             effort = oracle.effort
             prediction = self.run.predict(method, args)
             costs[method] = (costs.get(method, 0) + oracle.effort - effort) // 2
-            self.search.overhead += 2 + draws.size // 6  # The class may walk all that it holds.
+            # A read may walk all that the object holds.
+            self.search.overhead += 2 + min(draws.size, 200) // (40 if method.gives_object else 6)
             if prediction.expected is Expected.FORBIDDEN and not prediction.questions:
                 continue
             if wanted is not None:
@@ -192,6 +193,8 @@ class Walker:
                 self.related.remember(sort, value)
 
     def _is_too_large(self, state: Any) -> bool:
+        if self.oracle.is_runaway(state):
+            return True
         size = self.oracle.size(state) or 0
         if size <= self.largest or self.large_numbers or self.current is None:
             return False

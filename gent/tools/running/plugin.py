@@ -169,6 +169,8 @@ def _in_brief(scratch: Path, raised: pytest.ExceptionInfo[BaseException]) -> str
     text = "".join(traceback.format_exception_only(failure)).rstrip()
     if isinstance(failure, AssertionError | pytest.fail.Exception):
         text = text.partition(": ")[2] or text  # Without the name of its class.
+    if not getattr(failure, "pytrace", True):  # The engine has said it all.
+        return text
     origin = failure.__cause__ or failure
     frames = traceback.extract_tb(origin.__traceback__)
     own = (at for at, each in enumerate(frames) if Path(each.filename).is_relative_to(scratch))
