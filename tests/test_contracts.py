@@ -275,6 +275,10 @@ def test_what_is_not_checked_is_named(project, capsys):
         def charge_twice(price):
             charge(2 * price)
 
+        def factory():
+            @ensure(lambda result: result)
+            def inner(): ...
+
         class Words(DBC):
             @require(lambda words: words)
             def __new__(cls, words: list[bool]):
@@ -286,8 +290,9 @@ def test_what_is_not_checked_is_named(project, capsys):
     result.assert_passed()
     printed = capsys.readouterr().out
     assert "the precondition of charge raises TypeError on Decimal('sNaN')" in printed
-    assert re.search(r"not tested: a contract of charge \(line 6\): it is disabled", printed)
+    assert "not tested: a contract of charge: it is disabled" in printed
     assert "not tested: charge_twice: it has no contract, and uses charge" in printed
+    assert "not tested: a contract of inner: gent cannot call" in printed
     assert "not tested: Words.first" in printed
 
 
@@ -360,9 +365,19 @@ def test_generic_aliases_keep_their_arguments(project):
 @pytest.mark.skipif(sys.version_info < (3, 14), reason="annotations are evaluated at once")
 def test_a_deferred_annotation_may_name_what_only_a_type_checker_has(project):
     source = """
+        import typing
+
+        @invariant(lambda self: self.size >= 0)
+        class Leaf(typing.NamedTuple):
+            size: int
+
         class Node:
+            def __init__(self, leaf: Leaf, log: Absent = None): ...
+
             @require(lambda count: count > 0)
-            def grow(self, count: int, other: Node, log: Absent = None) -> Absent: ...
+            def grow(self, count: int): ...
+
+            def join(self, other: Node) -> Absent: ...
         """
     outcome(project, source).assert_passed()
 

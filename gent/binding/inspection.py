@@ -21,10 +21,17 @@ Definition = ast.Lambda | ast.FunctionDef | ast.AsyncFunctionDef
 
 # From 3.14 an annotation is evaluated when it is read, and may name what only a type checker has.
 if sys.version_info >= (3, 14):
-    from annotationlib import Format, get_annotations
+    from annotationlib import Format, call_annotate_function, get_annotations
 
     _signature = partial(inspect.signature, annotation_format=Format.FORWARDREF)
-    _annotations = partial(get_annotations, format=Format.FORWARDREF)
+
+    def _annotations(owner: Any) -> dict[str, Any]:
+        # A decorator that wraps each of a class's functions, as icontract's does, wraps this too.
+        annotate = vars(owner).get("__annotate_func__") if inspect.isclass(owner) else None
+        if hasattr(annotate, "__wrapped__"):
+            return call_annotate_function(inspect.unwrap(annotate), Format.FORWARDREF, owner=owner)
+        return get_annotations(owner, format=Format.FORWARDREF)
+
 else:
     _signature, _annotations = inspect.signature, inspect.get_annotations
 

@@ -6,6 +6,7 @@ import re
 import typing
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -17,24 +18,30 @@ _WAITS = {"get", "wait", "join", "recv", "result"}
 _WAITING_MODULES = {"queue", "threading", "multiprocessing", "asyncio", "concurrent", "socket"}
 
 
-def disabled_contracts(module: ModuleType, live: Iterable[Any]) -> Iterator[str]:
-    """icontract keeps nothing of a decorator whose `enabled` is false."""
-    lines = {int(n) for each in live for n in re.findall(r", line (\d+)", each.location or "")}
+def unreached_contracts(module: ModuleType, live: Iterable[Any]) -> Iterator[str]:
+    """The decorators in the module's source that are behind none of these contracts.
+
+    icontract keeps nothing of one whose `enabled` is false.
+    """
+    # A cached module remembers the folder that it was first imported from.
+    file = Path(getattr(module, "__file__", None) or "").name
+    place = re.compile(rf"\b{re.escape(file)}, line (\d+)")
+    lines = {int(line) for each in live for line in place.findall(each.location or "")}
     with suppress(OSError, TypeError):
         for node in ast.walk(ast.parse(inspect.getsource(module))):
             for call in getattr(node, "decorator_list", ()):
-                if _can_be_disabled(call, vars(module)):
-                    if lines.isdisjoint(range(call.lineno, call.end_lineno + 1)):
-                        name = getattr(node, "name", "")
-                        yield f"a contract of {name} (line {call.lineno}): it is disabled"
+                is_live = not lines.isdisjoint(range(call.lineno, call.end_lineno + 1))
+                if _is_contract(call, vars(module)) and not is_live:
+                    reason = "gent cannot call what it is on"
+                    if any(each.arg == "enabled" for each in call.keywords):
+                        reason = "it is disabled"
+                    yield f"a contract of {getattr(node, 'name', '')}: {reason}"
 
 
-def _can_be_disabled(decorator: ast.expr, scope: dict[str, Any]) -> bool:
-    if not isinstance(decorator, ast.Call) or "enabled" not in [k.arg for k in decorator.keywords]:
-        return False
-    kind = resolved(decorator.func, scope)
+def _is_contract(decorator: ast.expr, scope: dict[str, Any]) -> bool:
+    kind = resolved(decorator.func, scope) if isinstance(decorator, ast.Call) else None
     is_icontracts = inspect.isclass(kind) and kind.__module__.startswith("icontract")
-    return is_icontracts and kind.__name__ != "snapshot"
+    return is_icontracts and getattr(kind, "__name__", "") != "snapshot"
 
 
 def guarded_callee(routine: Routine) -> str | None:

@@ -70,7 +70,7 @@ class ModuleReader:
                 yield f"{each.title}: it has no contract, and uses {callee}, which has one"
         live = [contract for each in every for contract in each.contracts]
         live += [contract for each in self.classes for contract in invariants_of(each)]
-        yield from gaps.disabled_contracts(self.module, live)
+        yield from dict.fromkeys(gaps.unreached_contracts(self.module, live))
 
     def _add_class(self, kind: type) -> None:
         name, constructor = kind.__name__, constructor_of(kind)

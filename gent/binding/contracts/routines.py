@@ -3,6 +3,7 @@
 import ast
 import enum
 import inspect
+import re
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from typing import Any
 
 from gent.binding.contracts.exceptions import PROTOCOLS, declared
 from gent.binding.contracts.sources import body_of, package_of, statements
-from gent.binding.inspection import definition, is_static, member, signature
+from gent.binding.inspection import annotations, definition, is_static, member, signature
 from gent.engine.preconditions import checker_of, constructors
 
 # The special methods that a program calls by other means, and how.
@@ -49,8 +50,8 @@ class Routine:
         if self.owner is None:
             return self.name
         if self.kind == "constructor":
-            return self.owner.__name__
-        return f"{self.owner.__name__}.{self.name}"
+            return self.owner.__qualname__
+        return f"{self.owner.__qualname__}.{self.name}"
 
     @property
     def has_receiver(self) -> bool:
@@ -104,6 +105,9 @@ class Routine:
     @property
     def only_raises(self) -> bool:
         """Whether it is written never to return, as a method that a class withholds is."""
+        result = annotations(self.body).get("return") if self.statements else ""
+        if re.search(r"\b(NoReturn|Never)\b", str(result)):
+            return True
         returns = (n for s in self.statements for n in ast.walk(s) if isinstance(n, ast.Return))
         return any(isinstance(each, ast.Raise) for each in self.statements) and not any(returns)
 
@@ -134,8 +138,16 @@ def functions_of(module: ModuleType) -> Iterator[Routine]:
 def classes_of(module: ModuleType) -> Iterator[type]:
     """All of them, with contracts or without."""
     for _, value in _own(module):
-        if inspect.isclass(value) and not issubclass(value, enum.Enum):
-            yield value
+        if inspect.isclass(value):
+            yield from _with_nested(value)
+
+
+def _with_nested(kind: type) -> Iterator[type]:
+    if not issubclass(kind, enum.Enum):
+        yield kind
+    for name, each in vars(kind).items():
+        if inspect.isclass(each) and each.__qualname__ == f"{kind.__qualname__}.{name}":
+            yield from _with_nested(each)
 
 
 def has_contracts(owner: type) -> bool:
@@ -154,7 +166,9 @@ def constructor_of(owner: type) -> Routine:
 
 def is_public(routine: Routine) -> bool:
     if routine.name.startswith("__") and routine.name.endswith("__"):
-        return routine.name in _DRIVEN or bool(routine.contracts)
+        # Those that `dataclass` writes have no source.
+        is_generated = routine.kind == "method" and not definition(routine.body)
+        return (routine.name in _DRIVEN and not is_generated) or bool(routine.contracts)
     return not routine.name.startswith("_")
 
 

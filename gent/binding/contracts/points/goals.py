@@ -56,9 +56,10 @@ class Precondition:
         self.routine, self.translator, self.finder = routine, Translator(constants), finder
         self.scope = _scope(routine, {name.strip("*="): s for name, s in parameters.items()}, "")
         parts = [each for each in self.scope.values() if isinstance(each, Part)]
-        whole = conjunction(
-            self._required(routine, self.scope), *(c for each in parts for c in self._valid(each))
-        )
+        demands = [self._required(routine, self.scope), *(c for e in parts for c in self._valid(e))]
+        if routine.only_stores:  # Its invariant is all the precondition that it has.
+            demands += _invariants(routine, self.scope, self.translator)
+        whole = conjunction(*demands)
         self.formula = conjunction(*filter(_mentions_arguments, conjuncts(whole)))
         # Whether every point is known to meet the real precondition.
         is_vague = any(map(is_opaque, variables(whole)))
@@ -131,6 +132,15 @@ def _scope(routine: Routine, sorts: Mapping[str, Sort], prefix: str) -> Scope:
     return scope
 
 
+def _invariants(constructor: Routine, scope: Scope, translator: Translator) -> list[Term]:
+    """What they say of the constructor's arguments."""
+    assert constructor.owner is not None
+    given = {name: each.sort for name, each in scope.items() if isinstance(each, Part)}
+    new: Scope = {"self": Part("", Constructed(constructor.owner, "", given))}
+    conditions = (each.condition for each in invariants_of(constructor.owner))
+    return [translator.truth(translator.result_of(each, new)) for each in conditions]
+
+
 def _goals(
     routine: Routine, scope: Scope, translator: Translator, precondition: Term
 ) -> Iterator[Goal]:
@@ -139,11 +149,8 @@ def _goals(
     for contract in routine.postconditions:
         promise = translator.truth(translator.result_of(contract.condition, scope))
         guards += [((), each) for each in _guards(promise)]
-    if routine.kind == "constructor" and routine.owner:
-        given = {name: each.sort for name, each in scope.items() if isinstance(each, Part)}
-        new: Scope = {"self": Part("", Constructed(routine.owner, "", given))}
-        invariants = (translator.result_of(c.condition, new) for c in invariants_of(routine.owner))
-        parts = (part for each in invariants for part in conjuncts(translator.truth(each)))
+    if routine.kind == "constructor":
+        parts = (p for each in _invariants(routine, scope, translator) for p in conjuncts(each))
         guards.append(((), conjunction(*filter(_is_exact, parts))))
     guards += [((), each) for each in translator.cases]
     translator.cases.clear()
