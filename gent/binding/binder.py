@@ -309,8 +309,10 @@ class _Binder:
                 agreed = all(way[0].style == spelling.style for way in alike)
                 code = spelling.code.with_names({"Impl": target.expression})
                 style = spelling.style if agreed else "either"
-                if entry and entry.result and not code.is_expression:
-                    continue
+                if entry and entry.result and operation.constructor:
+                    if not code.is_expression:
+                        continue
+                    style = "does"
                 return [replace(spelling, code=code, style=style)]
         return []
 

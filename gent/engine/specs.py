@@ -47,6 +47,7 @@ class SpecSuite(Suite):
             if isinstance(sort, Elements | Opaque):
                 sort.noun = name
             if isinstance(sort, Opaque):
+                sort.name = name
                 system.opaque.append(sort)
         self.states: dict[str, list[Step]] = {}  # By the name of the function that builds each.
         self.cases: dict[str, dict[str, list[Step]]] = {}  # By the checker, then by its case.
@@ -144,12 +145,12 @@ class SpecSuite(Suite):
         method, run = self.system.spellings[operation][0], self._run
         target = run.free_number() + 1000 if method.gives_object else None
         if not run.call(method, self._arguments(method.sorts, reals), target):
-            self.go_on_after_refusal(None)
+            self.go_on_after_refusal()
             return reals[method.receiver] if method.receiver is not None else None
         return run.result if target is None or method.style == "does" else run.objects[target].real
 
-    def go_on_after_refusal(self, step: Step | None) -> None:
-        """A call was not accepted: one that the test makes, or this step on the way to a state."""
+    def go_on_after_refusal(self) -> None:
+        """The latest call, which the test needs, was not accepted."""
         pytest.skip("the class refused a call that has no domain, and that this test needs")
 
     def assert_refused(self, operation: str, *reals: Any) -> None:
@@ -245,7 +246,7 @@ class SpecSuite(Suite):
         program = moved(self.states[real.__name__], run.free_number())
         for step in program:
             if not step.play(run):
-                self.go_on_after_refusal(step)
+                self.go_on_after_refusal()
         return targets(program)[-1]
 
     def _adopt(self, real: Any, sort: Sort, state: Any) -> int:

@@ -13,7 +13,6 @@ from .model import Outcome
 from .oracles.cases import Entry
 from .oracles.iterables import other_ways
 from .oracles.state import StateOracle
-from .programs import Step
 from .sorts import LeftOut
 from .specs import SpecSuite
 
@@ -21,7 +20,6 @@ from .specs import SpecSuite
 class StateSuite(SpecSuite):
     oracle: StateOracle
     oracle_class = StateOracle
-    is_certain = True  # Whether the spec leaves the class no choice, so that a test knows its way.
 
     def __init__(self, *parts: Any, **options: Any) -> None:
         super().__init__(*parts, **options)
@@ -62,16 +60,17 @@ class StateSuite(SpecSuite):
 
     # What the tests call.
 
-    def go_on_after_refusal(self, step: Step | None) -> None:
-        outcome = self._run.refusal
-        if outcome is None and self.is_certain:
-            pytest.skip("the spec does not allow a call that this test needs")
-        if outcome is None:
-            pytest.skip("the class chose another way than this test is written for")
-        if outcome.check is None and self.is_certain:
-            super().go_on_after_refusal(step)
-        if step is None and self.is_certain and self._run.error:
-            raise self._run.error
+    def assert_raises(self, kind: type[Exception], operation: str, *reals: Any) -> None:
+        """The call raises, and does all else that its case says."""
+        self.call(operation, *reals)
+        assert self._run.refusal and isinstance(self._run.error, kind)
+
+    def go_on_after_refusal(self) -> None:
+        run = self._run
+        if run.refusal is None or run.method is None:
+            pytest.skip("the class has chosen another way than this test is written for")
+        if self.oracle.clauses[run.method].may_refuse:
+            super().go_on_after_refusal()
 
     @contextmanager
     def _guarded(self, request: Any) -> Iterator[None]:

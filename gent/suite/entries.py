@@ -7,11 +7,12 @@ from gent.analysis.model.evaluator import Outcome, Record, Value
 from gent.analysis.model.facts import shape_of
 from gent.analysis.model.python import operation_name, sort_name
 from gent.binding.model import Spelling
-from gent.engine.model import leaves
+from gent.engine.model import attempt, leaves
 from gent.engine.printing import filled, quoted
-from gent.engine.programs import Raises
+from gent.engine.programs import Gives, Raises
+from gent.engine.sorts.rounding import Rounded, every_way
 from gent.language.spec.model import Operation, Prim, Sort, general_call, subterms
-from gent.language.spec.sorts import within
+from gent.language.spec.sorts import REAL, within
 from gent.suite.sorts import literal
 
 if TYPE_CHECKING:
@@ -22,10 +23,39 @@ _GROWING = ("store", "store[:]", "+", "|", ".union")
 
 
 def sole_outcome(context: "Context", operation: Operation, values: Any) -> Outcome | None:
-    """What a call of an entry does, in a spec that leaves the class no choice."""
-    entry = context.spec.entries.get(operation)
-    outcomes = context.evaluator.outcomes(entry, *values) if entry and context.is_certain else None
-    return outcomes[0] if isinstance(outcomes, list) and outcomes else None
+    """What a call of an entry does, if the class has had no choice in that, now or earlier.
+
+    One opaque choice is none, since its value is known by its number whatever it is.
+    """
+    entry, evaluator = context.spec.entries.get(operation), context.evaluator
+    if entry is None or not isinstance(outcomes := evaluator.outcomes(entry, *values), list):
+        return None
+    if not outcomes or context.is_certain:
+        return next(iter(outcomes), None)
+    histories = [evaluator.history(each) for each in values if isinstance(each, Record)]
+    calls = [*(call for each in histories for call in each), (entry, values, outcomes[0])]
+    chosen = [choice for one, _, made in calls for choice in one.cases[made.case].choices]
+    if len(chosen) > 1 or any(each.variable.sort not in context.bindings.opaque for each in chosen):
+        return None
+    for one, args, made in calls:
+        machine = evaluator.model.machines[sort_name(one.operation.home or one.operation.result)]
+        ways = every_way(attempt, machine.entries[operation_name(one.operation)], *args)
+        shape = one.result and shape_of(one.result, [REAL])
+        reals = leaves(made.result, shape) + leaves(made.state, machine.holds.get("real"))
+        if not ways or ways[1:] or ways[0][1:] or any(isinstance(e, Rounded) for e in reals):
+            return None
+    return outcomes[0]
+
+
+def result_of(context: "Context", operation: Operation, values: Any) -> Gives | None:
+    """What a test can assert that a call of an entry gives."""
+    outcome = sole_outcome(context, operation, values)
+    sort = outcome and context.spec.entries[operation].result
+    if not outcome or not sort or outcome.result is None or outcome.choices:
+        return None
+    if operation.constructor and context.first(operation).style != "does":
+        return None
+    return Gives(context.sort(sort), outcome.result)
 
 
 def raising(context: "Context", operation: Operation, values: Any) -> Raises | None:
@@ -90,8 +120,6 @@ def binding_options(context: "Context", spelling: Spelling) -> Iterator[str]:
 def definitions(context: "Context") -> Iterator[str]:
     """These follow the bindings in the model file."""
     spec, bindings = context.spec, context.bindings
-    if not context.is_certain:
-        yield "suite.is_certain = False"
     for operation in filter(spec.is_defined_by_state, bindings.spellings):
         result = spec.entries[operation].result if operation in spec.entries else operation.result
         items = [quoted(operation_name(operation))]

@@ -10,7 +10,7 @@ from gent.engine.programs import Call, Gives
 from gent.engine.rendering import Renderer
 from gent.language.spec.model import Operation, Sort
 from gent.suite.checkers import Checker
-from gent.suite.entries import opaque_in, returned, sole_outcome
+from gent.suite.entries import opaque_in, result_of, returned, sole_outcome
 from gent.suite.model import Test
 from gent.suite.states import States, rows
 from gent.suite.steps import Ask, Through
@@ -56,6 +56,7 @@ class _Cycle:
         self.context, self.evaluator, self.sort = states.context, states.context.evaluator, sort
         self.calls: list[Call] = []
         self.state: State | None = None
+        self.is_certain = True  # Whether the class has had no choice so far.
 
     def attempt(self, operation: Operation, skipped: int) -> bool:
         """Add a call whose outcome the spec determines. The least `skipped` arguments come last."""
@@ -68,12 +69,12 @@ class _Cycle:
             value = self.evaluator.apply(operation, *values)
             if isinstance(value, Missing) or not self._can_make(operation, values):
                 continue
+            if operation in self.context.spec.entries:
+                self.is_certain &= sole_outcome(self.context, operation, values) is not None
             args = tuple(0 if at in method.objects else each for at, each in enumerate(values))
             if not method.gives_object:
                 check = (
-                    Gives(self.context.sort(operation.result), value)
-                    if self.context.is_certain
-                    else None
+                    Gives(self.context.sort(operation.result), value) if self.is_certain else None
                 )
                 self.calls.append(Call(method, args, None, check))
                 return True
@@ -97,15 +98,8 @@ class _Cycle:
 
     def _returned(self, operation: Operation, values: list[Value]) -> Gives | None:
         spelling = self.context.bindings.spellings[operation][0]
-        if (
-            outcome := sole_outcome(self.context, operation, values)
-        ) and outcome.result is not None:
-            result = self.context.spec.entries[operation].result
-            return (
-                Gives(self.context.sort(result), outcome.result)
-                if result and spelling.style == "does"
-                else None
-            )
+        if operation in self.context.spec.entries and not spelling.returns:
+            return result_of(self.context, operation, values) if self.is_certain else None
         if len(spelling.returns) != 1:
             return None
         scope = dict(zip(spelling.parameters, values, strict=True))

@@ -17,7 +17,7 @@ from gent.engine.programs import Call, Check, Gives, Hole, Raises
 from gent.engine.sorts import Sort as EngineSort
 from gent.language.spec.formulas import atoms
 from gent.language.spec.model import BOOL, THIS, App, Axiom, Domain, Entry, Prim, Term, Var, calls
-from gent.suite.entries import donor, opaque_in, raising, returned, sole_outcome
+from gent.suite.entries import donor, opaque_in, raising, result_of, returned
 from gent.suite.laws import Laws
 from gent.suite.sorts import literal
 from gent.suite.states import States, rows
@@ -41,14 +41,7 @@ class Vocabulary:
     def __init__(self, states: States, variables: tuple[Var, ...]) -> None:
         self.names: Names = states.context.names.inner()
         self._given: dict[object, str] = {}
-        self.locals = {
-            v: self.names.fresh(
-                *readable(v.sort.name[0] if v.name == THIS else v.name),
-                snake_case(v.sort.name),
-                "x",
-            )
-            for v in variables
-        }
+        self.locals = {each: self.names.fresh(*_wishes(each)) for each in variables}
         self.parameters = dict(self.locals)
         for variable in (
             each for each in variables if each.sort in states.context.bindings.objects
@@ -137,17 +130,12 @@ class Lowering:
             raise NotRun(f"the spec does not say what `{call.operation.name}` does there")
         if any(each.blocks for each in outcomes or ()):
             raise NotRun(f"`{call.operation.name}` blocks there, which needs --threads or --tasks")
-        outcome = sole_outcome(self.context, call.operation, values)
-        if outcome is None or outcome.raises:
-            return raising(self.context, call.operation, values)
-        if entry.result is None or outcome.result is None:
-            return None
-        if self.context.first(call.operation).style in ("either", "gives"):
+        if self.context.first(call.operation).style in ("either", "gives") and entry.result:
             if not self.tracked:
                 raise _IsOpen
-            return None
-        sort = self.context.sort(entry.result)
-        return Gives(sort, self._hole(("expected", call), sort, outcome.result, "expected"))
+        if gives := result_of(self.context, call.operation, values):
+            return gives._replace(value=self._hole(("expected", call), *gives[:2], "expected"))
+        return raising(self.context, call.operation, values)
 
     def _check_axiom(self, axiom: Axiom) -> None:
         is_open = self.evaluator.value(axiom.formula, self.values) is Missing.OPEN
@@ -432,3 +420,10 @@ class Lowering:
         used = calls(source.call) if isinstance(source, Domain | Entry) else calls(family.formula)
         reasons = (bindings.unbound.get(call.operation) for call in used)
         return next(filter(None, reasons), "it says nothing about the class")
+
+
+def _wishes(variable: Var) -> list[str]:
+    kind = snake_case(variable.sort.name)
+    if variable.name == THIS:
+        return [*readable(kind[0]), "x"]
+    return [*readable(variable.name), kind]

@@ -52,7 +52,10 @@ class Through(NamedTuple):
         method, args, target, check, *_ = self.call
         arguments = [(None, method.operation), *zip(method.sorts, args, strict=True)]
         made = Ask("call", arguments).expression(renderer)
-        if target is None or method.result is None or isinstance(check, Raises):
+        if isinstance(check, Raises):
+            kind = Hole(ast.Name(check.exceptions[0]))
+            return Ask("assert_raises", [(None, kind), *arguments]).render(renderer)
+        if target is None or method.result is None:
             return [checked(ast.Expr(made), check)]
         if method.style == "does" and target in self.call.uses:
             return [checked(ast.Expr(made), check)]

@@ -12,6 +12,7 @@ from gent.language.spec.model import (
     App,
     Case,
     Choice,
+    Comprehension,
     Entry,
     Let,
     Machine,
@@ -21,6 +22,7 @@ from gent.language.spec.model import (
     expanded,
     free_subterms,
     negation,
+    subterms,
     variables,
 )
 from gent.language.spec.sorts import INT, REAL
@@ -62,7 +64,10 @@ def _let(python: Expressions, machine: Machine, let: Let) -> str:
     scope, body = _unpacked(python, machine, let.call)
     body.append(f"return {python.expression(let.value, scope)}")
     name, parameters = python.functions[operation], [scope[each] for each in let.call.operands]
-    return f"@machine.let({signature(operation)!r})\n{_def(name, parameters, body)}"
+    head = f"@machine.let({signature(operation)!r})\n"
+    if len(parameters) == 1 and any(isinstance(e, Comprehension) for e in subterms(let.value)):
+        head += "@machine.remembered\n"
+    return head + _def(name, parameters, body)
 
 
 def _entry(python: Expressions, machine: Machine, entry: Entry) -> str:

@@ -9,6 +9,7 @@ from gent.engine.sorts.rounding import Rounded, real
 from gent.language.spec.model import (
     Case,
     Choice,
+    Comprehension,
     Const,
     Entry,
     Machine,
@@ -16,12 +17,15 @@ from gent.language.spec.model import (
     Spec,
     Term,
     calls,
+    children,
+    expanded,
     subterms,
     variables,
 )
 from gent.language.spec.sorts import BOOL, REAL, Sort, compound, within
 
 _MOST_GAPS = 80
+_MOST_LOOPS = 6
 _FEW_ELEMENTS = 64
 _TRANSPARENT = ("widen", "(,)", "[,]", "{,}", "{:}")
 
@@ -40,6 +44,11 @@ def facts(python: Expressions, machine: Machine) -> Iterator[str]:
             yield f"machine.holds[{sort_name(sort)!r}] = {shape_of(state, [sort])!r}"
     for entry in machine.entries:
         yield from _choices(python, entry)
+        terms = [entry.requires, *(term for case in entry.cases for term in case.terms)]
+        depths = [depth for term in terms for depth in _loops(expanded(term, spec.lets), 0)]
+        depths += [1 for case in entry.cases for _ in case.choices]
+        if depths:
+            yield f"machine.loops[{operation_name(entry.operation)!r}] = {sorted(depths)[-_MOST_LOOPS:]}"
     usable = [each for each in machine.entries if not each.operation.new]
     usable = [each for each in usable if each.operation is not machine.wait]
     found = [(entry, gap) for entry in usable for gap in gaps(spec, entry)]
@@ -53,6 +62,19 @@ def facts(python: Expressions, machine: Machine) -> Iterator[str]:
             text = f"{', '.join(map(repr, items))}, {python.function(gap, operands)}"
             lines.setdefault(gap, f"machine.gap({text})")
     yield from list(lines.values())[:_MOST_GAPS]
+
+
+def _loops(term: Term, depth: int) -> Iterator[int]:
+    """For each loop in the term, how many loops it is in, itself among them."""
+    if not isinstance(term, Comprehension):
+        yield from (each for child in children(term) for each in _loops(child, depth))
+        return
+    for loop in term.loops:
+        yield from _loops(loop.source, depth)
+        depth += 1
+        yield depth
+        yield from _loops(loop.condition, depth)
+    yield from _loops(term.element, depth)
 
 
 def may_round(spec: Spec) -> bool:

@@ -8,7 +8,6 @@ from math import floor
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from ..sorts import order_key
 from ..sorts.rounding import Rounded
 from .evaluation import Model, Signature
 from .terms import Open, Undefined
@@ -85,6 +84,7 @@ class Machine:
             str, Any
         ] = {}  # For each sort, where a state has such values: see `leaves`.
         self.gaps: list[Gap] = []
+        self.loops: dict[str, Sequence[int]] = {}  # For each entry, how deep each of its loops is.
         # For each entry, the same of its result for what it chooses from a sort without end;
         # and the cases that choose so without showing it, each with the sorts of those choices.
         self.shown: dict[str, dict[str, Any]] = {}
@@ -98,6 +98,17 @@ class Machine:
 
     def let(self, signature: str) -> Callable[[Function], Function]:
         return partial(self._declare, signature, domain=None, constructor=False)
+
+    def remembered(self, function: Function) -> Function:
+        """For a `let` with a loop and no parameter: its value in the latest state is kept."""
+        latest: list[Any] = [None, None]
+
+        def value(state: Record) -> Any:
+            if latest[0] is not state or self.rounds:  # Rounding may go another way each time.
+                latest[:] = state, function(state)
+            return latest[1]
+
+        return value
 
     def entry(self, signature: str, constructor: bool) -> Callable[[Entry], Function]:
         return partial(self._add_entry, signature, constructor)
@@ -171,7 +182,7 @@ def options(kind: str, known: Iterable[Any], offered: Iterable[Any] = ()) -> lis
     `known` holds the values that X is compared with. With one value of each stretch between and
     beyond them, some option fits a condition that only compares X, if any value does.
     """
-    values = sorted(set(known), key=order_key)
+    values = sorted(set(known))
     if kind == "int":
         values = [floor(each) for each in values] or [0]
         low, high = min(values) - 1, max(values) + 1

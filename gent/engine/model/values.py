@@ -175,5 +175,9 @@ def leaves(value: Any, shape: Any) -> list[Any]:
         return [value]
     if isinstance(shape, tuple):
         return [leaf for pair in zip(value, shape, strict=True) for leaf in leaves(*pair)]
-    items = value.items() if isinstance(value, dict) else value
-    return [leaf for each in items for leaf in leaves(each, shape[0])]
+    if isinstance(value, dict):
+        keys, values = shape[0]
+        return leaves(value.keys(), [keys]) + leaves(value.values(), [values])
+    if isinstance(shape[0], bool):
+        return [each for each in value if each is not NOTHING] if shape[0] else []
+    return [leaf for each in value for leaf in leaves(each, shape[0])]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..methods import Method, System
 from ..model import Machine, Model, Open, Record, attempt, order_key, real
-from ..model.terms import Undefined
+from ..model.terms import Term, Undefined
 from ..programs import Step
 from ..sorts import Failing, Sort
 from ..sorts.rounding import Rounded, every_way
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from ..search.walker import Walker
 
 _LARGE = 100  # What is worked out for a larger state is not kept, since each is a copy.
+_MOST_ITEMS = 2_000_000  # That the loops of one call may go through.
 _MOST_RELEVANT = 5000
 _UNSHOWN = "since its result does not show which of endless choices the class made"
 
@@ -47,12 +48,7 @@ class StateOracle(SpecOracle):
         self._turns.clear()
 
     def predict(self, method: Method, values: tuple[Any, ...]) -> Prediction:
-        if (
-            values
-            and isinstance(values[0], Record)
-            and (size := self.size(values[0]) or 0) > _LARGE
-        ):
-            self._work += size // 50
+        if values and isinstance(values[0], Record) and (self.size(values[0]) or 0) > _LARGE:
             return self._work_out(method, values)
         return super().predict(method, values)
 
@@ -114,6 +110,12 @@ class StateOracle(SpecOracle):
         entry, clauses = self.entries[method.operation], self.clauses[method]
         outcomes = partial(entry.outcomes, offered=offered) if offered else entry.outcomes
         machine = self.machine_of(method.operation)
+        if values and isinstance(values[0], Record):
+            size = self.size(values[0]) or 0
+            items = sum(size**depth for depth in machine.loops.get(method.operation, ()))
+            if items > _MOST_ITEMS:
+                return FORBIDDEN
+            self._work += 1 + size // 50 + items // 8
         try:
             ways = self._ways(machine, outcomes, values)
         except Undefined:
@@ -186,6 +188,9 @@ class StateOracle(SpecOracle):
         if not isinstance(first, Record):
             return 0 if first is None else super().size(first)
         return max((len(first[at]) for at in self.model.machines[first[0]].sized), default=None)
+
+    def is_runaway(self, state: Any) -> bool:
+        return isinstance(first := _first(state), Term) and super().is_runaway(first)
 
     def relevant(self, state: Any) -> Mapping[Sort, Sequence[Any]]:
         first = _first(state)

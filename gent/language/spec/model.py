@@ -154,6 +154,11 @@ class Case(NamedTuple):
     updates: Mapping[Operation, Term]
     span: Span
 
+    @property
+    def terms(self) -> list[Term]:
+        sources = (each.among for each in self.choices)
+        return [e for e in (*sources, self.condition, self.result, *self.updates.values()) if e]
+
 
 @dataclass(frozen=True, eq=False)
 class Entry:
@@ -235,9 +240,7 @@ class Spec:
         terms += [each.value for each in self.lets.values()]
         for entry in self.entries.values():
             terms += [entry.requires, *entry.operation.defaults]
-            for case in entry.cases:
-                terms += filter(None, (case.condition, case.result, *case.updates.values()))
-                terms += filter(None, (each.among for each in case.choices))
+            terms += [term for case in entry.cases for term in case.terms]
         return terms
 
     def is_defined_by_state(self, operation: Operation) -> bool:
