@@ -1,10 +1,14 @@
-"""On and off points for the integer comparisons of domains, invariants and guards."""
+"""On and off points for the comparisons of numbers in domains, cases, invariants and guards."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 
 from gent.analysis.goals.minterms import Assignment, assignments
 from gent.language.spec.formulas import atoms, is_connective, truth
-from gent.language.spec.model import COMPARISONS, INT, App, Const, Prim, Term, equal, variables
+from gent.language.spec.model import COMPARISONS, App, Const, Prim, Term, equal, subterms, variables
+from gent.language.spec.sorts import INT, REAL
+
+TICK = Fraction(1, 64)  # The finest step of time, and how near a real's off point lies.
 
 # The on point has both sides equal. An off point is the nearest one with the other outcome.
 _OFF = {"<": [-1], "<=": [1], ">": [1], ">=": [-1], "=": [-1, 1], "!=": [-1, 1]}
@@ -15,7 +19,7 @@ Point = tuple[str, Assignment, bool]
 
 def condition_points(condition: Term) -> Iterator[Point]:
     """Each point's name, its literals, and the condition's value there."""
-    comparisons = [atom for atom in atoms(condition) if is_integer_comparison(atom)]
+    comparisons = [atom for atom in atoms(condition) if is_comparison(atom)]
     inside = assignments(condition, True) if comparisons else []
     for atom in comparisons:
         assert isinstance(atom, Prim)
@@ -28,13 +32,14 @@ def condition_points(condition: Term) -> Iterator[Point]:
         others = next(pivotal, None)
         if others is None:
             continue
-        left, right = atom.operands
-        for offset in (0, *_OFF[atom.symbol]):
-            on_value = atom.symbol in ("=", "<=", ">=")
-            value = truth(condition, others | {atom: on_value == (offset == 0)})
+        # No float and no instant lies on a boundary such as 0.1, so it is tried from both sides.
+        offsets = (-1, 1) if _is_inexact(atom) else (0, *_OFF[atom.symbol])
+        for offset in offsets:
+            is_as_on = offset not in _OFF[atom.symbol]
+            value = truth(condition, others | {atom: (atom.symbol in ("=", "<=", ">=")) == is_as_on})
             rest = {each: wanted for each, wanted in others.items() if each != atom}
             if value is not None:
-                yield _POINTS[offset], rest | {equal(left, _shifted(right, offset)): True}, value
+                yield _POINTS[offset], rest | _point(*atom.operands, offset=offset), value
 
 
 def axiom_points(formula: Term, context: Assignment | None = None) -> Iterator[Point]:
@@ -43,11 +48,11 @@ def axiom_points(formula: Term, context: Assignment | None = None) -> Iterator[P
     match formula:
         case Prim("if", (conclusion, guard)):
             yield from _guard_points(guard, context)
-            yield from axiom_points(conclusion, context | _one_way(guard, True))
+            yield from axiom_points(conclusion, context | one_way(guard, True))
         case Prim("when", (guard, then, otherwise)):
             yield from _guard_points(guard, context)
-            yield from axiom_points(then, context | _one_way(guard, True))
-            yield from axiom_points(otherwise, context | _one_way(guard, False))
+            yield from axiom_points(then, context | one_way(guard, True))
+            yield from axiom_points(otherwise, context | one_way(guard, False))
         case Prim("iff", (App(), guard)) | Prim("iff", (guard, _)):
             yield from _guard_points(guard, context)
         case Prim("and", parts):
@@ -59,11 +64,12 @@ def axiom_points(formula: Term, context: Assignment | None = None) -> Iterator[P
                     yield name, context | literals, True
 
 
-def is_integer_comparison(term: Term) -> bool:
+def is_comparison(term: Term) -> bool:
+    """Whether it compares two numbers, and not only constants."""
     return (
         isinstance(term, Prim)
         and term.symbol in COMPARISONS
-        and term.operands[0].sort == INT
+        and term.operands[0].sort in (INT, REAL)
         and bool(variables(term))
     )
 
@@ -73,13 +79,28 @@ def _guard_points(guard: Term, context: Assignment) -> Iterator[Point]:
         yield name, context | literals, True
 
 
-def _one_way(guard: Term, value: bool) -> Assignment:
+def one_way(guard: Term, value: bool) -> Assignment:
     """The literals that every way of giving the guard this value shares."""
     first, *rest = assignments(guard, value) or [{}]
     return {atom: v for atom, v in first.items() if all(way.get(atom) == v for way in rest)}
 
 
-def _shifted(term: Term, offset: int) -> Term:
+def _is_inexact(term: Term) -> bool:
+    reals = (each for each in subterms(term) if isinstance(each, Const) and each.sort == REAL)
+    return any(each.value % TICK for each in reals)
+
+
+def _point(left: Term, right: Term, offset: int) -> Assignment:
+    if not offset:
+        return {equal(left, right): True}
+    if right.sort == INT:
+        return {equal(left, _shifted(right, offset)): True}
+    past, within = (">", "<=") if offset > 0 else ("<", ">=")
+    edge = _shifted(right, offset * TICK)
+    return {Prim(past, (left, right)): True, Prim(within, (left, edge)): True}
+
+
+def _shifted(term: Term, offset: int | Fraction) -> Term:
     if isinstance(term, Const):
-        return Const(term.value + offset, INT)
-    return Prim("+" if offset > 0 else "-", (term, Const(1, INT)), INT) if offset else term
+        return Const(term.value + offset, term.sort)
+    return Prim("+" if offset > 0 else "-", (term, Const(abs(offset), term.sort)), term.sort)

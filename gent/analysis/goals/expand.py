@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from gent.analysis.goals.boundaries import Point, axiom_points, condition_points
-from gent.analysis.goals.minterms import assignments, is_exhaustive
+from gent.analysis.goals.entries import of_entry
+from gent.analysis.goals.minterms import assignments, is_exhaustive, letters
 from gent.analysis.goals.model import Family, Goal
 from gent.common import limits
 from gent.common.errors import error
@@ -41,13 +42,15 @@ def expand(spec: Spec) -> tuple[Family, ...]:
 
 def _families(spec: Spec) -> Iterator[Family]:
     """The families, each with the names that it would like, separated by spaces."""
+    yield from (of_entry(spec, e) for e in spec.entries.values() if not e.operation.hidden)
     yield from (_of_axiom(axiom) for axiom in spec.axioms if not axiom.of_parameter)
     for operation, domain in spec.domains.items():
         if not operation.of_parameter:
             yield _of_domain(domain)
     # With no axiom and no domain, nothing says which states are equal and which are not.
     for sort in spec.sorts_of_kind("data") if spec.axioms or spec.domains else ():
-        yield from _of_equality(spec, sort)
+        if sort not in spec.machines:  # Equal variables need not make equal objects.
+            yield from _of_equality(spec, sort)
 
 
 def _of_axiom(axiom: Axiom) -> Family:
@@ -98,9 +101,7 @@ def _of_equality(spec: Spec, sort: Sort) -> Iterator[Family]:
 
 def _minterm_goals(kind: str, formula: Term, holds: bool) -> tuple[Goal, ...]:
     return tuple(
-        Goal(
-            "".join("FT"[value] for value in each.values()) or "T", kind, tuple(each.items()), holds
-        )
+        Goal(letters(each), kind, tuple(each.items()), holds)
         for each in assignments(formula, holds)
     )
 

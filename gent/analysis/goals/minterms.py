@@ -23,7 +23,18 @@ def is_exhaustive(formula: Term) -> bool:
     return len(atoms(formula)) <= MOST_ATOMS
 
 
+def letters(assignment: Assignment) -> str:
+    """Its truth values, as a name."""
+    return "".join("T" if value else "F" for value in assignment.values()) or "T"
+
+
 def _minterms(formula: Term, wanted: bool) -> list[Assignment]:
+    if wanted and isinstance(formula, Prim) and formula.symbol == "and":
+        rows: list[Assignment] = [{}]
+        for ways in [_minterms(operand, True) for operand in formula.operands]:
+            merged = [_merge(row, way) for row in rows for way in ways]
+            rows = [each for each in merged if each is not None]
+        return rows
     return [assignment for assignment, value in _table(formula) if value == wanted]
 
 
@@ -53,7 +64,7 @@ def _combine(symbol: str, left: bool, right: bool) -> bool:
 
 def _effects(formula: Term, wanted: bool) -> list[Assignment]:
     if isinstance(formula, Const):
-        return [{}] * (formula.value == wanted)
+        return [{}] if formula.value == wanted else []
     if not (isinstance(formula, Prim) and is_connective(formula)):
         return [{formula: wanted}]
     match formula.symbol, formula.operands:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from gent.common.errors import Span
-from gent.language.spec.model import Axiom, Domain, Term, Var, conjunction, negation
+from gent.language.spec.model import Axiom, Domain, Entry, Term, Var, conjunction, negation
 from gent.language.spec.show import show
 
 Literal = tuple[Term, bool]
@@ -14,27 +14,33 @@ class Goal:
     """Truth values for atoms. An atom with an undefined term counts as false."""
 
     id: str
-    kind: str  # axiom, equality, domain or boundary
+    kind: str  # axiom, equality, domain, case, branch or boundary
     literals: tuple[Literal, ...]
     holds: bool = True  # What the family's formula comes to: false only outside a domain.
+    # For an entry, the cases of which one must apply. The number after its last is the refusal.
+    cases: range | None = None
+    place: str = ""  # Those cases in words.
 
     @property
     def formula(self) -> str:
-        return show(conjunction(*(a if value else negation(a) for a, value in self.literals)))
+        if self.cases and not self.literals:
+            return self.place or "any call"
+        text = show(conjunction(*(a if value else negation(a) for a, value in self.literals)))
+        return f"{self.place}: {text}" if self.place else text
 
 
 @dataclass(frozen=True, eq=False)
 class Family:
-    """The goals of one axiom, one domain or one law of equality."""
+    """The goals of one axiom, one domain, one entry or one law of equality."""
 
     name: str
-    kind: str  # axiom, equality or domain
+    kind: str  # axiom, equality, domain or entry
     text: str
     span: Span
     formula: Term  # Branched, so that its atoms are the goals' atoms.
     variables: tuple[Var, ...]
     goals: tuple[Goal, ...]
-    source: Axiom | Domain | None = None
+    source: Axiom | Domain | Entry | None = None
     exhaustive: bool = True  # False where each atom's own effect is covered, not every minterm.
 
 
@@ -48,6 +54,6 @@ class ListedGoal:
     formula: str
     file: str
     line: int
-    about: str  # The axiom, domain or chart that it comes from.
+    about: str  # The axiom, domain, entry or chart that it comes from.
     witness: dict[str, str] | None = None
     proof: list[str] = field(default_factory=list)
