@@ -15,6 +15,7 @@ from gent.language.spec.model import (
     Domain,
     Operation,
     Prim,
+    Spec,
     Term,
     calls,
     conjunction,
@@ -31,6 +32,7 @@ def review(analysis: Analysis) -> list[Problem]:
     """Warnings about the user's own files, in the order of their places."""
     own = [each for each in analysis.spec.operations if not each.of_parameter]
     found = [warning for each in own for warning in _undetermined(analysis, each)]
+    found += _without_a_domain(analysis.spec, own)
     for family in analysis.families:
         found += _never(analysis, family)
     for rules in analysis.evaluator.rules.by_operation.values():
@@ -43,6 +45,18 @@ def review(analysis: Analysis) -> list[Problem]:
     return sorted(places, key=places.__getitem__)
 
 
+def _without_a_domain(spec: Spec, operations: list[Operation]) -> Iterator[Problem]:
+    if spec.temporals:  # Those say when a call may be refused.
+        return
+    for operation in filter(spec.may_refuse, operations):
+        hint = (
+            "The class may then refuse any call of it, so a crash passes for a refusal.\n"
+            f"Add `{show(general_call(operation))} if ...;` under `domains`, or write `-->`."
+        )
+        message = f"`{operation.name}` is partial, but has no domain"
+        yield Problem(message, operation.span, hint, "warning")
+
+
 def _instances(analysis: Analysis, terms: tuple[Term, ...]) -> Iterator[tuple[Value, ...]]:
     sorts, samples = [each.sort for each in terms], analysis.samples
     larger = islice(samples.scattered(sorts, "review"), _LARGER if sorts else 0)
@@ -51,7 +65,7 @@ def _instances(analysis: Analysis, terms: tuple[Term, ...]) -> Iterator[tuple[Va
 
 def _undetermined(analysis: Analysis, operation: Operation) -> Iterator[Problem]:
     evaluator, spec = analysis.evaluator, analysis.spec
-    if operation.constructor:
+    if operation.constructor or spec.is_defined_by_state(operation):
         return
     # An operation that a constraint speaks of is open on purpose.
     constrained = _mentioned(evaluator.rules.constraints)

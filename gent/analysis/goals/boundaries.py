@@ -36,7 +36,9 @@ def condition_points(condition: Term) -> Iterator[Point]:
         offsets = (-1, 1) if _is_inexact(atom) else (0, *_OFF[atom.symbol])
         for offset in offsets:
             is_as_on = offset not in _OFF[atom.symbol]
-            value = truth(condition, others | {atom: (atom.symbol in ("=", "<=", ">=")) == is_as_on})
+            value = truth(
+                condition, others | {atom: (atom.symbol in ("=", "<=", ">=")) == is_as_on}
+            )
             rest = {each: wanted for each, wanted in others.items() if each != atom}
             if value is not None:
                 yield _POINTS[offset], rest | _point(*atom.operands, offset=offset), value

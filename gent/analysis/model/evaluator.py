@@ -12,6 +12,7 @@ from gent.analysis.model.showing import show_value
 from gent.engine import model as runtime
 from gent.language.spec.model import BOOL, Entry, Operation, Sort, Spec, Term, Var, variables
 from gent.language.spec.rules import Rules
+from gent.language.spec.show import show
 
 State = runtime.Term
 Record = runtime.Record  # A state of a state spec.
@@ -158,7 +159,7 @@ class Evaluator:
         return f"{operation.name}({', '.join(self.show(*pair, depth) for pair in pairs)})"
 
     def show_values(self, values: Values) -> dict[str, str]:
-        return {each.name: self.show(value, each.sort) for each, value in values.items()}
+        return {show(each): self.show(value, each.sort) for each, value in values.items()}
 
 
 def is_call_of(value: Value, operation: Operation) -> bool:

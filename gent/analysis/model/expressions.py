@@ -229,6 +229,9 @@ class Expressions:
         left = self.expression(operands[0], scope, max(level, _SUM))
         return f"{left} {symbol} {self.expression(operands[1], scope, max(level + 1, _SUM))}", level
 
+    def may_fail(self, *terms: Term) -> bool:
+        return any(self._may_fail(term, {}) for term in terms)
+
     def _may_fail(self, term: Term, scope: Mapping[Term, str]) -> bool:
         """A guess, which can only make a value open that need not be."""
         for each in subterms(term):

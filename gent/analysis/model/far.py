@@ -1,13 +1,13 @@
 """States many calls away, at the depths where one of the spec's comparisons turns."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from itertools import chain, permutations
 
-from gent.analysis.model.evaluator import Evaluator, State, Value
-from gent.analysis.model.samples import Samples, constants
+from gent.analysis.goals.boundaries import is_comparison
+from gent.analysis.model.evaluator import Missing, State, Value
+from gent.analysis.model.samples import Samples
 from gent.language.spec.model import (
-    COMPARISONS,
-    INT,
     Operation,
     Prim,
     Sort,
@@ -15,8 +15,10 @@ from gent.language.spec.model import (
     subterms,
     variables,
 )
+from gent.language.spec.sorts import INT, REAL
 
 FARTHEST = 20_000
+_FARTHEST_HELD = 1_100  # Where each state is a copy of the last one's containers.
 _PROBE = 4
 _MOST_PUMPS = 12
 
@@ -30,40 +32,48 @@ class Pump:
         self.samples, self.cycle, self.counting = samples, cycle, counting
         self.states = [base]
         self._blocked = False
+        machine = samples.spec.machines.get(cycle[0].result)
+        held = [each.result for each in machine.variables] if machine else []
+        self.farthest = _FARTHEST_HELD if any(each.parts for each in held) else FARTHEST
 
     def at(self, depth: int) -> State:
         """The state after so many cycles, or the last before a domain stops them."""
         while len(self.states) <= depth and not self._blocked:
             state: Value = self.states[-1]
             for operation in self.cycle:
-                state = isinstance(state, State) and self.step(operation, state)
-            self._blocked = not isinstance(state, State) or state is self.states[-1]
-            self.states += [state] * (not self._blocked)
+                state = state and self.step(operation, state)
+            self._blocked = state is None or state == self.states[-1]
+            if not self._blocked:
+                self.states.append(state)
         return self.states[min(depth, len(self.states) - 1)]
 
-    def step(self, operation: Operation, state: State) -> Value:
+    def step(self, operation: Operation, state: State) -> State | None:
         arguments = [self._argument(sort) for sort in operation.arguments]
         arguments[operation.arguments.index(operation.result)] = state
-        return self.samples.evaluator.apply(operation, *arguments)
+        if None in arguments:
+            return None
+        # Of several choices the last is a new value, if any is.
+        return next(reversed(self.samples.successors(operation, arguments)), None)
 
     def _argument(self, sort: Sort) -> Value:
-        evaluator, number = self.samples.evaluator, len(self.states) - 1
-        if sort == INT:
+        number = len(self.states) - 1
+        if sort in (INT, REAL):
             return number if self.counting else 1
-        if sort.kind == "parameter":
-            return number % evaluator.algebra.sizes.get(sort, number + 1)
-        return self.samples.values(sort, 1)[0]
+        if sort.kind in ("parameter", "str", "bytes"):
+            return self.samples.drawer.nth(sort, number)
+        least = self.samples.values(sort, 1 if sort.kind in ("bool", "data") else 2)
+        return least[-1] if least else None
 
 
 def far_states(samples: Samples, sort: Sort) -> list[State]:
     """Nearest first. Empty if the spec has no constant that is out of a small state's reach."""
-    evaluator = samples.evaluator
-    large = [abs(number) for number in constants(evaluator.spec) if abs(number) > _PROBE]
+    numbers = [*samples.constants, *samples.drawer.sort(REAL).constants]
+    large = [int(abs(number)) for number in numbers if abs(number) > _PROBE]
     if not large:
         return []
     growers = [each for each in samples.generators(sort) if sort in each.arguments]
     found: dict[State, int] = {}
-    gauges = list(_gauges(evaluator, sort))
+    gauges = list(_gauges(samples, sort))
     useful = 0
     for pump in _pumps(samples, sort, growers):
         depths = sorted({d for gauge in gauges for d in _turning_points(pump, gauge, large)})
@@ -73,7 +83,7 @@ def far_states(samples: Samples, sort: Sort) -> list[State]:
             for after in (
                 pump.step(grower, state) for grower in growers if grower not in pump.cycle
             ):
-                if isinstance(after, State):
+                if after is not None:
                     found.setdefault(after, depth + 1)
         if (useful := useful + bool(depths)) == _MOST_PUMPS:
             break
@@ -90,21 +100,19 @@ def _pumps(samples: Samples, sort: Sort, growers: list[Operation]) -> Iterator[P
             Pump(samples, base, cycle, counting) for base in least for counting in (False, True)
         )
         for pump in pumps:
-            if pump.at(_PROBE + 1) is not pump.at(_PROBE):
+            if pump.at(_PROBE + 1) != pump.at(_PROBE):
                 going.update(cycle if len(cycle) == 1 else ())
                 yield pump
                 break
 
 
-def _gauges(evaluator: Evaluator, sort: Sort) -> Iterator[Term]:
+def _gauges(samples: Samples, sort: Sort) -> Iterator[Term]:
     """The difference between the sides of each comparison that is about one state."""
-    spec = evaluator.spec
-    formulas = [each.formula for each in spec.axioms] + [d.condition for d in spec.domains.values()]
-    for term in dict.fromkeys(term for formula in formulas for term in subterms(formula)):
-        if isinstance(term, Prim) and term.symbol in COMPARISONS and term.operands[0].sort == INT:
-            states = [each.sort for each in variables(term) if evaluator.is_state(each.sort)]
-            if states == [sort]:
-                yield Prim("-", term.operands, INT)
+    for term in samples.drawer.terms:
+        if isinstance(term, Prim) and is_comparison(term):
+            states = [e.sort for e in variables(term) if samples.evaluator.is_state(e.sort)]
+            if states == [sort] and all(samples.values(e.sort, 2) for e in variables(term)):
+                yield Prim("-", term.operands, term.operands[0].sort)
 
 
 def _turning_points(pump: Pump, gauge: Term, large: list[int]) -> list[int]:
@@ -116,13 +124,13 @@ def _turning_points(pump: Pump, gauge: Term, large: list[int]) -> list[int]:
         return evaluator.value(gauge, others | states)
 
     first, second, third = readings = [reading(_PROBE + step) for step in (-1, 0, 1)]
-    if not all(isinstance(each, int) for each in readings):
+    if any(isinstance(each, Missing) for each in readings):
         return []
     straight = not any(isinstance(each, Prim) and each.symbol in "/%" for each in subterms(gauge))
     if straight and first == second == third:
         return []
-    guesses = [_PROBE - second // (third - second)] if third != second else []
+    guesses = [_PROBE - Fraction(second) // Fraction(third - second)] if third != second else []
     if not straight or second - first != third - second:
-        guesses += [number for number in large if number <= FARTHEST // 10]
+        guesses += [number for number in large if number <= pump.farthest // 10]
     near = (guess + step for guess in guesses for step in (-2, -1, 0, 1, 2))
-    return [depth for depth in near if 2 < depth <= FARTHEST]
+    return [depth for depth in near if 2 < depth <= pump.farthest]

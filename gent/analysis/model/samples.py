@@ -4,21 +4,19 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from random import Random
 
-from gent.analysis.model.evaluator import Evaluator, Missing, State, Value
-from gent.language.spec.model import BOOL, INT, Const, Operation, Sort, Spec, subterms
+from gent.analysis.model.drawing import Drawer, NoValue
+from gent.analysis.model.evaluator import Evaluator, Missing, Record, State, Value
+from gent.analysis.model.mentions import constants as constants
+from gent.analysis.model.mentions import constants_among
+from gent.analysis.model.walks import Walks
+from gent.engine.sorts import Draws
+from gent.language.spec.model import BOOL, INT, Machine, Operation, Sort
+from gent.language.spec.sorts import within
 
 _HEAVIEST = 14
 _STATES_OF_A_WEIGHT = 40
 _ELEMENTS = 4
-
-
-def constants(spec: Spec) -> list[int]:
-    """The integers that the spec mentions."""
-    formulas = [axiom.formula for axiom in spec.axioms]
-    formulas += [domain.condition for domain in spec.domains.values()]
-    found = (each for formula in formulas for each in subterms(formula))
-    numbers = {each.value for each in found if isinstance(each, Const) and each.sort == INT}
-    return sorted(numbers, key=lambda number: (abs(number), number < 0))
+_NUMBERED = ("int", "bool", "parameter", "data")
 
 
 def pick(random: Random, options: Sequence[Value]) -> Value:
@@ -33,12 +31,16 @@ class Samples:
 
     def __init__(self, evaluator: Evaluator) -> None:
         self.evaluator, self.spec = evaluator, evaluator.spec
-        near = [number + step for number in constants(self.spec) for step in (0, 1, -1)]
+        self.drawer = Drawer(evaluator, self._made)
+        self.constants = constants_among(self.drawer.terms, INT)
+        near = [number + step for number in self.constants for step in (0, 1, -1)]
         self.integers = list(dict.fromkeys([0, 1, 2, -1, 3, -2, *near, 4, -3, 5]))
         self._states: dict[tuple[Sort, int], list[State]] = {}
         self._least: dict[tuple[Sort, int], list[Value]] = {}
         self._seen: set[State] = set()
         self._deep: dict[Sort, list[State]] = {}
+        self._walks: dict[Machine, Walks] = {}
+        self._building: set[Sort] = set()
 
     def scalars(self, sort: Sort) -> list[Value]:
         if sort == INT:
@@ -47,7 +49,25 @@ class Samples:
             return [False, True]
         if sort.kind == "data":
             return [self.evaluator.apply(each) for each in self.spec.constructors(sort)]
-        return list(range(self.evaluator.algebra.sizes.get(sort, _ELEMENTS)))
+        if sort.kind == "parameter":
+            return list(range(self.evaluator.algebra.sizes.get(sort, _ELEMENTS)))
+        return self.drawer.least(sort)
+
+    def walks(self, machine: Machine) -> Walks:
+        if machine not in self._walks:
+            self._walks[machine] = Walks(self.drawer, machine, self.values(machine.sort, 30))
+        return self._walks[machine]
+
+    def successors(self, operation: Operation, arguments: Sequence[Value]) -> list[Value]:
+        """The states that a call may make: several, if the class has a choice."""
+        entry = self.spec.entries.get(operation)
+        if entry is None or not operation.constructor:
+            state = self.evaluator.apply(operation, *arguments)
+            return [] if isinstance(state, Missing) else [state]
+        outcomes = self.evaluator.outcomes(entry, *arguments)
+        if not outcomes or isinstance(outcomes, Missing):
+            return []
+        return [each.state for each in outcomes if each.state]
 
     def values(self, sort: Sort, most: int) -> list[Value]:
         if (sort, most) not in self._least:
@@ -71,6 +91,9 @@ class Samples:
                 pools[sort] = given or self.deep_states(sort)
                 if not pools[sort]:
                     return
+        if self.spec.machines or any(sort.kind not in _NUMBERED for sort in sorts):
+            yield from self._drawn(sorts, Draws(seed), pools)
+            return
         held_by: dict[tuple[Value, ...], dict[Sort, list[Value]]] = {}
         while True:
             chosen: list[Value] = [pick(random, pools[s]) if s in pools else None for s in sorts]
@@ -101,6 +124,8 @@ class Samples:
 
     def deep_states(self, sort: Sort) -> list[State]:
         """States of up to a dozen calls, from fixed walks."""
+        if sort in self.spec.machines:
+            return list[Value](self.walks(self.spec.machines[sort]).states)
         if sort not in self._deep:
             found = self._deep[sort] = list(self.values(sort, 12))
             random = Random(sort.name)
@@ -112,6 +137,8 @@ class Samples:
                 for _ in range(16):
                     grower = favourite if random.random() < 0.5 else pick(random, growers)
                     arguments = [self._any(each, random) for each in grower.arguments]
+                    if None in arguments:
+                        continue
                     arguments[grower.arguments.index(sort)] = state
                     grown = self.evaluator.apply(grower, *arguments)
                     if isinstance(grown, State) and self.evaluator.size(grown) <= 12:
@@ -122,6 +149,8 @@ class Samples:
 
     def generators(self, sort: Sort) -> list[Operation]:
         """The constructors, and the operations that no rule turns into constructors."""
+        if sort in self.spec.machines:
+            return self.spec.constructors(sort)
         return [
             each
             for each in self.spec.operations
@@ -138,6 +167,25 @@ class Samples:
         readings = [self.evaluator.apply(each, state) for each in gauges]
         return [each + step for each in readings if isinstance(each, int) for step in (0, 1, -1)]
 
+    def _drawn(
+        self, sorts: Sequence[Sort], draws: Draws, pools: dict[Sort, list[State]]
+    ) -> Iterator[tuple[Value, ...]]:
+        others = [sort for sort in sorts if sort not in pools]
+        while True:
+            draws.spread = draws.pick((2, 3, 4, 6))
+            states = [(sort, draws.pick(pools[sort])) for sort in sorts if sort in pools]
+            try:
+                values = self.drawer.draw(others, draws, self.drawer.related(states))
+            except NoValue:
+                return
+            yield tuple([states.pop(0)[1] if s in pools else values.pop(0) for s in sorts])
+
+    def _made(self, sort: Sort) -> list[Value]:
+        """Values for a container to hold. A sort that holds itself has only its lighter ones."""
+        if sort not in self._building:
+            return self.values(sort, 8)
+        return [each for at in range(_HEAVIEST) for each in self._states.get((sort, at), ())]
+
     def _held(self, sort: Sort, states: list[State]) -> list[Value]:
         """The values that the states hold, and for integers those that may point into them."""
         parts = list(islice(self.evaluator.model.parts(*states), 40))
@@ -149,14 +197,17 @@ class Samples:
 
     def _any(self, sort: Sort, random: Random) -> Value:
         if self.evaluator.is_state(sort):
-            return pick(random, self.values(sort, 5))
-        if sort.kind == "parameter":
-            return pick(random, range(self.evaluator.algebra.sizes.get(sort, 8)))
-        return pick(random, self.scalars(sort))
+            options: Sequence[Value] = self.values(sort, 5)
+        elif sort.kind == "parameter":
+            options = range(self.evaluator.algebra.sizes.get(sort, 8))
+        else:
+            options = self.scalars(sort)
+        return pick(random, options) if options else None
 
     def _of_total_weight(self, sorts: tuple[Sort, ...], total: int) -> Iterator[tuple[Value, ...]]:
         if not sorts or total < 0:
-            yield from [()] * (total == 0)
+            if total == 0:
+                yield ()
             return
         for weight in range(total + 1) if sorts[1:] else [total]:
             if firsts := self._of_weight(sorts[0], weight):
@@ -169,7 +220,9 @@ class Samples:
             if weight:
                 self._of_weight(sort, weight - 1)
             if self.evaluator.is_state(sort):
+                outer, self._building = self._building, self._building | {sort}
                 found = self._built(sort, weight) if weight <= _HEAVIEST else []
+                self._building = outer
             elif weight < 6:
                 found = self.scalars(sort)[weight : weight + 1]
             else:  # The rest share a few weights, so that many constants put none out of reach.
@@ -181,14 +234,15 @@ class Samples:
         generators = self.generators(sort)
         found = []
         for generator in generators:
-            own = any(map(self.evaluator.is_state, generator.arguments))
+            parts = [part for each in generator.arguments for part in within(each)]
+            own = any(map(self.evaluator.is_state, parts))
             options = self._of_total_weight(generator.arguments, weight - own)
             room = max(2, _STATES_OF_A_WEIGHT // len(generators))
-            for arguments in islice(options, 10 * room):
-                state = self.evaluator.apply(generator, *arguments)
-                if isinstance(state, Missing):
-                    continue
-                if (normal := self.evaluator.likeness.normal(state)) not in self._seen:
+            tried = islice(options, 10 * room)
+            for state in (each for args in tried for each in self.successors(generator, args)[:2]):
+                is_record = isinstance(state, Record)
+                normal = state if is_record else self.evaluator.likeness.normal(state)
+                if normal not in self._seen:
                     self._seen.add(normal)
                     found.append(state)
                     if not (room := room - 1):

@@ -4,17 +4,21 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice, product
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from gent.analysis.analyse import Analysis
-from gent.analysis.model.evaluator import Evaluator, Missing, State, Value, outcome
+from gent.analysis.goals.decisions import unfolded
+from gent.analysis.model.evaluator import Evaluator, Missing, Record, State, Value, outcome
+from gent.engine.sorts import Draws
 from gent.language.spec.formulas import atoms, branched
 from gent.language.spec.model import (
     BOOL,
     INT,
+    TRUE,
     App,
     Operation,
     Sort,
+    Spec,
     Term,
     Var,
     substitute,
@@ -84,40 +88,62 @@ def charts(analysis: Analysis) -> list[Chart]:
     return [_Explorer(analysis, sort).explore() for sort in sorts if analysis.families]
 
 
+def condition_atoms(spec: Spec) -> list[Term]:
+    """The atoms that decide whether a call is accepted, or which of its cases applies."""
+    formulas = [branched(domain.condition) for domain in spec.domains.values()]
+    for entry in spec.entries.values():
+        conditions = [entry.requires, *(case.condition for case in entry.cases)]
+        formulas += [unfolded(each, spec.lets) for each in conditions]
+    return list(dict.fromkeys(atom for formula in formulas for atom in atoms(formula)))
+
+
 class _Explorer:
     def __init__(self, analysis: Analysis, sort: Sort) -> None:
         self.analysis, self.evaluator, self.spec = analysis, analysis.evaluator, analysis.spec
-        self.sort, self.subject = sort, Var(sort.name[0].upper(), sort)
-        own = [each for each in self.spec.operations if sort in each.arguments]
-        self.events = [
-            each
-            for each in own
-            if each.result == sort or (each in self.spec.domains and not each.gives_state)
-        ]
+        self.sort, self.machine = sort, self.spec.machines.get(sort)
+        self.subject = self.machine.this if self.machine else Var(sort.name[0].upper(), sort)
+        self.events = [each for each in self.spec.operations if self._is_event(each)]
+        self._draws = Draws(sort.name)
         witnesses = (
             v for each in analysis.verdicts.values() for v in (each.witness or {}).values()
         )
-        states = (each for each in (*witnesses, *analysis.far) if isinstance(each, State))
+        states = (each for each in (*witnesses, *analysis.far) if isinstance(each, State | Record))
         self.seeds = [
             s for s in dict.fromkeys(states) if self.evaluator.unpack(s)[0].result == sort
         ]
+        if self.machine:
+            self.seeds += analysis.samples.deep_states(sort)
         self.chart = Chart(self.evaluator, sort, self.subject, self._conditions())
 
     def explore(self) -> Chart:
         chart, pending = self.chart, list[State]()
         for creator in self.spec.operations:
-            if creator.result == self.sort and self.sort not in creator.arguments:
+            if creator.result == self.sort and self._is_creator(creator):
                 for values in islice(
                     self.analysis.samples.tuples(creator.arguments), 3 * _ARGUMENTS
                 ):
                     self._try(None, Call(creator, values), pending)
         self._spread(pending)
         # Witnesses that z3 found, and far states, lie where small steps do not lead.
+        far = set(self.analysis.far)
         for seed in self.seeds:
-            if self._admit(seed, always=seed in self.analysis.far):
+            if self._admit(seed, always=seed in far):
                 self._spread([seed])
         chart.examples = {mode: states for mode, states in chart.examples.items() if states}
         return chart
+
+    def _is_creator(self, operation: Operation) -> bool:
+        return operation.new if self.machine else self.sort not in operation.arguments
+
+    def _is_event(self, operation: Operation) -> bool:
+        """Whether it is a call that can change the state, or be refused."""
+        if self.machine:
+            entry = self.spec.entries.get(operation)
+            if entry is None or operation.new or operation.home != self.sort:
+                return False
+            return operation.constructor or entry.cases[-1].condition != TRUE
+        can_refuse = operation in self.spec.domains and not operation.gives_state
+        return self.sort in operation.arguments and (operation.result == self.sort or can_refuse)
 
     def _spread(self, pending: list[State]) -> None:
         for state in pending:
@@ -126,8 +152,21 @@ class _Explorer:
                     self._try(self.chart.mode(state), Call(operation, values), pending)
 
     def _try(self, source: Mode | None, call: Call, pending: list[State]) -> None:
+        entry = self.spec.entries.get(call.operation)
+        if entry is None:
+            self._record(source, call, self.evaluator.apply(call.operation, *call.values), pending)
+            return
+        outcomes = self.evaluator.outcomes(entry, *call.values)
+        if outcomes is None or isinstance(outcomes, Missing):
+            return
+        if not outcomes:
+            self._record(source, call, Missing.UNDEFINED, pending)
+        for each in outcomes[:1]:  # The class makes the choices, so a test cannot count on others.
+            if each.state and not each.blocks:
+                self._record(source, call, each.state, pending)
+
+    def _record(self, source: Mode | None, call: Call, after: Value, pending: list[State]) -> None:
         chart, operation = self.chart, call.operation
-        after = self.evaluator.apply(operation, *call.values)
         if after is Missing.UNDEFINED:
             if source is not None:
                 chart.transitions.setdefault(Transition(source, operation, None), call)
@@ -162,6 +201,13 @@ class _Explorer:
 
     def _arguments(self, operation: Operation, state: State) -> Iterator[tuple[Value, ...]]:
         samples, at = self.analysis.samples, operation.arguments.index(self.sort)
+        if self.machine:
+            for values in islice(samples.tuples(operation.arguments[1:]), 3):
+                yield (state, *values)
+            if operation.arguments[1:]:
+                walks, entry = samples.walks(self.machine), self.spec.entries[operation]
+                yield from walks.arguments(entry, cast(Record, state), self._draws, 5)
+            return
         pools: list[list[Value]] = []
         for sort in operation.arguments:
             if self.evaluator.is_state(sort):
@@ -187,18 +233,20 @@ class _Explorer:
     def _conditions(self) -> list[Term]:
         """Predicates, enumerations and the parts of domains that speak of the state alone."""
         spec, subject = self.spec, self.subject
-        found: list[Term] = [subject] * spec.is_enumeration(self.sort)
+        found: list[Term] = [subject] if spec.is_enumeration(self.sort) else []
         for operation in spec.operations:
             is_finite = operation.result == BOOL or spec.is_enumeration(operation.result)
+            if operation in spec.lets:
+                continue  # A `let` that matters here is in a condition.
             if operation.arguments == (self.sort,) and is_finite and operation.result != self.sort:
                 found.append(App(operation, (subject,)))
         found.sort(key=lambda each: each.sort == BOOL)
-        for domain in spec.domains.values():
-            for atom in atoms(branched(domain.condition)):
-                if [each.sort for each in variables(atom)] == [self.sort]:
-                    found.append(substitute(atom, {variables(atom)[0]: subject}))
+        for atom in condition_atoms(spec):
+            if [each.sort for each in variables(atom)] == [self.sort]:
+                found.append(substitute(atom, {variables(atom)[0]: subject}))
         states = [*self.analysis.samples.values(self.sort, 60), *self.seeds]
-        states += self.analysis.samples.deep_states(self.sort) * self.evaluator.is_state(self.sort)
+        if self.evaluator.is_state(self.sort):
+            states += self.analysis.samples.deep_states(self.sort)
         kept: dict[Term, list[Value]] = {}
         for condition in dict.fromkeys(found):
             column = [self.evaluator.value(condition, {subject: each}) for each in states]

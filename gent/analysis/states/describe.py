@@ -5,6 +5,7 @@ from collections import Counter
 from functools import cached_property
 
 from gent.analysis.analyse import Analysis
+from gent.analysis.goals.entries import entry_domain
 from gent.analysis.goals.expand import spelled
 from gent.analysis.model.evaluator import Value
 from gent.analysis.states.chart import Chart, Mode, Transition
@@ -13,6 +14,7 @@ from gent.language.spec.model import (
     OPPOSITES,
     App,
     Const,
+    Domain,
     Operation,
     Prim,
     Term,
@@ -45,7 +47,8 @@ class Description:
         }
         counts = Counter(names.values())
         return {
-            m: name + f"{at}" * (counts[name] > 1) for at, (m, name) in enumerate(names.items())
+            mode: f"{name}{at}" if counts[name] > 1 else name
+            for at, (mode, name) in enumerate(names.items())
         }
 
     def formula(self, mode: Mode) -> str:
@@ -56,29 +59,39 @@ class Description:
         source, operation, target = transition
         chart = self.chart
         outcomes = chart.outcomes(source, operation)
-        call, domain = self._call(operation), self.spec.domains.get(operation)
+        call, domain = self._call(operation), self._domain(operation)
         parts: list[Term] = []
         if domain and (source is None or None in outcomes):
             wanted = conjuncts(domain.at(call.operands))
-            parts = [part for part in wanted if variables(part) != (chart.subject,)]
+            parts = [part for part in wanted if variables(part) not in ((), (chart.subject,))]
         if target is None:
             return (
                 show(negation(conjunction(*parts))) if (source, operation) in chart.accepted else ""
             )
         others = [each for each in outcomes if each is not None and each != target]
+        afterwards: list[Term] = []
         for at, condition in enumerate(chart.conditions):
             if any(other[at] != target[at] for other in others):
-                parts.append(
-                    self._literal(substitute(condition, {chart.subject: call}), target[at])
-                )
+                afterwards.append(self._literal(condition, target[at]))
                 others = [other for other in others if other[at] == target[at]]
+        if operation in self.spec.entries and afterwards:
+            then = f"then {show(conjunction(*afterwards))}"
+            return f"{show(conjunction(*parts))}, {then}" if parts else then
+        parts += [substitute(each, {chart.subject: call}) for each in afterwards]
         return show(conjunction(*parts)) if parts else ""
 
     def label(self, transition: Transition) -> str:
         guard = self.guard(transition)
-        return transition.operation.name + f" [{guard}]" * bool(guard)
+        return f"{transition.operation.name} [{guard}]" if guard else transition.operation.name
+
+    def _domain(self, operation: Operation) -> Domain | None:
+        if entry := self.spec.entries.get(operation):
+            return Domain(entry.call, entry_domain(entry), operation.span)
+        return self.spec.domains.get(operation)
 
     def _call(self, operation: Operation) -> App:
+        if entry := self.spec.entries.get(operation):
+            return entry.call
         domain = self.spec.domains.get(operation)
         call = domain.call if domain else general_call(operation)
         at = (
@@ -95,7 +108,8 @@ class Description:
                 return negation(equal(condition, condition))
             return equal(condition, App(self.analysis.evaluator.unpack(value)[0], ()))
         if not value and isinstance(condition, Prim) and condition.symbol in OPPOSITES:
-            return Prim(OPPOSITES[condition.symbol], condition.operands)
+            if condition.symbol in ("=", "!=") or condition.operands[0].sort.kind != "set":
+                return Prim(OPPOSITES[condition.symbol], condition.operands)
         return condition if value else negation(condition)
 
     def _name(self, mode: Mode, only_true: bool) -> str:
@@ -105,9 +119,8 @@ class Description:
             if condition.sort != BOOL:
                 words += [value[0]] if value else []
             elif isinstance(condition, App) and (value or (varies and not only_true)):
-                words += ["not"] * (not value) + [
-                    re.sub("^is(?=[A-Z_])", "", condition.operation.name)
-                ]
+                word = re.sub("^is(?=[A-Z_])", "", condition.operation.name)
+                words += [word] if value else ["not", word]
             elif not only_true and varies:
                 words += _words(self._literal(condition, value))
         parts = dict.fromkeys(words) if only_true else words

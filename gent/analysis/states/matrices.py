@@ -4,8 +4,9 @@ import re
 from typing import NamedTuple
 
 from gent.analysis.goals.model import Family
+from gent.analysis.model.evaluator import Evaluator, Missing, Values
 from gent.analysis.states.describe import Description
-from gent.language.spec.model import Domain, Sort
+from gent.language.spec.model import Domain, Entry, Sort
 
 
 class Table(NamedTuple):
@@ -48,6 +49,8 @@ def domain_matrix(description: Description) -> Table:
                 expected = verdict.status
             elif family.kind == "axiom":
                 expected = "holds"
+            elif isinstance(family.source, Entry):
+                expected = _response(analysis.evaluator, family.source, verdict.witness)
             else:
                 expected = "accepted" if goal.holds else "refused"
             name = family.name.removesuffix("_domain")
@@ -55,6 +58,15 @@ def domain_matrix(description: Description) -> Table:
     return Table("Domain matrix", ("of", "point", "where", "expected", "witness"), rows)
 
 
+def _response(evaluator: Evaluator, entry: Entry, witness: Values) -> str:
+    outcomes = evaluator.outcomes(entry, *witness.values())
+    if not outcomes or isinstance(outcomes, Missing):
+        return "refused"
+    if outcomes[0].raises:
+        return f"raises {outcomes[0].raises}"
+    return "blocks" if outcomes[0].blocks else "accepted"
+
+
 def _is_about(family: Family, sort: Sort) -> bool:
-    creates = isinstance(family.source, Domain) and family.source.call.sort == sort
+    creates = isinstance(family.source, Domain | Entry) and family.source.call.sort == sort
     return creates or any(each.sort == sort for each in family.variables)

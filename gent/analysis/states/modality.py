@@ -1,8 +1,7 @@
 """Binder's classes: is a call's acceptance a matter of the calls so far, or of content?"""
 
 from gent.analysis.model.evaluator import Value
-from gent.analysis.states.chart import Chart, Mode
-from gent.language.spec.formulas import atoms, branched
+from gent.analysis.states.chart import Chart, Mode, condition_atoms
 from gent.language.spec.model import Operation, Term, variables
 
 
@@ -10,8 +9,7 @@ def modality(chart: Chart) -> str:
     positions = _set_by_sequence(chart)
     kinds = {
         "unimodal" if _is_settled(chart, atom, positions) else "quasi-modal"
-        for domain in chart.evaluator.spec.domains.values()
-        for atom in atoms(branched(domain.condition))
+        for atom in condition_atoms(chart.evaluator.spec)
         if any(each.sort == chart.sort for each in variables(atom))
     }
     return "modal" if len(kinds) > 1 else next(iter(kinds), "nonmodal")

@@ -5,8 +5,9 @@ from itertools import islice
 
 from gent.analysis.goals.model import Family, Goal
 from gent.analysis.model.evaluator import Evaluator, Missing, Value, outcome
+from gent.analysis.witness.machines import undefined
 from gent.language.spec.formulas import atoms, truth
-from gent.language.spec.model import Prim, Term
+from gent.language.spec.model import Entry, Prim, Term
 
 Instance = tuple[Value, ...]
 
@@ -17,7 +18,8 @@ class Classifier:
     def __init__(self, evaluator: Evaluator, family: Family) -> None:
         self.evaluator, self.family = evaluator, family
         literals = [atom for goal in family.goals for atom, _ in goal.literals]
-        self.atoms = tuple(dict.fromkeys([*atoms(family.formula), *literals]))
+        own = () if family.kind == "entry" else atoms(family.formula)
+        self.atoms = tuple(dict.fromkeys([*own, *literals]))
         self._functions = [evaluator.compiled(atom, family.variables) for atom in self.atoms]
         bits = {atom: 1 << at for at, atom in enumerate(self.atoms)}
         # For each goal, the atoms that it wants false and those that it wants true, as bits.
@@ -83,3 +85,30 @@ class Classifier:
 
     def _compares_states(self, atom: Term) -> bool:
         return isinstance(atom, Prim) and self.evaluator.is_state(atom.operands[0].sort)
+
+
+class EntryClassifier(Classifier):
+    """An entry's goal also asks which case applies, so this makes the call."""
+
+    def goals(self, instance: Instance) -> list[Goal]:
+        entry = self.family.source
+        assert isinstance(entry, Entry)
+        outcomes = self.evaluator.outcomes(entry, *instance)
+        if outcomes is Missing.UNDEFINED:
+            raise undefined(self.evaluator, entry, instance)
+        if outcomes is None or isinstance(outcomes, Missing):
+            return []
+        case = outcomes[0].case if outcomes else len(entry.cases)
+        return [each for each in super().goals(instance) if each.cases and case in each.cases]
+
+    def confirms(self, goal: Goal, instance: Instance) -> bool:
+        return goal in self.goals(instance)
+
+    def _meets(self, goal: Goal, readings: Sequence[Value], trusted: bool) -> bool:
+        asked = dict(goal.literals)
+        pairs = zip(self.atoms, readings, strict=True)
+        return not any(reading is Missing.OPEN and atom in asked for atom, reading in pairs)
+
+
+def classifier(evaluator: Evaluator, family: Family) -> Classifier:
+    return (EntryClassifier if family.kind == "entry" else Classifier)(evaluator, family)

@@ -6,11 +6,31 @@ from functools import cache
 from itertools import chain, islice
 from typing import NamedTuple
 
-from gent.analysis.model.evaluator import Evaluator, Missing, State, Value, Values, outcome
+from gent.analysis.model.evaluator import (
+    Evaluator,
+    Missing,
+    Record,
+    State,
+    Value,
+    Values,
+    outcome,
+)
+from gent.analysis.model.histories import without_a_call
 from gent.analysis.model.samples import Samples
 from gent.common.errors import GentError, Problem
 from gent.language.spec.formulas import atoms, branched
-from gent.language.spec.model import App, Axiom, Prim, Term, Var, calls, conjunction, variables
+from gent.language.spec.model import (
+    App,
+    Axiom,
+    Const,
+    Prim,
+    Term,
+    Var,
+    calls,
+    conjunction,
+    free_subterms,
+    variables,
+)
 from gent.language.spec.rules import Rule, read_rules
 from gent.language.spec.show import show, show_axiom
 
@@ -145,13 +165,16 @@ def _difference(evaluator: Evaluator, clash: Clash) -> list[str]:
 
 
 def _length(evaluator: Evaluator, values: Iterable[Value]) -> int:
-    return sum(evaluator.size(value) for value in values if isinstance(value, State))
+    return sum(evaluator.size(value) for value in values if isinstance(value, State | Record))
 
 
 def _shortened(evaluator: Evaluator, clash: Clash) -> Clash:
     """Take calls out of the counterexample for as long as it stays one."""
 
-    def shorter(state: State) -> Iterator[State]:
+    def shorter(state: State | Record) -> Iterator[State | Record]:
+        if isinstance(state, Record):
+            yield from without_a_call(evaluator, state)
+            return
         operation, arguments = evaluator.unpack(state)
         for at, part in enumerate(arguments):
             if operation.arguments[at] == operation.result:
@@ -167,7 +190,7 @@ def _shortened(evaluator: Evaluator, clash: Clash) -> Clash:
         options = (
             clash._replace(values={**clash.values, variable: smaller})
             for variable, value in clash.values.items()
-            if isinstance(value, State)
+            if isinstance(value, State | Record)
             for smaller in shorter(value)
         )
         smaller_clash = next((each for each in options if _is_broken(evaluator, each)), None)
@@ -188,6 +211,8 @@ def _describe(evaluator: Evaluator, clash: Clash, culprits: list[Axiom]) -> Prob
             " parameter than those say."
         )
     message = "this axiom contradicts the others" if culprits else "this axiom cannot hold"
+    if not culprits and any(evaluator.spec.is_defined_by_state(c.operation) for c in used):
+        message = "the entries contradict this axiom"
     return Problem(message, clash.axiom.span, "\n".join([*lines, _listed(culprits)]).strip())
 
 
@@ -195,11 +220,12 @@ def _facts(evaluator: Evaluator, clash: Clash) -> list[str]:
     terms: list[Term] = []
     for atom in atoms(branched(clash.axiom.formula)):
         terms += atom.operands if isinstance(atom, Prim) else [atom]
-    terms += [call for call in calls(*terms) if not call.operation.gives_state]
+    inner = [part for term in terms for part in free_subterms(term) if isinstance(part, App)]
+    terms += [call for call in inner if not call.operation.gives_state]
     return [
         f"{show(term)} is {evaluator.show(evaluator.value(term, clash.values), term.sort)}"
         for term in dict.fromkeys(terms)
-        if isinstance(term, App | Prim)
+        if not isinstance(term, Var | Const)
     ]
 
 

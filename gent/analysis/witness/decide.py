@@ -8,11 +8,12 @@ from gent.analysis.goals.model import Family, Goal
 from gent.analysis.model.evaluator import State, Values
 from gent.analysis.model.far import far_states
 from gent.analysis.model.samples import Samples
-from gent.analysis.witness.classifier import Classifier, Instance
+from gent.analysis.witness.classifier import Instance, classifier
 from gent.analysis.witness.consistency import check_consistency, refuted
 from gent.analysis.witness.lemmas import guesses
+from gent.analysis.witness.machines import check_machine
 from gent.common.progress import Progress
-from gent.language.spec.model import INT, Axiom, Prim, calls, negation
+from gent.language.spec.model import INT, Axiom, Entry, Prim, calls, negation
 from gent.language.spec.show import cite_axiom, show
 
 if TYPE_CHECKING:
@@ -40,11 +41,11 @@ class Verdict(NamedTuple):
 class Decider:
     def __init__(self, samples: Samples, families: tuple[Family, ...]) -> None:
         self.samples, self.evaluator = samples, samples.evaluator
-        self.classifiers = {family: Classifier(self.evaluator, family) for family in families}
+        self.classifiers = {family: classifier(self.evaluator, family) for family in families}
         self.verdicts: dict[Goal, Verdict] = {}
         self.far: list[State] = [
             state
-            for sort in self.evaluator.translator.states
+            for sort in (*self.evaluator.translator.states, *self.evaluator.spec.machines)
             for state in far_states(samples, sort)
         ]
         self._learned: dict[int, bool] = {}
@@ -52,8 +53,32 @@ class Decider:
 
     def decide(self, progress: Progress | None = None) -> dict[Goal, Verdict]:
         total = sum(len(family.goals) for family in self.classifiers)
+        spec = self.evaluator.spec
+        for machine in spec.machines.values():
+            check_machine(self.samples, machine, self.far)
         for family in self.classifiers:
             self._look(family)
+        if (
+            any(
+                t.sort.kind not in ("int", "bool", "data", "parameter")
+                for t in self.samples.drawer.terms
+            )
+            or spec.machines
+            or any(
+                s.kind not in ("int", "bool", "data", "parameter")
+                for o in spec.operations
+                for s in (*o.arguments, o.result)
+            )
+        ):
+            check_consistency(self.samples, self.far)
+            for family in self.classifiers:
+                sorts = [each.sort for each in family.variables]
+                self._search(family, self.samples.scattered(sorts, family.name), _SECOND_LOOK)
+            return {
+                g: self.verdicts.get(g, Verdict("undecided"))
+                for f in self.classifiers
+                for g in f.goals
+            }
         # The evaluator cannot judge a constraint that it finds open.
         if len(self.verdicts) < total or self.evaluator.rules.constraints:
             self._start_proving()
@@ -97,6 +122,10 @@ class Decider:
     def _look(self, family: Family) -> None:
         sorts = [each.sort for each in family.variables]
         self._search(family, self.samples.tuples(sorts), max(_FIRST_LOOK, 2 * len(family.goals)))
+        if isinstance(entry := family.source, Entry) and self._left(family):
+            assert entry.operation.home
+            walks = self.samples.walks(self.evaluator.spec.machines[entry.operation.home])
+            self._search(family, walks.calls(entry, walks.states, 2), _SECOND_LOOK)
 
     def _prove(self, family: Family) -> None:
         for goal in self._left(family):
