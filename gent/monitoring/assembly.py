@@ -117,7 +117,7 @@ def _patterns(
     for operation, spellings in bindings.spellings.items():
         if operation in bindings.members.get(operation.result, ()):
             continue
-        for spelling in spellings:
+        for spelling in (each for each in spellings if not methods[each].is_wait):
             try:
                 patterns.append(read(spelling))
             except CannotFollow as reason:

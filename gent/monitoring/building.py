@@ -1,11 +1,14 @@
 """Running a suite's model file with the program's own values in place of mocks."""
 
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
 from gent.analysis.analyse import Analysis
 from gent.analysis.goals.expand import expand
+from gent.analysis.model.algebra import Given
 from gent.analysis.model.evaluator import Evaluator
+from gent.analysis.model.python import sort_name
 from gent.analysis.model.samples import Samples
 from gent.binding.lines import gather
 from gent.binding.model import Bindings, Spelling
@@ -33,7 +36,9 @@ def live_spec(
     evaluator = Evaluator(spec, read_rules(spec), live_algebra(spec))
     # The oracle needs the goals' names, but no witnesses.
     analysis = Analysis(spec, evaluator, Samples(evaluator), expand(spec), {}, {}, [])
-    context = Context(analysis, bindings, reserved)
+    # A program is not kept to the values that the refinement lists for a built-in sort.
+    pools = {sort: pool for sort, pool in bindings.pools.items() if sort.kind == "parameter"}
+    context = Context(analysis, replace(bindings, pools=pools, given=Given()), reserved)
     file = model_file(context, "normal", [("", list(Laws(context).definitions()))])
     is_ordered = any(each.of_parameter for each in spec.operations)
     for sort, label in context.labels.items():
@@ -48,4 +53,7 @@ def live_spec(
     oracle = namespace["suite"].oracle
     lines = gather(spec, [*spec.refinements, *refinements], Problems()).spellings
     live = LiveSpec(oracle, Parameters(evaluator.translator, lines, oracle))
+    live.listed = {
+        oracle.sorts[sort_name(sort)]: values for sort, values in bindings.given.pools.items()
+    }
     return live, dict(zip(context.methods, oracle.system.methods, strict=False))

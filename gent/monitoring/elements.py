@@ -10,6 +10,8 @@ from gent.engine.model.terms import drop_unused
 from gent.engine.sorts import NotOfSort, Sort
 from gent.monitoring.footprints import ATOMS, footprint
 
+_UNSEEN = "<a new value>"  # The model makes up a number for a value that the class may choose.
+
 
 class Element(int):
     """The number by which the model knows a value. It is free again once nothing holds this."""
@@ -68,7 +70,7 @@ class LiveElements(Sort):
         return self._element(object())
 
     def to_python(self, value: Any) -> Any:
-        return value.value
+        return value.value if isinstance(value, Element) else _UNSEEN
 
     def from_python(self, real: Any) -> Any:
         if self.kinds and type(real) not in self.kinds:
@@ -85,6 +87,8 @@ class LiveElements(Sort):
         return element
 
     def matches(self, real: Any, value: Any) -> bool:
+        if not isinstance(value, Element):
+            return False
         try:
             if real is value.value or real == value.value:
                 return True

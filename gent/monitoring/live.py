@@ -1,15 +1,19 @@
 """The suite's oracle on the values of a running program, in bounded time and memory."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import product
 from typing import Any
 
 from gent.engine.methods import Method
-from gent.engine.model import Term
+from gent.engine.model import Open, Term
 from gent.engine.oracles.base import Expected, Prediction
+from gent.engine.oracles.cases import Entry
 from gent.engine.oracles.choices import term_of
+from gent.engine.oracles.possible import possibilities
+from gent.engine.oracles.predictions import FORBIDDEN
 from gent.engine.oracles.spec import SpecOracle
-from gent.engine.sorts import ListOf, Sort
+from gent.engine.sorts import ListOf, OptionalOf, Sort, TupleOf
 from gent.monitoring.elements import LiveElements
 from gent.monitoring.footprints import Footprint
 from gent.monitoring.parameters import Parameters
@@ -39,6 +43,11 @@ class LiveSpec:
             each.tokens = self.tokens
         self._summaries = Summaries(self.model, self.elements)
         self.model.look_up = self._look_up
+        self.listed: Mapping[Sort, Sequence[Any]] = {}  # The only values that a suite gives a sort.
+        self.is_timed = any(each.now for each in self.model.machines.values())
+        for machine in self.model.machines.values():
+            machine.rounds = "real" in oracle.sorts  # A program's floats are seldom exact.
+        self._entries: Mapping[str, Entry] = getattr(oracle, "entries", {})
         self._too_costly: dict[str, int] = {}  # For each such observer, the size from which on.
         self._tidy_at = _CLUTTER
         changes = [each for each in oracle.system.methods if each.gives_object]
@@ -58,12 +67,32 @@ class LiveSpec:
                 self._too_costly[method.operation] = size
         return prediction
 
-    def is_unchecked(self, method: Method) -> bool:
-        return self.oracle.clauses[method].unchecked
+    def has_duty(self, method: Method) -> bool:
+        """Whether a call of it can be the caller's fault."""
+        return self.oracle.clauses[method].unchecked or method.operation in self._entries
 
-    def reads_items(self, method: Method) -> bool:
-        """Whether the oracle may iterate over what the call gives."""
+    def breaks_duty(self, method: Method, values: Sequence[Any], prediction: Prediction) -> bool:
+        """Whether the call is surely outside an `unchecked` domain, or against a `requires`."""
+        entry, is_unchecked = (
+            self._entries.get(method.operation),
+            self.oracle.clauses[method].unchecked,
+        )
+        if entry is None:
+            return prediction is FORBIDDEN and is_unchecked
+        try:
+            ways = [entry.outcomes(*map(term_of, e)) for e in product(*map(possibilities, values))]
+        except Open:
+            return False
+        return all(each is None or (is_unchecked and not each) for each in ways)
+
+    def would_use_up(self, method: Method, prediction: Prediction, result: Any) -> bool:
+        """Whether the oracle may iterate over an iterator that is the program's."""
+        parts = result if type(result) is tuple else (result,)
+        if not any(isinstance(each, Iterator) for each in parts):
+            return False
         sorts = [method.result, *(sort for sort, _ in self.oracle.clauses[method].returns)]
+        if entry := self._entries.get(method.operation):
+            return prediction.is_open or _has_items(entry.result)
         return any(map(_has_items, sorts))
 
     def is_summarised(self, prediction: Prediction) -> bool:
@@ -109,4 +138,6 @@ class LiveSpec:
 
 
 def _has_items(sort: Sort | None) -> bool:
-    return isinstance(getattr(sort, "inner", sort), ListOf)
+    if isinstance(sort, TupleOf):
+        return any(map(_has_items, sort.fields))
+    return _has_items(sort.inner) if isinstance(sort, OptionalOf) else isinstance(sort, ListOf)

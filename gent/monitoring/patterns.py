@@ -119,7 +119,7 @@ def read_pattern(
             case _:
                 constants[key] = _constant(node)
     passed = [receiver, *places.values(), *(at for pair in slices.values() for at in pair)]
-    if sorted(at for at in passed if at is not None) != list(range(len(names))):
+    if sorted(at for at in passed if at is not None) != list(range(len(names) - spelling.left_out)):
         raise CannotFollow("it does not pass each argument exactly once")
     is_conventional = resources.in_library(spelling.operation.span.source.path)
     return Pattern(

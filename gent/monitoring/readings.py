@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from gent.engine.oracles.base import Expected, Prediction
-from gent.engine.sorts import ListOf, NotOfSort, Sort
+from gent.engine.sorts import LeftOut, ListOf, NotOfSort, Sort
 from gent.monitoring.bulk import Recording, can_record, items_of
 from gent.monitoring.elements import LiveElements
 from gent.monitoring.live import LiveSpec
@@ -34,6 +34,7 @@ class Member:
 class Reading:
     pattern: Pattern
     reals: list[Any]
+    values: list[Any] = field(default_factory=list)  # The same, in the model's form.
     prediction: Prediction = field(init=False)
     is_foreign: bool = False  # An argument has a type that no suite gives, and may be rejected.
     presumed: str = ""  # What the reading takes for granted, though the spec does not say it.
@@ -89,7 +90,8 @@ class Reader:
         for pattern in call.member.patterns:
             if (reals := pattern.match(call.receiver, call.given)) is None:
                 continue
-            reading, values = Reading(pattern, reals), []
+            reading = Reading(pattern, reals)
+            values = reading.values
             try:
                 for at, (sort, real) in enumerate(zip(pattern.method.sorts, reals, strict=True)):
                     if at == pattern.receiver and call.track:
@@ -98,7 +100,7 @@ class Reader:
                     elif sort.is_object:
                         values.append(self._state(call, reading, real, built))
                     else:
-                        values.append(_value(reading, sort, real))
+                        values.append(self._value(reading, sort, real))
             except NotOfSort:
                 continue
             reading.prediction = self.live.predict(pattern.method, tuple(values))
@@ -109,11 +111,28 @@ class Reader:
         if len(call.given) != 1:
             return None
         (real,) = call.given.values()
+        if isinstance(real, str | bytes):
+            return None
         if call.member.name == "__init__":
             return self._filled(None, real)
         if call.track and not (call.member.patterns or call.member.only_reads):
             return self._filled(call.track.state, real)
         return None
+
+    def _value(self, reading: Reading, sort: Sort, real: Any) -> Any:
+        if isinstance(sort, LiveElements | LeftOut):
+            return sort.from_python(real)
+        if isinstance(real, Recording):
+            reading.is_foreign, real = True, real.recorded()
+        elif isinstance(sort, ListOf) and not isinstance(real, Collection):
+            raise NotOfSort  # To see its items would use them up.
+        try:
+            value = sort.from_python(real)
+            is_listed = value in self.live.listed.get(sort, [value])
+            reading.is_foreign |= not is_listed or type(sort.to_python(value)) is not type(real)
+        except Exception:
+            raise NotOfSort from None
+        return value
 
     def _state(self, call: Call, reading: Reading, real: Any, built: dict[Any, Any]) -> Any:
         pattern = reading.pattern
@@ -157,18 +176,3 @@ class Reader:
 def _adds_an_item(pattern: Pattern) -> bool:
     method = pattern.method
     return method.gives_object and method.objects == [0] and len(method.sorts) in (2, 3)
-
-
-def _value(reading: Reading, sort: Sort, real: Any) -> Any:
-    if isinstance(sort, LiveElements):
-        return sort.from_python(real)
-    if isinstance(real, Recording):
-        reading.is_foreign, real = True, real.recorded()
-    elif isinstance(sort, ListOf) and not isinstance(real, Collection):
-        raise NotOfSort  # To see its items would use them up.
-    try:
-        value = sort.from_python(real)
-        reading.is_foreign |= type(sort.to_python(value)) is not type(real)
-    except Exception:
-        raise NotOfSort from None
-    return value

@@ -1,21 +1,17 @@
-"""Putting each call on a monitored object to the oracle, and saying who is to blame."""
+"""Following the calls on the objects of one monitored class, from state to state."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
 from gent.engine.methods import state_after
-from gent.engine.oracles.base import Expected, Refusal, Violation
-from gent.engine.oracles.predictions import FORBIDDEN
+from gent.engine.oracles.base import Refusal
+from gent.monitoring.blame import Blame, Verdicts
 from gent.monitoring.live import LiveSpec
 from gent.monitoring.patterns import Key, Pattern
 from gent.monitoring.readings import Call, Member, Reader, Reading
 from gent.monitoring.tracks import NOT_MADE, Track, Tracks
-from gent.monitoring.violations import CallerViolation, ClassViolation
-
-_UNFIT_ELEMENTS = ("unhashable", "not supported between")  # In the words of a TypeError.
-_ALLOWED = (Expected.ACCEPTANCE, Expected.EITHER)
 
 
 class _Inside(threading.local):
@@ -27,7 +23,7 @@ class Tracker:
         self.live, self.base, self.tracks = live, base, Tracks(live)
         self.reader = Reader(live, patterns, self.tracks.intact)
         self.unfollowed: dict[str, str] = {}
-        self._warned: set[tuple[str, str]] = set()
+        self.blame = Blame(self.reader, self.tracks)
         self._inside = _Inside()
         self._lock = threading.RLock()  # For the model. It is never held during the real call.
 
@@ -68,6 +64,7 @@ class Tracker:
         if track is None or track.lost:
             return False
         self.live.tidy(self.tracks.states)
+        self.tracks.age(track)
         is_idle = member.only_reads and not member.patterns
         return is_idle or self.tracks.is_intact(receiver, track)
 
@@ -79,7 +76,7 @@ class Tracker:
             args = [given[at] for at in range(len(args))]
             keywords = {name: given[member.positions.get(name, name)] for name in keywords}
         with self._lock:
-            readings = [] if is_recorded else self._readings(call, is_made=False)
+            readings = [] if is_recorded else self.blame.readings(call, is_made=False)
             presumed = None if readings else self.reader.presume(call)
             if track:
                 if track.is_busy:
@@ -96,98 +93,17 @@ class Tracker:
                 if track:
                     track.is_busy = False
                 if not (track and track.lost) or member.name == "__init__":
-                    readings = self._readings(call, is_made=True) if is_recorded else readings
-                    if not self._is_judged(call, readings, result, raised):
+                    readings = self.blame.readings(call, is_made=True) if is_recorded else readings
+                    if verdicts := self.blame.verdicts(call, readings, result, raised):
+                        self._go_on(call, verdicts, result)
+                    else:
                         self._go_without(call, presumed, raised)
             del raised  # It would keep this frame, and so the object, in a cycle.
         return result
 
-    def _readings(self, call: Call, is_made: bool) -> list[Reading]:
-        """The ways to read the call: those inside their domains, or else those to be refused."""
-        __tracebackhide__ = True
-        readings = list(self.reader.readings(call))
-        checked = [each for each in readings if each.prediction.expected in _ALLOWED]
-        checked = checked or [e for e in readings if e.prediction.expected is Expected.REFUSAL]
-        if checked or not readings:
-            return checked
-        method = readings[0].pattern.method
-        if any(each.prediction is not FORBIDDEN for each in readings):
-            self._leave_unchecked(call, readings[0], "the model cannot work it out there")
-        elif not is_made and all(self.live.is_unchecked(e.method) for e in call.member.patterns):
-            happened = f"{call.show()} is outside its domain"
-            if not readings[0].presumed:
-                quotes = self.live.oracle.clauses[method].quotes("domain")
-                raise CallerViolation("\n".join([f"the caller is to blame: {happened}", *quotes]))
-            self._lose(call, f"{happened} if {readings[0].presumed}")
-        return []
-
-    def _is_judged(
-        self, call: Call, readings: list[Reading], result: Any, raised: BaseException | None
-    ) -> bool:
-        __tracebackhide__ = True
-        if not readings or result is NotImplemented:
-            return False
-        if raised is not None and self._is_beyond_the_spec(raised, readings):
-            return False
-        try:
-            states = self._verdicts(call, readings, result, raised)
-        except Violation as violation:
-            happened = f"{call.show()} {violation.happened}"
-            is_unseen = call.track and call.track.seen and not call.track.seen.complete
-            if axiom := self.live.parameters.broken_axiom():
-                self._lose(call, f"its elements break the axiom at {axiom.span.place}")
-            elif is_unseen and any(each.has_changed() for each in self.live.elements.values()):
-                self._lose(call, "one of its elements was changed")
-            elif presumed := next((each.presumed for each in readings if each.presumed), ""):
-                self._lose(call, f"{happened}. The class is to blame if {presumed}")
-            else:
-                if call.track:
-                    self.tracks.lose(call.track, "it has broken the spec", warn=False)
-                message = "\n".join([f"the class is to blame: {happened}", *violation.because])
-                raise ClassViolation(message) from raised
-            return True
-        if states:
-            self._go_on(call, states, result)
-        return bool(states)
-
-    def _verdicts(
-        self, call: Call, readings: list[Reading], result: Any, raised: Any
-    ) -> list[tuple[Reading, Any]]:
-        """What the oracle gives for each reading. To be refused in the way of one is enough."""
-        states, violations = [], []
-        for each in readings:
-            prediction, method = each.prediction, each.pattern.method
-            if isinstance(result, Iterator) and self.live.reads_items(method):
-                self._leave_unchecked(call, each, "to look at its result would use that up")
-                if method.gives_object and not prediction.is_open:
-                    states.append((each, prediction.state))
-                continue
-            if self.live.is_summarised(prediction):
-                self._leave_unchecked(call, each, "the history is too long to keep in full")
-            try:
-                if raised is not None:
-                    state = prediction.raised(raised)
-                else:
-                    state = prediction.returned(not result if each.pattern.negated else result)
-            except Violation as violation:
-                violations.append(violation)
-                continue
-            except Exception:
-                self._leave_unchecked(call, each, "its result cannot be compared")
-                continue
-            if type(state) is Refusal:
-                return [(each, state)]
-            states.append((each, state))
-        try:
-            if violations:
-                raise violations[0]
-        finally:
-            del violations
-        return states
-
-    def _go_on(self, call: Call, states: list[tuple[Reading, Any]], result: Any) -> None:
+    def _go_on(self, call: Call, verdicts: Verdicts, result: Any) -> None:
         receiver, track, changed = call.receiver, call.track, None
-        for reading, state in states:
+        for reading, state in verdicts:
             if type(state) is Refusal:
                 state = state.state
             elif reading.pattern.method.gives_object:
@@ -239,25 +155,3 @@ class Tracker:
         if track.seen and not (track.seen.complete or member.only_reads):
             unbound = f"`{member.name}` may have changed it, and the spec has no such call"
             self.tracks.lose(track, track.unsure or unbound)
-
-    def _leave_unchecked(self, call: Call, reading: Reading, reason: str) -> None:
-        method = reading.pattern.method
-        if call.track and method.gives_object:
-            call.track.unsure = f"`{method.operation}` could not be checked: {reason}"
-        if (method.operation, reason) not in self._warned:
-            self._warned.add((method.operation, reason))
-            subject = f"`{method.operation}` on a {self.tracks.name}"
-            self.tracks.unsent.append(f"gent does not check {subject}, since {reason}")
-
-    def _lose(self, call: Call, reason: str) -> None:
-        self.tracks.lose(call.track or self.tracks.add(call.receiver), reason)
-
-    def _is_beyond_the_spec(self, raised: BaseException, readings: list[Reading]) -> bool:
-        """An interrupt, or an argument or an element that is not what the spec has in mind."""
-        if isinstance(raised, MemoryError | RecursionError) or not isinstance(raised, Exception):
-            return True
-        if any(each.is_foreign for each in readings):
-            return True
-        # Any call may be the first to compare two elements: a heap's `pop` does.
-        is_unfit = any(each in str(raised) for each in _UNFIT_ELEMENTS)
-        return isinstance(raised, TypeError) and is_unfit and bool(self.live.elements)

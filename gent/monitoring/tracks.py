@@ -1,15 +1,19 @@
 """What the monitor knows of each object, and when it stops knowing."""
 
+import time
 import warnings
 import weakref
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
+from gent.engine.oracles.possible import LOST
 from gent.monitoring.footprints import Footprint, footprint
 from gent.monitoring.live import LiveSpec
 from gent.monitoring.violations import Unchecked
 
 NOT_MADE = "it was not made by a call that the spec has a binding for"
+_ON_TIME = "its clock read what `time.monotonic` did at the start of each call"
 _FEWEST_CHANGES = 24  # Between two looks at the length of a history.
 
 
@@ -21,6 +25,7 @@ class Track:
     lost: str = ""
     presumed: str = ""  # What the state takes for granted, though the spec does not say it.
     unsure: str = ""  # Why a bound call went unchecked, if one has since the object was last seen.
+    time: float = 0  # Up to which the state has aged, if the spec uses `now`.
     is_busy: bool = False
     changes_left: int = 0  # Until the length of the history is next looked at.
 
@@ -39,6 +44,10 @@ class Tracks:
 
     def enter(self, subject: Any, state: Any, presumed: str, changes_left: int) -> None:
         track = self.add(subject)
+        if self.live.is_timed:
+            presumed = presumed or _ON_TIME
+            if track.state is None:
+                track.time = time.monotonic()
         track.state, track.lost, track.presumed = state, "", presumed
         track.changes_left = changes_left - 1
         self.look_at(subject, track)
@@ -50,6 +59,13 @@ class Tracks:
         track.seen, track.unsure = self._footprint(subject), ""
         if track.seen is None:
             self.lose(track, "another thread was changing it")
+        elif track.state is LOST:
+            self.lose(track, "the class made choices that no result showed, too many to keep")
+
+    def age(self, track: Track) -> None:
+        if self.live.is_timed:
+            before, track.time = track.time, time.monotonic()
+            track.state = self.live.oracle.waited(track.state, Fraction(track.time - before))
 
     def has_changed(self, subject: Any, track: Track) -> bool:
         now = self._footprint(subject)
@@ -63,7 +79,10 @@ class Tracks:
 
     def intact(self, subject: Any) -> Track | None:
         track = self.by_id.get(id(subject))
-        return track if track and not track.is_busy and self.is_intact(subject, track) else None
+        if track is None or track.is_busy or not self.is_intact(subject, track):
+            return None
+        self.age(track)
+        return track
 
     def lose(self, track: Track, reason: str, warn: bool = True) -> None:
         if not track.lost:
