@@ -397,8 +397,9 @@ def test_calls_that_overlap_raise_no_alarm():
     class Slow(Stack):
         def push(self, item):
             super().push(item)
-            entered.set()
-            release.wait()
+            if threading.current_thread() is not threading.main_thread():
+                entered.set()
+                release.wait()
 
     stack = holding(Slow)
     pusher = threading.Thread(target=stack.push, args=[1])

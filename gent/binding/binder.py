@@ -236,7 +236,9 @@ class _Binder:
         """Learn what a constructor shows of the class, and suit the optional lines to that."""
         spellings = self.bindings.spellings[operation]
         if operation.constructor and not self.bindings.collaborators:
-            may_call = not lines or _serves_many(lines[0])
+            entry = self.spec.entries.get(operation)
+            may_block = entry is not None and any(case.blocks for case in entry.cases)
+            may_call = (not lines or _serves_many(lines[0])) and not may_block
             probe(target, spellings[0], self.bindings, self.imports.namespace, may_call)
         for at, line in enumerate(lines):
             if line.optional:
