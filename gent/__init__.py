@@ -6,6 +6,7 @@ from gent.common.lazy import exports
 
 if TYPE_CHECKING:
     from gent import api
+    from gent.api.collecting import tests
     from gent.common.errors import GentError, Problem
     from gent.monitoring import monitor
 else:  # Otherwise a type checker would accept any misspelt name.
@@ -13,9 +14,10 @@ else:  # Otherwise a type checker would accept any misspelt name.
         __name__,
         {
             "gent.api": [],
+            "gent.api.collecting": ["tests"],
             "gent.common.errors": ["GentError", "Problem"],
             "gent.monitoring": ["monitor"],
         },
     )
 
-__all__ = ["GentError", "Problem", "api", "monitor"]
+__all__ = ["GentError", "Problem", "api", "monitor", "tests"]

@@ -1,6 +1,5 @@
 """Every goal of a spec, of every kind, as plain data."""
 
-from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 from typing import Any
@@ -42,14 +41,6 @@ def solved_goals(analysis: Analysis) -> Iterator[ListedGoal]:
                 witness,
                 verdict.proof,
             )
-
-
-def tally(goals: list[ListedGoal]) -> str:
-    counts = Counter(goal.status for goal in goals)
-    statuses = ", ".join(
-        f"{counts[each]} {each}" for each in ("witnessed", "impossible", "undecided")
-    )
-    return f"{len(goals)} goals: {statuses}"
 
 
 def chart_goals(analysis: Analysis, chart: Chart) -> Iterator[tuple[ListedGoal, Any]]:

@@ -20,11 +20,13 @@ def test(
     *,
     timeout: float | None = None,
     cov: bool = False,
+    search_for: float | None = None,
     progress: Progress | None = None,
     in_process: bool = False,
 ) -> int:
     """Compile to a scratch folder and run pytest there. Returns pytest's exit status.
 
+    `search_for` is how many seconds to go on searching after the suite, on every core.
     `compiled` is called before the tests start. `in_process` saves starting Python again, and
     is for a process that has not imported the code under test and will run no more tests.
     """
@@ -41,7 +43,7 @@ def test(
     if not scratch.result.tests:
         hint = "A spec needs axioms, domains or properties that speak of bound operations."
         raise error("there are no tests to run", hint=hint)
-    return scratch.run(pytest_arguments, timeout, in_process)
+    return scratch._replace(search_seconds=search_for).run(pytest_arguments, timeout, in_process)
 
 
 def measured_files(job: Job | ContractsJob) -> list[str]:

@@ -67,7 +67,7 @@ def run_pipeline(job: Job, progress: Progress | None) -> "Compiled":
 
 
 def result_of(job: Job | ContractsJob, suite: "Suite", copies_engine: bool = False) -> Result:
-    from gent.analysis.listing import tally
+    from gent.analysis.goals.model import tally
     from gent.suite.files import suite_files
 
     path, ledger = destination(job), suite.ledger

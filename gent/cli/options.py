@@ -1,5 +1,6 @@
 """The options that several commands take, and their completion."""
 
+import re
 from collections.abc import Callable
 from glob import escape, glob
 from pathlib import Path
@@ -22,6 +23,15 @@ def spec_names(ctx: click.Context, param: click.Parameter, typed: str) -> list[s
     patterns = (f"{escape(typed)}*{end}" for end in (".congu", ".spc", ".module", "/*.congu"))
     files = (path for pattern in patterns for path in sorted(glob(pattern)))
     return [*library_names(ctx, param, typed), *files]
+
+
+def seconds_of(ctx: click.Context, param: click.Parameter, typed: str | None) -> float | None:
+    if typed is None:
+        return None
+    found = re.fullmatch(r"(\d+\.?\d*)\s*(s|m|min|h)?", typed.strip())
+    if not found or not float(found[1]):
+        raise click.BadParameter(f"`{typed}` is no time. Write it as in 90s, 5m or 1h.")
+    return float(found[1]) * {"m": 60, "min": 60, "h": 3600}.get(found[2], 1)
 
 
 def effort_options(command: Command) -> Command:

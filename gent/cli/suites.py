@@ -12,7 +12,14 @@ from click.core import ParameterSource
 
 from gent import api
 from gent.cli.commands import BAD_INPUT, FAILED, examples
-from gent.cli.options import FILE, binding_options, effort_options, run_options, spec_names
+from gent.cli.options import (
+    FILE,
+    binding_options,
+    effort_options,
+    run_options,
+    seconds_of,
+    spec_names,
+)
 from gent.cli.results import report_stale, say_how_to_run, written
 from gent.cli.terminal import progress, show_problems
 
@@ -21,6 +28,13 @@ _STATUSES = {0: 0, 4: BAD_INPUT, 5: BAD_INPUT}
 
 _check_option = click.option(
     "--check", is_flag=True, help="Write nothing, and exit 1 if a file is missing or stale."
+)
+_for_option = click.option(
+    "--for",
+    "search_for",
+    callback=seconds_of,
+    metavar="TIME",
+    help="Go on searching for this long, such as 90s, 5m or 1h, on every core.",
 )
 _cov_option = click.option(
     "--cov", is_flag=True, help="Show the line and branch coverage of the code under test."
@@ -78,6 +92,7 @@ def compile(ctx: click.Context, /, check: bool, **options: Any) -> None:
 @_check_option
 @click.option("--run", is_flag=True, help="Write nothing, and run the tests as `gent test` does.")
 @_cov_option
+@_for_option
 @run_options
 @click.pass_context
 def contracts(
@@ -88,6 +103,7 @@ def contracts(
     pytest_arguments: tuple[str, ...],
     timeout: float | None,
     cov: bool,
+    search_for: float | None,
     **options: Any,
 ) -> None:
     """Write a pytest file from the icontract decorators of MODULE."""
@@ -95,11 +111,12 @@ def contracts(
     if run and (check or job.output):
         raise click.UsageError("--run writes no file, so it goes with neither -o nor --check.")
     if run:
-        ctx.exit(_run(job, pytest_arguments, timeout, cov))
+        ctx.exit(_run(job, pytest_arguments, timeout, cov, search_for))
     if pytest_arguments:
         raise click.UsageError("Name one MODULE. Arguments for pytest need --run.")
-    if timeout or cov:
-        raise click.UsageError(f"--{'cov' if cov else 'timeout'} needs --run.")
+    for name, value in {"cov": cov, "timeout": timeout, "for": search_for}.items():
+        if value:
+            raise click.UsageError(f"--{name} needs --run.")
     ctx.exit(_compile_one(job, check))
 
 
@@ -113,6 +130,7 @@ def contracts(
 @click.argument("spec", shell_complete=spec_names)
 @binding_options
 @_cov_option
+@_for_option
 @run_options
 @click.pass_context
 def test(
@@ -121,10 +139,11 @@ def test(
     pytest_arguments: tuple[str, ...],
     timeout: float | None,
     cov: bool,
+    search_for: float | None,
     **options: Any,
 ) -> None:
     """Compile SPEC to a scratch folder and run the tests."""
-    ctx.exit(_run(api.Job(**options), pytest_arguments, timeout, cov))
+    ctx.exit(_run(api.Job(**options), pytest_arguments, timeout, cov, search_for))
 
 
 @click.command(epilog=examples("gent report mutable_set --impl mypkg.MySet -o report.html"))
@@ -159,6 +178,7 @@ def _run(
     pytest_arguments: tuple[str, ...],
     timeout: float | None,
     cov: bool,
+    search_for: float | None,
 ) -> int:
     with ExitStack() as compiling:
 
@@ -172,6 +192,7 @@ def _run(
             compiled,
             timeout=timeout,
             cov=cov,
+            search_for=search_for,
             progress=compiling.enter_context(progress("compiling")),
             # Where pytest is running already, as under click's test runner, it has imported code.
             in_process="pytest" not in sys.modules,

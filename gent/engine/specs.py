@@ -196,7 +196,10 @@ class SpecSuite(Suite):
         missed = try_pairs(search, self.pairs)
         self.fail_on(search.findings)
         if missed:
-            self.session.notes.append(f"not tried: {len(missed)} pairs, such as {missed[0]}")
+            more = f" (and {len(missed) - 1} more)" if len(missed) > 1 else ""
+            self.session.notes.append(
+                f"not tried, since no allowed calls were found for it: {missed[0]}{more}"
+            )
 
     def run_test(self, test: Callable[..., None], case: str, arguments: dict[str, Any]) -> None:
         __tracebackhide__ = True

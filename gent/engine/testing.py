@@ -25,6 +25,7 @@ from .search.tours import tour_a_few_states
 from .search.values import never_accepted, try_listed_values
 from .search.walks import walk_at_random
 
+SEARCH_VARIABLE = "GENT_SEARCH_SECONDS"  # How long to go on searching after the suite.
 _DEPTHS = {"quick": 0.25, "normal": 1.0, "thorough": 8.0}
 _SHORT_HISTORIES, _WALKS = Budget(50_000, 3), Budget(90_000, 4)
 _TOURS, _LARGE = Budget(45_000, 2), Budget(50_000, 3)
@@ -48,6 +49,7 @@ class Suite:
         self.given = system.namespace.setdefault("given", SimpleNamespace())
         self.starts: list[Program] = []  # Where the searches also start from.
         self.never_allowed: Sequence[str] = ()  # Operations that a right class always refuses.
+        self.gaps: Sequence[str] = ()  # What compiling left out, where no file says so.
         self.needs_wall = False  # Whether gent invents text, which a class may take for a path.
         self.session = Session(system, oracle)  # That of the test in progress.
         self._hanging: set[tuple[str, str]] = set()  # Variants and operations.
@@ -57,6 +59,8 @@ class Suite:
         for name, test in list(namespace.items()):
             if name.startswith("test_") and getattr(test, "__globals__", None) is namespace:
                 namespace[name] = self._watched(test)
+        if seconds := float(os.environ.get(SEARCH_VARIABLE) or 0):
+            namespace["test_searching_on"] = self._searching_on(seconds)
 
     def try_short_histories(self) -> None:
         self.search(explore_small_scope, _SHORT_HISTORIES)
@@ -143,7 +147,16 @@ class Suite:
     def _variant(self) -> str:
         return getattr(self.given, "Impl_name", "")
 
-    def _watched(self, test: Callable[..., None]) -> Any:
+    def _searching_on(self, seconds: float) -> Any:
+        from .onward import search_on
+
+        def test_searching_on(request: Any) -> None:
+            """More of each search, on every core."""
+            search_on(self, request, seconds / (len(self.variants) or 1))
+
+        return self._watched(test_searching_on, is_guarded=False)
+
+    def _watched(self, test: Callable[..., None], is_guarded: bool = True) -> Any:
         own = list(inspect.signature(test).parameters)
 
         @wraps(test)
@@ -154,7 +167,10 @@ class Suite:
                 self.given.Impl_name = arguments["impl"]
                 self.given.Impl = self.variants[arguments["impl"]]
             case = getattr(getattr(request.node, "callspec", None), "id", "")
-            with self._guarded(request):
+            if not is_guarded:
+                test(request)
+                return
+            with self.guarded(request):
                 self.run_test(test, case, {name: arguments[name] for name in own})
 
         names = dict.fromkeys(
@@ -167,13 +183,15 @@ class Suite:
         return watched
 
     @contextmanager
-    def _guarded(self, request: Any) -> Iterator[None]:
+    def guarded(self, request: Any) -> Iterator[None]:
         self.session = session = Session(self.system, self.oracle)
         # A call that has hung is not made again, since each time would take seconds.
         for variant, operation in self._hanging:
             if variant == self._variant:
                 session.ban(operation)
         with ExitStack() as stack:
+            session.notes += self.gaps
+            self.gaps = ()
             stack.callback(publish, request, session.notes)
             if self.needs_wall:
                 allowed = filter(None, os.environ.get(ALLOW_VARIABLE, "").split(os.pathsep))

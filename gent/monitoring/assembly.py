@@ -1,16 +1,14 @@
 """Putting a monitor together, and asking it what it follows."""
 
 import inspect
-import sys
-import types
 import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
 from gent.analysis.model.expressions import model_names
 from gent.binding.binder import bind as bind_spec
+from gent.binding.lending import importable_name
 from gent.binding.model import Bindings, Spelling
 from gent.common.errors import counted, error
 from gent.common.names import Names
@@ -23,7 +21,7 @@ from gent.monitoring.subclass import extended, tracker_of
 from gent.monitoring.tracker import Tracker
 from gent.monitoring.tracks import NOT_MADE
 from gent.monitoring.violations import Unfollowed
-from gent.suite.context import OWN_NAMES
+from gent.suite.model import OWN_NAMES
 from gent.suite.pipeline import extra_refinements
 from gent.tools.jobs import listed
 
@@ -48,9 +46,8 @@ def monitor(
     extra = extra_refinements(checked, list(map(Path, listed(refinement))), listed(bind))
     reserved = Names([*OWN_NAMES, *model_names(checked)[0].taken])
     namespace: dict[str, Any] = {}
-    with _named(cls) as dotted:
-        bindings = bind_spec(checked, [dotted], extra, reserved, {})
-        exec("\n".join(bindings.imports), namespace)  # noqa: S102
+    bindings = bind_spec(checked, [importable_name(cls)], extra, reserved, {})
+    exec("\n".join(bindings.imports), namespace)  # noqa: S102
     live, methods = live_spec(checked, extra, bindings, reserved, namespace)
     patterns, reasons = _patterns(checked, bindings, methods, cls, namespace)
     tracker = Tracker(live, patterns, cls)
@@ -78,20 +75,6 @@ def why_lost(subject: object) -> str | None:
         tracks.is_intact(subject, track)
         tracks.warn(1)
     return track.lost or None
-
-
-@contextmanager
-def _named(cls: type) -> Iterator[str]:
-    """A name that imports the class. One made inside a function is lent a module for a moment."""
-    if getattr(sys.modules.get(cls.__module__), cls.__qualname__, None) is cls:
-        yield f"{cls.__module__}.{cls.__qualname__}"
-        return
-    module = sys.modules["_monitored"] = types.ModuleType("_monitored")
-    setattr(module, cls.__name__, cls)
-    try:
-        yield f"_monitored.{cls.__name__}"
-    finally:
-        del sys.modules["_monitored"]
 
 
 def _patterns(

@@ -16,34 +16,6 @@ from gent.engine.sorts.rounding import Rounded, real
 from gent.language.spec.model import Operation, Sort, calls
 from gent.suite.sorts import sort_definitions
 
-# What a test file and its model file name, besides the user's code and the model's functions.
-OWN_NAMES = (
-    "gent",
-    "suite",
-    "given",
-    "model",
-    "sorts",
-    "system",
-    "runpy",
-    "pathlib",
-    "load",
-    "imports",
-    "make_suite",
-    "impl",
-)
-OWN_NAMES += (
-    "System",
-    "SpecSuite",
-    "StateSuite",
-    "Code",
-    "VERSION",
-    "Fraction",
-    "math",
-    "collections",
-)
-OWN_NAMES += ("Properties", "Variable")
-OWN_NAMES += tuple(engine_sorts.__all__)
-
 
 class Context:
     def __init__(self, analysis: Analysis, bindings: Bindings, reserved: Names) -> None:

@@ -3,7 +3,36 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from gent.engine import sorts as engine_sorts
 from gent.suite.ledger import Ledger
+
+# What a test file and its model file name, besides the user's code and the model's functions.
+OWN_NAMES = (
+    "gent",
+    "suite",
+    "given",
+    "model",
+    "sorts",
+    "system",
+    "runpy",
+    "pathlib",
+    "load",
+    "imports",
+    "make_suite",
+    "impl",
+)
+OWN_NAMES += (
+    "System",
+    "SpecSuite",
+    "StateSuite",
+    "Code",
+    "VERSION",
+    "Fraction",
+    "math",
+    "collections",
+)
+OWN_NAMES += ("Properties", "Variable")
+OWN_NAMES += tuple(engine_sorts.__all__)
 
 
 class Case(NamedTuple):

@@ -1,10 +1,10 @@
 """The whole compiler: a spec and the user's code in, a suite out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from gent.analysis.analyse import Analysis, analyse
 from gent.analysis.model.expressions import model_names
 from gent.binding.binder import bind, check_refinement
 from gent.binding.guarding import loading
@@ -13,16 +13,18 @@ from gent.common.names import Names
 from gent.common.progress import Progress
 from gent.language.spec.model import Refinement, Spec
 from gent.language.syntax.source import read
-from gent.suite.assemble import assemble
-from gent.suite.context import OWN_NAMES
-from gent.suite.model import Suite
+from gent.suite.cache import cached
+from gent.suite.model import OWN_NAMES, Suite
 from gent.suite.overlap import Callers
+
+if TYPE_CHECKING:
+    from gent.analysis.analyse import Analysis
 
 OWN_IMPORTS = {name: f"import {name}" for name in ("collections", "math", "pathlib", "pytest")}
 
 
 class Compiled(NamedTuple):
-    analysis: Analysis
+    analysis: Callable[[], "Analysis"]  # A suite from the cache has needed none yet.
     suite: Suite
 
 
@@ -39,9 +41,19 @@ def compile_spec(
     reserved = Names([*OWN_NAMES, *model_names(spec)[0].taken])
     with loading(root):
         bindings = bind(spec, impls, refinements, reserved, OWN_IMPORTS)
-    analysis = analyse(spec, bindings.given, progress)
-    suite = assemble(analysis, bindings, reserved, depth, seed, callers)
-    return Compiled(analysis, suite)
+
+    @cache
+    def analysis() -> "Analysis":
+        from gent.analysis.analyse import analyse
+
+        return analyse(spec, bindings.given, progress)
+
+    def suite() -> Suite:
+        from gent.suite.assemble import assemble
+
+        return assemble(analysis(), bindings, reserved, depth, seed, callers)
+
+    return Compiled(analysis, cached((spec, bindings, depth, seed, callers), suite))
 
 
 def extra_refinements(spec: Spec, files: Sequence[Path], binds: Sequence[str]) -> list[Refinement]:
@@ -58,6 +70,7 @@ def extra_refinements(spec: Spec, files: Sequence[Path], binds: Sequence[str]) -
 
 def check_spec(spec: Spec, root: Path) -> list[Problem]:
     """Raise an error for what is wrong with a spec or its refinement, and return the warnings."""
+    from gent.analysis.analyse import analyse
     from gent.analysis.review import review
 
     if spec.temporals:

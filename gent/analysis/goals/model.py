@@ -1,5 +1,6 @@
 """Test goals."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from gent.common.errors import Span
@@ -57,3 +58,11 @@ class ListedGoal:
     about: str  # The axiom, domain, entry or chart that it comes from.
     witness: dict[str, str] | None = None
     proof: list[str] = field(default_factory=list)
+
+
+def tally(goals: list[ListedGoal]) -> str:
+    counts = Counter(goal.status for goal in goals)
+    statuses = ", ".join(
+        f"{counts[each]} {each}" for each in ("witnessed", "impossible", "undecided")
+    )
+    return f"{len(goals)} goals: {statuses}"

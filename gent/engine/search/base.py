@@ -1,5 +1,6 @@
 """What the strategies share: a budget, the calls that can be made, and the failures so far."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 from time import perf_counter
@@ -38,6 +39,7 @@ class Search:
         self.findings: list[Finding] = []
         self.overhead = 0  # Work that is neither a call nor the oracle's.
         self.costs: dict[Method, int] = {}  # The oracle's work for each method, of late.
+        self.deadline = math.inf  # On `perf_counter`, however the budget is scaled.
         self.ran_out_of_time = self.is_over = False
         if budget.work:  # What the oracle remembers of other tests would change the count.
             self.oracle.reset()
@@ -52,7 +54,8 @@ class Search:
         """Whether less than this share of the budget is spent."""
         if self.is_over or self.work >= share * self.budget.work:
             return False
-        if perf_counter() - self._started > share * self.budget.seconds:
+        now = perf_counter()
+        if now - self._started > share * self.budget.seconds or now > self.deadline:
             self.ran_out_of_time = True
             return False
         return True

@@ -59,7 +59,7 @@ class Page:
 
 
 def gather(compiled: Compiled, impls: Sequence[str], record: Record) -> Page:
-    analysis, suite, spec = compiled.analysis, compiled.suite, compiled.analysis.spec
+    analysis, suite, spec = compiled.analysis(), compiled.suite, compiled.analysis().spec
     tests = {each.name: TestFunction(each.name, each.about, []) for each in suite.tests}
     for outcome in record.outcomes:
         unknown = TestFunction(outcome.function, "", [])

@@ -25,6 +25,7 @@ class Scratch(NamedTuple):
     job: Job | ContractsJob
     result: Result
     measured: list[str] | None  # The source files whose coverage is wanted.
+    search_seconds: float | None = None  # How long to go on searching after the suite.
 
     def run(self, arguments: Sequence[str], timeout: float | None, in_process: bool) -> int:
         """pytest's exit status."""
@@ -32,11 +33,11 @@ class Scratch(NamedTuple):
             if in_process:
                 import pytest
 
-                os.environ.update(_variables(plan, timeout))
+                os.environ.update(self._variables(plan, timeout))
                 gc.freeze()  # pytest collects garbage as it ends, and would walk every module.
                 status = int(pytest.main([*own, *arguments]))
             else:
-                status = _run_pytest([*own, *arguments], _variables(plan, timeout))[0]
+                status = _run_pytest([*own, *arguments], self._variables(plan, timeout))[0]
             if Record.load(plan).interrupted:
                 raise KeyboardInterrupt
         return status
@@ -46,7 +47,7 @@ class Scratch(NamedTuple):
         with self._planned() as (plan, own):
             _, printed = _run_pytest(
                 [*own, "--color=no", *arguments],
-                _variables(plan, timeout),
+                self._variables(plan, timeout),
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
             )
@@ -71,6 +72,15 @@ class Scratch(NamedTuple):
                 arguments.append("--assert=plain")  # It has no assertion to rewrite.
             yield plan, arguments
 
+    def _variables(self, plan: Plan, timeout: float | None) -> dict[str, str]:
+        """For pytest's processes, whose temporary files then go with the scratch folder."""
+        variables = {"TMPDIR": str(plan.folder)}
+        if timeout:
+            variables[SECONDS_VARIABLE] = str(timeout)
+        if self.search_seconds:
+            variables["GENT_SEARCH_SECONDS"] = str(self.search_seconds)
+        return variables
+
     def _home(self) -> Path:
         """The folder whose conftest.py applies: the spec's, or where the suite would be written."""
         job = self.job
@@ -80,14 +90,6 @@ class Scratch(NamedTuple):
             if root in folder.parents and (folder / "conftest.py").is_file():
                 return folder
         return usual if usual.is_dir() else root
-
-
-def _variables(plan: Plan, timeout: float | None) -> dict[str, str]:
-    """For pytest's processes, whose temporary files then go with the scratch folder."""
-    variables = {"TMPDIR": str(plan.folder)}
-    if timeout:
-        variables[SECONDS_VARIABLE] = str(timeout)
-    return variables
 
 
 def _run_pytest(arguments: list[str], variables: dict[str, str], **streams: Any) -> tuple[int, str]:

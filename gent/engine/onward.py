@@ -1,0 +1,177 @@
+"""Searching on for a given time, on every core: what `gent test --for` adds to a suite.
+
+Each core takes the strategies in turn, with seeds of its own and budgets that double. Half of the
+walks are steered by the branches of the class that they reach.
+"""
+
+import multiprocessing
+import os
+import re
+import sys
+import textwrap
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import count
+from multiprocessing.connection import wait
+from time import perf_counter
+from types import FrameType
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from .explaining import explain
+from .guards.scratch import before_termination
+from .search.base import Budget, Search
+from .search.exhaustive import explore_small_scope
+from .search.scale import grow_large
+from .search.tours import tour_a_few_states
+from .search.walks import walk_at_random
+
+if TYPE_CHECKING:
+    from .testing import Suite
+
+_Send = Callable[[tuple[int, str, str]], None]  # The calls so far, then a culprit and its failure.
+_WORK = 150_000
+_FIRST_SIZE, _LARGEST_SIZE = 8192, 2**19
+_SECONDS_TO_FINISH = 20  # For a worker that is shrinking a failure when the time is up.
+_ENGINE_FOLDER = os.path.dirname(__file__)
+
+
+def search_on(suite: "Suite", request: Any, seconds: float) -> None:
+    started, found, calls = perf_counter(), dict[str, str](), dict[int, int]()
+    show = partial(_show, request.config)
+
+    def receive(worker: int, message: tuple[int, str, str]) -> None:
+        calls[worker], culprit, text = message
+        if culprit and culprit not in found:
+            found[culprit] = _as_a_test(text, culprit)
+            show(f"found: {text.splitlines()[0]}", is_lasting=True)
+        elapsed = min(perf_counter() - started, seconds)
+        show(f"searching: {elapsed:.0f} of {seconds:g} s, {sum(calls.values()):,} calls")
+
+    work = partial(_work, suite, request, started + seconds)
+    if sys.platform == "linux":
+        cores = len(os.sched_getaffinity(0))
+        _in_processes(work, cores, receive, started + seconds + _SECONDS_TO_FINISH)
+    else:  # Only on Linux is it safe to fork a process that has the user's fixtures.
+        cores = 1
+        work(0, 1, partial(receive, 0))
+    show("")
+    if found:
+        pytest.fail("\n\nAnother failure:\n".join(sorted(found.values(), key=len)), pytrace=False)
+    with suite.guarded(request):
+        where = "one core" if cores == 1 else f"{cores} cores"
+        suite.session.notes.append(f"covered: {sum(calls.values()):,} more calls, on {where}")
+
+
+def _in_processes(work: Any, cores: int, receive: Any, deadline: float) -> None:
+    context, workers = multiprocessing.get_context("fork"), {}
+    for worker in range(cores):
+        reader, writer = context.Pipe(duplex=False)
+        process = context.Process(target=work, args=(worker, cores, writer.send), daemon=True)
+        process.start()
+        writer.close()
+        workers[reader] = worker, process
+
+    def stop() -> None:
+        for _, process in workers.values():
+            process.terminate()
+            process.join()
+
+    running = list(workers)
+    try:
+        with before_termination(stop):
+            while running and (left := deadline - perf_counter()) > 0:
+                ready: list[Any] = wait(running, left)
+                for reader in ready:
+                    try:
+                        receive(workers[reader][0], reader.recv())
+                    except EOFError:
+                        running.remove(reader)
+                        workers[reader][1].join()
+                        if status := workers[reader][1].exitcode:
+                            pytest.fail(f"a searching process ended with status {status}", False)
+    finally:
+        stop()
+
+
+def _work(suite: "Suite", request: Any, end: float, worker: int, cores: int, send: _Send) -> None:
+    with suite.guarded(request):
+        session, branches = suite.session, _Branches()
+        for turn in count(worker, cores):
+            for strategy, work in _strategies(turn, branches):
+                if (left := end - perf_counter()) <= 0:
+                    return
+                search = Search(session, Budget(work, left), 1000 + turn, suite.starts)
+                search.deadline = end
+                strategy(search)
+                send((session.calls, "", ""))
+                for finding in search.findings:
+                    send((session.calls, finding.culprit, explain(session, finding)))
+
+
+def _strategies(turn: int, branches: "_Branches") -> Iterator[tuple[Callable[[Search], str], int]]:
+    def steered(search: Search) -> str:
+        with branches.watching():
+            return walk_at_random(search, branches.has_news)
+
+    yield walk_at_random, 2 * _WORK
+    size = min(_FIRST_SIZE * 2 ** (turn // 2), _LARGEST_SIZE) if turn % 8 < 6 else 0
+    yield partial(grow_large, largest=_LARGEST_SIZE // 8, beyond=size), _WORK
+    yield steered, _WORK
+    yield tour_a_few_states, _WORK
+    if turn & (turn + 1) == 0:  # It has no seed, so it is only worth doing again at twice the size.
+        yield explore_small_scope, 2 * _WORK * (turn + 1)
+
+
+class _Branches:
+    """The steps from line to line that code outside gent and Python itself has taken."""
+
+    def __init__(self) -> None:
+        self.seen: set[tuple[Any, int, int]] = set()
+        self._known = 0
+        self._others = (os.path.dirname(_ENGINE_FOLDER), "<")
+
+    def has_news(self) -> bool:
+        before, self._known = self._known, len(self.seen)
+        return self._known > before
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        before = sys.gettrace()
+        sys.settrace(self._enter)
+        try:
+            yield
+        finally:
+            sys.settrace(before)
+
+    def _enter(self, frame: FrameType, event: str, argument: Any) -> Any:
+        code, last = frame.f_code, 0
+        is_generated = frame.f_globals.get("__name__", "").startswith("_gent_")
+        if is_generated or code.co_filename.startswith(self._others):
+            return None
+
+        def line(frame: FrameType, event: str, argument: Any) -> Any:
+            nonlocal last
+            self.seen.add((code, last, frame.f_lineno))
+            last = frame.f_lineno
+            return line
+
+        return line
+
+
+def _as_a_test(failure: str, culprit: str) -> str:
+    words, heading, script = re.split(r"(?m)^(To reproduce:.*)\n", f"{failure}\nTo reproduce:\n")[
+        :3
+    ]
+    head = f"    def test_{re.sub(r'[^a-z0-9]+', '_', culprit.lower()).strip('_') or 'equality'}():"
+    return f"{words}{heading}\n{head}\n{textwrap.indent(script, '    ')}".rstrip()
+
+
+def _show(config: Any, text: str, is_lasting: bool = False) -> None:
+    """Progress goes to a terminal alone."""
+    capture = config.pluginmanager.get_plugin("capturemanager")
+    with capture.global_and_fixture_disabled():
+        if sys.stderr.isatty():
+            print(f"\r\x1b[K{text}", end="\n" if is_lasting else "", file=sys.stderr, flush=True)
