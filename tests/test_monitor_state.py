@@ -110,7 +110,7 @@ class Hoarding(Cloakroom):
 
 @pytest.mark.parametrize("cls", [Reissuing, Deaf, Generous, Hoarding])
 def test_a_wrong_class_is_blamed(tmp_path, cls):
-    with pytest.raises(ClassViolation, match="the class is to blame"):
+    with pytest.raises(ClassViolation, match=r"spec.congu:\d+"):
         busy_evening(gent.monitor(written(tmp_path, CLOAKROOM), cls)(3))
 
 
@@ -118,7 +118,7 @@ def test_the_caller_is_blamed_for_what_an_entry_requires(tmp_path):
     checked = gent.monitor(written(tmp_path, CLOAKROOM), Cloakroom)
     with pytest.raises(CallerViolation, match=r"Cloakroom\(0\) is outside"):
         checked(0)
-    with pytest.raises(CallerViolation, match=r"leave\(.coat., -1\) is outside"):
+    with pytest.raises(CallerViolation, match="requires Tip >= 0"):
         checked(1).leave("coat", -1)
 
 
