@@ -120,7 +120,7 @@ class LiveSpec:
         self.model.believe({})
         term = term_of(state)
         if size <= _LONGEST_REARRANGED:
-            term = self.oracle.likeness.normal(term)
+            term = self.oracle.equality.normal(term)
             if (size := self._size([term])) <= most // 2:
                 return term, size
         return self._summaries.shorten(term, kept=most // 4), most // 4 + 1

@@ -278,7 +278,7 @@ class Lowering:
             if equal is True and not self.evaluator.model.is_closed(left):
                 return
             if equal is not True and self.evaluator.is_state(sort):
-                if not self.evaluator.likeness.difference(left, right, telling):
+                if not self.evaluator.equality.difference(left, right, telling):
                     return
         elif sort not in self.bindings.members:
             return

@@ -34,7 +34,7 @@ class Evaluator:
         self._namespace: dict[str, Any] = {name: getattr(runtime, name) for name in GLOBALS}
         exec("\n".join(self.translator.definitions()), self._namespace)  # noqa: S102
         self.model: runtime.Model = self._namespace["model"]
-        self.likeness: runtime.Likeness = self._namespace["same"].__self__
+        self.equality: runtime.Equality = self._namespace["same"].__self__
         self.operations = {operation_name(each): each for each in spec.operations}
         self._functions = {
             each: self._namespace[name] for each, name in self.translator.functions.items()

@@ -37,7 +37,7 @@ class Translator(Expressions):
             if not self.spec.is_defined_by_state(each):
                 blocks.append(self._operation(each, each in quoted, options.get(each)))
         if not self.rules.rearrangements:
-            return [*blocks, "same = Likeness(model).same"]
+            return [*blocks, "same = Equality(model).same"]
         lines = ["def rearrangements(state):"]
         for rule in dict.fromkeys(rule._replace(axiom=None) for rule in self.rules.rearrangements):
             scope = self.scope(variables(rule.call))
@@ -49,7 +49,7 @@ class Translator(Expressions):
                 f"        case {self._pattern(rule.call, scope, rule)}:",
                 f"            yield attempt(lambda: {value})",
             ]
-        return [*blocks, "\n".join(lines), "same = Likeness(model, rearrangements).same"]
+        return [*blocks, "\n".join(lines), "same = Equality(model, rearrangements).same"]
 
     def _operation(self, operation: Operation, documented: bool, option: str | None) -> str:
         options = [repr(signature(operation))]

@@ -241,7 +241,7 @@ class Samples:
             tried = islice(options, 10 * room)
             for state in (each for args in tried for each in self.successors(generator, args)[:2]):
                 is_record = isinstance(state, Record)
-                normal = state if is_record else self.evaluator.likeness.normal(state)
+                normal = state if is_record else self.evaluator.equality.normal(state)
                 if normal not in self._seen:
                     self._seen.add(normal)
                     found.append(state)

@@ -53,14 +53,14 @@ class Classifier:
         self, wanted: Iterable[Goal], instances: Iterable[Instance], most: int
     ) -> dict[Goal, Instance]:
         missing, found = set(wanted), {}
-        likeness = self.evaluator.likeness
-        patience = likeness.fruitless + _OPEN_EQUALITIES
+        equality = self.evaluator.equality
+        patience = equality.fruitless + _OPEN_EQUALITIES
         for instance in islice(instances, most if missing else 0):
             for goal in self.goals(instance):
                 if goal in missing:
                     found[goal] = instance
                     missing.remove(goal)
-            if not missing or likeness.fruitless > patience:
+            if not missing or equality.fruitless > patience:
                 break
         return found
 

@@ -150,7 +150,7 @@ def _difference(evaluator: Evaluator, clash: Clash) -> list[str]:
         for name, each in evaluator.operations.items()
         if not each.gives_state or (len(each.arguments) == 1 and not each.constructor)
     ]
-    path = evaluator.likeness.difference(sides[0], sides[1], looks)
+    path = evaluator.equality.difference(sides[0], sides[1], looks)
     lines = []
     for value in sides if path else ():
         text = evaluator.show(value, rule.call.sort)

@@ -4,8 +4,8 @@ from math import ceil, floor
 
 from ..sorts import NOTHING, FrozenDict, order_key
 from ..sorts.rounding import equal_reals, real
+from .equality import Equality
 from .evaluation import Model, Signature
-from .likeness import Likeness
 from .machines import Machine, Outcome, Record, options
 from .terms import ABSENT, Open, Term, Undefined, any_of, attempt, divide, multiply
 from .values import (
@@ -66,7 +66,7 @@ __all__ = [
     "equal_reals",
     "real",
     "ABSENT",
-    "Likeness",
+    "Equality",
     "Model",
     "Open",
     "Signature",

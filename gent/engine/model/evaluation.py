@@ -64,7 +64,7 @@ class Model:
     def reset(self) -> None:
         """Count effort from here on as a new model would. States made so far stay valid."""
         self.depth = self.steps = self.deadline = 0
-        self.doubts = 0  # How often a result has rested on a choice, or been open.
+        self.unsettled = 0  # How often a result has rested on a choice, or been open.
         self.budgets.clear()
         self.believe({})
         self.forget()
@@ -140,7 +140,7 @@ class Model:
                 self.steps += 1
                 if depth > MOST_NESTED or self.steps > self.deadline:
                     raise TooDeep(value, args)
-                doubts = self.doubts
+                unsettled = self.unsettled
                 known[args] = None  # Marks a circle of rules.
                 self.depth = depth + 1
                 try:
@@ -148,12 +148,12 @@ class Model:
                     try:
                         found = apply(*args) if inside and apply else None
                     except Open:
-                        self.doubts += 1
+                        self.unsettled += 1
                 except Undefined:
                     raise Open(name, args) from None
                 finally:
                     self.depth = depth
-                    if found is None or self.doubts != doubts:
+                    if found is None or self.unsettled != unsettled:
                         del known[args]
                 if found is None:
                     if not inside:
@@ -161,9 +161,9 @@ class Model:
                     if gives_term:
                         found = self.term(name, *args)
                     elif not self.look_up or (found := self.look_up(name, args)) is None:
-                        self.doubts += 1
+                        self.unsettled += 1
                         found = self.ask(name, args) if self.ask else None
-                if self.doubts == doubts:
+                if self.unsettled == unsettled:
                     known[args] = found
                     return found
                 self.tentative[name, args] = found
@@ -180,7 +180,7 @@ class Model:
 
     def recall(self, call: tuple[str, tuple[Any, ...]], is_own_term: bool) -> Any:
         """The value of a call that rests on a choice, or that its own rules have led back to."""
-        self.doubts += 1
+        self.unsettled += 1
         found = self.facts.get(call, self.tentative.get(call))
         if found is not None:
             return found

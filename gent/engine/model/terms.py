@@ -49,15 +49,15 @@ def attempt(function: Callable[..., Any], *args: Any) -> Any:
 
 def any_of(*parts: Callable[[], bool]) -> bool:
     """`or`, which one true part decides even if others have no value."""
-    doubt: Open | None = None
+    failure: Open | None = None
     for part in parts:
         try:
             if part():
                 return True
         except Open as reason:
-            doubt = reason if doubt is None or isinstance(doubt, Undefined) else doubt
-    if doubt:
-        raise doubt
+            failure = reason if failure is None or isinstance(failure, Undefined) else failure
+    if failure:
+        raise failure
     return False
 
 

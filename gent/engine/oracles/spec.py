@@ -36,7 +36,7 @@ class Shape:
 class SpecOracle(Oracle):
     def __init__(self, model: Model, same: Any, system: System, sorts: Mapping[str, Sort]) -> None:
         self.model, self.system, self.sorts = model, system, sorts
-        self.likeness = same.__self__
+        self.equality = same.__self__
         self.clauses: dict[Method, Clauses] = {}
         self.choices = Choices(model, sorts)
         self.shapes = {name: Shape() for name in sorts}
@@ -129,7 +129,7 @@ class SpecOracle(Oracle):
             values = tuple([attempt(self.model.signatures[each].value, term) for each in variables])
             if None not in values:
                 return values
-        return self.likeness.normal(term)
+        return self.equality.normal(term)
 
     def size(self, state: Any) -> int:
         size = self._sizes.get(state)
@@ -187,11 +187,11 @@ class SpecOracle(Oracle):
     def equal(self, left: Any, right: Any) -> bool | None:
         left, right = term_of(left), term_of(right)
         self.model.believe({})
-        if self.likeness.normal(left) is self.likeness.normal(right):
+        if self.equality.normal(left) is self.equality.normal(right):
             return True if self.model.is_closed(left) else None
         self._work += 30
         is_enumeration = self.model.signatures[left[0]].result not in self.model.states
-        if is_enumeration or self.likeness.difference(left, right, self._shape(left).telling):
+        if is_enumeration or self.equality.difference(left, right, self._shape(left).telling):
             return False
         return None
 

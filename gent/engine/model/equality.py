@@ -9,7 +9,7 @@ from .evaluation import Model, Signature
 from .terms import Open, Term, attempt
 
 
-class Likeness:
+class Equality:
     """Decides whether two states of the model are provably equal, provably different, or open."""
 
     def __init__(
@@ -27,7 +27,7 @@ class Likeness:
             return True
         differ = self.differences.get((left, right))
         if differ is None and self.nesting < 2:  # An observer may itself compare states.
-            doubts = self.model.doubts
+            unsettled = self.model.unsettled
             looks = [
                 n for n, s in self.model.signatures.items() if s.result not in self.model.states
             ]
@@ -39,7 +39,7 @@ class Likeness:
                 self.nesting -= 1
                 self.withdraw_gaps(earlier)
             self.fruitless += not differ
-            rests_on_choices = self.model.ask is not None and doubts != self.model.doubts
+            rests_on_choices = self.model.ask is not None and unsettled != self.model.unsettled
             if not self.nesting and not rests_on_choices:
                 self.differences[left, right] = differ
         if differ:
