@@ -27,7 +27,7 @@ def explain(session: Session, finding: Finding, about: Sequence[str] = ()) -> st
     if not finding.trace:
         return str(failure)
     script = reproduce(session, finding)
-    lines = [f"{script.call} {failure}"]
+    lines = [f"{script.call} {script.happened}"]
     changes = [
         e.method for e in finding.trace[:-1] if isinstance(e, Call) and e.method.gives_object
     ]

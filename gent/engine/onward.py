@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 _Send = Callable[[tuple[int, str, str]], None]  # The calls so far, then a culprit and its failure.
 _WORK = 150_000
-_FIRST_SIZE, _LARGEST_SIZE = 8192, 2**19
+_SIZES = (2**15, 2**11, 2**13, 0, 0, 2**16, 2**12, 0, 2**17)
 _SECONDS_TO_FINISH = 20  # For a worker that is shrinking a failure when the time is up.
 _ENGINE_FOLDER = os.path.dirname(__file__)
 
@@ -116,9 +116,9 @@ def _strategies(turn: int, branches: "_Branches") -> Iterator[tuple[Callable[[Se
         with branches.watching():
             return walk_at_random(search, branches.has_news)
 
-    yield walk_at_random, 2 * _WORK
-    size = min(_FIRST_SIZE * 2 ** (turn // 2), _LARGEST_SIZE) if turn % 8 < 6 else 0
-    yield partial(grow_large, largest=_LARGEST_SIZE // 8, beyond=size), _WORK
+    yield walk_at_random, _WORK
+    size = _SIZES[turn % len(_SIZES)]
+    yield partial(grow_large, largest=max(_SIZES), beyond=size), _WORK // 3
     yield steered, _WORK
     yield tour_a_few_states, _WORK
     if turn & (turn + 1) == 0:  # It has no seed, so it is only worth doing again at twice the size.

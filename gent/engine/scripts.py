@@ -3,6 +3,7 @@
 import ast
 import inspect
 import sys
+import re
 import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
@@ -31,6 +32,7 @@ class Script(NamedTuple):
     text: str
     call: str  # The one that fails.
     is_confirmed: bool  # Whether it was run, and failed in the same way.
+    happened: str  # What the call did, with mocks written as the script has them.
 
 
 def reproduce(session: Session, finding: Finding) -> Script:
@@ -130,7 +132,14 @@ class Writer:
         notes = [f"# {name} is your pytest fixture." for name in self.given if name in used]
         body = self._in_main(self._lines(statements, turning), always=False)
         text = "\n".join([*self.imports(statements), *notes, *body])
-        return Script(text, python(*self.spelled([self.call], plain)), is_confirmed)
+        call = python(*self.spelled([self.call], plain))
+
+        def spell(mock: re.Match[str]) -> str:
+            return python(*self.spelled(ast.parse(mock[0]).body, plain))
+
+        labels = "|".join(label for label, sort in self.elements.items() if sort.mock) or "(?!)"
+        happened = re.sub(rf"\b({labels})\[\d+\]", spell, str(self.finding.failure))
+        return Script(text, call, is_confirmed, happened)
 
     def _lines(self, statements: list[ast.stmt], turning: bool) -> list[str]:
         """With `turning`, the event loop runs between calls, as it does in a test."""

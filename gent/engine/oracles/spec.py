@@ -155,7 +155,7 @@ class SpecOracle(Oracle):
         return found
 
     def _values_of(self, term: Term) -> dict[Sort, list[Any]]:
-        self._work += 5
+        self._work += 5 + min(self.size(term), _MOST_PARTS) // 2
         held: dict[Sort, dict[Any, None]] = {}
         if integers := self.sorts.get("int"):
             held[integers] = dict.fromkeys(self._edges(term, integers))
