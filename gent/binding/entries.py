@@ -22,7 +22,7 @@ CLOCK = "clock"
 def exception_text(name: tree.Name, target: Target | None, imports: Imports) -> str:
     """Python for the exception that a case raises.
 
-    It is looked for in the refinement's imports, the built-ins, then the class's module and package.
+    gent looks in the refinement's imports, the built-ins, and the class's module and package.
     """
     first, *attributes = name.text.split(".")
     homes = list(_homes(target))
@@ -74,7 +74,7 @@ def as_entry(spelling: Spelling, entry: Entry) -> Spelling:
 
 
 def with_defaults_left_out(spellings: Sequence[Spelling]) -> list[Spelling]:
-    """The spellings that give every argument first, and then one for each default that none omits."""
+    """The spellings, the fullest first, with one more for each default that none leaves out."""
     found = sorted(spellings, key=lambda each: each.left_out)
     for count in range(1, len(found[0].operation.defaults) + 1):
         longer = next((each for each in found if each.left_out == count - 1), None)

@@ -18,6 +18,7 @@ def shrink(program: Program, replay: Replay, budget: int) -> list[Step]:
         shrinker.drop_reads()
         shrinker.drop_runs()
         shrinker.merge_objects()
+        shrinker.merge_waits()
         shrinker.simplify_values()
         if before == shrinker.steps:
             shrinker.drop_pairs()
@@ -100,6 +101,26 @@ class _Shrinker:
                     ):
                         at -= 1
                         break
+
+    def merge_waits(self) -> None:
+        """Leave out a wait, and wait that much longer the next time."""
+        at = 0
+        while at < len(self.steps) < 200:
+            steps: list[Any] = self.steps
+            waits = [
+                n
+                for n, e in enumerate(steps)
+                if n >= at and isinstance(e, Call) and e.method.is_wait
+            ]
+            if len(waits) < 2:
+                return
+            first, second = waits[:2]
+            number, seconds = steps[second].args
+            longer = steps[second]._replace(args=(number, seconds + steps[first].args[1]))
+            if not self.consider(
+                [*steps[:first], *steps[first + 1 : second], longer, *steps[second + 1 :]]
+            ):
+                at = second
 
     def simplify_values(self) -> None:
         if len(self.steps) > 200:

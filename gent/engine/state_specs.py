@@ -1,13 +1,11 @@
 """The suite of a spec that has entries, iterables or defaults."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 import pytest
 
-from .clocks import restore_time
 from .methods import Method
 from .model import Outcome
 from .oracles.cases import Entry
@@ -71,15 +69,6 @@ class StateSuite(SpecSuite):
             pytest.skip("the class has chosen another way than this test is written for")
         if self.oracle.clauses[run.method].may_refuse:
             super().go_on_after_refusal()
-
-    @contextmanager
-    def _guarded(self, request: Any) -> Iterator[None]:
-        try:
-            with super()._guarded(request):
-                yield
-                self.session.notes += self.oracle.take_notes()
-        finally:
-            restore_time()
 
 
 def _read(value: Callable[..., Any], *values: Any) -> Sequence[Outcome]:

@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 
 import pytest
 
+from .clocks import restore_time
 from .findings import FAILURES, Finding
 from .guards.limits import call_seconds, limited
 from .guards.wall import walled
@@ -193,6 +194,8 @@ class Suite:
             session.notes += self.gaps
             self.gaps = ()
             stack.callback(publish, request, session.notes)
+            stack.callback(lambda: session.notes.extend(self.oracle.take_notes()))
+            stack.callback(restore_time)
             if self.needs_wall:
                 allowed = filter(None, os.environ.get(ALLOW_VARIABLE, "").split(os.pathsep))
                 folders = [v for v in vars(self.given).values() if isinstance(v, os.PathLike)]

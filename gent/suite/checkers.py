@@ -53,7 +53,7 @@ def _names(family: Family, goals: list[Goal], others: list[Goal]) -> list[str]:
     if not others or family.kind == "domain":
         return [name]
     if isinstance(family.source, Entry):
-        return [f"{name}_{_case_words(family.source, goals[0])}".rstrip("_"), name]
+        return [f"{name.rstrip('_')}_{_case_words(family.source, goals[0])}".rstrip("_"), name]
     theirs = {literal for goal in others for literal in goal.literals}
     own = [each for each in goals[0].literals if each not in theirs] or goals[0].literals
     atom, value = own[0]

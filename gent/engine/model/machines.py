@@ -19,7 +19,12 @@ _MOST_BETWEEN = 300  # A chosen integer is tried at every value between bounds t
 class Record(tuple[Any, ...]):
     """A state: its sort's name, then each variable's value. Equal values are one state."""
 
-    __slots__ = ()
+    _hash: int | None = None
+
+    def __hash__(self) -> int:
+        if self._hash is None:
+            self._hash = tuple.__hash__(self)
+        return self._hash
 
 
 class Inexact(Record):

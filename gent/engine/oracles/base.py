@@ -76,6 +76,8 @@ class Prediction:
     is_open = False  # Whether the oracle does not know what the call will give.
     receiver_state: Any = None  # The receiver's new state, where the call gives another object.
     rules: Sequence[Any] = ()  # Keys for the rules that forbid the call, or else that it exercises.
+    is_planned = False  # Whether `state` will do to plan with, even though the call is open.
+    has_case = False  # Whether a REFUSAL is an entry's own `raises`, and so inside its domain.
     blocks = False  # Whether the call waits here. It is then FORBIDDEN, unless calls overlap.
 
     def returned(self, result: Any) -> Any:
@@ -110,6 +112,10 @@ class Oracle:
     def waited(self, state: Any, seconds: Fraction) -> Any:
         """The state after time has passed that no call on the object stood for."""
         return state
+
+    def take_notes(self) -> list[str]:
+        """What it has had to leave unchecked since it was last asked."""
+        return []
 
     def quotes(self, method: Method) -> Sequence[str]:
         """What the oracle goes by for this operation, in the user's words."""

@@ -29,6 +29,8 @@ class Entry:
 class Cases(Prediction):
     """The call has a case. There are several outcomes where the class has a choice."""
 
+    is_planned = has_case = True
+
     def __init__(
         self,
         method: Method,
@@ -56,8 +58,9 @@ class Cases(Prediction):
         if first.result is None or sort is None or result is NEW_OBJECT:
             self._check_unsaid(result)
             return self._after(self.outcomes)
+        result = reusable(result)
         if self.is_open:
-            return self._after(self._fitting(reusable(result), sort))
+            return self._after(self._fitting(result, sort))
         if not sort.matches(result, first.result):
             raise none_of(result, sort, [first.result], self.clauses.quotes("value"))
         return self.state
@@ -123,13 +126,14 @@ class Offering(Prediction):
     `given` predicts the call again, with more values offered for each sort that is chosen.
     """
 
-    is_open = True
+    is_open = is_planned = True
 
     def __init__(
         self, usual: Prediction, entry: Entry, given: Callable[[Mapping[str, Any]], Prediction]
     ) -> None:
         self.usual, self.entry, self.given = usual, entry, given
         self.expected, self.state, self.blocks = usual.expected, usual.state, usual.blocks
+        self.has_case = usual.has_case
 
     def returned(self, result: Any) -> Any:
         sort, result = self.entry.result, reusable(result)

@@ -4,7 +4,7 @@ That happens after a choice that the result does not show, after a comparison th
 turn, and after an argument has failed part-way.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from io import IOBase
 from itertools import islice
@@ -44,7 +44,7 @@ def possible(states: Iterable[Any]) -> Any:
 
 def reusable(result: Any) -> Any:
     """The result, in a form that can be compared more than once."""
-    is_one_shot = isinstance(result, Iterator) and not isinstance(result, IOBase)
+    is_one_shot = hasattr(type(result), "__next__") and not isinstance(result, IOBase)
     return list(islice(result, _MOST_ITEMS)) if is_one_shot else result
 
 
@@ -73,6 +73,8 @@ class AnyOf(Prediction):
             self.expected = Expected.FORBIDDEN
         else:
             self.expected = expected.pop() if len(expected) == 1 else Expected.EITHER
+        self.is_planned = all(each.is_planned for _, each in ways)
+        self.has_case = all(each.has_case for _, each in ways)
         self.blocks = all(each.blocks for _, each in ways)
         self.state = next((each.state for _, each in ways if each.state is not None), None)
 

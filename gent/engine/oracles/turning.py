@@ -10,7 +10,7 @@ from itertools import islice
 from math import ceil, floor
 from typing import Any
 
-from ..model import Machine, Record, attempt, leaves, order_key
+from ..model import Machine, Record, attempt, leaves, order_key, real
 from ..model.machines import Gap
 from ..observing import spread
 from ..sorts import Durations, Elements, Integers, ListOf, Reals, Sort, Strings
@@ -52,7 +52,7 @@ class Relevant(Mapping[Sort, Sequence[Any]]):
         name = next((name for name, each in self.sorts.items() if each is sort), "")
         values = [*self._turning_values(name, sort), *self.held(name)]
         if isinstance(sort, Reals):
-            values = [each for each in values if (each / TICK).denominator == 1]
+            values = [each for each in values if TICK.denominator % each.denominator == 0]
         elif isinstance(sort, Elements) and values and max(values) + 1 != sort.count:
             values.append(max(values) + 1)
         return [each for each in dict.fromkeys(values) if sort.allows(each)]
@@ -115,7 +115,10 @@ def _around(turn: Fraction, step: Any) -> list[Any]:
     """The multiples of the step that are on the turn and on either side of it."""
     steps = turn / step
     nearby = [floor(steps)] if steps.denominator == 1 else []
-    return [each * step for each in (*nearby, ceil(steps) - 1, floor(steps) + 1)]
+    return [
+        real(each * step.numerator, step.denominator)
+        for each in (*nearby, ceil(steps) - 1, floor(steps) + 1)
+    ]
 
 
 def _of_size(sort: Sort, size: Any) -> Any:

@@ -98,12 +98,16 @@ class _Exploration:
         length = f"of up to {self.covered} call{'s' if self.covered > 1 else ''}"
         if self.is_closed and not self.is_blind:
             length = "of any length"
-        values = []
+        values, few = [], {}
         for sort in dict.fromkeys(s for e in self.moves.values() for m in e for s in m.sorts):
             if isinstance(sort, Elements):
                 values.append(f"{self._count(sort)} {sort.noun} values")
             elif not sort.is_object and sort.count is None:
-                values.append(f"a few {sort.name} values")
+                few[sort.name] = None
+        if few:
+            values.append(
+                f"a few values of {', '.join(few)}" if few.keys() - {"int"} else "a few int values"
+            )
         text = f"every history {length}" + (f" on {' and '.join(values)}" if values else "")
         if self.sampled:
             text += f", with a sample of the arguments for {', '.join(sorted(self.sampled))}"

@@ -30,6 +30,10 @@ def try_pairs(search: Search, pairs: Mapping[str, Sequence[str]]) -> list[str]:
                         is_made = walker.attempt(
                             methods, lambda e: e.expected is not Expected.REFUSAL, 6
                         )
+                        if not is_made:  # An entry's own `raises` is inside its domain.
+                            walker.run.refusal = None
+                            walker.attempt(methods, lambda e: e.has_case, 6)
+                            is_made = walker.run.refusal is not None
                         reads = search.session.observations.readers.get(walker.subject.sort, [])
                         walker.glance(search.allowed(reads), 2)
             if not is_made:

@@ -172,7 +172,8 @@ class _Walk:
     def observe(self, reads: int) -> None:
         walker = self.walker
         walker.glance(self.menu()[2], reads)
-        for step in self.search.oracle.extra_steps(walker) if self.draws.chance(0.3) else ():
+        is_due = walker.current is None or self.draws.chance(0.3)  # Functions have little else.
+        for step in self.search.oracle.extra_steps(walker) if is_due else ():
             walker.take(step)
 
     def is_novel(self, outlines: set[int]) -> bool:
@@ -193,7 +194,8 @@ def resizing(walker: Walker, direction: int) -> Callable[[Prediction], bool]:
     def wanted(prediction: Prediction) -> bool:
         if prediction.expected is Expected.REFUSAL:
             return False
-        if size is None or prediction.state is None or prediction.is_open:
+        is_unknown = prediction.is_open and not prediction.is_planned
+        if size is None or prediction.state is None or is_unknown:
             return size is None or direction < 0
         change = ((oracle.size(prediction.state) or 0) - size) * direction
         return 0 < change <= 3 + abs(size) // 2 if direction < 0 else change > 0

@@ -11,6 +11,7 @@ from .rounding import TOLERANCE, Rounded
 from .rounding import real as marked
 
 TICK = Fraction(1, 64)  # Floats and microseconds both hold its multiples exactly.
+_NEARBY = (TICK, -TICK, Fraction(1, 2), Fraction(-1, 2))
 _LARGE = (100, 255, 256, 257, 1001, 10_007, 65_537, 100_003)
 _MOST_DECIMAL_BITS = 2000  # Python refuses to print an integer of over 4,300 digits.
 
@@ -101,17 +102,17 @@ class Reals(Sort):
 
     def small(self, count: int) -> Sequence[Any]:
         halves = [0, 2, 1, 4, -2, 3, 6, -1, 5][: count + 2]
-        return [Fraction(each, 2) for each in halves]
+        return [marked(each, 2) for each in halves]
 
     def draw(self, draws: Draws) -> Any:
         parts = draws.pick((1, 1, 2, 4, 8))
-        return Fraction(draws.below((draws.spread + 2) * parts) - parts // 2, parts)
+        return marked(draws.below((draws.spread + 2) * parts) - parts // 2, parts)
 
     def near(self, value: Any, draws: Draws) -> Any:
-        return value + draws.pick((0, 0, 0, 1, -1)) * draws.pick((TICK, Fraction(1, 2)))
+        return value + draws.pick(_NEARBY) if draws.chance(0.4) else value
 
     def shrink(self, value: Any) -> Iterator[Any]:
-        options = [0, 1, -value, int(value), int(value / 2), Fraction(round(value * 2), 2)]
+        options = [0, 1, -value, int(value), int(Fraction(value, 2)), Fraction(round(value * 2), 2)]
         for option in dict.fromkeys(map(Fraction, [*options, value - 1])):
             if self.measure(option) < self.measure(value):
                 yield option

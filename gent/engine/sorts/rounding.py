@@ -30,11 +30,11 @@ _verdicts = _Verdicts()
 
 def _order(left: Any, right: Any) -> int:
     given, made = _verdicts.given, _verdicts.made
-    is_close = given is not None and is_in_doubt(left, right)
-    left, right = Fraction(left), Fraction(right)
-    exact = int(left > right) - int(left < right)
-    if given is None or not is_close:
+    gap = left.numerator * right.denominator - right.numerator * left.denominator
+    exact = int(gap > 0) - int(gap < 0)
+    if given is None or not is_in_doubt(left, right):
         return exact
+    left, right = Fraction(left), Fraction(right)
     if (right, left) in made:
         return -made[right, left]
     return made.setdefault((left, right), given[len(made)] if len(made) < len(given) else exact)
@@ -42,7 +42,7 @@ def _order(left: Any, right: Any) -> int:
 
 def _marking(name: str) -> Any:
     plain = getattr(Fraction, name)
-    return lambda *operands: Rounded(plain(*operands))
+    return lambda *operands: Rounded(*plain(*operands).as_integer_ratio())
 
 
 class Rounded(Fraction):
@@ -77,10 +77,12 @@ class Rounded(Fraction):
         return math.floor(self) if self.numerator >= 0 else math.ceil(self)
 
 
-def real(numerator: int, denominator: int) -> Fraction:
-    """The fraction, marked if arithmetic on its float may round."""
-    value = Fraction(numerator, denominator)
-    return Rounded(value) if _FINEST % value.denominator else value
+def real(numerator: int, denominator: int) -> Any:
+    """The quotient: an int if it is whole, and marked if arithmetic on its float may round."""
+    if numerator % denominator == 0:
+        return numerator // denominator
+    is_exact = numerator * _FINEST % denominator == 0
+    return (Fraction if is_exact else Rounded)(numerator, denominator)
 
 
 def equal_reals(left: Any, right: Any) -> bool:
@@ -93,8 +95,9 @@ def is_in_doubt(left: Any, right: Any) -> bool:
     """Whether rounding could turn a comparison of the two."""
     if not (isinstance(left, Rounded) or isinstance(right, Rounded)):
         return False
-    left, right = Fraction(left), Fraction(right)
-    return bool(abs(left - right) <= max(Fraction(TOLERANCE), abs(left) / 10**9))
+    one, other = left.numerator * right.denominator, right.numerator * left.denominator
+    scale = max(left.denominator * right.denominator * 10**4, abs(one))
+    return bool(abs(one - other) * 10**9 <= scale)  # Within TOLERANCE, or a part in a billion.
 
 
 def every_way(function: Callable[..., T], *args: Any) -> list[T] | None:

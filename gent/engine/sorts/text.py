@@ -7,6 +7,7 @@ from .base import Draws, NotOfSort, Sort
 
 _LEAST = ("", "a", "b", "ab", "A", "aa", "ba", "abc")
 _AWKWARD = ("A", " ", "\n", "\0", "é", "ß", "0", ".", "/", "%", "_", "'", "\r\n", "\\", "😀")
+_LONG = (20, 20, 100, 300)  # Lines wrap, and lengths gain a digit or a byte.
 
 
 class Strings(Sort):
@@ -21,6 +22,8 @@ class Strings(Sort):
 
     def draw(self, draws: Draws) -> Any:
         length = draws.below(min(draws.spread, 6) + 1)
+        if draws.spread > 6 and draws.chance(0.1):
+            length = draws.below(draws.pick(_LONG))
         return self.of("".join(self._piece(draws) for _ in range(length)))
 
     def near(self, value: Any, draws: Draws) -> Any:
@@ -31,8 +34,8 @@ class Strings(Sort):
         return draws.pick((*options, value[:-1], (value + value)[:200]))
 
     def _piece(self, draws: Draws) -> str:
-        if draws.spread > 3 and draws.chance(0.3):
-            return draws.pick(_AWKWARD)
+        if draws.chance(0.45 if draws.spread > 3 else 0.1):
+            return draws.pick(_AWKWARD) if draws.chance(0.8) else chr(draws.below(128))
         return draws.pick("ab")
 
     def shrink(self, value: Any) -> Iterator[Any]:
@@ -57,4 +60,5 @@ class Bytes(Strings):
     kinds = (bytes, bytearray, memoryview)
 
     def of(self, text: str) -> Any:
-        return text.encode().replace(b"\xc3\x9f", b"\xff")  # Not all bytes are UTF-8.
+        encoded = text.encode()  # Not all bytes are UTF-8.
+        return encoded.replace("ß".encode(), b"\xff").replace("😀".encode(), b"\x80")
