@@ -115,21 +115,15 @@ class Harness:
 
     def _record(self, state, event) -> None:
         """A violation counts when it is attempted; any other transition, when it is allowed."""
-        advances = self.oracle.advances(state._replace(pending=event))
-        is_allowed = not any(each.broken for each in advances.values())
-        for monitor, advance in advances.items():
-            matched = {states for states, atoms in advance.transitions if atoms}
-            if is_allowed:
-                instances = state.monitors[monitor].items()
-                found = [(each, True) for each in matched]
-                found += [
-                    (s, False) for values, s in instances if not matched or values != event[1:]
-                ]
-                if matched and not monitor.variables:
-                    found = found[:1]
-            else:
-                found = [(each.states, True) for each in advance.broken]
-            self.attempted |= {(monitor.name, event[0], *each) for each in found}
+        advances = [
+            (monitor, states, monitor.advance({values: states}, event, {}))
+            for monitor, instances in state.monitors.items()
+            for values, states in instances.items()
+        ]
+        broken = [each for each in advances if each[2].broken]
+        for monitor, states, advance in broken or advances:
+            atoms = "".join(matched for _, matched in advance.transitions)
+            self.attempted.add((monitor.name, states, event[0], atoms))
 
 
 def mutants(source: str) -> Iterator[tuple[str, str]]:

@@ -12,8 +12,10 @@ from gent.analysis.temporal.monitor import BROKEN
 from gent.analysis.temporal.objectives import Trace, openings
 from gent.analysis.temporal.properties import Property, read_properties
 from gent.analysis.temporal.transitions import Reach, Transition
+from gent.analysis.temporal.world import World
 from gent.common.errors import counted
 from gent.common.names import Names, snake_case
+from gent.engine import programs
 from gent.engine.printing import filled, quoted
 from gent.suite.ledger import Ledger
 from gent.suite.model import Case, Test
@@ -128,7 +130,7 @@ class PropertyTests:
         missed = [goal for goal, transition in goals if not traces[transition]]
         for goal in missed:
             if goal.status == "witnessed":
-                self.ledger.not_run[goal.id] = "it needs a call that is hidden or unchecked"
+                self.ledger.not_run[goal.id] = "it needs a call that no planned trace can make"
         if undecided := sum(goal.status == "undecided" for goal in missed):
             self.ledger.notes.append(
                 f"no trace takes {counted(undecided, 'transition')} of {formula.name}:"
@@ -162,9 +164,12 @@ class PropertyTests:
         allowed = set()
         for formula in self.running:
             reach = self.reaches[formula]
+            if reach.world.has_laws and not allowed.issuperset(self.events):
+                reach = Reach(World(reach.repertoire, reach.world.instances, False), formula)
             taken = [t for t in (*reach.witnesses, *reach.far) if t.target != BROKEN]
             allowed |= {each.operation for each in taken}
-        names = [operation_name(each) for each in self.events if each not in allowed]
+        planned = {c.operation for e in self.running for c in self.reaches[e].repertoire.calls}
+        names = [operation_name(each) for each in self.events if each in planned - allowed]
         self.ledger.notes += [f"no trace was found in which `{e}` may be accepted" for e in names]
         return names
 
@@ -175,7 +180,16 @@ class PropertyTests:
         return bindings.position(operation) == operation.receiver and bool(self._route(call))
 
     def _route(self, call: Call) -> Route | None:
-        route = self.router.calls_for(call.operation, call.on(0))
+        context, values = self.context, call.on(0)
+        if set(call.operation.arguments) & set(context.bindings.opaque):
+            return None
+        if call.operation in context.spec.entries:  # The router would need the object's state.
+            method = context.first(call.operation)
+            fits = all(sort.allows(each) for sort, each in zip(method.sorts, values, strict=True))
+            if not fits or any(at != call.operation.receiver for at in method.objects):
+                return None
+            return (programs.Call(method, values, 0 if method.gives_object else None),)
+        route = self.router.calls_for(call.operation, values)
         if route and call.operation.receiver is not None and call.operation.changed is None:
             return (*route[:-1], route[-1]._replace(target=None))  # The trace stays on its object.
         return route

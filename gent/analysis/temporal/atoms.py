@@ -5,6 +5,7 @@ from typing import NamedTuple
 from gent.common import limits
 from gent.common.errors import GentError, counted, error, nearest
 from gent.language.spec.model import BOOL, INT, Operation, Sort, Spec, Var
+from gent.language.spec.sorts import within
 from gent.language.syntax.temporal import KEYWORDS, Node
 from gent.language.syntax.tree import Name
 
@@ -44,11 +45,12 @@ def other_sorts(operation: Operation) -> tuple[Sort, ...]:
 
 
 def event_operations(spec: Spec, sort: Sort) -> list[Operation]:
-    return [each for each in spec.operations if subject_of(each) == sort and each.result != BOOL]
+    own = [each for each in spec.operations if subject_of(each) == sort]
+    return [each for each in own if each.result != BOOL and not each.hidden]
 
 
 def is_plain(spec: Spec, sort: Sort) -> bool:
-    return sort.kind != "data" or spec.is_enumeration(sort)
+    return all(each.kind != "data" or spec.is_enumeration(each) for each in within(sort))
 
 
 class Resolver:
@@ -68,6 +70,9 @@ class Resolver:
         fitting = (each for each in candidates if len(other_sorts(each)) == len(given or ()))
         operation = next(fitting, candidates[0])
         sorts = other_sorts(operation)
+        if operation.hidden and operation.result != BOOL:
+            hint = "Events are calls. To speak of a value, name a `let` that gives a `bool`."
+            raise error(f"`{name.text}` is neither an event nor a predicate", name.span, hint)
         if len(candidates) > 1 and given is None and sorts:
             hint = f"Give its arguments, as in `{name.text}({', '.join('_' * len(sorts))})`."
             raise error(f"there are several operations called `{name.text}`", node.span, hint)
@@ -109,8 +114,7 @@ class Resolver:
         if text == "_":
             return None
         if not is_plain(self.spec, sort):
-            hint = "Write `_`. Variables stand for integers, truth values, elements"
-            hint += " and enumerations."
+            hint = "Write `_`. Variables stand for values, and not for objects."
             raise error(f"a property cannot tell one `{sort.name}` from another", name.span, hint)
         if variable := self.variables.get(text):
             if variable.sort != sort:

@@ -4,9 +4,9 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from gent.analysis.model.evaluator import Missing, State, Value
+from gent.analysis.model.evaluator import Missing, Record, State, Value
 from gent.analysis.temporal.alphabet import Letter, Valuation
-from gent.analysis.temporal.atoms import Plain
+from gent.analysis.temporal.atoms import Plain, other_sorts
 from gent.analysis.temporal.calls import Call, Repertoire
 from gent.analysis.temporal.monitor import BROKEN
 from gent.analysis.temporal.properties import Property
@@ -50,7 +50,7 @@ class World:
     ) -> None:
         self.repertoire, self.instances = repertoire, instances
         self.evaluator, spec = repertoire.evaluator, repertoire.spec
-        self.has_laws = use_laws and bool(spec.domains or spec.axioms)
+        self.has_laws = use_laws and bool(spec.domains or spec.axioms or spec.machines)
         self.readings = list(dict.fromkeys(r for i in instances for r in i.readings.values()))
         self.is_exact = len(self.readings) <= _MOST_GUESSED
         self.gauges = repertoire.analysis.samples.gauges(repertoire.sort)
@@ -69,8 +69,7 @@ class World:
             self._moves[place] = {
                 call: self._after(place, call)
                 for call in self.repertoire.calls
-                if call.operation not in self.repertoire.unchecked
-                or not self._is_outside(place.model, call)
+                if self._may_attempt(place.model, call)
             }
         return self._moves[place]
 
@@ -88,19 +87,34 @@ class World:
         for guess in guesses:
             yield certain | dict(zip(unknown, guess, strict=True))
 
+    def _may_attempt(self, model: State | None, call: Call) -> bool:
+        if model is not None and (entry := self.repertoire.spec.entries.get(call.operation)):
+            outcomes = self.evaluator.outcomes(entry, *call.on(model))
+            if not isinstance(outcomes, Sequence) or any(each.blocks for each in outcomes):
+                return False
+            return bool(outcomes) or call.operation not in self.repertoire.unchecked
+        return call.operation not in self.repertoire.unchecked or not self._is_outside(model, call)
+
     def _is_outside(self, model: State | None, call: Call) -> bool:
         if model is None or call.operation not in self.repertoire.spec.domains:
             return False
         return self.evaluator.apply(call.operation, *call.on(model)) is Missing.UNDEFINED
 
+    def _result(self, model: State, call: Call) -> Value:
+        """An entry that raises is as refused as one that has no case."""
+        if entry := self.repertoire.spec.entries.get(call.operation):
+            outcomes: Value = self.evaluator.outcomes(entry, *call.on(model))
+            return outcomes[0].state if outcomes and not outcomes[0].raises else Missing.UNDEFINED
+        return self.evaluator.apply(call.operation, *call.on(model))
+
     def _after(self, place: Place, call: Call) -> list[Place]:
         model = place.model
         if model is not None:
-            result = self.evaluator.apply(call.operation, *call.on(model))
+            result = self._result(model, call)
             if result is Missing.UNDEFINED:
                 return []
             if call.operation.changed is not None:
-                model = self._like(result) if isinstance(result, State) else None
+                model = None if isinstance(result, Missing) else self._like(result)
         targets = [
             each[state] for each, state in zip(self._targets[call], place.states, strict=True)
         ]
@@ -121,11 +135,16 @@ class World:
             return Missing.OPEN
         evaluator, (predicate, plains) = self.evaluator, reading
         by_key = self.repertoire.spec.by_key
-        values = tuple(evaluator.apply(by_key[v]) if isinstance(v, str) else v for v in plains)
+        values = tuple(
+            evaluator.apply(by_key[str(each)]) if sort.kind == "data" else each
+            for each, sort in zip(plains, other_sorts(predicate), strict=True)
+        )
         return evaluator.apply(predicate, *Call(predicate, values).on(model))
 
     def _like(self, model: State) -> State:
         """The first state seen that looks the same, which keeps the world small."""
+        if isinstance(model, Record):
+            return model
         if model not in self._shortest:
             apply = self.evaluator.apply
             look = (

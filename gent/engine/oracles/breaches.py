@@ -35,7 +35,7 @@ class Breach(Violation):
             is_fork = call.method.result is call.method.owner and call.target != number
             if gives_it or (receiver == number and (call.was_refused or not is_fork or not shown)):
                 number = receiver
-                if call.method.operation in self.events:
+                if call.method.operation in self.events or call.method.is_wait:
                     shown.append(show(call) + (" (refused)" if call.was_refused else ""))
         pairs = zip(self.monitor.variables.items(), self.broken.valuation, strict=True)
         given = ", ".join(f"{name} = {_show_value(sort, value)}" for (name, sort), value in pairs)
