@@ -23,12 +23,16 @@ class Analysis(NamedTuple):
     verdicts: dict[Goal, Verdict]
     classifiers: dict[Family, Classifier]
     far: list[State]
+    given: Given = Given()
 
 
 def analyse(spec: Spec, given: Given | None = None, progress: Progress | None = None) -> Analysis:
     families = expand(spec)
-    evaluator = Evaluator(spec, read_rules(spec), choose_algebra(spec, given or Given()))
+    given = given or Given()
+    evaluator = Evaluator(spec, read_rules(spec), choose_algebra(spec, given))
     samples = Samples(evaluator)
     decider = Decider(samples, families)
     verdicts = decider.decide(progress)
-    return Analysis(spec, evaluator, samples, families, verdicts, decider.classifiers, decider.far)
+    return Analysis(
+        spec, evaluator, samples, families, verdicts, decider.classifiers, decider.far, given
+    )

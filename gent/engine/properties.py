@@ -54,6 +54,9 @@ class Properties:
 
     def __exit__(self, kind: Any, *_: Any) -> None:
         session, self.suite.starts = self.suite.session, self._starts
+        if self.oracle.has_laws:  # The same searches also run with the spec as their oracle.
+            notes = session.notes
+            notes[:] = [e.replace("covered: ", "covered: under the properties, ", 1) for e in notes]
         denied = [each for each, _ in session.refusals if self._is_optional(each)]
         if kind is None and denied and not any(map(self._is_optional, session.accepted)):
             _inconclusive(_REFUSED_ALL)

@@ -98,7 +98,7 @@ class Repertoire:
 
     def _built_in(self, sort: Sort, count: int) -> list[Value]:
         """Up to so many different values of a sort such as `str` or `list[int]`."""
-        if pool := self.evaluator.algebra.pools.get(sort):
+        if pool := self.analysis.given.pools.get(sort):
             return list(pool[:count])
         rows = list(zip(*map(self.values, sort.parts), strict=False))
         found: list[Value]

@@ -4,35 +4,22 @@ The spec's own oracle runs inside, to work out hidden predicates and to keep to 
 Its verdicts are left to the other tests, so here a refusal is only no event.
 """
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..methods import Method
 from ..model import Open, Term, Undefined
-from ..programs import Gives
-from ..sorts import Booleans, FrozenDict, Sort
-from .base import REFUSED, Expected, Oracle, Prediction, Question, Refusal, Violation, describe
+from ..sorts import FrozenDict, Sort
+from .attempts import Attempt, Traced
+from .base import Expected, Oracle, Prediction, Question
 from .breaches import Breach, but_receiver
 from .choices import facts_of, term_of
 from .monitors import OTHER, Advance, Event, Monitor, Variable
 from .possible import possibilities
-from .predictions import Refused
 from .spec import SpecOracle
 
 _MOST_KEPT = 30_000
-
-
-class Traced(NamedTuple):
-    """The state of an object. An event is pending while the predicates after it are being read."""
-
-    model: Any  # Its state for the spec's oracle. None if there are no laws, or it has broken one.
-    monitors: FrozenDict  # The instances of each monitor that follows it.
-    pending: Event = ()
-    truths: FrozenDict = FrozenDict()
-    question: Event | None = None
-    unknown: str = ""  # A predicate whose value was needed, and could not be had.
 
 
 class TemporalOracle(Oracle):
@@ -73,11 +60,11 @@ class TemporalOracle(Oracle):
         if self.has_laws and all(models[at] is not None for at in method.objects):
             inner = self.spec.predict(method, tuple(models))
         if inner is not None and inner.expected is not Expected.FORBIDDEN:
-            return _Try(self, method, values, inner)
+            return Attempt(self, method, values, inner)
         # The model cannot tell whether the call is inside its domain, or it is not.
         is_unchecked = self.spec.clauses[method].unchecked or self.spec.model.machines
         if not (is_unchecked and self.has_domain(method.operation)):
-            return _Try(self, method, values, None)
+            return Attempt(self, method, values, None)
         held_back = Prediction()
         held_back.expected = Expected.FORBIDDEN
         states = {term_of(models[at]): values[at] for at in method.objects}
@@ -120,15 +107,20 @@ class TemporalOracle(Oracle):
                     quote = self.cite(f"[{monitor.name}]")
                     raise Breach(monitor, advance.broken[0], state.pending, self.events, quote)
             wanted = [each for advance in advances.values() for each in advance.wanted]
-            question = next((each for each in wanted if each not in state.truths), None)
-            if question is None:
+            unread = dict.fromkeys(each for each in wanted if each not in state.truths)
+            if not unread:
                 monitors = FrozenDict({each: e.instances for each, e in advances.items()})
                 unknown = wanted[0][0] if wanted and asks else state.unknown
                 return Traced(state.model, monitors, unknown=unknown)
-            truth = self._by_the_model(state, question)
-            if truth is None and asks and self._can_ask(state, question):
-                return state._replace(question=question)
-            state = state._replace(truths=FrozenDict({**state.truths, question: truth}))
+            truths = {
+                each: truth
+                for each in unread
+                if (truth := self._by_the_model(state, each)) is not None
+                or not (asks and self._can_ask(state, each))
+            }
+            if not truths:
+                return state._replace(question=next(iter(unread)))
+            state = state._replace(truths=FrozenDict({**state.truths, **truths}))
 
     def _by_the_model(self, state: Traced, question: Event) -> bool | None:
         """A predicate is false outside its domain. If it is hidden, the axioms give its value."""
@@ -178,11 +170,8 @@ class TemporalOracle(Oracle):
         """The values that the formulas name, those that the monitors tell apart, and the spec's."""
         found: dict[Sort, dict[Any, None]] = {}
         for monitor, instances in state.monitors.items():
-            for name, *patterns in monitor.events.values():
-                for method in self.system.spellings.get(name, ())[:1]:
-                    for sort, each in zip(but_receiver(method, method.sorts), patterns):  # noqa: B905
-                        if each is not None and type(each) is not Variable:
-                            found.setdefault(sort, {})[each] = None
+            for sort, value in self._constants(monitor):
+                found.setdefault(sort, {})[value] = None
             for at, sort in enumerate(monitor.variables.values()):
                 values = (each[at] for each in instances if each[at] is not OTHER)
                 found.setdefault(sort, {}).update(dict.fromkeys(values))
@@ -190,109 +179,9 @@ class TemporalOracle(Oracle):
             found.setdefault(sort, {}).update(dict.fromkeys(held))
         return {sort: list(values) for sort, values in found.items()}
 
-
-class _Try(Prediction):
-    """One attempted call. `inner` is what the spec's oracle expects of it, if that can tell."""
-
-    def __init__(
-        self, oracle: TemporalOracle, method: Method, values: Any, inner: Prediction | None
-    ) -> None:
-        self.oracle, self.method, self.inner = oracle, method, inner
-        self.before: Any = None if method.receiver is None else values[method.receiver]
-        self.event = (method.operation, *but_receiver(method, values))
-        self.is_event = method.operation in oracle.events
-        self.is_asked = self.before is not None and self.before.question == self.event
-        self.changes = method.gives_object and method.result is method.owner
-        clauses = oracle.spec.clauses[method]
-        # Whatever the cause, each way of refusing that the line names will do.
-        ways = {n: [(way, None) for way, _ in getattr(clauses, n)] for n in ("raises", "refuses")}
-        self.refusing = Refused(replace(clauses, **ways), ())  # type: ignore[arg-type]
-        self.may_refuse = oracle.may_refuse(method)
-        if inner is not None:
-            self.expected = inner.expected
-        elif self.may_refuse:
-            self.expected = Expected.EITHER
-        if self.is_event:
-            self._plan()
-
-    def _plan(self) -> None:
-        model = self.inner.state if self.inner and self.changes else self.before.model
-        pending = self.before._replace(model=model, pending=self.event)
-        advances = self.oracle.advances(pending)
-        against = [(each, e.broken[0].states) for each, e in advances.items() if e.broken]
-        try:
-            self.state = self.oracle.settle(pending, asks=False)
-        except Breach as breach:
-            self.expected, self.may_refuse = Expected.REFUSAL, True
-            self.rules = against or [(breach.monitor, breach.broken.states)]
-        if self.expected is not Expected.REFUSAL:
-            self.rules = [(each, e) for each in advances for e in advances[each].transitions]
-
-    def raised(self, error: Exception) -> Any:
-        try:
-            outcome = self.inner.raised(error) if self.inner else None
-        except Violation:
-            outcome = None
-        if outcome is None and not (self.may_refuse and _passes(self.refusing.raised, error)):
-            crash = Violation(f"raised {describe(error)}")
-            crash.culprit = self.before.pending[0] if self.is_asked else self.method.operation
-            raise crash
-        return self._refused(outcome.state if type(outcome) is Refusal else outcome)
-
-    def _refused(self, model: Any = None) -> Refusal:
-        if self.is_asked:
-            return Refusal(self._answered(False if self.oracle.has_domain(self.event[0]) else None))
-        if model is None or self.before is None:
-            return REFUSED
-        return Refusal(self.before._replace(model=model))
-
-    def returned(self, result: Any) -> Any:
-        if self.may_refuse and _passes(self.refusing.returned, result):
-            return self._refused()
-        if self.is_asked:
-            return self._answered(bool(result))
-        before, model = self.before, self._model_after(result)
-        if self.method.gives_object and not self.changes:
-            if self.is_event:
-                self.receiver_state = self._taken(before)
-            return self.oracle.start(self.method, model)
-        if before is None:
-            return None
-        if self.changes or model is not None:
-            before = before._replace(model=model)
-        if self.is_event:
-            return self._taken(before)
-        if self.changes and not self.method.is_wait:  # No monitor can follow such a change.
-            return before._replace(monitors=FrozenDict())
-        return before
-
-    def _model_after(self, result: Any) -> Any:
-        if self.inner is None:
-            return None
-        try:
-            state = self.inner.returned(result)
-        except Violation:
-            return self.inner.state
-        return None if type(state) is Refusal else state
-
-    def _taken(self, state: Traced) -> Traced:
-        try:
-            return self.oracle.settle(state._replace(pending=self.event))
-        except Breach as breach:
-            raise breach.shown_by("was accepted", self.refusing.check) from None
-
-    def _answered(self, truth: bool | None) -> Traced:
-        truths = FrozenDict({**self.before.truths, self.event: truth})
-        try:
-            return self.oracle.settle(self.before._replace(truths=truths, question=None))
-        except Breach as breach:
-            check = Gives(Booleans("bool"), not truth)
-            raise breach.shown_by(f"was {str(truth).lower()}", check) from None
-
-
-def _passes(judge: Callable[[Any], Any], outcome: Any) -> bool:
-    try:
-        judge(outcome)
-    except Violation:
-        return False
-    return True
+    def _constants(self, monitor: Monitor) -> Iterator[tuple[Sort, Any]]:
+        for name, *patterns in monitor.events.values():
+            for method in self.system.spellings.get(name, ())[:1]:
+                for sort, each in zip(but_receiver(method, method.sorts), patterns, strict=True):
+                    if each is not None and type(each) is not Variable:
+                        yield sort, each

@@ -147,7 +147,7 @@ class Probe:
             times = min(events.count(option), 5)
             weights = {
                 what: 2,
-                **{(what, each): 1 for each in since[-_RECENT:]},
+                **{(what, each): 2 for each in since[-_RECENT:]},
                 # A permission that has been taken away is the likeliest to linger.
                 (what, "cause", *since[:1], times > 0): 3 if times else 1,
                 (what, "last", *since[-1:]): 0.5,
@@ -167,7 +167,7 @@ class Probe:
             if prediction.state is not None:
                 then = self._outlook(prediction.state, [*now.events, option], now.since)
                 raised = max((self._worth(each) for _, each in self._suspicions(then)), default=0)
-                worths[option] += max(0, raised - at_stake / 2) / 2
+                worths[option] += max(0, raised - at_stake)
             refusals = self.refused[option] + 4 * self.refused[option, len(now.events)]
             worths[option] *= 0.7**refusals
         return worths
