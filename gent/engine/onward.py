@@ -12,7 +12,7 @@ import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import count
+from itertools import count, product
 from multiprocessing.connection import wait
 from time import perf_counter
 from types import FrameType
@@ -100,15 +100,16 @@ def _work(suite: "Suite", request: Any, end: float, worker: int, cores: int, sen
     with suite.guarded(request):
         session, branches = suite.session, _Branches()
         for turn in count(worker, cores):
-            for strategy, work in _strategies(turn, branches):
+            for (strategy, work), judge in product(_strategies(turn, branches), suite.judges):
                 if (left := end - perf_counter()) <= 0:
                     return
-                search = Search(session, Budget(work, left), 1000 + turn, suite.starts)
-                search.deadline = end
-                strategy(search)
-                send((session.calls, "", ""))
-                for finding in search.findings:
-                    send((session.calls, finding.culprit, explain(session, finding)))
+                with judge():
+                    search = Search(session, Budget(work, left), 1000 + turn, suite.starts)
+                    search.deadline = end
+                    strategy(search)
+                    send((session.calls, "", ""))
+                    for finding in search.findings:
+                        send((session.calls, finding.culprit, explain(session, finding)))
 
 
 def _strategies(turn: int, branches: "_Branches") -> Iterator[tuple[Callable[[Search], str], int]]:

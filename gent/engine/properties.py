@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any, NoReturn
 
@@ -34,6 +34,8 @@ class Properties:
         self.suite = suite
         self.oracle = TemporalOracle(suite.oracle, events, suite.cite, has_laws)
         self.paths: dict[str, Program] = {}  # By the calls, as a formula writes them.
+        suite.judges = [*suite.judges, self._judging] if has_laws else [self._judging]
+        self._block = ExitStack()
 
     # What the model file calls.
 
@@ -48,12 +50,11 @@ class Properties:
     # What the tests call.
 
     def __enter__(self) -> None:
-        suite = self.suite
-        suite.session.judge_by(self.oracle)
-        self._starts, suite.starts = suite.starts, [*self.paths.values(), *suite.starts]
+        self._block.enter_context(self._judging())
 
     def __exit__(self, kind: Any, *_: Any) -> None:
-        session, self.suite.starts = self.suite.session, self._starts
+        self._block.close()
+        session = self.suite.session
         if self.oracle.has_laws:  # The same searches also run with the spec as their oracle.
             notes = session.notes
             notes[:] = [e.replace("covered: ", "covered: under the properties, ", 1) for e in notes]
@@ -81,12 +82,24 @@ class Properties:
             Probe(walker, options(walker), Counter()).go(_AFTER_AN_OBJECTIVE)
 
     @contextmanager
+    def _judging(self) -> Iterator[None]:
+        suite = self.suite
+        starts, oracle = suite.starts, suite.session.oracle
+        suite.starts = [*self.paths.values(), *starts]
+        suite.session.judge_by(self.oracle)
+        try:
+            yield
+        finally:
+            suite.starts = starts
+            suite.session.judge_by(oracle)
+
+    @contextmanager
     def _walker(self) -> Iterator[Walker]:
-        self.suite.session.judge_by(self.oracle)
-        search, program = Search(self.suite.session, _PATH), list[Step]()
-        with search.trial(program) as run:
-            yield Walker(search, run, program, Draws("path"))
-        self.suite.fail_on(search.findings)
+        with self._judging():
+            search, program = Search(self.suite.session, _PATH), list[Step]()
+            with search.trial(program) as run:
+                yield Walker(search, run, program, Draws("path"))
+            self.suite.fail_on(search.findings)
 
     def _is_optional(self, method: Method) -> bool:
         """Whether it is an event that the class may refuse, and that a right class can accept."""

@@ -3,7 +3,7 @@
 import inspect
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from functools import wraps
 from types import SimpleNamespace
 from typing import Any, NoReturn
@@ -49,6 +49,8 @@ class Suite:
         self.fixtures, self.variants = fixtures, variants or {}
         self.given = system.namespace.setdefault("given", SimpleNamespace())
         self.starts: list[Program] = []  # Where the searches also start from.
+        # For each oracle that `--for` goes on with, a block in which it judges.
+        self.judges: Sequence[Callable[[], AbstractContextManager[None]]] = [nullcontext]
         self.never_allowed: Sequence[str] = ()  # Operations that a right class always refuses.
         self.gaps: Sequence[str] = ()  # What compiling left out, where no file says so.
         self.needs_wall = False  # Whether gent invents text, which a class may take for a path.
