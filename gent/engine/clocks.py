@@ -117,6 +117,7 @@ _FAKES = {id(getattr(time, name)): _Fake(name) for name in _MONOTONIC}
 
 def _places() -> Iterator[tuple[Callable[[Any], None], Any, Any]]:
     """Wherever those functions are held: how to assign there, what is there, and its fake."""
+    gc.unfreeze()  # The collector does not list frozen objects, and `gent test` freezes modules.
     reals = [each.real for each in _FAKES.values()]
     holders = {id(each): each for each in gc.get_referrers(*reals)}
     for fake in _FAKES.values():
