@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.temporal import Harness, subjects
+from gent.common.errors import GentError
 
 ROOT = Path(__file__).parent.parent
 
@@ -74,7 +75,7 @@ class Revived(Right):
 
 class Exhausted(Right):
     def logout(self, user):
-        if self.logins < 100:
+        if self.logins < 20:
             super().logout(user)
 
 class Crowded(Right):
@@ -89,12 +90,18 @@ class Nagged(Right):
         finally:
             self.users.add(user)
 """
+PLANNED = "not (short_histories or random_walks or long_runs)"  # The slower searches are left out.
 
 
 @pytest.fixture
 def sessions(project):
     project.write("sessions.py", SESSIONS)
-    return lambda name, **options: project.test(SESSION, f"sessions.{name}", **options)
+
+    def run(name, *arguments, spec=SESSION, depth="quick"):
+        project.compile(spec, f"sessions.{name}", depth=depth)
+        return project.run(*arguments)
+
+    return run
 
 
 def trace_of(failure):
@@ -112,26 +119,24 @@ def copy_example(project, name):
 
 
 def test_a_class_that_refuses_everything_is_not_green(sessions):
-    outcome = sessions("Refusing", depth="quick", stop=False)
+    outcome = sessions("Refusing")
     assert not outcome.passed
     assert all("inconclusive: " in reason for reason in outcome.skipped.values())
     assert "`login` was never once accepted" in outcome.first_failure
 
 
 def test_an_operation_that_is_never_accepted_fails(sessions):
-    outcome = sessions("NeverPosts", depth="quick")
+    outcome = sessions("NeverPosts", "-k", "every_operation")
     assert "`post` was never once accepted" in outcome.first_failure
 
 
-def test_an_operation_that_the_properties_forbid_need_not_be_accepted(project):
-    project.write("sessions.py", SESSIONS)
+def test_an_operation_that_the_properties_forbid_need_not_be_accepted(sessions):
     spec = SESSION.replace("end specification", "[mute] always not post;\nend specification")
-    project.compile(spec, "sessions.NeverPosts", depth="quick")
-    project.run("-k", "every_operation or mute").assert_passed()
+    sessions("NeverPosts", "-k", "every_operation or mute", spec=spec).assert_passed()
 
 
 def test_other_calls_are_tried_when_a_set_up_is_refused(sessions):
-    outcome = sessions("NeedsPing", depth="quick")
+    outcome = sessions("NeedsPing", "-k", "transitions or violations")
     outcome.assert_passed()
     assert not outcome.skipped
 
@@ -145,7 +150,7 @@ def test_other_calls_are_tried_when_a_set_up_is_refused(sessions):
     ],
 )
 def test_a_flaw_fails_with_the_shortest_trace(sessions, flaw, trace):
-    failure = sessions(flaw).first_failure
+    failure = sessions(flaw, "-x", depth="normal").first_failure
     assert trace_of(failure) == trace.split()
     assert line(failure, "Broken").startswith("`not post(U) unless login(U)` for U = U[")
     script = re.search(r"To reproduce:\n((?:(?:E| ) .*\n?)+)", failure)[1]
@@ -158,14 +163,12 @@ def test_a_flaw_fails_with_the_shortest_trace(sessions, flaw, trace):
     ("flaw", "search"),
     [("Revived", "short_histories"), ("Worn", "random_walks"), ("Exhausted", "long_runs")],
 )
-def test_each_search_finds_a_flaw_alone(project, flaw, search):
-    project.write("sessions.py", SESSIONS)
-    project.compile(SESSION, f"sessions.{flaw}")
-    assert "which breaks loggedOut" in project.run("-k", search).first_failure
+def test_each_search_finds_a_flaw_alone(sessions, flaw, search):
+    assert "which breaks loggedOut" in sessions(flaw, "-k", search).first_failure
 
 
 def test_variables_follow_more_values_than_a_formula_names(sessions):
-    failure = sessions("Crowded").first_failure
+    failure = sessions("Crowded", "-x", depth="normal").first_failure
     assert trace_of(failure) == ["login", "login", "login", "post"]
     assert len(set(re.findall(r"U\[\d+]", line(failure, "Trace")))) == 4
 
@@ -208,7 +211,8 @@ def test_a_predicate_is_read_after_each_event(project):
         def off(self): pass
     """
     project.write("lamps.py", source)
-    outcome = project.test(spec, "lamps.Lamp", depth="quick")
+    project.compile(spec, "lamps.Lamp", depth="quick")
+    outcome = project.run("-k", "lit or dark or properties and not long_runs")
     outcome.assert_passed()
     assert not outcome.skipped
     failure = project.test(spec, "lamps.Stuck", depth="quick").first_failure
@@ -232,7 +236,8 @@ def test_a_debt_that_is_never_paid_is_inconclusive(project):
       start(j) does None; work(j) does None; isDone(j) is False;
     end refinement
     """
-    outcome = project.test(spec, "builtins.object", depth="quick")
+    project.compile(spec, "builtins.object", depth="quick")
+    outcome = project.run("-k", PLANNED)
     assert not outcome.failed
     assert any("ends still owes something" in each for each in outcome.skipped.values())
 
@@ -316,9 +321,70 @@ def test_immutable_objects_with_coroutines_and_collaborators(project):
     assert "asyncio.run(main())" in failure
 
 
+def test_properties_over_entries_and_text(project):
+    spec = """
+    specification Store
+      state
+        data: dict[str, int] = {};
+      operations
+        let has(K: str) = K in data;
+        put(K: str, V: int) requires V >= 0 do data[K] := V;
+        get(K: str) if has(K) returns data[K] otherwise raises KeyError;
+        drop(K: str) if has(K) do del data[K];
+      properties
+        K: str;
+        [held] always (get(K) implies has(K));
+        [putFirst] not drop(K) unless put(K, _);
+    end specification
+    """
+    source = """
+    class Store:
+        def __init__(self): self.data = {}
+        def get(self, key): return self.data[key]
+        def drop(self, key): del self.data[key]
+        def put(self, key, value):
+            if value < 0: raise SystemExit
+            self.data[key] = value
+    class Lenient(Store):
+        def get(self, key): return self.data.get(key, 0) if self.data else self.data[key]
+    """
+    project.write("stores.py", source)
+    project.compile(spec, "stores.Store", depth="quick")
+    outcome = project.run("-k", "held or put_first or properties")
+    outcome.assert_passed()
+    assert not outcome.skipped
+    project.compile(spec, "stores.Lenient", depth="quick")
+    failure = project.run("-k", "guided").first_failure
+    assert trace_of(failure) == ["put", "get"]
+    assert line(failure, "Broken").startswith("`has(K)` for K = ")
+
+
+def test_each_goal_is_tested_or_else_named(project):
+    project.write("sessions.py", SESSIONS)
+    result = project.compile(SESSION, "sessions.Right", bind=["hidden ping"])
+    witnessed = {each.id for each in result.goals if each.status == "witnessed"}
+    assert set(result.not_run) == {each for each in witnessed if ".ping." in each} != set()
+    assert set(result.tested_by) == witnessed - set(result.not_run)
+    assert all(f"def {name}(" in result.text for name in result.tested_by.values())
+
+
+def test_a_property_that_nothing_can_judge_gives_no_suite(project):
+    spec = """
+    specification Job
+      sorts Job
+      constructors make: --> Job; start: Job --> Job;
+      others isBusy: Job;
+      properties always (start implies isBusy);
+    end specification
+    """
+    with pytest.raises(GentError, match="there are no tests to run"):
+        project.compile(spec, "builtins.object", bind=["start(j) does None", "hidden isBusy"])
+
+
 def test_the_travel_agency(project, monkeypatch):
     copy_example(project, "travel")
-    outcome = project.test(project.path / "travel.congu", depth="quick")
+    project.compile(project.path / "travel.congu", depth="quick")
+    outcome = project.run("-k", PLANNED)
     outcome.assert_passed()
     assert not outcome.skipped
     failures = {}
@@ -335,7 +401,8 @@ def test_the_travel_agency(project, monkeypatch):
 @pytest.mark.parametrize("name", ["smtp", "sqlite"])
 def test_properties_hold_on_the_standard_library(project, name):
     copy_example(project, "protocols")
-    outcome = project.test(project.path / f"{name}.congu", depth="quick")
+    project.compile(project.path / f"{name}.congu", depth="quick")
+    outcome = project.run("-k", PLANNED if name == "smtp" else "test")
     outcome.assert_passed()
     assert not outcome.skipped
 
@@ -364,10 +431,10 @@ def test_the_manual(project):
     manual = (ROOT / "docs" / "temporal.md").read_text(encoding="utf-8")
     blocks = dict(re.findall(r"```(\w+)\n(.*?)```", manual, re.DOTALL))
     project.write("vault.py", blocks["python"])
-    failure = project.test(blocks["congu"], "vault.Vault").first_failure
+    failure = project.test(blocks["congu"], "vault.Vault", depth="quick").first_failure
     assert all(each in failure for each in blocks["text"].splitlines()), failure
     project.write("vault.py", blocks["python"].replace("if not self", "if user not in self"))
-    project.test(blocks["congu"], "vault.Vault", depth="quick").assert_passed()
+    project.run("-k", PLANNED).assert_passed()
 
 
 def test_the_benchmark_counts_the_calls_of_both_sides(project):

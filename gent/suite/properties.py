@@ -17,6 +17,7 @@ from gent.common.errors import counted
 from gent.common.names import Names, snake_case
 from gent.engine import programs
 from gent.engine.printing import filled, quoted
+from gent.language.spec.model import Operation
 from gent.suite.ledger import Ledger
 from gent.suite.model import Case, Test
 from gent.suite.monitors import monitor_definition
@@ -161,7 +162,7 @@ class PropertyTests:
 
     def _never_allowed(self) -> list[str]:
         """The events that the properties let no trace have."""
-        allowed = set()
+        allowed: set[Operation] = set()
         for formula in self.running:
             reach = self.reaches[formula]
             if reach.world.has_laws and not allowed.issuperset(self.events):

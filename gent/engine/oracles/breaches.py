@@ -26,7 +26,7 @@ class Breach(Violation):
 
     def reasons(self, trace: Sequence[Step]) -> Sequence[str]:
         calls = [each for each in trace if isinstance(each, Call)]
-        number, shown = calls[-1].args[calls[-1].method.receiver or 0], []
+        number, shown = calls[-1].args[calls[-1].method.receiver or 0], list[str]()
         for call in reversed(calls):  # Back through the objects that this one was made from.
             receiver = None if call.method.receiver is None else call.args[call.method.receiver]
             gives_it = call.target == number and not call.was_refused

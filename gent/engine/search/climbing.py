@@ -65,7 +65,7 @@ class Climb:
                 size = search.oracle.size(walker.subject.state)
                 if ((counted if size is None else size) - stop) * direction >= 0:
                     break
-                if search.work > end or (counted % 64 == 0 and not search.has_left()):
+                if search.work > end or (counted % 4 == 0 and not search.has_left()):
                     self._burst(0)
                     return
                 counted += direction
@@ -150,7 +150,7 @@ class Climb:
             self.changes if size < _SMALL else self.simple, key=lambda _: draws.random()
         )
         for method in (methods * 12)[: 12 * rounds]:
-            if search.work > end:
+            if search.work > end or search.ran_out_of_time:
                 break
             walker.attempt([method], stays_near, 2)
             walker.glance(self.reads, 2)

@@ -145,7 +145,7 @@ class Probe:
             start = max(0, min(outlook.since[option, each] for each in rules))
             what, since = (option.method, *rules), [view[each] for each in events[start:]]
             times = min(events.count(option), 5)
-            weights = {
+            weights: dict[Any, float] = {
                 what: 2,
                 **{(what, each): 2 for each in since[-_RECENT:]},
                 # A permission that has been taken away is the likeliest to linger.
