@@ -328,7 +328,7 @@ def test_a_call_with_no_domain_may_be_refused(project):
     project.write("counter.py", source)
     outcome = project.test(spec, "counter.Counter")
     outcome.assert_passed()
-    assert all("down has no domain" in reason for reason in outcome.skipped.values())
+    assert all("has no domain" in reason for reason in outcome.skipped.values())
     assert outcome.skipped
     project.write("counter.py", changed(source, "assert self.value", "pass"))
     assert "value(C) >= 0" in project.run("-x").first_failure

@@ -7,12 +7,13 @@ from random import Random
 import pytest
 from test_binding import ASYNC, PERSISTENT
 
-from gent.runtime.minimising import minimise
+from gent.engine.programs import Look
+from gent.engine.shrinking import shrink
 from specs import STACK, STACK_CLASS, changed
 
 
 def reproduction(failure):
-    script = failure.rpartition("To reproduce:\n")[2].partition("\n\n")[0]
+    script = failure.partition("To reproduce:\n")[2].partition("\n\n")[0]
     return textwrap.dedent(re.sub(r"(?m)^E ", "", script))
 
 
@@ -34,28 +35,33 @@ def failing(project, source, right, wrong, *arguments):
 
 
 def test_an_axiom_failure_shows_the_axiom_the_calls_and_the_values(project):
-    failure = failing(project, STACK_CLASS, "items[-1]", "items[0]", "-k", "peek_after_push")
-    assert "peek(push(S, E)) = E (spec.congu:17)" in failure
-    assert re.search(r"assert E\[\d+\] == E\[\d+\]", failure)
-    assert reproduction(failure).splitlines()[-2:] == ["s.push(e)", "assert s.peek() == e"]
+    failure = failing(project, STACK_CLASS, "items[-1]", "items[0]", "-k", "short_histories")
+    assert failure.splitlines()[:2] == [
+        "s.peek() gave 0, expected 1",
+        "peek(push(S, E)) = E  (spec.congu:17)",
+    ]
+    assert reproduction(failure).splitlines()[-2:] == ["s.push(1)", "assert s.peek() == 1"]
 
 
 def test_a_long_history_is_cut_down_to_the_calls_that_matter(project):
     failure = failing(project, STACK_CLASS, "append(item)", "insert(20, item)")
-    assert re.search(r"s\.peek\(\) gave E\[\d+\], expected E\[\d+\]", failure)
-    assert reproduction(failure).count(".push(") == 22
+    assert re.search(r"s\.peek\(\) gave [01], expected [01]", failure)
+    pushes = []
+    script = reproduction(failure).replace("s.push(", "pushes.append(").partition("assert")[0]
+    exec(script, {"pushes": pushes})  # noqa: S102
+    assert len(pushes) == 22
     assert ".pop(" not in reproduction(failure)
 
 
 @pytest.mark.parametrize(
     ("source", "right", "wrong", "selected"),
     [
-        (STACK_CLASS, "self.items.pop()", "del self.items[-1:]", "domain"),
-        (STACK_CLASS, "self.items.pop()", "del self.items[-1:]", "mixed"),
+        (STACK_CLASS, "self.items.pop()", "del self.items[-1:]", "is_refused"),
+        (STACK_CLASS, "self.items.pop()", "del self.items[-1:]", "walks"),
         (STACK_CLASS, "self.items.pop()", "self.items.pop(0)", "pop_after_push"),
-        (STACK_CLASS, "self.items == other.items", "True", "near_misses"),
-        (STACK_CLASS, "self.items == other.items", "self is other", "mixed"),
-        (STACK_CLASS, "self.items.append(item)", "item and self.items.append(item)", "mixed"),
+        (STACK_CLASS, "self.items == other.items", "True", "histories"),
+        (STACK_CLASS, "self.items == other.items", "self is other", "walks"),
+        (STACK_CLASS, "self.items.append(item)", "item and self.items.append(item)", "walks"),
         (
             STACK_CLASS,
             "self.items.append(item)",
@@ -66,12 +72,12 @@ def test_a_long_history_is_cut_down_to_the_calls_that_matter(project):
             STACK_CLASS,
             "return self.items[-1]",
             "self.items.reverse(); return self.items[0]",
-            "mixed",
+            "walks",
         ),
         (PERSISTENT, "Stack(self.items[:-1])", "Stack(self.items[1:])", "pop_after_push"),
-        (PERSISTENT, "Stack(self.items[:-1])", "Stack(self.items[1:])", "churn"),
-        (STACK_CLASS, "isinstance(other, Stack) and ", "", "strangers"),
-        (ASYNC, "items.pop()", "items.pop(0)", "mixed"),
+        (PERSISTENT, "Stack(self.items[:-1])", "Stack(self.items[1:])", "tours"),
+        (STACK_CLASS, "isinstance(other, Stack) and ", "", "histories"),
+        (ASYNC, "items.pop()", "items.pop(0)", "walks"),
     ],
     ids=range(12),
 )
@@ -90,19 +96,65 @@ def test_a_near_miss_shows_only_the_two_objects_that_were_compared(project):
 """
     )
     wrong = "(self.items[-5:], len(self)) == (other.items[-5:], len(other))"
-    failure = failing(project, source, "self.items[:] == other.items[:]", wrong, "-k", "near_miss")
+    failure = failing(project, source, "self.items[:] == other.items[:]", wrong, "-k", "walks")
     assert reproduction(failure).count("Stack()") == 2
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_minimising_keeps_just_the_calls_that_matter(seed):
-    needed = [*sorted(Random(seed).sample(range(99), seed + 1)), 99]
-    failures = []
+def test_shrinking_keeps_just_the_steps_that_matter(seed):
+    needed = [Look(each) for each in [*sorted(Random(seed).sample(range(99), seed + 1)), 99]]
 
-    def replay(calls):
-        if set(needed) <= set(calls):
-            failures.append(calls)
-            return calls
+    def replay(steps):
+        return steps if set(needed) <= set(steps) else None
 
-    minimise(list(range(100)), replay, budget=60_000)
-    assert failures[-1] == needed
+    assert shrink([Look(each) for each in range(100)], replay, budget=60_000) == needed
+
+
+def test_values_shrink_too(project):
+    spec = """
+        specification Till sorts Till
+          constructors make: --> Till; add: Till int --> Till;
+          observers total: Till --> int;
+          axioms T: Till; N: int; total(make()) = 0; total(add(T, N)) = total(T) + N;
+        end specification
+    """
+    project.write(
+        "till.py", "class Till:\n total = 0\n def add(t, n): t.total += n if n < 9 else 9"
+    )
+    project.compile(spec, "till.Till")
+    assert "t.add(10)\nassert t.total == 10" in reproduction(
+        project.run("-k", "walks").first_failure
+    )
+
+
+def test_a_failure_does_not_hide_another(project):
+    source = "class It(list):\n def reverse(s): pass\n def count(s, e): return 0"
+    project.write("it.py", source)
+    project.compile("mutable_sequence", "it.It", depth="quick")
+    first, *others = project.run("-k", "walks").first_failure.split("Another failure:")
+    assert "s.count(0) gave 0, expected 1" in first
+    assert any("s.reverse()" in each for each in others)
+
+
+def test_a_script_that_does_not_fail_again_is_labelled(project):
+    project.write(
+        "it.py",
+        """
+        import itertools
+        calls = itertools.count()
+        class It(list):
+            def peek(self): return self[-1] if next(calls) != 50 else "wrong"
+    """,
+    )
+    project.compile("stack", "it.It")
+    failure = project.run("-k", "walks").first_failure
+    assert "did not fail again" in failure and "was not seen to fail" in failure
+    assert "share" not in failure
+
+
+def test_objects_that_share_state_are_named(project):
+    project.write(
+        "stack.py", changed(STACK_CLASS, "self.items = []", "self.items = ITEMS") + "\nITEMS = []"
+    )
+    project.compile(STACK, "stack.Stack")
+    assert "Two new objects share" in project.run("-k", "walks").first_failure

@@ -5,49 +5,123 @@ import os
 import re
 import subprocess
 import sys
+import tomllib
 
 import pytest
 from conftest import ROOT
 from test_binding import MAXIMA_CLASS
 
+from gent import api
 from gent.common.errors import GentError
+from gent.common.files import MARKER
+from gent.engine import VERSION
 from specs import MAXIMA, STACK, STACK_CLASS, changed
+
+OPTIONAL = {"hypothesis", "time_machine"}  # Imported only by suites that ask for them.
 
 
 def test_the_same_bytes_under_any_hash_seed(project):
     project.write("maxima.py", MAXIMA_CLASS)
     project.write("spec.congu", MAXIMA)
     for arguments in (["spec.congu", "--impl", "maxima.Maxima"], ["mutable_set", "--impl", "set"]):
-        command = [sys.executable, "-m", "gent", "compile", *arguments, "--depth", "quick", "-o"]
+        command = [sys.executable, "-m", "gent", "compile", *arguments, "-o"]
         for seed in "12":
-            environment = os.environ | {"PYTHONHASHSEED": seed, "PYTHONPATH": str(ROOT)}
+            variables = {"PYTHONHASHSEED": seed, "PYTHONPATH": str(ROOT), "GENT_CACHE": "0"}
+            output = f"{seed}/test_it.py"
             subprocess.run(
-                [*command, f"{seed}.py"], env=environment, check=True, capture_output=True
+                [*command, output], env=os.environ | variables, check=True, capture_output=True
             )
-        assert (project.path / "1.py").read_bytes() == (project.path / "2.py").read_bytes()
+        one, other = (
+            {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.py")}
+            for folder in (project.path / "1", project.path / "2")
+        )
+        assert one == other
 
 
 def test_only_pytest_the_standard_library_and_the_users_code_are_imported(project):
     project.write("stack.py", STACK_CLASS)
-    text = project.compile(STACK, "stack.Stack").text
+    text = "\n".join(project.compile(STACK, "stack.Stack").files.values())
     imports = [n for n in ast.walk(ast.parse(text)) if isinstance(n, ast.Import | ast.ImportFrom)]
-    modules = {(getattr(n, "module", None) or n.names[0].name).partition(".")[0] for n in imports}
-    assert modules - sys.stdlib_module_names == {"pytest", "stack"}
+    absolute = [each for each in imports if not getattr(each, "level", 0)]
+    modules = {(getattr(n, "module", None) or n.names[0].name).partition(".")[0] for n in absolute}
+    assert modules - sys.stdlib_module_names - OPTIONAL == {"pytest", "stack"}
     assert str(project.path) not in text
 
 
-def test_the_seed_varies_histories_and_the_depth_scales_them(project):
+def test_the_seed_varies_the_search_and_the_depth_scales_it(project):
+    def walks(**options):
+        project.compile("stack", "list", **options)
+        printed = project.pytester.runpytest("-k", "walks").stdout.str()
+        return int(re.search(r"walks of ([\d,]+) calls", printed)[1].replace(",", ""))
+
+    assert walks(depth="quick") == walks(depth="quick") != walks(depth="quick", seed=1)
+    assert walks() > 3 * walks(depth="quick")
+
+
+def test_a_comment_in_a_spec_changes_one_line_of_the_model_file(project):
     project.write("stack.py", STACK_CLASS)
-    sizes = [
-        len(project.compile(STACK, "stack.Stack", depth=d).text)
-        for d in ("quick", "normal", "thorough")
-    ]
-    assert sizes == sorted(set(sizes))
-    project.run().assert_passed()
-    assert (
-        project.compile(STACK, "stack.Stack", seed=1).text
-        != project.compile(STACK, "stack.Stack").text
+    before = project.compile(STACK, "stack.Stack")
+    after = project.compile(f"// A comment.\n{STACK}", "stack.Stack")
+    assert before.text == after.text
+    old, new = (
+        {line for text in e.files.values() for line in text.splitlines()} for e in (before, after)
     )
+    assert len(new - old) == 1
+
+
+@pytest.mark.parametrize("mode", ["prepend", "append", "importlib"])
+def test_suites_in_two_folders_run_under_each_import_mode(project, mode):
+    for folder, spec, impl in (("a", "stack", "list"), ("b", "queue", "collections.deque")):
+        project.write(f"{folder}/__init__.py", "")
+        project.compile(spec, impl, output=project.path / folder / "test_it.py")
+    assert len(project.run(f"--import-mode={mode}", "-k", "life_cycle").passed) == 2
+
+
+def test_check_covers_every_file_and_an_old_engine_file_goes(project):
+    job = api.Job("stack", "list", project.path / "test_it.py")
+    api.compile(job)
+    engine = project.path / "_gent" / "engine"
+    (engine / "running.py").write_text(f"{MARKER}\n")
+    (engine / "gone.py").write_text(f"{MARKER}\n")
+    (engine / "mine.py").write_text("# Mine.\n")
+    assert api.verify(job).changed and api.compile(job).changed and not api.verify(job).changed
+    assert (engine / "mine.py").exists() and not (engine / "gone.py").exists()
+
+
+def test_a_users_file_in_the_support_folder_is_kept(project):
+    mine = project.write("_gent/__init__.py", "# Mine.\n")
+    with pytest.raises(GentError, match="gent did not write it"):
+        project.compile("stack", "list")
+    assert mine.read_text() == "# Mine.\n" and not (project.path / "test_suite.py").exists()
+
+
+def test_parts_from_two_versions_are_an_error(project):
+    result = project.compile("stack", "list")
+    result.path.write_text(changed(result.text, f'version="{VERSION}"', 'version="0.1.9"'))
+    printed = project.pytester.runpytest().stdout.str()
+    assert "written by gent 0.1.9" in printed and "Compile every suite in this folder" in printed
+
+
+def test_the_engine_has_the_version_of_the_package():
+    assert tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"] == VERSION
+
+
+@pytest.mark.parametrize(
+    ("spec", "impl"), [("mutable_sequence", "list"), ("bag", "odd_classes.ShuffledBag")]
+)
+def test_a_file_is_short_with_one_path_through_each_checker_and_every_goal_is_accounted_for(
+    spec, impl
+):
+    result = api.render(api.Job(spec, impl))
+    assert len(result.text.splitlines()) <= 800
+    tests = {
+        each.name: each for each in ast.parse(result.text).body if isinstance(each, ast.FunctionDef)
+    }
+    assert not any(isinstance(node, ast.If) for each in tests.values() for node in ast.walk(each))
+    witnessed = {goal.id for goal in api.goals(spec) if goal.status == "witnessed"}
+    assert witnessed == result.tested_by.keys() ^ result.not_run.keys()
+    assert set(result.tested_by.values()) <= tests.keys()
+    assert "no test was made for it" not in result.not_run.values()
 
 
 def test_a_new_axiom_leaves_the_other_tests_as_they_were(project):

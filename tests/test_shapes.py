@@ -168,11 +168,14 @@ def test_a_shared_copy_says_how_to_leave_it_out(project):
     source = """
     from collections import UserDict
     class It(UserDict):
-        __copy__ = None
+        def __copy__(self):
+            other = It()
+            other.data = self.data
+            return other
     """
     project.write("it.py", source)
     project.compile("mutable_mapping", "it.It", bind=["hidden copy"], depth="quick")
-    assert "--bind 'hidden shallowCopy'" in project.run("-xk", "mixed or life").first_failure
+    assert "--bind 'hidden shallowCopy'" in project.run("-xk", "short_histories").first_failure
 
 
 def test_a_short_history_with_a_long_unobserved_run_is_valid_python(project):

@@ -24,7 +24,9 @@ STACK = api.show("stack")
 )
 def test_ruff_has_nothing_to_say(project, settings):
     project.write("ruff.toml", settings)
-    path = project.compile("stack", "collections.deque", depth="quick").path
+    path = project.compile(
+        "stack", "collections.deque", output=project.path / "tests/test_it.py"
+    ).path.parent
     for command in (["check"], ["format", "--check"]):
         ruff = [sys.executable, "-m", "ruff", *command, "--no-cache", path]
         done = subprocess.run(ruff, capture_output=True, text=True, check=False)
@@ -44,10 +46,19 @@ def test_it_is_the_same_anywhere(project):
     spec = project.write("here/spec.congu", STACK)
     text = project.compile(spec, "list").text
     elsewhere = project.write("elsewhere/spec.congu", STACK).parent
-    command = [sys.executable, "-m", "gent", "compile", "spec.congu", "--impl=list"]
-    variables = os.environ | {"PYTHONHASHSEED": "7", "PYTHONPATH": str(ROOT)}
+    command = [
+        sys.executable,
+        "-m",
+        "gent",
+        "compile",
+        "spec.congu",
+        "--impl=list",
+        "-o",
+        "test_suite.py",
+    ]
+    variables = os.environ | {"PYTHONHASHSEED": "7", "GENT_CACHE": "0", "PYTHONPATH": str(ROOT)}
     subprocess.run(command, cwd=elsewhere, env=variables, check=True, capture_output=True)
-    assert (elsewhere / "test_spec.py").read_text(encoding="utf-8") == text
+    assert (elsewhere / "test_suite.py").read_text(encoding="utf-8") == text
     today = datetime.now(UTC).date().isoformat()
     for detail in (project.path, ROOT, sys.prefix, today, f"/{getpass.getuser()}"):
         assert str(detail) not in text

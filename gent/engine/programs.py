@@ -5,7 +5,6 @@ gives an object assigns it to its `target`, and later steps name it by that numb
 """
 
 import ast
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self
 
@@ -161,13 +160,15 @@ def targets(program: Program) -> list[int]:
 def compacted(program: Program) -> list[Step]:
     """The program with a new object taking its origin's number, where that is finished with."""
     last_uses = {number: at for at, step in enumerate(program) for number in step.uses}
-    assignments, numbers = Counter(targets(program)), dict[int, int]()
+    made = [(at, getattr(step, "target", None)) for at, step in enumerate(program)]
+    last_made = {target: at for at, target in made}
+    first_made = {target: at for at, target in reversed(made)}
+    numbers: dict[int, int] = {}
     for at, step in enumerate(program):
         if isinstance(step, Call) and step.target is not None and step.uses:
             origin = step.args[step.method.receiver or 0]
-            is_successor = step.method.owner is step.method.result and last_uses[origin] == at
-            is_reassigned = origin in targets(program[at:]) if assignments[origin] > 1 else False
-            if is_successor and assignments[step.target] == 1 and not is_reassigned:
+            is_finished = last_uses[origin] == at and last_made.get(origin, at) < at
+            if is_finished and first_made[step.target] == at and step.method.owner is step.method.result:
                 numbers[step.target] = numbers.get(origin, origin)
     return [step.renumbered(numbers) for step in program]
 

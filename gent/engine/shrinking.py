@@ -1,10 +1,11 @@
 """Shrinking: making a failing program as short, and its values as simple, as will still fail."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import combinations
 from typing import Any
 
-from .programs import Call, Look, Program, Step
+from .programs import Call, Look, Program, Step, compacted
 
 Replay = Callable[[list[Step]], list[Step] | None]  # The steps up to a failure, if there is one.
 
@@ -16,6 +17,7 @@ def shrink(program: Program, replay: Replay, budget: int) -> list[Step]:
     while before != shrinker.steps and shrinker.budget > 0:
         before = shrinker.steps
         shrinker.drop_reads()
+        shrinker.drop_methods()
         shrinker.drop_runs()
         shrinker.merge_objects()
         shrinker.merge_waits()
@@ -51,6 +53,19 @@ class _Shrinker:
         changes = [each for each in rest if not _only_reads(each)]
         if len(changes) < len(rest):
             self.consider([*changes, last])
+
+    def drop_methods(self) -> None:
+        """In a long history, most kinds of call have no part in the failure."""
+        if len(self.steps) < 30:
+            return
+        *rest, last = compacted(self.steps)
+        uses = Counter(each.method for each in rest if isinstance(each, Call) and each.uses)
+        rare = {method for method, count in uses.items() if count < len(rest) / 10}
+        for methods in [rare, *({each} for each, _ in uses.most_common(12))]:
+            *rest, last = compacted(self.steps)
+            kept = [each for each in rest if getattr(each, "method", None) not in methods]
+            if len(kept) < len(rest) and self.consider([*kept, last], look=True) and methods is rare:
+                return
 
     def drop_runs(self) -> None:
         width = len(self.steps) // 2

@@ -160,6 +160,8 @@ class Expressions:
                 return self._infix("!=" if symbol == "!=" else "==", operands, scope)
             case "<" | "<=" | ">" | ">=", (left, _) if left.sort == REAL and not self.spec.machines:
                 return f"beyond_doubt({self._list(operands, scope)}) {symbol} 0", _COMPARE
+            case "<" | "<=" | ">" | ">=", (left, _) if left.sort.kind == "parameter":
+                return self._infix(symbol, operands, scope)  # In an algebra, on their numbers.
             case "all" | "any", (Comprehension() as items,):
                 return self._quantifier(symbol, items, scope)
         return self._value(term, scope)

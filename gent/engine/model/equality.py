@@ -39,7 +39,8 @@ class Equality:
                 self.nesting -= 1
                 self.withdraw_gaps(earlier)
             self.fruitless += not differ
-            rests_on_choices = self.model.ask is not None and unsettled != self.model.unsettled
+            has_choices = self.model.ask is not None or bool(self.model.facts)
+            rests_on_choices = has_choices and unsettled != self.model.unsettled
             if not self.nesting and not rests_on_choices:
                 self.differences[left, right] = differ
         if differ:

@@ -26,7 +26,7 @@ class Climb:
         self.simple = [each for each in self.changes if len(each.objects) == 1]
         self.reads = [each for each in methods if not each.gives_object and len(each.objects) == 1]
         self.given: dict[Sort, list[Any]] = {}  # The values of the way up.
-        self.peak = 0
+        self.peak = self._sweeps = 0
         self.rising = self._new_values()
         walker.largest = 2 * marks[-1]
 
@@ -76,9 +76,9 @@ class Climb:
                 if walker.size < _SMALL or counted % 50 == 0:
                     walker.glance(self.reads, 1)
             share = (end - search.work) * min(stop, walker.size + 1) / (3 * self.marks[-1] + 6)
-            self._burst(max(share, work / 40))
             if direction > 0:
                 self._sweep(share)
+            self._burst(max(share, work / 40))
 
     def _step(
         self, favourite: Method | None, methods: Sequence[Method], direction: int
@@ -162,6 +162,7 @@ class Climb:
         """Ask after every value that went in, and every index: just one of them may be lost."""
         walker, search = self.walker, self.search
         end = search.work + work
+        self._sweeps += 1  # So that each value is asked after in another way each time.
         askers: dict[Sort, list[Method]] = {}
         for method in self.reads:
             others = [sort for sort in method.sorts if not sort.is_object]
@@ -172,6 +173,6 @@ class Climb:
             for turn, value in enumerate(self.given.get(sort, indexes)):
                 if search.work > end:
                     return
-                method = askers[sort][turn % len(askers[sort])]
+                method = askers[sort][(turn + self._sweeps) % len(askers[sort])]
                 args = [walker.current if each.is_object else value for each in method.sorts]
                 walker.call(method, tuple(args))

@@ -120,7 +120,7 @@ class Walker:
             elif prediction.expected is Expected.REFUSAL:
                 if not draws.chance(self.oracle.refusal_share):
                     continue
-            if prediction.state is None or not self._is_too_large(prediction.state):
+            if prediction.state is None or not self._is_too_large(method, prediction.state):
                 return self.call(method, args, prediction)
         return False
 
@@ -192,12 +192,14 @@ class Walker:
             if not sort.is_object:
                 self.related.remember(sort, value)
 
-    def _is_too_large(self, state: Any) -> bool:
+    def _is_too_large(self, method: Method, state: Any) -> bool:
         if self.oracle.is_runaway(state):
             return True
         size = self.oracle.size(state) or 0
-        if size <= self.largest or self.large_numbers or self.current is None:
+        if size <= self.largest or self.current is None:
             return False
+        if self.large_numbers and method.constructor and len(method.objects) == 1:
+            return False  # The size is one of those numbers, such as a balance.
         return size > self.size + self.largest // 4
 
     def _operand(self, sort: Sort) -> int | None:
