@@ -3,15 +3,15 @@
 from typing import NamedTuple
 
 from gent.analysis.goals.expand import expand
-from gent.analysis.goals.model import Family, Goal
+from gent.analysis.goals.model import Family, Goal, Verdict
 from gent.analysis.model.algebra import Given
 from gent.analysis.model.evaluator import Evaluator, State
 from gent.analysis.model.samples import Samples
 from gent.analysis.witness.algebra import choose_algebra
 from gent.analysis.witness.classifier import Classifier
-from gent.analysis.witness.decide import Decider, Verdict
+from gent.analysis.witness.decide import Decider
 from gent.common.progress import Progress
-from gent.language.spec.model import Spec
+from gent.language.spec.model import Axiom, Spec
 from gent.language.spec.rules import read_rules
 
 
@@ -23,6 +23,7 @@ class Analysis(NamedTuple):
     verdicts: dict[Goal, Verdict]
     classifiers: dict[Family, Classifier]
     far: list[State]
+    invariants: dict[Axiom, Verdict]  # Whether calls can break each: impossible or undecided.
     given: Given = Given()
 
 
@@ -34,5 +35,13 @@ def analyse(spec: Spec, given: Given | None = None, progress: Progress | None = 
     decider = Decider(samples, families)
     verdicts = decider.decide(progress)
     return Analysis(
-        spec, evaluator, samples, families, verdicts, decider.classifiers, decider.far, given
+        spec,
+        evaluator,
+        samples,
+        families,
+        verdicts,
+        decider.searches.classifiers,
+        decider.far,
+        decider.invariants,
+        given,
     )

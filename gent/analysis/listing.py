@@ -9,7 +9,9 @@ from gent.analysis.goals.model import ListedGoal
 from gent.analysis.states.chart import Chart, charts
 from gent.analysis.states.describe import Description
 from gent.analysis.states.modality import modality
-from gent.common.names import snake_case
+from gent.common.names import Names, snake_case
+from gent.language.spec.model import negation
+from gent.language.spec.show import show, show_axiom
 
 
 def list_goals(analysis: Analysis) -> list[ListedGoal]:
@@ -25,7 +27,9 @@ def list_goals(analysis: Analysis) -> list[ListedGoal]:
 def solved_goals(analysis: Analysis) -> Iterator[ListedGoal]:
     for family in analysis.families:
         file, line = family.span.source.file_name, family.span.line
-        about = family.text + "  (each atom's own effect, MC/DC)" * (not family.exhaustive)
+        about = family.text
+        if not family.exhaustive:
+            about += "  (each atom's own effect, MC/DC)"
         for goal in family.goals:
             verdict = analysis.verdicts[goal]
             values = verdict.witness
@@ -41,6 +45,19 @@ def solved_goals(analysis: Analysis) -> Iterator[ListedGoal]:
                 witness,
                 verdict.proof,
             )
+    ids = Names()
+    for invariant, verdict in analysis.invariants.items():
+        yield ListedGoal(
+            f"{ids.fresh(snake_case(invariant.label or 'invariant'))}.broken",
+            "invariant",
+            verdict.status,
+            show(negation(invariant.formula)),
+            invariant.span.source.file_name,
+            invariant.span.line,
+            show_axiom(invariant),
+            None,
+            verdict.proof,
+        )
 
 
 def chart_goals(analysis: Analysis, chart: Chart) -> Iterator[tuple[ListedGoal, Any]]:

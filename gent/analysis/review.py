@@ -13,6 +13,7 @@ from gent.language.spec.model import (
     TRUE,
     Axiom,
     Domain,
+    Entry,
     Operation,
     Prim,
     Spec,
@@ -33,6 +34,12 @@ def review(analysis: Analysis) -> list[Problem]:
     own = [each for each in analysis.spec.operations if not each.of_parameter]
     found = [warning for each in own for warning in _undetermined(analysis, each)]
     found += _without_a_domain(analysis.spec, own)
+    for invariant, verdict in analysis.invariants.items():
+        if verdict.status == "undecided":
+            hint = (
+                "No calls that gent tried break it. A proof may need another invariant beside it."
+            )
+            found.append(Problem("this invariant is undecided", invariant.span, hint, "warning"))
     for family in analysis.families:
         found += _never(analysis, family)
     for rules in analysis.evaluator.rules.by_operation.values():
@@ -108,6 +115,9 @@ def _never(analysis: Analysis, family: Family) -> Iterator[Problem]:
         goals = [goal for goal in family.goals if goal.kind == "domain" and goal.holds]
         message = f"`{family.source.call.operation.name}` can never be called"
         reason = f"`{show(family.formula)}` is never true"
+    elif isinstance(family.source, Entry):
+        yield from _unreachable_cases(analysis, family, family.source)
+        return
     elif family.kind == "axiom":
         guard: Term = TRUE
         if isinstance(family.formula, Prim) and family.formula.symbol == "if":
@@ -128,6 +138,17 @@ def _never(analysis: Analysis, family: Family) -> Iterator[Problem]:
         if values:
             lines.append(f"For example: {', '.join(f'{k} = {v}' for k, v in values.items())}.")
         yield Problem(message, family.span, "\n".join(lines), "warning")
+
+
+def _unreachable_cases(analysis: Analysis, family: Family, entry: Entry) -> Iterator[Problem]:
+    for at, case in enumerate(entry.cases):
+        goals = [g for g in family.goals if g.kind == "case" and g.cases and at in g.cases]
+        verdicts = [analysis.verdicts[goal] for goal in goals]
+        if all(verdict.status == "impossible" for verdict in verdicts):
+            proof = dict.fromkeys(line for verdict in verdicts for line in verdict.proof)
+            reason = "No call that is allowed meets its condition and no earlier one"
+            lines = [f"{reason}, by" if proof else f"{reason}.", *(f"  {each}" for each in proof)]
+            yield Problem("this case can never apply", case.span, "\n".join(lines), "warning")
 
 
 def _undefined_value(analysis: Analysis, rule: Rule) -> Iterator[Problem]:

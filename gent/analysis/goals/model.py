@@ -1,11 +1,13 @@
 """Test goals."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from gent.common.errors import Span
 from gent.language.spec.model import Axiom, Domain, Entry, Term, Var, conjunction, negation
-from gent.language.spec.show import show
+from gent.language.spec.show import cite_axiom, show
 
 Literal = tuple[Term, bool]
 
@@ -43,6 +45,18 @@ class Family:
     goals: tuple[Goal, ...]
     source: Axiom | Domain | Entry | None = None
     exhaustive: bool = True  # False where each atom's own effect is covered, not every minterm.
+
+
+class Verdict(NamedTuple):
+    status: str  # witnessed, impossible or undecided
+    witness: Mapping[Var, Any] | None = None
+    axioms: tuple[Axiom, ...] = ()  # What the proof used.
+    lemmas: tuple[str, ...] = ()
+
+    @property
+    def proof(self) -> list[str]:
+        quoted = [cite_axiom(axiom) for axiom in self.axioms]
+        return quoted + [f"{lemma}  (by induction)" for lemma in self.lemmas]
 
 
 @dataclass(frozen=True)

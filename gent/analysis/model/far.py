@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import chain, permutations
 
 from gent.analysis.goals.boundaries import is_comparison
-from gent.analysis.model.evaluator import Missing, State, Value
+from gent.analysis.model.evaluator import Evaluator, Missing, State, Value
 from gent.analysis.model.samples import Samples
 from gent.language.spec.model import (
     Operation,
@@ -88,6 +88,10 @@ def far_states(samples: Samples, sort: Sort) -> list[State]:
         if (useful := useful + bool(depths)) == _MOST_PUMPS:
             break
     return sorted(found, key=found.__getitem__)
+
+
+def of_sort(evaluator: Evaluator, states: list[State], sort: Sort) -> list[Value]:
+    return [each for each in states if evaluator.unpack(each)[0].result == sort]
 
 
 def _pumps(samples: Samples, sort: Sort, growers: list[Operation]) -> Iterator[Pump]:

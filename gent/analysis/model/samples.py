@@ -16,7 +16,7 @@ from gent.language.spec.sorts import within
 _HEAVIEST = 14
 _STATES_OF_A_WEIGHT = 40
 _ELEMENTS = 4
-_NUMBERED = ("int", "bool", "parameter", "data")
+NUMBERED = ("int", "bool", "parameter", "data")
 
 
 def pick(random: Random, options: Sequence[Value]) -> Value:
@@ -91,7 +91,7 @@ class Samples:
                 pools[sort] = given or self.deep_states(sort)
                 if not pools[sort]:
                     return
-        if self.spec.machines or any(sort.kind not in _NUMBERED for sort in sorts):
+        if self.spec.machines or any(sort.kind not in NUMBERED for sort in sorts):
             yield from self._drawn(sorts, Draws(seed), pools)
             return
         held_by: dict[tuple[Value, ...], dict[Sort, list[Value]]] = {}
@@ -178,7 +178,25 @@ class Samples:
                 values = self.drawer.draw(others, draws, self.drawer.related(states))
             except NoValue:
                 return
+            for at, sort in enumerate(others):
+                if (makers := self._makers(sort)) and draws.chance(0.3):
+                    maker = draws.pick(makers)
+                    made = self.evaluator.apply(
+                        maker, *self.drawer.draw(maker.arguments, draws, {})
+                    )
+                    values[at] = values[at] if isinstance(made, Missing) else made
             yield tuple([states.pop(0)[1] if s in pools else values.pop(0) for s in sorts])
+
+    def _makers(self, sort: Sort) -> list[Operation]:
+        """The functions that give text or containers of a sort. An encoder's suit its decoder."""
+        if sort.kind in (*NUMBERED, "real"):
+            return []
+        return [
+            each
+            for each in self.spec.operations
+            if each.result == sort
+            and not any(part.kind == "data" for s in each.arguments for part in within(s))
+        ]
 
     def _made(self, sort: Sort) -> list[Value]:
         """Values for a container to hold. A sort that holds itself has only its lighter ones."""

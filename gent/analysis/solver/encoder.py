@@ -1,14 +1,22 @@
-"""The meaning of the built-in operators in SMT-LIB, with definedness beside each value."""
+"""The meaning of logic and arithmetic in SMT-LIB, with definedness beside each value."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from gent.analysis.goals.model import Literal
-from gent.analysis.solver.smt import Smt, all_of, any_of, apply, choose, floor_divide, negate
-from gent.language.spec.model import App, Const, Operation, Prim, Sort, Spec, Term, Var
+from gent.analysis.solver.smt import Smt, all_of, any_of, apply, choose, floor_divide, negate, real
+from gent.language.spec.model import CONNECTIVES, App, Const, Operation, Prim, Sort, Spec, Term, Var
+from gent.language.spec.sorts import BOOL, INT, REAL
 
 Scope = Mapping[Term, Any]
+
+_ON_NUMBERS = ("+", "-", "*", "/", "%", "negate", "abs", "min", "max", "<", "<=", ">", ">=")
+_CONVERSIONS = ("widen", "real", "float", "floor", "ceil", "int")
+
+
+class Unreadable(Exception):
+    """A term is beyond this encoder, or its query would be too large."""
 
 
 class Encoded(NamedTuple):
@@ -37,6 +45,10 @@ class Encoder(ABC):
     def share(self, value: Any, sort: Sort) -> Any:
         """The value in a form that is short to repeat."""
 
+    def other(self, term: Term, scope: Scope) -> Encoded:
+        """A term on text or containers, or an operator that z3 does not have."""
+        raise Unreadable
+
     def same(self, left: Any, right: Any) -> Smt:
         return apply("=", left, right)
 
@@ -47,15 +59,16 @@ class Encoder(ABC):
         match term:
             case Var():
                 return Encoded(scope[term])
-            case Const(value):
-                return Encoded(value)
+            case Const(value, sort) if sort in (INT, BOOL, REAL):
+                return Encoded(real(value) if sort == REAL else value)
             case App(operation, operands):
                 parts = [self.encode(operand, scope) for operand in operands]
                 defined = all_of(*[part.defined for part in parts])
                 called = self.call(operation, tuple([part.value for part in parts]))
                 return Encoded(called.value, all_of(defined, called.defined))
-            case Prim():
+            case Prim() if is_native(term):
                 return self._operator(term, scope)
+        return self.other(term, scope)
 
     def literals(self, literals: Iterable[Literal], scope: Scope) -> Smt:
         held = [(self.encode(atom, scope).is_true, wanted) for atom, wanted in literals]
@@ -105,12 +118,41 @@ class Encoder(ABC):
                 shared = [self.share(value, sort) for value in values]
                 if symbol in "/%":
                     defined = all_of(defined, negate(apply("=", shared[1], 0)))
-                return Encoded(_arithmetic(symbol, shared[0], shared[-1]), defined)
+                return Encoded(_arithmetic(symbol, shared[0], shared[-1], sort), defined)
+            case _ if symbol in _CONVERSIONS:
+                return Encoded(_converted(symbol, values[0], operands[0].sort, sort), defined)
         return Encoded(apply(symbol, *values), defined)
 
 
-def _arithmetic(symbol: str, left: Smt, right: Smt) -> Smt:
+def is_native(term: Prim) -> bool:
+    """Whether z3 has the operator itself."""
+    symbol, operands, sort = term
+    if symbol in (*CONNECTIVES, "when"):
+        return True
+    if symbol in ("=", "!="):
+        return operands[0].sort.kind in ("int", "bool", "real", "data", "parameter")
+    on_numbers = all(each.sort in (INT, REAL) for each in operands) and sort in (INT, REAL, BOOL)
+    return on_numbers and symbol in (*_ON_NUMBERS, *_CONVERSIONS)
+
+
+def _converted(symbol: str, value: Smt, source: Sort, target: Sort) -> Smt:
+    if source == target:
+        return value
+    if target == REAL:
+        return apply("to_real", value)
+    down, up = apply("to_int", value), apply("-", 0, apply("to_int", f"(- {value})"))
+    if symbol == "int":
+        return choose(apply("<", value, 0), up, down)
+    return down if symbol == "floor" else up
+
+
+def _arithmetic(symbol: str, left: Smt, right: Smt, sort: Sort) -> Smt:
     match symbol:
+        case "/" if sort == REAL:
+            return apply("/", left, right)
+        case "%" if sort == REAL:
+            times = apply("to_real", apply("to_int", apply("/", left, right)))
+            return apply("-", left, apply("*", right, times))
         case "/":
             return floor_divide(left, right)
         case "%":

@@ -6,8 +6,9 @@ from typing import Any
 
 from gent.analysis.goals.model import Family, Goal
 from gent.analysis.model.evaluator import Evaluator, Missing, Value
+from gent.analysis.solver.encoder import Unreadable
 from gent.analysis.solver.session import Session
-from gent.analysis.solver.unfolder import Built, TooMuch, Unfolder
+from gent.analysis.solver.unfolder import Built, Unfolder
 from gent.language.spec.model import BOOL, Operation, Sort, Term
 
 Skeleton = Sort | tuple[Operation, tuple["Skeleton", ...]]
@@ -25,13 +26,15 @@ class Finder:
     ) -> Iterator[tuple[Value, ...]]:
         """The least model of the goal for each of a range of skeletons, smallest first."""
         sorts = [variable.sort for variable in family.variables]
+        if any(sort in self.evaluator.spec.machines for sort in sorts) or family.kind == "entry":
+            return
         shapes = (
             each for size in range(_MOST_CALLS + len(sorts)) for each in self._fill(sorts, size)
         )
         for skeletons in islice(shapes, start, stop):
             try:
                 numbers = self._solve(family, goal, skeletons)
-            except TooMuch:
+            except Unreadable:
                 return
             if numbers is not None:
                 remaining = iter(numbers)
@@ -81,7 +84,8 @@ class Finder:
         """Skeletons for the sorts, with `size` constructor calls between them."""
         states = sum(map(self.evaluator.is_state, sorts))
         if not states or size < states:
-            yield from [tuple(sorts)] * (size == states == 0)
+            if size == states == 0:
+                yield tuple(sorts)
         elif not self.evaluator.is_state(sorts[0]):
             yield from ((sorts[0], *rest) for rest in self._fill(sorts[1:], size))
         else:

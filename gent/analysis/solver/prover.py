@@ -1,20 +1,26 @@
 """The unbounded question: do the quantified axioms rule a goal out?"""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice, product
 from typing import Any
 
-from gent.analysis.goals.model import Literal
-from gent.analysis.solver.encoder import Encoded, Encoder
+from gent.analysis.goals.model import Family, Goal, Literal
+from gent.analysis.model.mentions import reads
+from gent.analysis.solver.encoder import Encoded, Unreadable
+from gent.analysis.solver.machines import MachineEncoder
 from gent.analysis.solver.session import Session
 from gent.analysis.solver.smt import Smt, all_of, any_of, apply, choose, negate, text
 from gent.language.spec.model import (
     BOOL,
     INT,
+    THIS,
     TRUE,
     App,
     Axiom,
+    Const,
+    Entry,
+    Machine,
     Operation,
     Prim,
     Sort,
@@ -32,67 +38,91 @@ Proof = tuple[Axiom | Lemma, ...]
 _LONGEST_TEXT = 200_000
 
 
-class TooLarge(Exception):
-    pass
-
-
-class Prover(Encoder):
+class Prover(MachineEncoder):
     """Sorts and operations are uninterpreted, so a proof holds for every class and parameter."""
 
-    def __init__(self, spec: Spec, session: Session) -> None:
-        super().__init__(spec)
-        self.session = session
-        self.sorts = {INT: "Int", BOOL: "Bool"}
-        self.functions = {operation: session.name("f") for operation in spec.operations}
+    def __init__(self, spec: Spec, session: Session, constraints: Sequence[Axiom] = ()) -> None:
+        super().__init__(spec, session)
+        own = [each for each in spec.operations if not spec.is_defined_by_state(each)]
+        self.functions = {operation: session.name("f") for operation in own}
         self.facts: dict[str, Axiom | Lemma] = {}
-        commands = [self._declare_sort(sort) for sort in dict.fromkeys(spec.sorts.values())]
+        # What is proved of each state spec, with the variables that it reads.
+        self.invariants: dict[Machine, dict[Lemma, set[Operation]]] = {}
+        self._assumed: dict[Lemma, str] = {}
+        for sort in filter(spec.is_enumeration, spec.sorts_of_kind("data")):
+            name = self.theory.sorts[sort] = session.name("S")
+            members = " ".join(f"({self.functions[each]})" for each in spec.constructors(sort))
+            session.add(f"(declare-datatype {name} ({members}))")
         for operation, name in self.functions.items():
-            arguments = " ".join(self.sorts[sort] for sort in operation.arguments)
-            commands.append(f"(declare-fun {name}? ({arguments}) Bool)")
+            self.theory.declare(f"{name}?", operation.arguments, BOOL)
             if not (operation.constructor and spec.is_enumeration(operation.result)):
-                commands.append(
-                    f"(declare-fun {name} ({arguments}) {self.sorts[operation.result]})"
-                )
-        session.add(*commands, *map(self._state_axiom, spec.axioms))
+                self.theory.declare(name, operation.arguments, operation.result)
+        # An axiom that entries must satisfy is a claim about them, and so it proves nothing.
+        claims = [
+            axiom
+            for axiom in constraints
+            if any(spec.is_defined_by_state(call.operation) for call in calls(axiom.formula))
+        ]
+        session.add(*[self._state_axiom(each) for each in spec.axioms if each not in claims])
 
     def contradiction(self, suspects: Sequence[Axiom]) -> Proof | None:
         """Axioms that cannot hold together. The suspects are instantiated on small terms."""
         commands: list[str] = []
-        some = {
-            sort: self._constants([Var("", sort)], commands)[Var("", sort)] for sort in self.sorts
-        }
+        if not suspects:
+            return self.refute([])
+        sorts = [INT, BOOL, *self.spec.sorts.values()]
+        sorts += [sort for each in self.functions for sort in each.arguments]
+        sorts += [each.sort for axiom in suspects for each in variables(axiom.formula)]
+        named = self.constants([Var("", sort) for sort in dict.fromkeys(sorts)], commands)
+        some = {variable.sort: name for variable, name in named.items()}
         pools: dict[Sort, list[Smt]] = {sort: [name] for sort, name in some.items()}
         pools[INT] += [0, 1]
-        for constructor in (each for each in self.spec.operations if each.constructor):
+        for constructor in (each for each in self.functions if each.constructor):
             arguments = tuple(some[sort] for sort in constructor.arguments)
             pools[constructor.result].append(self.call(constructor, arguments).value)
         for flag, axiom in self.facts.items():
             if isinstance(axiom, Axiom) and axiom in suspects:
                 free = variables(axiom.formula)
                 for values in islice(product(*(pools[each.sort] for each in free)), 12):
-                    with suppress(TooLarge):
+                    with suppress(Unreadable):
                         broken = self.encode(
                             axiom.formula, dict(zip(free, values, strict=True))
                         ).is_false
                         commands.append(f"(assert (=> {flag} {text(negate(broken))}))")
-        return self._refute(commands)
+        return self.refute(commands)
+
+    def rules_out(self, family: Family, goal: Goal) -> Proof | None:
+        entry = family.source
+        if not isinstance(entry, Entry):
+            return self.impossible(goal.literals, family.formula, goal.holds)
+        assert goal.cases
+        commands: list[str] = []
+        scope = self.constants(family.variables, commands)
+        try:
+            wanted = [self.applies(entry, goal.cases, scope), self.literals(goal.literals, scope)]
+        except Unreadable:
+            return None
+        terms = [entry.requires, family.formula, *(atom for atom, _ in goal.literals)]
+        terms += [case.condition for case in entry.cases[: goal.cases.stop]]
+        commands.append(f"(assert {text(all_of(*wanted))})")
+        return self.refute(commands, self._invariants_of(scope, terms))
 
     def impossible(self, literals: Lemma, decided: Term = TRUE, holds: bool = True) -> Proof | None:
         """A proof that the literals cannot hold while `decided` has the value `holds`."""
         terms = [decided, *(atom for atom, _ in literals)]
         commands: list[str] = []
-        scope = self._constants(variables(*terms), commands)
+        scope = self.constants(variables(*terms), commands)
         try:
             whole = self.encode(decided, scope)
             wanted = [self.literals(literals, scope), whole.is_true if holds else whole.is_false]
-        except TooLarge:
+        except Unreadable:
             return None
         for call in calls(*terms):
             if self.spec.may_refuse(call.operation):  # A test needs the call to be accepted.
                 arguments = tuple(self.encode(each, scope).value for each in call.operands)
                 wanted.append(self.call(call.operation, arguments).defined)
         for variable, constant in scope.items():
-            if variable.sort.kind == "data":
+            if variable.sort.kind == "data" and variable.sort not in self.spec.machines:
                 built = [
                     self._built(each, commands) for each in self.spec.constructors(variable.sort)
                 ]
@@ -100,17 +130,27 @@ class Prover(Encoder):
                     all_of(term.defined, apply("=", constant, term.value)) for term, _ in built
                 ]
                 wanted.append(any_of(*cases))
-        return self._refute([*commands, f"(assert {text(all_of(*wanted))})"])
+        commands.append(f"(assert {text(all_of(*wanted))})")
+        return self.refute(commands, self._invariants_of(scope, terms))
+
+    def lemma_reads(self, machine: Machine, lemma: Lemma) -> list[Operation]:
+        return reads(self.spec, machine, *(atom for atom, _ in lemma))
+
+    def invariants_about(self, machine: Machine, read: set[Operation]) -> list[Lemma]:
+        proved = self.invariants.get(machine, {})
+        return [lemma for lemma, own in proved.items() if not own.isdisjoint(read)]
 
     def induct(self, lemma: Lemma) -> Proof | None:
         """Prove a lemma by induction over constructors, and keep it for later proofs."""
         free = variables(*(atom for atom, _ in lemma))
         for subject in (each for each in free if each.sort.kind == "data"):
+            if subject.sort in self.spec.machines:
+                continue
             used: list[Axiom | Lemma] = []
             for constructor in self.spec.constructors(subject.sort):
                 try:
                     proof = self._induction_step(lemma, free, subject, constructor)
-                except TooLarge:
+                except Unreadable:
                     return None
                 if proof is None:
                     break
@@ -121,6 +161,8 @@ class Prover(Encoder):
         return None
 
     def call(self, operation: Operation, arguments: tuple[Any, ...]) -> Encoded:
+        if operation not in self.functions:
+            return self.state_call(operation, arguments)
         name = self.functions[operation]
         inside = self.in_domain(operation, arguments)
         accepted = apply(f"{name}?", *arguments)  # Free wherever the spec does not say.
@@ -132,7 +174,7 @@ class Prover(Encoder):
     def share(self, value: Any, sort: Sort) -> Any:
         # Under a quantifier nothing can be named, so nested operators may double the text.
         if isinstance(value, str) and len(value) > _LONGEST_TEXT:
-            raise TooLarge
+            raise Unreadable
         return value
 
     def encode(self, term: Term, scope: Any) -> Encoded:
@@ -140,28 +182,41 @@ class Prover(Encoder):
         self.share(encoded.defined, BOOL)
         return encoded
 
-    def _declare_sort(self, sort: Sort) -> str:
-        if sort in self.sorts:
-            return ""
-        name = self.sorts[sort] = self.session.name("S")
-        if self.spec.is_enumeration(sort):
-            members = " ".join(f"({self.functions[each]})" for each in self.spec.constructors(sort))
-            return f"(declare-datatype {name} ({members}))"
-        return f"(declare-sort {name} 0)"
+    def _invariants_of(self, scope: dict[Term, str], terms: list[Term]) -> dict[str, list[Lemma]]:
+        found = {}
+        for variable, state in scope.items():
+            if machine := self.spec.machines.get(variable.sort):
+                found[state] = self.invariants_about(machine, {*reads(self.spec, machine, *terms)})
+        return found
+
+    def _predicate(self, lemma: Lemma) -> str:
+        """The name of a function that says whether a lemma holds of a state."""
+        if lemma not in self._assumed:
+            free = variables(*(atom for atom, _ in lemma))
+            this = next(each for each in free if each.name == THIS)
+            scope: dict[Term, str] = {this: self.session.name("v")}
+            body = self._never(lemma, scope)
+            self._assumed[lemma] = self.macro(self.session.name("l"), scope, "Bool", body)
+        return self._assumed[lemma]
 
     def _state_axiom(self, axiom: Axiom) -> str:
         scope: dict[Term, str] = {each: self.session.name("v") for each in variables(axiom.formula)}
         try:
             body = text(negate(self.encode(axiom.formula, scope).is_false))
-        except TooLarge:
+        except Unreadable:
             return ""
         # The first call that has every variable is the one that the axiom defines, as a rule.
         for call in calls(axiom.formula)[:1] if scope else ():
-            plain = not any(isinstance(each, Prim) for each in subterms(call))
+            plain = all(self._is_pattern(each) for each in subterms(call))
             defines = not call.operation.of_parameter and _is_head(call, axiom.formula)
             if plain and defines and len(variables(call)) == len(scope):
                 body = f"(! {body} :pattern ({self.encode(call, scope).value}))"
         return self._fact(axiom, self._for_all(scope, body))
+
+    def _is_pattern(self, term: Term) -> bool:
+        if isinstance(term, App):
+            return term.operation in self.functions
+        return isinstance(term, Var | Const)
 
     def _fact(self, fact: Axiom | Lemma, formula: str) -> str:
         flag = self.session.name("fact")
@@ -169,8 +224,7 @@ class Prover(Encoder):
         return f"(declare-const {flag} Bool) (assert (=> {flag} {formula}))"
 
     def _for_all(self, scope: dict[Term, str], body: str) -> str:
-        binders = " ".join(f"({name} {self.sorts[each.sort]})" for each, name in scope.items())
-        return f"(forall ({binders}) {body})" if scope else body
+        return self.theory.for_all({name: each.sort for each, name in scope.items()}, body)
 
     def _never(self, lemma: Lemma, fixed: dict[Term, str]) -> str:
         free = [each for each in variables(*(atom for atom, _ in lemma)) if each not in fixed]
@@ -181,34 +235,45 @@ class Prover(Encoder):
         self, lemma: Lemma, free: Sequence[Var], subject: Var, constructor: Operation
     ) -> Proof | None:
         commands: list[str] = []
-        scope = self._constants(free, commands)
+        scope = self.constants(free, commands)
         built, parts = self._built(constructor, commands)
         wanted: list[Smt] = [built.defined, self.literals(lemma, {**scope, subject: built.value})]
         for part, name in parts.items():
             if part.sort == subject.sort:
                 wanted.append(self._never(lemma, {subject: name}))
                 wanted.append(negate(self.literals(lemma, {**scope, subject: name})))
-        return self._refute([*commands, f"(assert {text(all_of(*wanted))})"])
+        return self.refute([*commands, f"(assert {text(all_of(*wanted))})"])
 
-    def _constants(self, wanted: Iterable[Var], commands: list[str]) -> dict[Term, str]:
+    def constants(self, wanted: Iterable[Var], commands: list[str]) -> dict[Term, str]:
         scope: dict[Term, str] = {each: self.session.name("c") for each in wanted}
-        commands += [f"(declare-const {name} {self.sorts[v.sort]})" for v, name in scope.items()]
+        commands += [
+            f"(declare-const {name} {self.theory.sort(v.sort)})" for v, name in scope.items()
+        ]
         return scope
 
     def _built(
         self, constructor: Operation, commands: list[str]
     ) -> tuple[Encoded, dict[Term, str]]:
         fresh = [Var(str(index), sort) for index, sort in enumerate(constructor.arguments)]
-        parts = self._constants(fresh, commands)
+        parts = self.constants(fresh, commands)
         return self.call(constructor, tuple(parts.values())), parts
 
-    def _refute(self, commands: list[str]) -> Proof | None:
+    def refute(
+        self, commands: list[str], assumed: Mapping[str, Sequence[Lemma]] | None = None
+    ) -> Proof | None:
+        """The facts that contradict the commands. `assumed` has lemmas that hold of states."""
+        facts, commands = dict(self.facts), list(commands)
+        for state, lemmas in (assumed or {}).items():
+            for lemma in lemmas:
+                facts[flag := self.session.name("fact")] = lemma
+                holds = f"({self._predicate(lemma)} {state})"
+                commands.append(f"(declare-const {flag} Bool) (assert (=> {flag} {holds}))")
         self.session.renew_instances()
         with self.session.scope(*commands):
-            if self.session.check(self.facts) is not False:
+            if self.session.check(facts) is not False:
                 return None
             core = self.session.core()
-        return tuple(fact for flag, fact in self.facts.items() if flag in core)
+        return tuple(fact for flag, fact in facts.items() if flag in core)
 
 
 def _is_head(call: App, formula: Term) -> bool:

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable
+from fractions import Fraction
 
 Smt = bool | int | str
 
@@ -21,6 +22,12 @@ def text(value: Smt) -> str:
     if isinstance(value, bool):
         return "true" if value else "false"
     return f"(- {-value})" if isinstance(value, int) and value < 0 else str(value)
+
+
+def real(value: Fraction | int) -> str:
+    """Always text, so that no real is folded as though it were an integer."""
+    size = f"(/ {abs(value.numerator)}.0 {value.denominator}.0)"
+    return f"(- {size})" if value < 0 else size
 
 
 def apply(function: str, *arguments: Smt) -> Smt:

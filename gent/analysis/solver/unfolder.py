@@ -5,7 +5,7 @@ from itertools import islice, product
 from typing import Any, NamedTuple
 
 from gent.analysis.model.algebra import Algebra
-from gent.analysis.solver.encoder import Encoded, Encoder
+from gent.analysis.solver.encoder import Encoded, Encoder, Scope, Unreadable
 from gent.analysis.solver.session import Session
 from gent.analysis.solver.smt import Smt, all_of, apply, choose, negate, text
 from gent.language.spec.model import (
@@ -41,10 +41,6 @@ class Either:
     otherwise: Any
 
 
-class TooMuch(Exception):
-    pass
-
-
 class Unfolder(Encoder):
     """Elements and members of enumerations are integers here. `commands` gathers the query."""
 
@@ -66,6 +62,7 @@ class Unfolder(Encoder):
 
     def unknown(self, sort: Sort) -> tuple[str, Smt]:
         """A new integer constant, and the value of the sort that it stands for."""
+        self._check(sort)
         name = self.session.name("x")
         self.commands.append(f"(declare-const {name} Int)")
         return name, self._as(sort, name)
@@ -84,6 +81,10 @@ class Unfolder(Encoder):
             for values in islice(options, _INSTANCES_OF_AN_AXIOM):
                 scope = dict[Term, Any](zip(free, values, strict=True))
                 self.require(negate(self.encode(axiom.formula, scope).is_false))
+
+    def encode(self, term: Term, scope: Scope) -> Encoded:
+        self._check(term.sort)
+        return super().encode(term, scope)
 
     def call(self, operation: Operation, arguments: tuple[Any, ...]) -> Encoded:
         key = (operation, arguments)
@@ -124,10 +125,14 @@ class Unfolder(Encoder):
             return Either(self.share(condition, BOOL), then, otherwise)
         return choose(condition, then, otherwise)
 
+    def _check(self, sort: Sort) -> None:
+        if sort.kind not in ("int", "bool", "data", "parameter") or sort in self.spec.machines:
+            raise Unreadable
+
     def _spend(self) -> None:
         self._work += 1
         if self._work > _MOST_WORK:
-            raise TooMuch
+            raise Unreadable
 
     def _unfold(self, operation: Operation, arguments: tuple[Any, ...]) -> Encoded:
         for index, argument in enumerate(arguments):

@@ -7,7 +7,6 @@ from itertools import islice, product
 from typing import NamedTuple, cast
 
 from gent.analysis.analyse import Analysis
-from gent.analysis.goals.decisions import unfolded
 from gent.analysis.model.evaluator import Evaluator, Missing, Record, State, Value, outcome
 from gent.engine.sorts import Draws
 from gent.language.spec.formulas import atoms, branched
@@ -92,8 +91,7 @@ def condition_atoms(spec: Spec) -> list[Term]:
     """The atoms that decide whether a call is accepted, or which of its cases applies."""
     formulas = [branched(domain.condition) for domain in spec.domains.values()]
     for entry in spec.entries.values():
-        conditions = [entry.requires, *(case.condition for case in entry.cases)]
-        formulas += [unfolded(each, spec.lets) for each in conditions]
+        formulas += [entry.requires, *(case.condition for case in entry.cases)]
     return list(dict.fromkeys(atom for formula in formulas for atom in atoms(formula)))
 
 

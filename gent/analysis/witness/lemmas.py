@@ -5,6 +5,7 @@ from itertools import combinations, islice, permutations, product
 
 from gent.analysis.goals.model import Literal
 from gent.analysis.model.evaluator import State, outcome
+from gent.analysis.model.far import of_sort
 from gent.analysis.model.samples import Samples, constants
 from gent.language.spec.model import (
     BOOL,
@@ -34,7 +35,9 @@ def guesses(
     spec, evaluator = samples.spec, samples.evaluator
     used = list(dict.fromkeys(call.operation for call in calls(*terms)))
     sorts = [
-        s for s in dict.fromkeys(s for op in used for s in op.arguments) if evaluator.is_state(s)
+        s
+        for s in dict.fromkeys(s for op in used for s in op.arguments)
+        if s in evaluator.translator.states
     ]
     makers = [maker for sort in sorts for maker in spec.constructors(sort)]
     needed = dependencies(spec, evaluator.rules, [*used, *makers])
@@ -121,7 +124,7 @@ def _unrefuted(
     sorts, count = [each.sort for each in free], 40 * literals**2
     instances = [*islice(samples.tuples(sorts), count)]
     instances += islice(samples.scattered(sorts, "lemma"), count)
-    if own := [state for state in far if evaluator.unpack(state)[0].result == vocabulary.sort]:
+    if own := of_sort(evaluator, far, vocabulary.sort):
         instances += islice(samples.scattered(sorts, "lemma", own), 30)
     everywhere = (1 << len(instances)) - 1
     where: dict[Literal, int] = {}  # One bit for each instance at which the literal holds.

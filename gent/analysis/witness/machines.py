@@ -1,9 +1,11 @@
 """Errors in a state spec, shown by the calls that lead to them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import chain, islice
+from typing import TYPE_CHECKING
 
 from gent.analysis.goals.decisions import opened
+from gent.analysis.goals.model import Family, Goal
 from gent.analysis.model.evaluator import Evaluator, Missing, Record, Value, Values, outcome
 from gent.analysis.model.histories import shortened
 from gent.analysis.model.mentions import entry_terms
@@ -25,19 +27,22 @@ from gent.language.spec.model import (
 )
 from gent.language.spec.show import show
 
+if TYPE_CHECKING:
+    from gent.analysis.solver.session import Session
+
 _LEAST_CALLS, _DRAWN_CALLS = 40, 300  # Of each entry.
+_STEERED = 40  # Histories in which z3 looks for numbers that break an invariant.
 
 
-def check_machine(samples: Samples, machine: Machine, far: Iterable[Record]) -> None:
+def check_machine(samples: Samples, machine: Machine, far: list[Record]) -> None:
     """Raise an error if a call that is tried breaks an invariant, or meets an undefined term."""
     evaluator, walks = samples.evaluator, samples.walks(machine)
-    distant = [each for each in far if evaluator.unpack(each)[0].result == machine.sort]
-    check_invariants(evaluator, machine, [*walks.states, *distant])
+    check_invariants(evaluator, machine, [*walks.states, *far])
     for entry in machine.entries:
         if evaluator.translator.may_fail(*entry_terms(entry)):
             least = islice(samples.tuples(entry.operation.arguments), _LEAST_CALLS)
             drawn = islice(walks.calls(entry, walks.states, 2), _DRAWN_CALLS)
-            for arguments in chain(least, drawn, walks.calls(entry, distant, 2)):
+            for arguments in chain(least, drawn, walks.calls(entry, far, 2)):
                 if evaluator.outcomes(entry, *arguments) is Missing.UNDEFINED:
                     raise undefined(evaluator, entry, arguments)
     if walks.undefined:
@@ -53,6 +58,23 @@ def check_invariants(evaluator: Evaluator, machine: Machine, states: list[Record
 
         if broken := next(filter(is_broken, states), None):
             raise _broken(evaluator, machine, invariant, shortened(evaluator, broken, is_broken))
+
+
+def refute(samples: Samples, session: "Session", machine: Machine, invariant: Axiom) -> None:
+    """Look harder for calls that break an invariant which has no proof."""
+    from gent.analysis.solver.steering import steered
+
+    evaluator, walks = samples.evaluator, samples.walks(machine)
+    walks.extend()
+    check_invariants(evaluator, machine, walks.states)
+    goal = Goal("broken", "invariant", ((invariant.formula, False),))
+    family = Family("", "invariant", "", invariant.span, invariant.formula, (machine.this,), ())
+    shapes: dict[object, Record] = {}
+    for state in walks.states:
+        shapes.setdefault(tuple((e, done.case) for e, _, done in evaluator.history(state)), state)
+    for state in islice(shapes.values(), _STEERED):
+        found = steered(evaluator, session, family, goal, (state,))
+        check_invariants(evaluator, machine, [each for (each,) in found])
 
 
 def undefined(evaluator: Evaluator, entry: Entry, arguments: Arguments) -> GentError:

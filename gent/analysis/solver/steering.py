@@ -1,0 +1,199 @@
+"""Steering calls to a goal: z3 chooses their numbers anew, and all else stays as it was.
+
+This is concolic execution. Whatever is not linear arithmetic keeps the value that it had.
+"""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any
+
+from gent.analysis.goals.boundaries import TICK
+from gent.analysis.goals.decisions import opened
+from gent.analysis.goals.model import Family, Goal
+from gent.analysis.model.evaluator import Evaluator, Missing, Record, Value
+from gent.analysis.model.histories import Step, replay, steps
+from gent.analysis.model.mentions import reads
+from gent.analysis.solver.encoder import Encoded, Encoder, Scope, Unreadable, is_native
+from gent.analysis.solver.session import Session
+from gent.analysis.solver.smt import Smt, all_of, any_of, apply, negate, real, text
+from gent.language.spec.model import App, Const, Entry, Operation, Prim, Term, Var, variables
+from gent.language.spec.sorts import BOOL, INT, REAL, Sort
+
+Instance = tuple[Value, ...]
+
+_NUMERIC = (INT, REAL, BOOL)
+_MOST_CALLS, _MOST_WORK = 14, 5_000
+
+
+def steered(
+    evaluator: Evaluator, session: Session, family: Family, goal: Goal, instance: Instance
+) -> Iterator[Instance]:
+    """Instances like this one that may meet the goal. The caller must check that they do."""
+    try:
+        run = _Run(evaluator, session, family, goal, instance)
+    except Unreadable:
+        return
+    # It is safe to keep all numbers that flow into other values, but that may leave no freedom.
+    for kept in [run.pins, []] if run.pins else [[]]:
+        formula = text(all_of(*run.required, *kept))
+        with session.scope(*run.commands, f"(assert {formula})"):
+            numbers = session.least(run.unknowns) if run.unknowns and session.check() else None
+        if numbers is not None and (found := run.instance(iter(numbers))) is not None:
+            yield found
+
+
+class _Run(Encoder):
+    """A scope holds z3's term for each number. `values` holds every variable's actual value."""
+
+    def __init__(
+        self, evaluator: Evaluator, session: Session, family: Family, goal: Goal, instance: Instance
+    ) -> None:
+        super().__init__(evaluator.spec)
+        self.evaluator, self.session, self.family, self.given = evaluator, session, family, instance
+        self.commands: list[str] = []
+        self.unknowns: list[str] = []
+        self.required: list[Smt] = []
+        self.pins: list[Smt] = []
+        self.histories: dict[Var, list[Step]] = {}
+        self._work = 0
+        scope: dict[Term, Any] = {}
+        for variable, value in zip(family.variables, instance, strict=True):
+            if isinstance(value, Record):
+                held = self._follow(variable, value)
+                scope |= {App(each, (variable,)): term for each, term in held.items()}
+            elif variable.sort in (INT, REAL):
+                scope[variable] = self._unknown(variable.sort)
+        self.values = dict(zip(family.variables, instance, strict=True))
+        for atom, wanted in goal.literals:
+            truth = self.encode(atom, scope).is_true
+            if isinstance(truth, str):  # Otherwise only the real calls can tell.
+                self.required.append(truth if wanted else negate(truth))
+        if isinstance(family.source, Entry) and goal.cases:
+            self._select(family.source, goal.cases, scope)
+
+    def instance(self, numbers: Iterator[int]) -> Instance | None:
+        def renewed(sort: Sort, value: Value) -> Value:
+            if sort == REAL:
+                return next(numbers) * TICK
+            return next(numbers) if sort == INT else value
+
+        found = []
+        for variable, value in zip(self.family.variables, self.given, strict=True):
+            if variable not in self.histories:
+                found.append(renewed(variable.sort, value))
+                continue
+            history = []
+            for step in self.histories[variable]:
+                sorts = [each.sort for each in _parameters(step.entry)]
+                history.append(step._replace(arguments=(*map(renewed, sorts, step.arguments),)))
+            found.append(replay(self.evaluator, history))
+        return None if None in found else tuple(found)
+
+    def encode(self, term: Term, scope: Scope) -> Encoded:
+        if (work := self._work + 1) > _MOST_WORK:
+            raise Unreadable
+        self._work = work
+        if term in scope:
+            return Encoded(scope[term])
+        match term:
+            case App(operation) if operation in self.spec.lets:
+                value, defined = self.encode(opened(term, self.spec.lets), scope)
+                return Encoded(self.share(value, term.sort), defined)
+            case Prim("*" | "/" | "%" as symbol, (left, right)) if is_native(term):
+                # One side keeps its value, so that the question stays linear.
+                parts = {each: self.encode(each, scope).value for each in (left, right)}
+                kept = min(parts, key=lambda each: str(parts[each]).count("x"))
+                kept = kept if symbol == "*" else right
+                value, defined = self.other(kept, {})
+                if defined is True and "x" in str(parts[kept]):
+                    self.required.append(apply("=", parts[kept], value))
+                return super().encode(term, {**scope, **parts, kept: value})
+            case Prim(_, operands) if is_native(term) and all(e.sort in _NUMERIC for e in operands):
+                return super().encode(term, scope)
+            case Const():
+                return super().encode(term, scope)
+        return self.other(term, scope)
+
+    def other(self, term: Term, scope: Scope) -> Encoded:
+        self._pin(term, scope)
+        value = self.evaluator.value(term, self.values)
+        if isinstance(value, Missing):
+            return Encoded(False if term.sort == BOOL else _constant(0, term.sort), False)
+        return Encoded(_constant(value, term.sort))
+
+    def call(self, operation: Operation, arguments: tuple[Any, ...]) -> Encoded:
+        raise Unreadable
+
+    def share(self, value: Any, sort: Sort) -> Any:
+        if not isinstance(value, str) or len(value) < 40:
+            return value
+        name, kind = self.session.name("x"), sort.name.capitalize()
+        self.commands.append(f"(define-fun {name} () {kind} {value})")
+        return name
+
+    def _unknown(self, sort: Sort) -> str:
+        self.unknowns.append(name := self.session.name("x"))
+        self.commands.append(f"(declare-const {name} Int)")
+        return name if sort == INT else f"(* {real(TICK)} (to_real {name}))"
+
+    def _pin(self, term: Term, scope: Scope) -> None:
+        leaves: list[Term] = []
+        for variable in variables(term) if scope else ():
+            machine = self.spec.machines.get(variable.sort)
+            read = reads(self.spec, machine, term) if machine else []
+            leaves += [variable, *(App(each, (variable,)) for each in read)]
+        for leaf in (each for each in leaves if each in scope):
+            value = _constant(self.evaluator.value(leaf, self.values), leaf.sort)
+            self.pins.append(apply("=", scope[leaf], value))
+
+    def _follow(self, subject: Var, last: Record) -> dict[Operation, Smt]:
+        """Each numeric variable after the state's calls, with a wait after each of them."""
+        machine = self.spec.machines[subject.sort]
+        if self.evaluator.size(last) > _MOST_CALLS:
+            return {}
+        history = self.histories[subject] = steps(self.evaluator, last)
+        if machine.wait and history[-1].entry.operation is not machine.wait:
+            history.append(Step(self.spec.entries[machine.wait], (Fraction(0),)))
+        held: dict[Operation, Smt] = {}
+        receiver: tuple[Record, ...] = ()
+        for entry, arguments, choices in history:
+            outcomes = self.evaluator.outcomes(entry, *receiver, *arguments)
+            assert outcomes and not isinstance(outcomes, Missing)
+            taken = next((each for each in outcomes if each.choices == choices), outcomes[0])
+            case = entry.cases[taken.case]
+            self.values = dict(zip(variables(entry.call), (*receiver, *arguments), strict=True))
+            self.values |= zip([each.variable for each in case.choices], taken.choices, strict=True)
+            scope: dict[Term, Any] = {App(v, (machine.this,)): term for v, term in held.items()}
+            numbers = [each for each in _parameters(entry) if each.sort in (INT, REAL)]
+            scope |= {each: self._unknown(each.sort) for each in numbers}
+            self._select(entry, range(taken.case, taken.case + 1), scope)
+            for variable, term in case.updates.items():
+                if variable.result in _NUMERIC:
+                    held[variable] = self.share(self.encode(term, scope).value, variable.result)
+                else:
+                    self._pin(term, scope)
+            assert taken.state
+            receiver = (taken.state,)
+        return held
+
+    def _select(self, entry: Entry, cases: range, scope: Scope) -> None:
+        """Require that one of the cases applies, as far as that does not depend on a choice."""
+        self.required.append(self.encode(entry.requires, scope).is_true)
+        options: list[Smt] = [cases.stop > len(entry.cases)]
+        for at, case in enumerate(entry.cases[: cases.stop]):
+            is_known = all(each in self.values for each in variables(case.condition))
+            holds = self.encode(case.condition, scope).is_true if is_known else at in cases
+            if at in cases:
+                options.append(holds)
+            elif isinstance(holds, str):
+                self.required.append(negate(holds))
+        if (some := any_of(*options)) is not False:
+            self.required.append(some)
+
+
+def _parameters(entry: Entry) -> Sequence[Var]:
+    return variables(entry.call)[0 if entry.operation.new else 1 :]
+
+
+def _constant(value: Value, sort: Sort) -> Smt:
+    return real(value) if sort == REAL else value  # type: ignore[no-any-return]

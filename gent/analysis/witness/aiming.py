@@ -1,0 +1,49 @@
+"""Finding the instances that come nearest to a goal, and lengthening their arguments to meet it."""
+
+from collections.abc import Iterable, Iterator
+
+from gent.analysis.goals.boundaries import is_comparison
+from gent.analysis.goals.model import Family, Goal
+from gent.analysis.model.evaluator import Missing, Record, Value
+from gent.analysis.model.samples import Samples
+from gent.analysis.witness.classifier import Classifier, Instance
+from gent.language.spec.model import INT, children
+
+
+def nearest(
+    classifier: Classifier, goals: list[Goal], instances: Iterable[Instance], count: int
+) -> dict[Goal, list[Instance]]:
+    """For each goal, instances of different kinds that miss few literals, and those on numbers."""
+    history = classifier.evaluator.history
+    kinds: dict[tuple[tuple[Value, ...], object], Instance] = {}
+    for instance in instances:
+        states = [each for each in instance if isinstance(each, Record)]
+        latest = tuple(call[0] for state in states for call in history(state)[-2:])
+        kinds.setdefault((classifier.readings(instance), latest), instance)
+    places = {atom: at for at, atom in enumerate(classifier.atoms)}
+    found = {}
+    for goal in goals:
+        weighed = [(places[a], wanted, 1 if is_comparison(a) else 4) for a, wanted in goal.literals]
+        distances = {
+            kind: sum(weight for at, wanted, weight in weighed if (kind[0][at] is True) != wanted)
+            for kind in kinds
+        }
+        found[goal] = [kinds[each] for each in sorted(kinds, key=distances.__getitem__)[:count]]
+    return found
+
+
+def resized(samples: Samples, family: Family, goal: Goal, instance: Instance) -> Iterator[Instance]:
+    """The instance with one argument longer or shorter, by as much as a comparison is out."""
+    values = dict(zip(family.variables, instance, strict=True))
+    for atom, _ in goal.literals:
+        if not is_comparison(atom) or children(atom)[0].sort != INT:
+            continue
+        left, right = (samples.evaluator.value(each, values) for each in children(atom))
+        if isinstance(left, Missing) or isinstance(right, Missing):
+            continue
+        for at, (variable, value) in enumerate(values.items()):
+            if variable.sort.kind in ("str", "bytes", "list", "set", "dict"):
+                for change in (sign * (left - right) + e for sign in (1, -1) for e in (0, 1, -1)):
+                    other = samples.drawer.resized(variable.sort, value, len(value) + change)
+                    if other is not None:
+                        yield (*instance[:at], other, *instance[at + 1 :])

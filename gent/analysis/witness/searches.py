@@ -1,0 +1,155 @@
+"""Searches for witnesses. Each takes a family and the goals that it still lacks."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import chain, islice
+from typing import TYPE_CHECKING
+
+from gent.analysis.goals.model import Family, Goal, Verdict
+from gent.analysis.model.evaluator import State
+from gent.analysis.model.far import of_sort
+from gent.analysis.model.samples import NUMBERED, Samples
+from gent.analysis.model.walks import Walks
+from gent.analysis.witness.aiming import nearest, resized
+from gent.analysis.witness.classifier import Instance, classifier
+from gent.analysis.witness.machines import check_machine
+from gent.language.spec.model import INT, Entry, subterms
+
+if TYPE_CHECKING:
+    from gent.analysis.solver.finder import Finder
+
+# How many instances and skeletons each search may try. These repeat exactly.
+_FIRST_LOOK, _SECOND_LOOK, _FAR_LOOK = 60, 600, 6_000
+_FEW_SKELETONS, _MORE_SKELETONS = 4, 30
+_NEAREST = 4  # Instances that are steered towards each goal.
+_MORE_ROUNDS = 3  # Of walks, as a last resort.
+
+
+class Searches:
+    def __init__(
+        self,
+        samples: Samples,
+        families: Iterable[Family],
+        far: list[State],
+        verdicts: dict[Goal, Verdict],
+    ) -> None:
+        self.samples, self.evaluator, self.far = samples, samples.evaluator, far
+        self.classifiers = {family: classifier(self.evaluator, family) for family in families}
+        self.verdicts = verdicts
+        self._extended: set[Walks] = set()
+
+    @cached_property
+    def finder(self) -> "Finder":
+        from gent.analysis.solver.finder import Finder
+
+        return Finder(self.evaluator)
+
+    def left(self, family: Family) -> list[Goal]:
+        return [goal for goal in family.goals if goal not in self.verdicts]
+
+    def look(self, family: Family) -> None:
+        self._search(family, self._least(family), max(_FIRST_LOOK, 2 * len(family.goals)))
+        if not self._is_numbered(family):
+            self._search(family, self._drawn(family, 2), 3 * _FIRST_LOOK)
+
+    def look_further(self, family: Family) -> None:
+        if self._is_numbered(family):
+            self._search(family, self._least(family), _SECOND_LOOK)
+            self._solve(family, 0, _FEW_SKELETONS)
+            sorts = [each.sort for each in family.variables]
+            self._search(family, self.samples.scattered(sorts, family.name), _SECOND_LOOK // 3)
+            self._search(family, self._far_instances(family), _FAR_LOOK)
+        else:
+            self._search(family, self._drawn(family, 4), _SECOND_LOOK)
+            self._search(family, self._far_instances(family), _FAR_LOOK)
+            self._steer(family)
+
+    def look_last(self, family: Family) -> None:
+        if self._is_numbered(family):
+            self._solve(family, _FEW_SKELETONS, _MORE_SKELETONS)
+            return
+        for variable in family.variables:
+            machine = self.samples.spec.machines.get(variable.sort)
+            if machine and (walks := self.samples.walks(machine)) not in self._extended:
+                self._extended.add(walks)
+                for _ in range(_MORE_ROUNDS):
+                    walks.extend()
+                check_machine(self.samples, machine, [])
+        self._search(family, self._least(family), _SECOND_LOOK)
+        self._search(family, self._drawn(family, 6), 6 * _SECOND_LOOK)
+        self._solve(family, 0, _FEW_SKELETONS)
+
+    def _is_numbered(self, family: Family) -> bool:
+        """Whether its values are only integers, elements and terms, which skeletons cover."""
+        terms = [*family.variables, *subterms(family.formula)]
+        return not self.samples.spec.machines and all(e.sort.kind in NUMBERED for e in terms)
+
+    def _least(self, family: Family) -> Iterator[Instance]:
+        return self.samples.tuples([each.sort for each in family.variables])
+
+    def _drawn(self, family: Family, each: int) -> Iterator[Instance]:
+        """For an entry, `each` is how many calls are made in each state."""
+        if isinstance(entry := family.source, Entry):
+            assert entry.operation.home
+            walks = self.samples.walks(self.samples.spec.machines[entry.operation.home])
+            yield from walks.calls(entry, walks.states, each)
+        else:
+            sorts = [variable.sort for variable in family.variables]
+            yield from self.samples.scattered(sorts, f"{family.name} {each}")
+
+    def _search(self, family: Family, instances: Iterator[Instance], most: int) -> None:
+        found = self.classifiers[family].search(self.left(family), instances, most)
+        for goal, instance in found.items():
+            self._witness(family, goal, instance)
+
+    def _solve(self, family: Family, start: int, stop: int) -> None:
+        for goal in self.left(family):
+            self._confirm(family, goal, self.finder.candidates(family, goal, start, stop))
+
+    def _steer(self, family: Family) -> None:
+        from gent.analysis.solver.steering import steered
+
+        if not (goals := self.left(family)):
+            return
+        tried = chain(islice(self._least(family), 20), islice(self._drawn(family, 2), 200))
+        for goal, starts in nearest(self.classifiers[family], goals, tried, _NEAREST).items():
+            longer = (e for start in starts for e in resized(self.samples, family, goal, start))
+            session = self.finder.session
+            solved = (e for s in starts for e in steered(self.evaluator, session, family, goal, s))
+            self._confirm(family, goal, chain(longer, solved))
+
+    def _confirm(self, family: Family, goal: Goal, candidates: Iterable[Instance]) -> None:
+        for instance in candidates:
+            if self.classifiers[family].confirms(goal, instance):
+                self._witness(family, goal, instance)
+                return
+
+    def _far_instances(self, family: Family) -> Iterator[Instance]:
+        sorts = [each.sort for each in family.variables]
+        for state in self.far:
+            for at, sort in enumerate(sorts):
+                if sort == self.evaluator.unpack(state)[0].result:
+                    size = self.evaluator.size(state)
+                    for rest in islice(self.samples.tuples(sorts[:at] + sorts[at + 1 :]), 12):
+                        instance = (*rest[:at], state, *rest[at:])
+                        yield instance
+                        yield self._beyond(family, instance, size)
+        if isinstance(entry := family.source, Entry) and entry.operation.home:
+            walks = self.samples.walks(self.samples.spec.machines[entry.operation.home])
+            yield from walks.calls(entry, of_sort(self.evaluator, self.far, walks.machine.sort), 6)
+
+    def _beyond(self, family: Family, instance: Instance, size: int) -> Instance:
+        """The instance with its elements new to a state of this size, and its integers near it."""
+        moved = []
+        for variable, value in zip(family.variables, instance, strict=True):
+            endless = variable.sort not in self.evaluator.algebra.sizes
+            if variable.sort == INT:
+                value += size - 1
+            elif variable.sort.kind == "parameter" and endless:
+                value += size
+            moved.append(value)
+        return tuple(moved)
+
+    def _witness(self, family: Family, goal: Goal, instance: Instance) -> None:
+        values = dict(zip(family.variables, instance, strict=True))
+        self.verdicts[goal] = Verdict("witnessed", values)
