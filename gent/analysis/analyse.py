@@ -1,5 +1,6 @@
 """Everything that gent works out from a spec alone, before any class is known."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from gent.analysis.goals.expand import expand
@@ -23,7 +24,7 @@ class Analysis(NamedTuple):
     verdicts: dict[Goal, Verdict]
     classifiers: dict[Family, Classifier]
     far: list[State]
-    invariants: dict[Axiom, Verdict]  # Whether calls can break each: impossible or undecided.
+    invariants: Mapping[Axiom, Verdict] = {}  # Whether calls can break each.
     given: Given = Given()
 
 
