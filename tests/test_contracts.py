@@ -394,6 +394,7 @@ RARE = {
     "helper": ("x: int", "x > 5000 and is_odd_one(x - 5000)"),
     "nested": ("maps: list[dict[bool, Spot]]", "'=-inf' in repr(maps)"),
     "newline": ("spots: list[Spot]", "any(each.code[-1].isspace() for each in spots)"),
+    "several": ("spots: list[Spot]", "len(set(map(repr, spots))) > 6"),
     "absent": ("options: Options", "len(options) == 1"),
 }
 RARE_HEAD = """

@@ -11,7 +11,7 @@ from typing import Any
 
 from ..preconditions import Precondition, checker_of, constructor_preconditions, layers
 from ..sorts import Sort
-from ..sorts.annotated import Ints, Invocations, inner_sorts
+from ..sorts.annotated import Constructed, Ints, Invocations, inner_sorts
 from ..sorts.annotated.points import Point
 
 LARGEST_COUNT = 1100  # Of the code's constants, the largest that a history goes past.
@@ -103,6 +103,11 @@ class Unit:
     def hidden_folders(self) -> tuple[str, ...]:
         """Their frames say nothing about a failure."""
         return tuple(f"{each}{os.sep}" for each in sys.modules["icontract"].__path__)
+
+    def reset(self) -> None:
+        for sort in self.sorts:
+            if isinstance(sort, Constructed):
+                sort.forget()
 
     def can_afford(self, parameters: Iterable[str], parts: Iterable[tuple[Sort, Any]]) -> bool:
         """Whether the numbers that the code counts up to, or allocates, are small."""

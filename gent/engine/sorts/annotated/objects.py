@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ...preconditions import Precondition, constructor_preconditions, split
-from ..base import NotOfSort, Sort
+from ..base import Draws, NotOfSort, Sort
 from .compounds import Collections, Records
 
 _LONGEST_PAST = 16
+_MOST_KEPT = 200
 
 
 class Invocations(Records):
@@ -36,16 +37,33 @@ class Constructed(Invocations):
         super().__init__(name, parameters)
         self.kind = kind
         self._preconditions = constructor_preconditions(kind)
+        self.forget()
+
+    def forget(self) -> None:
+        """So that a search repeats exactly, whatever ran before it."""
+        self._good: list[Any] = []  # Values that have given an object.
+        self._made = self._refused = 0
+
+    def draw(self, draws: Draws) -> Any:
+        """If the constructor is choosy, chance alone would seldom give several objects at once."""
+        if self._good and draws.chance(min(0.85, 4 * self._refused / self._made)):
+            return draws.pick(self._good)
+        return super().draw(draws)
 
     def to_python(self, value: Any) -> Any:
         values = super().to_python(value)
+        self._refused += 1
         try:
-            if all(each.holds(self.parameters, values) for each in self._preconditions):
-                positional, named = split(self.parameters, values)
-                return self.kind(*positional, **named)
+            if not all(each.holds(self.parameters, values) for each in self._preconditions):
+                raise NotOfSort
+            positional, named = split(self.parameters, values)
+            real = self.kind(*positional, **named)
         except Exception as error:
             raise NotOfSort from error
-        raise NotOfSort
+        self._made, self._refused = self._made + 1, self._refused - 1
+        if self._refused and len(self._good) < _MOST_KEPT and value not in self._good:
+            self._good.append(value)
+        return real
 
     def to_ast(self, value: Any) -> ast.expr:
         return self.call(self.name, value)
