@@ -519,6 +519,35 @@ def test_each_broken_method_is_reported_however_it_is_wrapped(project):
     assert "Box().height() broke a postcondition" in text
 
 
+def test_a_run_shows_each_broken_method_and_a_search_each_distinct_failure(project):
+    source = """
+        @ensure(lambda result: result < 50)
+        def share(total: int, parts: list[int]):
+            return total // len(parts)
+
+        class Tap:
+            @require(lambda turns: turns > 0)
+            @ensure(lambda result: result)
+            def close(self, turns: int): ...
+
+            @ensure(lambda result: result)
+            def open(self): ...
+
+        class Door:
+            @ensure(lambda result: result)
+            def open(self): ...
+        """
+    project.write("subject.py", HEAD + textwrap.dedent(source))
+    command = [sys.executable, "-m", "gent", "contracts", "subject", "--run", "--depth=quick"]
+    printed = subprocess.run(command, capture_output=True, text=True, check=False).stdout
+    headlines = re.findall(r"^(.*) broke a postcondition of [TD]", printed, re.MULTILINE)
+    assert sorted(headlines) == ["Door().open()", "Tap().close(1)", "Tap().open()"]
+    assert "suites.py" not in printed
+    text = outcome(project, source).failed["test_share_on_drawn_inputs"]
+    assert "share(0, []) raised ZeroDivisionError" in text
+    assert "share(50, [0]) broke a postcondition" in text
+
+
 def test_a_stale_case_is_skipped(project):
     written(project, "@require(lambda x: x > 4)\ndef f(x: int): ...")
     project.write("subject.py", f"{HEAD}@require(lambda x: x > 5)\ndef f(x: int): ...")

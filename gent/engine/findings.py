@@ -44,6 +44,7 @@ class Finding(NamedTuple):
 class _Replays:
     def __init__(self, session: Session, failure: BaseException) -> None:
         self.session, self.kind = session, type(failure)
+        self.origin = getattr(failure, "origin", None)
         self.hangs_left = _HANGS
         self.finding: Finding | None = None
 
@@ -60,6 +61,8 @@ class _Replays:
         except FAILURES as failure:
             self.hangs_left -= isinstance(failure, Overrun)
             if isinstance(failure, Violation) != issubclass(self.kind, Violation):
+                return None
+            if getattr(failure, "origin", None) != self.origin:
                 return None
             if traced:
                 self.finding = Finding(run.trace or [], failure)

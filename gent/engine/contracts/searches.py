@@ -9,10 +9,11 @@ from contextlib import ExitStack, contextmanager
 from time import process_time
 from typing import Any
 
-from ..findings import Finding
+from ..findings import Finding, investigate
 from ..guards.limits import Overrun, call_seconds, limited
 from ..guards.wall import Blocked
 from ..methods import Method
+from ..oracles.base import Violation
 from ..programs import Call, Program, Step
 from ..running import Session
 from ..search.base import Budget, Search
@@ -22,6 +23,7 @@ from .blame import TINY
 from .histories import SingleCalls
 from .inputs import Inputs
 
+_MOST_FAILING_CALLS, _MOST_DISTINCT = 60, 3  # icontract is slow to word each violation.
 _LONGEST_SECONDS = 10  # For a tiny input, unless the user has set the limit.
 
 
@@ -38,6 +40,7 @@ class ContractSearch(Search):
         super().__init__(session, budget, seed, starts)
         self._suspect: list[Step] = []  # Tiny calls, of which the last passed the short limit.
         self._waits = self._is_slow = self._is_patient = False
+        self._failures = 0
         self._limits, self._trial_began = ExitStack(), process_time()
 
     @contextmanager
@@ -65,12 +68,22 @@ class ContractSearch(Search):
             tally.is_blocked = True
         elif self._is_patient and getattr(failure, "kind", "") != "time":
             self.findings.append(Finding(list(program), failure))  # Each replay would be slow.
+        elif isinstance(failure, Violation) and method and not self.sorts:
+            self._go_on_after(program, failure, method)
         elif self._is_patient or not isinstance(failure, Overrun):
             super().report(program, failure, method)
         else:
             if tally:
                 tally.too_costly += 1
             self._note_overrun(program)
+
+    def _go_on_after(self, program: Program, failure: Violation, method: Method) -> None:
+        """In single calls, other arguments may show another failure of the same function."""
+        self._failures += 1
+        if all(getattr(each.failure, "origin", None) != failure.origin for each in self.findings):
+            self.findings.append(investigate(self.session, program, failure))
+        if self._failures >= _MOST_FAILING_CALLS or len(self.findings) >= _MOST_DISTINCT:
+            self.session.banned.add(method)
 
     def _note_overrun(self, program: Program) -> None:
         if not self._suspect and self._is_tiny(program):

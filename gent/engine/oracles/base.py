@@ -27,6 +27,7 @@ class Violation(AssertionError):
     """
 
     culprit = ""  # The operation to blame, if the oracle knows.
+    origin: Any = None  # What tells it from other failures of the same call, if the oracle knows.
 
     def __init__(self, happened: str, check: Check | None = None, because: Iterable[str] = ()):
         super().__init__(happened)

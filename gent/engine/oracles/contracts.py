@@ -7,6 +7,7 @@ raise what it declares or raises on purpose. Whatever else it raises is a violat
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from traceback import walk_tb
 from typing import Any, NamedTuple
 
 from ..contracts import blame
@@ -157,7 +158,7 @@ class Outcome(Prediction):
             tally.signals = name
         elif broken := blame.broken_contract(error):
             if not (routine.only_stores and broken.is_invariant):
-                raise Violation(broken.happened, because=broken.lines)
+                raise _violation(broken.happened, broken.lines, error)
             tally.meaningless += 1
         elif isinstance(error, routine.raises):
             tally.answers[name] += 1
@@ -165,8 +166,16 @@ class Outcome(Prediction):
             tally.answers[name] += 1
             tally.undeclared[name] += 1
         else:
-            raise Violation(f"raised {describe(error)}")
+            raise _violation(f"raised {describe(error)}", [], error)
         return REFUSED
+
+
+def _violation(happened: str, lines: list[str], error: Exception) -> Violation:
+    """Two are the same failure if they break one contract, or are raised at one line."""
+    violation = Violation(happened, because=lines)
+    frame, line = list(walk_tb(error.__traceback__))[-1]
+    violation.origin = lines[0] if lines else (type(error), frame.f_code, line)
+    return violation
 
 
 def plain_values(found: Sequence[Any]) -> tuple[Any, ...]:

@@ -1,6 +1,7 @@
 """A test run in a few lines."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -22,9 +23,18 @@ def simplest_by_culprit(outcomes: list[Outcome]) -> list[Outcome]:
         script = outcome.detail.partition("To reproduce:")[2].partition("\nRaised at:")[0]
         return len(script.strip().splitlines()) or math.inf
 
-    simplest: dict[str, Outcome] = {}
-    for failure in sorted((each for each in outcomes if each.verdict == "failed"), key=calls):
-        simplest.setdefault(culprit(failure.detail.partition("\n")[0]), failure)
+    # A search reports all that it finds in one test.
+    failures = [
+        each._replace(detail=part)
+        for each in outcomes
+        if each.verdict == "failed"
+        for part in each.detail.split("\n\nAnother failure:\n")
+    ]
+    simplest: dict[tuple[str, ...], Outcome] = {}
+    for failure in sorted(failures, key=calls):
+        # What the script imports tells apart two classes' methods of one name.
+        imports = re.findall(r"^    from .* import .*", failure.detail, re.MULTILINE)
+        simplest.setdefault((culprit(failure.detail.partition("\n")[0]), *imports), failure)
     return list(simplest.values())
 
 
