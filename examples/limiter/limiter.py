@@ -3,17 +3,6 @@
 WINDOW = 10
 
 
-class FakeClock:
-    def __init__(self):
-        self.now = 1000
-
-    def __call__(self):
-        return self.now
-
-    def advance(self, seconds):
-        self.now += seconds
-
-
 class RateLimiter:
     def __init__(self, limit, clock):
         if limit < 1:
