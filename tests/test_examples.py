@@ -13,6 +13,7 @@ from gent.language.spec.checker import load
 from specs import changed
 
 EXAMPLES = ROOT / "examples"
+RELEASED = ROOT / "tests" / "released"
 
 BUGS = {
     ("limiter/limiter.congu", "limiter.RateLimiter"): [
@@ -61,6 +62,28 @@ def test_right_classes_pass_and_seeded_bugs_fail(project, spec, impl):
     for right, wrong in BUGS[spec, impl]:
         project.write(name, changed(source, right, wrong))
         assert project.run("-x").failed, wrong
+
+
+def test_the_web_service(project):
+    for module in (EXAMPLES / "orders").glob("*.py"):
+        project.write(module.name, module.read_text())
+    project.compile(EXAMPLES / "orders/orders.congu", "order_service.create_app", depth="quick")
+    project.run("-k", "create or pay or cancel or show or transitions").assert_passed()
+    source = (EXAMPLES / "orders/order_service.py").read_text()
+    project.write(
+        "order_service.py", changed(source, 'if find(order_id)["paid"]', "if not find(order_id)")
+    )
+    assert "gave 204 outside its domain, expected 409" in project.run("-x").first_failure
+
+
+@pytest.mark.parametrize(
+    ("spec", "impl"), [("limiter", "limiter.RateLimiter"), ("account", "classes.Account")]
+)
+def test_specs_as_they_were_released_still_compile(project, spec, impl):
+    for module in (RELEASED / "limiter.py", EXAMPLES / "patterns/classes.py"):
+        project.write(module.name, module.read_text())
+    path = project.compile(RELEASED / f"{spec}.congu", impl).path
+    project.run(str(path), "-k", "life_cycle or after").assert_passed()
 
 
 def test_finally_runs_on_every_object_when_a_test_fails(project):

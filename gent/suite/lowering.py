@@ -206,6 +206,8 @@ class Lowering:
                 check = self._gives(call, value, "expected")
         if is_entry and not expected:
             check = self._entry_check(call)
+            if isinstance(check, Raises):  # It gives nothing, so the receiver is all there is.
+                target = args[method.receiver] if target is not None and method.objects else None
         if operation.hidden and not self.context.is_certain:
             check = None
         step = Call(method, args, target, check)

@@ -105,23 +105,23 @@ def constants_of(*roots: Any) -> list[int]:
 
 
 def _numbers(members: Iterable[Any], seen: set[CodeType]) -> Iterator[int]:
-    for member in members:
-        if isinstance(member, property):
+    for member in members:  # Not `isinstance`, which a proxy would answer by running its code.
+        if issubclass(type(member), property):
             member = member.fget
-        if isinstance(member, staticmethod | classmethod):
+        if type(member) in (staticmethod, classmethod):
             member = member.__func__
         if type(member) is int:
             yield member
         elif type(member) is tuple:
             yield from (each for each in member[:50] if type(each) is int)
-        elif isinstance(member, FunctionType) and member.__code__ not in seen:
+        elif type(member) is FunctionType and member.__code__ not in seen:
             code, names = member.__code__, member.__globals__
             seen.add(code)
             named = [names[name] for name in code.co_names if name in names]
-            own = [each for each in named if getattr(each, "__globals__", names) is names]
+            own = [e for e in named if type(e) is not FunctionType or e.__globals__ is names]
             defaults = [*(member.__defaults__ or ()), *(member.__kwdefaults__ or {}).values()]
             yield from _numbers([code, *own, *defaults, vars(member).get("__wrapped__")], seen)
-        elif isinstance(member, CodeType):
+        elif type(member) is CodeType:
             yield from _numbers(member.co_consts, seen)
             pairs = zip(member.co_code[::2], member.co_code[1::2], strict=True)
             yield from (argument for opcode, argument in pairs if opcode == _SMALL_INT)
