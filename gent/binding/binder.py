@@ -8,6 +8,8 @@ from dataclasses import replace
 from gent.binding.convention import by_convention, parameters_of
 from gent.binding.entries import (
     CLOCK,
+    default_notes,
+    default_parameters,
     exception_text,
     opaque_sorts,
     waiting,
@@ -157,10 +159,28 @@ class _Binder:
         spans += [line.code for each, line in self.lines.of_kind("with") if each == sort]
         return any(CLOCK in read_fragment(each, statement=True).names for each in spans)
 
+    def _in_full(self, spellings: list[Spelling]) -> list[Spelling]:
+        """Where each line leaves a default out: the call of the same member with every argument."""
+        first = spellings[0]
+        if not all(each.left_out for each in spellings):
+            return []
+        guesses = self._guess(first.operation, self.reader.target(first.operation.home))
+        for guess in guesses:
+            names = {
+                old.name: new.name
+                for old, new in zip(guess.parameters, first.parameters, strict=True)
+            }
+            full = replace(first, code=guess.code.with_names(names), left_out=0)
+            if any(each.code == first.code for each in with_defaults_left_out([full])):
+                return [full]
+        return []
+
     def _bind_entries(self) -> None:
         bindings = self.bindings
         for operation, spellings in bindings.spellings.items():
-            spellings[:] = with_defaults_left_out(spellings) if operation.defaults else spellings
+            if operation.defaults:
+                spellings[:] = with_defaults_left_out([*spellings, *self._in_full(spellings)])
+                bindings.notes += default_notes(spellings)
             cases = self.spec.entries[operation].cases if operation in self.spec.entries else ()
             for name in filter(None, (case.exception for case in cases)):
                 with self.problems:
@@ -211,7 +231,7 @@ class _Binder:
         # An optional operation that has lines is tested by one of those, or not at all.
         has_its_own = operation.of_parameter or (is_optional and operation in self.lines.spellings)
         if not (spellings or required or has_its_own):
-            spellings = self._guess(operation, target)
+            spellings = self._guess(operation, target) or self._guess_short(operation, target)
         if spellings or operation.of_parameter:
             self.bindings.spellings[operation] = spellings
             if target:
@@ -316,6 +336,18 @@ class _Binder:
                         continue
                     style = "does"
                 return [replace(spelling, code=code, style=style)]
+        return []
+
+    def _guess_short(self, operation: Operation, target: Target | None) -> list[Spelling]:
+        """For a member that has no parameter where the spec has a default, such as `x[k]`."""
+        for count in range(1, len(operation.defaults) + 1):
+            short = replace(operation, arguments=operation.arguments[:-count], defaults=())
+            for guess in self._guess(short, target):
+                unnamed = default_parameters(operation, count)
+                full = replace(guess, operation=operation, parameters=guess.parameters + unnamed)
+                entry = self.spec.entries.get(operation)
+                style = "does" if entry and entry.result and operation.constructor else guess.style
+                return [replace(full, left_out=count, style=style)]
         return []
 
     def _is_taken(self, operation: Operation, spelling: Spelling, target: Target) -> bool:

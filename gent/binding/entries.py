@@ -9,10 +9,23 @@ from typing import Any
 
 from gent.binding.fragments import Fragment
 from gent.binding.imports import Implementation, Imports
-from gent.binding.model import Spelling
+from gent.binding.model import Bindings, Spelling
 from gent.binding.targets import Target
 from gent.common.errors import error, nearest
-from gent.language.spec.model import App, Entry, Operation, Sort, Spec, Var, calls, variables
+from gent.language.spec.model import (
+    TRUE,
+    App,
+    Entry,
+    Operation,
+    Sort,
+    Spec,
+    Var,
+    calls,
+    conjunction,
+    conjuncts,
+    equal,
+    variables,
+)
 from gent.language.spec.sorts import within
 from gent.language.syntax import tree
 
@@ -73,6 +86,12 @@ def as_entry(spelling: Spelling, entry: Entry) -> Spelling:
     return spelling
 
 
+def default_parameters(operation: Operation, count: int) -> tuple[Var, ...]:
+    """Names for the last arguments, which a line leaves out."""
+    sorts = operation.arguments[len(operation.arguments) - count :]
+    return tuple(Var(f"default_{number}", sort) for number, sort in enumerate(sorts, start=1))
+
+
 def with_defaults_left_out(spellings: Sequence[Spelling]) -> list[Spelling]:
     """The spellings, the fullest first, with one more for each default that none leaves out."""
     found = sorted(spellings, key=lambda each: each.left_out)
@@ -103,6 +122,37 @@ def _without_last(spelling: Spelling) -> Spelling | None:
 def _is_outermost(call: ast.Call, statement: ast.Module) -> bool:
     value = getattr(statement.body[0], "value", None)
     return call in (value, getattr(value, "value", None))
+
+
+def at_their_defaults(spec: Spec, bindings: Bindings) -> Spec:
+    """The spec, with each argument that no line gives held to its default."""
+
+    def held(entry: Entry) -> Entry:
+        operation, first = entry.operation, bindings.first(entry.operation)
+        if first is None or not first.left_out:
+            return entry
+        fixed = zip(
+            entry.call.operands[-first.left_out :],
+            operation.defaults[-first.left_out :],
+            strict=True,
+        )
+        equations = [equal(*pair) for pair in fixed]
+        given = [each for each in conjuncts(entry.requires) if each != TRUE]
+        return replace(entry, requires=conjunction(*equations, *given))
+
+    machines = {
+        sort: replace(machine, entries=tuple(map(held, machine.entries)))
+        for sort, machine in spec.machines.items()
+    }
+    return replace(spec, machines=machines) if machines else spec
+
+
+def default_notes(spellings: Sequence[Spelling]) -> Iterator[str]:
+    operation, counts = spellings[0].operation, {each.left_out for each in spellings}
+    if 0 not in counts:
+        yield f"no line gives `{operation.name}` all its arguments, so some keep their defaults"
+    if len(operation.defaults) not in counts:
+        yield f"no line leaves out the defaults of `{operation.name}`, so they are untested"
 
 
 def waiting(operation: Operation) -> Spelling:

@@ -3,7 +3,7 @@
 import builtins
 from collections.abc import Iterable
 
-from gent.binding.entries import CLOCK, as_entry
+from gent.binding.entries import CLOCK, as_entry, default_parameters
 from gent.binding.fragments import Fragment, read_fragment
 from gent.binding.imports import Imports
 from gent.binding.model import Bindings, Spelling
@@ -57,8 +57,10 @@ class Reader:
         if len(set(local)) < len(local):
             raise error("two arguments have the same name", line.name.span)
         left_out = len(operation.arguments) - len(local)
-        unnamed = [f"_default_{number}" for number in range(left_out)]
-        parameters = tuple(map(Var, local + unnamed, operation.arguments))
+        parameters = (
+            *map(Var, local, operation.arguments),
+            *default_parameters(operation, left_out),
+        )
         entry = self.spec.entries.get(operation)
         sort, changed = operation.home, operation.changed
         if line.does and changed is None and (entry is None or operation.new):

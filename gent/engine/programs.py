@@ -168,7 +168,11 @@ def compacted(program: Program) -> list[Step]:
         if isinstance(step, Call) and step.target is not None and step.uses:
             origin = step.args[step.method.receiver or 0]
             is_finished = last_uses[origin] == at and last_made.get(origin, at) < at
-            if is_finished and first_made[step.target] == at and step.method.owner is step.method.result:
+            if (
+                is_finished
+                and first_made[step.target] == at
+                and step.method.owner is step.method.result
+            ):
                 numbers[step.target] = numbers.get(origin, origin)
     return [step.renumbered(numbers) for step in program]
 

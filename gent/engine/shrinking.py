@@ -64,7 +64,11 @@ class _Shrinker:
         for methods in [rare, *({each} for each, _ in uses.most_common(12))]:
             *rest, last = compacted(self.steps)
             kept = [each for each in rest if getattr(each, "method", None) not in methods]
-            if len(kept) < len(rest) and self.consider([*kept, last], look=True) and methods is rare:
+            if (
+                len(kept) < len(rest)
+                and self.consider([*kept, last], look=True)
+                and methods is rare
+            ):
                 return
 
     def drop_runs(self) -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from gent.analysis.model.expressions import model_names
 from gent.binding.binder import bind, check_refinement
+from gent.binding.entries import at_their_defaults
 from gent.binding.guarding import loading
 from gent.common.errors import Problem, Source
 from gent.common.names import Names
@@ -46,7 +47,7 @@ def compile_spec(
     def analysis() -> "Analysis":
         from gent.analysis.analyse import analyse
 
-        return analyse(spec, bindings.given, progress)
+        return analyse(at_their_defaults(spec, bindings), bindings.given, progress)
 
     def suite() -> Suite:
         from gent.suite.assemble import assemble

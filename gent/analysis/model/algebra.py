@@ -26,3 +26,4 @@ class Algebra(NamedTuple):
     meanings: Mapping[Operation, Rule] = {}
     sizes: Mapping[Sort, int] = {}  # Absent where there is no end to them.
     orders: Mapping[Sort, Term] = {}  # `A >= B`, for the variables A and B.
+    pools: Mapping[Sort, tuple[Any, ...]] = {}  # As in Given.

@@ -62,7 +62,8 @@ class Drawer:
 
     def sort(self, sort: Sort) -> engine.Sort:
         if sort not in self._sorts:
-            self._sorts[sort] = self._define(sort)
+            defined, pool = self._define(sort), self.evaluator.algebra.pools.get(sort)
+            self._sorts[sort] = engine.only_these(defined, pool) if pool else defined
         return self._sorts[sort]
 
     def least(self, sort: Sort) -> list[Value]:

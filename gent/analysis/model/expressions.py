@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
 from gent.analysis.model.algebra import Algebra
+from gent.common.errors import error
 from gent.common.names import Names, readable, snake_case
 from gent.engine import model as runtime
 from gent.language.spec.model import (
@@ -25,7 +26,8 @@ from gent.language.spec.model import (
 )
 from gent.language.spec.overloads import builtin_of
 from gent.language.spec.rules import Rule, Rules
-from gent.language.spec.sorts import INT, REAL
+from gent.language.spec.show import show
+from gent.language.spec.sorts import INT, REAL, within
 
 # What the text takes from gent.engine.model, or defines besides the operations.
 GLOBALS = tuple(runtime.__all__)
@@ -204,6 +206,8 @@ class Expressions:
         symbol, operands, _ = term
         row = builtin_of(term)
         assert row, term
+        if "O" in row.signature:
+            self._need_ranks_in_order(term)
         if row.python == "{0} {name} {1}":
             return self._infix(symbol, operands, scope)
         if symbol in _TAKE_ANY_ITERABLE and len(operands) == 1:
@@ -223,6 +227,17 @@ class Expressions:
         return text, _ATOM if re.fullmatch(
             r"\S+|\w+\(.*[)\]]|\{0\}\S*\(.*\)", row.python
         ) else _COMPARE
+
+    def _need_ranks_in_order(self, term: Prim) -> None:
+        """The model orders elements by their numbers, which knows no ties."""
+        for sort in (each for each in within(term.operands[0].sort) if each.kind == "parameter"):
+            match self.algebra.orders.get(sort):
+                case Prim(">=", (Var(), Var())):
+                    continue
+            message = (
+                f"`{show(term)}` needs an order on `{sort.name}` that is total and has no ties"
+            )
+            raise error(message, self.spec.span, "Use `TotalOrder`, or compare with `geq`.")
 
     def _infix(
         self, symbol: str, operands: tuple[Term, ...], scope: Mapping[Term, str]

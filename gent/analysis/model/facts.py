@@ -48,7 +48,8 @@ def facts(python: Expressions, machine: Machine) -> Iterator[str]:
         depths = [depth for term in terms for depth in _loops(expanded(term, spec.lets), 0)]
         depths += [1 for case in entry.cases for _ in case.choices]
         if depths:
-            yield f"machine.loops[{operation_name(entry.operation)!r}] = {sorted(depths)[-_MOST_LOOPS:]}"
+            deepest = sorted(depths)[-_MOST_LOOPS:]
+            yield f"machine.loops[{operation_name(entry.operation)!r}] = {deepest}"
     usable = [each for each in machine.entries if not each.operation.new]
     usable = [each for each in usable if each.operation is not machine.wait]
     found = [(entry, gap) for entry in usable for gap in gaps(spec, entry)]

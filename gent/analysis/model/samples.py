@@ -44,7 +44,7 @@ class Samples:
 
     def scalars(self, sort: Sort) -> list[Value]:
         if sort == INT:
-            return self.integers
+            return list(self.evaluator.algebra.pools.get(INT, self.integers))
         if sort == BOOL:
             return [False, True]
         if sort.kind == "data":

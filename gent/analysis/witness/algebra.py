@@ -39,6 +39,10 @@ _TRIED_ELEMENTS = 6
 
 
 def choose_algebra(spec: Spec, given: Given) -> Algebra:
+    return _of_parameters(spec, given)._replace(pools=given.pools)
+
+
+def _of_parameters(spec: Spec, given: Given) -> Algebra:
     operations = [each for each in spec.operations if each.of_parameter]
     axioms = tuple(axiom for axiom in spec.axioms if axiom.of_parameter)
     if not operations and not axioms:
@@ -47,7 +51,7 @@ def choose_algebra(spec: Spec, given: Given) -> Algebra:
         each for each in spec.operations if each.of_parameter or spec.is_enumeration(each.result)
     ]
     domains = {each: domain for each, domain in spec.domains.items() if each.of_parameter}
-    parameters = replace(spec, operations=tuple(own), axioms=axioms, domains=domains)
+    parameters = replace(spec, operations=tuple(own), axioms=axioms, domains=domains, machines={})
     broken = None
     # Each order is tried across all operations, so that `lt` and `geq` agree.
     fixed = {each: _lookup(spec, each, table) for each, table in given.tables.items()}
