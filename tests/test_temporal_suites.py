@@ -75,7 +75,7 @@ class Revived(Right):
 
 class Exhausted(Right):
     def logout(self, user):
-        if self.logins < 20:
+        if self.logins < 100:
             super().logout(user)
 
 class Crowded(Right):
@@ -90,7 +90,7 @@ class Nagged(Right):
         finally:
             self.users.add(user)
 """
-PLANNED = "not (short_histories or random_walks or long_runs)"  # The slower searches are left out.
+PLANNED = "not (short_histories or random_walks or loops)"  # The slower searches are left out.
 
 
 @pytest.fixture
@@ -161,7 +161,7 @@ def test_a_flaw_fails_with_the_shortest_trace(sessions, flaw, trace):
 
 @pytest.mark.parametrize(
     ("flaw", "search"),
-    [("Revived", "short_histories"), ("Worn", "random_walks"), ("Exhausted", "long_runs")],
+    [("Revived", "short_histories"), ("Worn", "random_walks"), ("Exhausted", "loops")],
 )
 def test_each_search_finds_a_flaw_alone(sessions, flaw, search):
     assert "which breaks loggedOut" in sessions(flaw, "-k", search).first_failure
@@ -212,7 +212,7 @@ def test_a_predicate_is_read_after_each_event(project):
     """
     project.write("lamps.py", source)
     project.compile(spec, "lamps.Lamp", depth="quick")
-    outcome = project.run("-k", "lit or dark or properties and not long_runs")
+    outcome = project.run("-k", "lit or dark or properties and not loops")
     outcome.assert_passed()
     assert not outcome.skipped
     failure = project.test(spec, "lamps.Stuck", depth="quick").first_failure
@@ -429,10 +429,12 @@ def test_the_file_is_the_same_under_any_hash_seed(project):
 
 def test_the_manual(project):
     manual = (ROOT / "docs" / "temporal.md").read_text(encoding="utf-8")
-    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", manual, re.DOTALL))
+    *first, (_, checker) = re.findall(r"```(\w+)\n(.*?)```", manual, re.DOTALL)
+    blocks = dict(first)
     project.write("vault.py", blocks["python"])
     failure = project.test(blocks["congu"], "vault.Vault", depth="quick").first_failure
     assert all(each in failure for each in blocks["text"].splitlines()), failure
+    assert checker in (project.path / "test_suite.py").read_text(encoding="utf-8")
     project.write("vault.py", blocks["python"].replace("if not self", "if user not in self"))
     project.run("-k", PLANNED).assert_passed()
 

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from functools import partial
 from typing import Any, NoReturn
 
 import pytest
@@ -15,14 +14,14 @@ from .oracles.monitors import Monitor
 from .oracles.temporal import TemporalOracle
 from .programs import Call, Program, Step
 from .search.base import Budget, Search
+from .search.loops import go_round_loops
 from .search.probing import Probe, options, probe_refusals
-from .search.scale import grow_large
 from .search.walker import Walker
 from .sorts import Draws
 from .specs import Row, SpecSuite
 
 _GUIDED_WALKS = Budget(240_000, 30)
-_LONG_RUNS, _LONGEST_RUN = Budget(30_000, 1.5), 1100
+_LOOPS = Budget(40_000, 4)
 _PATH = Budget(100_000, 30)
 _AFTER_AN_OBJECTIVE = 40  # Calls.
 _MOST_VIOLATIONS = 6  # That are attempted at the end of a path.
@@ -65,8 +64,8 @@ class Properties:
     def take_guided_walks(self, seed: int) -> None:
         self.suite.search(probe_refusals, _GUIDED_WALKS, seed)
 
-    def take_long_runs(self, seed: int) -> None:
-        self.suite.search(partial(grow_large, largest=_LONGEST_RUN), _LONG_RUNS, seed)
+    def go_round_loops(self, seed: int) -> None:
+        self.suite.search(go_round_loops, _LOOPS, seed)
 
     def follow(self, name: str, trace: str) -> None:
         """Attempt the calls, and then those that the property forbids after them."""

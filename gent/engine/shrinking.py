@@ -25,6 +25,7 @@ def shrink(program: Program, replay: Replay, budget: int) -> list[Step]:
         if before == shrinker.steps:
             shrinker.drop_pairs()
             shrinker.lower_together()
+    shrinker.number_in_order()
     return shrinker.steps
 
 
@@ -102,6 +103,13 @@ class _Shrinker:
             for gap in (low - 1, low - 2, low // 2, 1) if sort is other_sort else ():
                 if self._replace(sort, {one: one - gap, other: other - gap}):
                     return
+
+    def number_in_order(self) -> None:
+        """Elements that differ only in being unequal are numbered as they appear."""
+        pairs = list(dict.fromkeys(_values(self.steps)))
+        for sort in dict.fromkeys(sort for sort, _ in pairs if sort.symmetric):
+            values = [value for each, value in pairs if each is sort]
+            self._replace(sort, dict(zip(values, sorted(values), strict=True)))
 
     def merge_objects(self) -> None:
         """Leave out a call that makes one object from another, and go on with the other."""

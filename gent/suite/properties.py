@@ -70,17 +70,17 @@ class PropertyTests:
             "Walks that attempt forbidden calls after the events that might let them through.",
             f"suite.properties.take_guided_walks(seed={seed})",
         )
-        long_runs = Test(
-            "test_long_runs",
-            "One call or a short cycle, again and again, and past the counts in the class's code.",
-            f"suite.properties.take_long_runs(seed={seed})",
+        loops = Test(
+            "test_loops",
+            "Many laps of a loop of calls, and then the calls that the properties forbid.",
+            f"suite.properties.go_round_loops(seed={seed})",
         )
         searches = [
             test._replace(
                 name=self.context.names.fresh(test.name.replace("test_", "test_properties_", 1)),
                 body=f"with suite.properties:\n{indent(test.body, '    ')}",
             )
-            for test in [guided, *search_tests(Names(), seed, has_objects=False), long_runs]
+            for test in [guided, *search_tests(Names(), seed, has_objects=False), loops]
         ]
         return [searches[0], *self.planned, *searches[1:]]
 

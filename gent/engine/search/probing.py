@@ -36,6 +36,14 @@ class Option(NamedTuple):
         objects = self.method.objects
         return tuple([subject if at in objects else e for at, e in enumerate(self.values)])
 
+    def take(self, walker: Walker) -> bool:
+        """Make the call. If it gives an object of another sort, the walk stays with its own."""
+        before = walker.current
+        accepted = walker.call(self.method, self.on(before))
+        if self.method.result is not self.method.owner:
+            walker.current = before
+        return accepted
+
     def seen_from(self, other: "Option") -> tuple[Any, ...]:
         """Its operation, and which of its arguments the other call has too."""
         return self.method.operation, *(each in other.values for each in self.values)
@@ -104,10 +112,7 @@ class Probe:
                 return
             option = max(worths, key=lambda each: worths[each] * (1 + 0.3 * walker.draws.random()))
             self.tried.update(checks[option].keys())
-            before = walker.current
-            if walker.call(option.method, option.on(before)):
-                if option.method.result is not option.method.owner:
-                    walker.current = before
+            if option.take(walker):
                 self.refused[option] = 0
                 now = self._outlook(walker.subject.state, [*now.events, option], now.since)
             elif now.predictions[option].expected is not Expected.REFUSAL:
