@@ -2,8 +2,8 @@
 
 import ast
 import inspect
-import sys
 import re
+import sys
 import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress

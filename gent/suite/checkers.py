@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from gent.analysis.goals.expand import spelled
@@ -17,6 +18,9 @@ from gent.suite.ledger import Ledger
 from gent.suite.lowering import Lowering, NotRun, Vocabulary
 from gent.suite.model import Case, Test
 from gent.suite.states import States, label
+from gent.suite.witnesses import larger_witness
+
+_FEW_FAMILIES = 30  # With more, one witness for each goal already makes a long file.
 
 
 class Checker(NamedTuple):
@@ -27,6 +31,7 @@ class Checker(NamedTuple):
 
 def checkers(states: States, laws: Laws, ledger: Ledger) -> Iterator[Checker]:
     analysis = states.context.analysis
+    has_room = len(analysis.families) <= _FEW_FAMILIES
     for family in analysis.families:
         vocabulary = Vocabulary(states, family.variables)
         groups: dict[str, list[tuple[Goal, Lowering]]] = {}
@@ -39,6 +44,10 @@ def checkers(states: States, laws: Laws, ledger: Ledger) -> Iterator[Checker]:
                 ledger.not_run[goal.id] = str(reason)
             else:
                 groups.setdefault(_body(lowered, {}), []).append((goal, lowered))
+        if has_room and (larger := larger_witness(analysis, family)):
+            with suppress(NotRun):
+                lowered = Lowering(states, laws, vocabulary, larger[1]).lower(family, larger[0])
+                groups.get(_body(lowered, {}), []).append((larger[0], lowered))
         for cases in groups.values():
             others = [goal for each in groups.values() if each is not cases for goal, _ in each]
             name = states.context.names.fresh(*_names(family, [each for each, _ in cases], others))

@@ -25,6 +25,7 @@ class Informed(NamedTuple):
 
     term: Term
     facts: FrozenDict
+    answered: tuple[Any, ...] = ()  # Reads with no domain that it did not refuse.
 
 
 def term_of(state: Any) -> Any:

@@ -10,6 +10,7 @@ from ..model import ABSENT, Model, Open, attempt
 from ..model.terms import Term, Undefined
 from ..programs import Call, Step
 from ..sorts import Elements, Integers, Sort
+from .answers import Remembering
 from .base import Oracle, Prediction, Question
 from .choices import Choices, Informed, facts_of, term_of
 from .predictions import FORBIDDEN, Change, Clauses, OpenRead, Read, Refused
@@ -67,7 +68,13 @@ class SpecOracle(Oracle):
         if prediction is None:
             if len(self._predictions) > _MOST_KEPT:
                 self._forget()
-            prediction = self._predictions[key] = self._work_out(method, values)
+            prediction = self._work_out(method, values)
+            if len(method.objects) == 1 and prediction.expected is not FORBIDDEN.expected:
+                state = values[method.objects[0]]
+                counts = self.clauses[method].may_refuse and not method.gives_object
+                if counts or (type(state) is Informed and state.answered):
+                    prediction = Remembering(self.model, prediction, method, values, state, counts)
+            self._predictions[key] = prediction
         return prediction
 
     def _work_out(self, method: Method, values: tuple[Any, ...]) -> Prediction:

@@ -86,6 +86,9 @@ def never_accepted(search: Search, excused: Collection[str] = ()) -> list[str]:
             if name not in excused and not any(accepted[e] or e in banned for e in methods)
         ]
 
+    for start in search.starts[:200]:  # Among them are the refusals, whose kinds are noted too.
+        with search.trial(list(start)) as run:
+            run.play(start)
     starts: list[Program] = sorted(search.starts, key=len)
     for start in reversed(starts):  # A slow class may have time for no more than these.
         if {each.method.operation for each in start if isinstance(each, Call)} & {*missing()}:
