@@ -36,7 +36,7 @@ def test_the_first_command_of_the_readme(project):
     assert CliRunner().invoke(main, shlex.split(command, comments=True)).exit_code == 0
 
 
-@pytest.mark.parametrize("text", specs_in("language.md"), ids=lambda text: text.split()[1])
+@pytest.mark.parametrize("text", specs_in("language.md") + specs_in("state.md"), ids=lambda text: text.split()[1])
 def test_specs_are_right_and_whole(text, project):
     assert check_spec(load(project.write("spec.congu", text)), project.path) == []
 

@@ -18,6 +18,7 @@ RELEASED = ROOT / "tests" / "released"
 BUGS = {
     ("limiter/limiter.congu", "limiter.RateLimiter"): [
         ("self._started += windows * WINDOW", "self._started = self._clock()"),
+        ("self._started) // WINDOW", "self._started) // (WINDOW + 1e-9)"),
         ("return False", "return True"),
         ("limit < 1", "limit < 0"),
     ],

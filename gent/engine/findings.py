@@ -30,7 +30,7 @@ class Finding(NamedTuple):
         if isinstance(self.failure, Violation) and self.failure.culprit:
             return self.failure.culprit
         last = self.trace[-1] if self.trace else None
-        calls = [each.method for each in self.trace if isinstance(each, Call)]
+        calls = [e.method for e in self.trace if isinstance(e, Call) and not e.method.is_wait]
         suspects = [each for each in calls if each.gives_object and not each.constructor]
         if isinstance(last, Call):
             is_read = last.method.result is not None and not last.method.gives_object

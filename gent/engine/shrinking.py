@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import combinations
+from math import ceil, floor
 from typing import Any
 
 from .programs import Call, Look, Program, Step, compacted
@@ -130,24 +131,25 @@ class _Shrinker:
                         break
 
     def merge_waits(self) -> None:
-        """Leave out a wait, and wait that much longer the next time."""
+        """Move time from a wait to the next one: all of it, or what keeps it from being whole."""
         at = 0
         while at < len(self.steps) < 200:
             steps: list[Any] = self.steps
-            waits = [
-                n
-                for n, e in enumerate(steps)
-                if n >= at and isinstance(e, Call) and e.method.is_wait
-            ]
+            waits = [n for n in range(at, len(steps)) if _is_wait(steps[n])]
             if len(waits) < 2:
                 return
             first, second = waits[:2]
-            number, seconds = steps[second].args
-            longer = steps[second]._replace(args=(number, seconds + steps[first].args[1]))
-            if not self.consider(
-                [*steps[:first], *steps[first + 1 : second], longer, *steps[second + 1 :]]
-            ):
+            seconds = steps[first].args[1]
+            total = seconds + steps[second].args[1]
+            options = [e for e in (0, floor(seconds), ceil(seconds)) if e != seconds and e <= total]
+            if not any(self._share_waits(first, second, each, total) for each in options):
                 at = second
+
+    def _share_waits(self, first: int, second: int, seconds: int, total: Any) -> bool:
+        steps: list[Any] = list(self.steps)
+        for at, share in ((first, seconds), (second, total - seconds)):
+            steps[at] = steps[at]._replace(args=(steps[at].args[0], share)) if share else None
+        return self.consider([each for each in steps if each])
 
     def simplify_values(self) -> None:
         if len(self.steps) > 200:
@@ -176,6 +178,10 @@ class _Shrinker:
 
         steps = [replaced(each) for each in self.steps]
         return steps != self.steps and self.consider(steps)
+
+
+def _is_wait(step: Step) -> bool:
+    return isinstance(step, Call) and step.method.is_wait
 
 
 def _only_reads(step: Step) -> bool:

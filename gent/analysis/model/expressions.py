@@ -135,6 +135,8 @@ class Expressions:
             return self.expression(operand, scope, level)
 
         symbol, operands, _ = term
+        for quotient in exact_quotients(term):
+            scope = {**scope, quotient: f"exact_ratio({self._list(quotient.operands, scope)})"}
         match symbol, operands:
             case "not", (Prim(inner, (left, right)),) if (
                 inner in OPPOSITES and left.sort.kind != "set"
@@ -279,6 +281,16 @@ class Expressions:
     def _conditions(self, rule: Rule, scope: Mapping[Term, str]) -> str:
         level = _NOT if len(rule.conditions) > 1 else _OR
         return " and ".join([self.expression(each, scope, level) for each in rule.conditions])
+
+
+def exact_quotients(term: Term) -> list[Prim]:
+    """Quotients of reals that the term only compares or rounds, as `floor(now / 60)` does.
+
+    Floats get those right on a boundary. One that is added to or kept may be off by a little.
+    """
+    if not (isinstance(term, Prim) and term.symbol in ("floor", "ceil", "int", *OPPOSITES)):
+        return []
+    return [e for e in term.operands if isinstance(e, Prim) and e.symbol == "/" and e.sort == REAL]
 
 
 def variable_name(variable: Term, names: Names) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from gent.analysis.model.expressions import Expressions, operation_name, sort_name
+from gent.analysis.model.expressions import Expressions, exact_quotients, operation_name, sort_name
 from gent.analysis.model.gaps import gaps
 from gent.engine.sorts.rounding import Rounded, real
 from gent.language.spec.model import (
@@ -19,7 +19,6 @@ from gent.language.spec.model import (
     calls,
     children,
     expanded,
-    subterms,
     variables,
 )
 from gent.language.spec.sorts import BOOL, REAL, Sort, compound, within
@@ -80,7 +79,14 @@ def _loops(term: Term, depth: int) -> Iterator[int]:
 
 def may_round(spec: Spec) -> bool:
     """Whether an entry may compute a real that a float would not hold exactly."""
-    return any(_rounds(e) for term in spec.terms for e in subterms(term) if e.sort == REAL)
+    return any(_rounds_within(term, is_exact=False) for term in spec.terms)
+
+
+def _rounds_within(term: Term, is_exact: bool) -> bool:
+    if term.sort == REAL and not is_exact and _rounds(term):
+        return True
+    exact = exact_quotients(term)
+    return any(_rounds_within(each, each in exact) for each in children(term))
 
 
 def _rounds(term: Term) -> bool:
@@ -89,7 +95,7 @@ def _rounds(term: Term) -> bool:
             return isinstance(real(value.numerator, value.denominator), Rounded)
         case Prim("*", factors):
             return not any(isinstance(e, Const) and e.value.denominator == 1 for e in factors)
-    return isinstance(term, Prim) and term.symbol in ("/", "%", "**")
+    return isinstance(term, Prim) and term.symbol in ("/", "**")
 
 
 def is_endless(python: Expressions, case: Case, choice: Choice) -> bool:

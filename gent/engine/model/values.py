@@ -68,11 +68,15 @@ def beyond_doubt(left: Any, right: Any) -> Any:
     return left - right
 
 
+def exact_ratio(dividend: Any, divisor: Any) -> Any:
+    """Marked only if an operand is."""
+    if isinstance(dividend, Rounded) or isinstance(divisor, Rounded) or divisor == 0:
+        return ratio(dividend, divisor)
+    return Fraction(dividend, divisor)
+
+
 def remainder(dividend: Any, divisor: Any) -> Any:
-    quotient = ratio(dividend, divisor)
-    if not (isinstance(dividend, Rounded) or isinstance(divisor, Rounded)):
-        quotient = Fraction(quotient)
-    return dividend - divisor * floor(quotient)
+    return dividend - divisor * floor(exact_ratio(dividend, divisor))
 
 
 def whole_power(base: int, exponent: int) -> Any:

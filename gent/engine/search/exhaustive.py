@@ -44,7 +44,8 @@ def explore_small_scope(search: Search) -> str:
     core = [each for each in firsts if len(each.objects) < 2 and len(each.sorts) < 4]
     passes = [(every, "", 1.0)]
     if sum(each.gives_object for each in every) > 1.3 * sum(each.gives_object for each in core):
-        passes = [(every, "", 0.5), (core, " (one spelling of each call on one object)", 1.0)]
+        remark = " (one spelling of each call on one object and up to two values)"
+        passes = [(every, "", 0.5), (core, remark, 1.0)]
     claims = []
     for methods, remark, share in passes:
         claim = ""
