@@ -1,0 +1,247 @@
+"""Threads and tasks: the schedulers, the check of linearizability, and whole suites."""
+
+import asyncio
+import itertools
+import queue
+import random
+import threading
+import time
+from threading import Lock
+
+import pytest
+
+from benchmarks.overlapping.faults import FAULTS, SPECS, Fault
+from gent import GentError, api
+from gent.engine.methods import Code, Method
+from gent.engine.oracles.base import Oracle, Prediction, Violation
+from gent.engine.overlap.linearizing import Linearizer
+from gent.engine.overlap.replaying import replay
+from gent.engine.overlap.scenarios import is_one_call
+from gent.engine.overlap.scheduling import Event
+from gent.engine.programs import Call
+from gent.engine.sorts import Integers, Objects
+
+SHARED_LOCK = Lock()
+THING, INT = Objects("Thing"), Integers("int")
+COUNTER = """
+specification Counter
+  sorts Counter
+  constructors
+    make: --> Counter;
+    increment: Counter --> Counter;
+  observers
+    value: Counter --> int;
+end specification
+"""
+
+
+class Counter:
+    def __init__(self):
+        self.count = 0
+
+    def increment(self):
+        self.count += 1
+
+    def increment_under_a_lock(self):
+        with SHARED_LOCK:
+            self.count += 1
+
+    def value(self):
+        return self.count
+
+    @property
+    def size(self):
+        return self.count
+
+
+def final_counts(method):
+    def scenario():
+        counter = Counter()
+        return [[lambda: method(counter)], [lambda: method(counter)]], [counter.value]
+
+    return {replay(scenario, {step: 2})[-1][0] for step in range(2, 12)}
+
+
+def test_a_thread_is_preempted_within_a_line():
+    assert final_counts(Counter.increment) == {"gave 1", "gave 2"}
+
+
+def test_a_lock_that_was_made_beforehand_waits_in_the_scheduler_and_is_put_back():
+    before = SHARED_LOCK, Lock, threading.Lock, time
+    assert final_counts(Counter.increment_under_a_lock) == {"gave 2"}
+    assert before == (SHARED_LOCK, Lock, threading.Lock, time)
+
+
+@pytest.mark.parametrize("make", [lambda: queue.Queue(), lambda: queue.SimpleQueue()])
+def test_a_timeout_takes_no_real_time_and_a_wait_for_ever_is_seen(make):
+    def scenario():
+        empty = make()
+        return [[lambda: empty.get(timeout=3600), empty.get], [lambda: time.sleep(7200)]], []
+
+    assert replay(scenario, {}) == [["raised Empty", "blocked"], ["gave None"], []]
+
+
+def test_a_thread_of_the_class_may_wake_a_caller():
+    def scenario():
+        done = threading.Event()
+        return [[done.wait], [threading.Timer(0.02, done.set).start]], []
+
+    assert replay(scenario, {}) == [["gave True"], ["gave None"], []]
+
+
+def test_a_task_is_cancelled_in_the_turn_that_wakes_it():
+    async def scenario():
+        event = asyncio.Event()
+        return [[event.wait], [event.set]], [lambda: asyncio.sleep(3600, event.is_set())]
+
+    assert replay(scenario, {}) == [["gave True"], ["gave None"], ["gave True"]]
+    assert replay(scenario, {5: "cancel 1"}) == [["cancelled"], ["gave None"], ["gave True"]]
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        *((each, True) for each in ("x.put(k)", "x[k] = 1", "del x[k]", "k in x", "len(x) == 0")),
+        *((each, True) for each in ("await x(k)", "x.size", "x.info().size", "not x")),
+        *((each, False) for each in ("x.count", "x.items[-1]", "list(x)", "sorted(x.keys())")),
+        *((each, False) for each in ("x.put(x.get())", "x[k] += 1", "[x.put(e) for e in k]")),
+    ],
+)
+def test_only_one_call_is_atomic(line, expected):
+    method = Method("op", [THING, INT], None, Code(("x", "k"), line))
+    assert is_one_call(method, Counter) is expected
+
+
+class Swap(Prediction):
+    """A register whose one operation stores a value and gives the one before."""
+
+    def __init__(self, old, new):
+        self.old, self.state = old, new
+
+    def returned(self, result):
+        if result != self.old:
+            raise Violation("wrong")
+        return self.state
+
+
+class Register(Oracle):
+    def predict(self, method, values):
+        return Swap(*values)
+
+
+def test_the_linearizer_agrees_with_trying_every_order():
+    swap = Method("swap", [THING, INT], THING, Code(("x", "n"), "x.swap(n)"), "does")
+    chance, explained = random.Random(0), 0
+    for _ in range(300):
+        times = chance.sample(range(8), 8)
+        history = [
+            (
+                Call(swap, (0, chance.randrange(2))),
+                Event(at, 0, *sorted(times[at::4]), "returned", chance.randrange(2)),
+            )
+            for at in range(4)
+        ]
+        expected = set()
+        for order in itertools.permutations(history):
+            in_time = all(b.end > a.start for (_, a), (_, b) in itertools.combinations(order, 2))
+            stored = [0, *(call.args[1] for call, _ in order)]
+            if in_time and [event.value for _, event in order] == stored[:-1]:
+                expected.add((stored[-1],))
+        assert set(Linearizer(Register(), [0], set()).explain([(0,)], history)) == expected
+        explained += bool(expected)
+    assert 30 < explained < 270
+
+
+def overlap(project, spec, impl, **options):
+    return project.run(str(project.compile(spec, impl, **options).path), "-k", "overlapping")
+
+
+def seeded(project, fault, **options):
+    project.write("subject.py", fault.module())
+    impl = f"subject.{fault.kind.__name__}"
+    return overlap(project, SPECS[fault.kind], impl, **{fault.option: 2}, **options)
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("+= with no lock", "free-threaded"),
+        ("locks in either order", "never returns"),
+        ("lost wake-up", "waits for ever"),
+        ("permit lost to a cancel", "is told to cancel"),
+    ],
+)
+def test_a_fault_is_found_and_its_test_fails_until_it_is_mended(project, name, words):
+    fault = next(each for each in FAULTS if each.name == name)
+    failure = seeded(project, fault).first_failure
+    assert words in failure
+    test = project.write("test_replay.py", failure.split("To reproduce:\n")[1].split("Another")[0])
+    assert project.run(str(test)).failed
+    project.write("subject.py", Fault(name, fault.kind).module())
+    project.run(str(test)).assert_passed()
+
+
+@pytest.mark.parametrize(
+    ("spec", "impl", "option"),
+    [
+        ("blocking_queue", "queue.Queue", "threads"),
+        ("lock", "asyncio.Lock", "tasks"),
+        ("semaphore", "asyncio.Semaphore", "tasks"),
+    ],
+)
+def test_the_standard_library_passes(project, spec, impl, option):
+    overlap(project, spec, impl, depth="quick", **{option: 3}).assert_passed()
+
+
+def test_with_no_axioms_the_class_in_sequence_is_the_oracle(project):
+    failure = overlap(project, COUNTER, f"{__name__}.Counter", threads=2).first_failure
+    assert "self.count += 1" in failure
+
+
+def test_concurrent_narrows_what_overlaps(project):
+    options = {"threads": 2, "depth": "quick", "bind": "concurrent value"}
+    overlap(project, COUNTER, f"{__name__}.Counter", **options).assert_passed()
+
+
+def test_a_run_in_which_nothing_can_overlap_fails(project):
+    lines = ["increment(c) does c.count += 1", "value(c) is c.count"]
+    outcome = overlap(project, COUNTER, f"{__name__}.Counter", threads=2, bind=lines)
+    assert "No calls overlapped" in outcome.first_failure
+
+
+@pytest.mark.parametrize(("guard", "passes"), [("with self._lock", True), ("if True", False)])
+def test_contracts_are_checked_after_calls_overlap_and_not_during(project, guard, passes):
+    project.write(
+        "pair.py",
+        f"""
+        import threading
+        import icontract
+
+        @icontract.invariant(lambda self: self._left == self._right)
+        class Pair:
+            def __init__(self) -> None:
+                self._left, self._right, self._lock = 0, 0, threading.Lock()
+
+            def bump(self) -> None:
+                {guard}:
+                    self._left += 1
+                    self._right += 1
+        """,
+    )
+    job = api.ContractsJob("pair", depth="quick", root=project.path, threads=2)
+    outcome = project.run(str(api.compile(job).path), "-k", "overlapping")
+    assert (len(outcome.passed), len(outcome.failed)) == ((1, 0) if passes else (0, 1))
+
+
+@pytest.mark.parametrize(
+    ("impl", "options", "words"),
+    [
+        ("queue.Queue", {"tasks": 2}, "no call awaits"),
+        ("asyncio.Queue", {"threads": 2}, "has coroutines"),
+        ("queue.Queue", {"threads": 1}, "from 2 to 8"),
+        ("queue.Queue", {"threads": 2, "tasks": 2}, "not both"),
+    ],
+)
+def test_callers_that_do_not_fit_are_refused(project, impl, options, words):
+    with pytest.raises(GentError, match=words):
+        project.compile("blocking_queue", impl, **options)
