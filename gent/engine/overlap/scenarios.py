@@ -49,7 +49,7 @@ def is_one_call(method: Method, kind: type) -> bool:
         case _:
             return False
     while node := parents.get(node):  # type: ignore[assignment]
-        if isinstance(node, ast.comprehension | ast.Starred):
+        if hasattr(node, "generators") or isinstance(node, ast.Starred):
             return False
         if isinstance(node, ast.Call) and ast.unparse(node.func) not in ("len", "bool", "int"):
             return False
