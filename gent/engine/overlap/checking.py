@@ -28,8 +28,10 @@ def check_overlap(
     forbids: Forbids | None = None,
 ) -> None:
     """The callers are tasks if the system awaits. With `forbids`, the class is its own oracle."""
-    with controlled(session.system.namespace, session.system.awaits) as control:
-        oracle = InSequence(session.system, control, forbids) if forbids else session.oracle
+    system = session.system
+    has_clock = any(each.is_wait for each in system.methods)
+    with controlled(system.namespace, system.awaits, has_clock) as control:
+        oracle = InSequence(system, control, forbids) if forbids else session.oracle
         stage = Stage(session, oracle, control)
         with limited(lambda: (stage.calls, stage.oracle.effort)):
             failures = _search(stage, callers, budget, seed, starts, concurrent)

@@ -1,5 +1,6 @@
 """Searching scenarios and their schedules for a failure, and shrinking the one that is found."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -17,8 +18,8 @@ from .scheduling import Fork, Schedule, Site, Uncontrolled
 from .sections import Overlap, Playing, Stage
 
 # How many schedules to try with no preemption, with one, with two and so on.
-_PAIR = (8, 200)
-_PAIR_AGAIN = (8, 200, 60)
+_PAIR = (8, 80)
+_PAIR_AGAIN = (8, 80, 50)
 _LARGER = (2, 12, 8, 3)
 _SHRINKING = (40, 150, 300, 300)
 
@@ -69,14 +70,16 @@ class Explorer:
     def _find(self, scenarios: Scenarios, callers: int, share: float) -> Trial | None:
         """The first failure that needs calls to overlap, or else the first that does not."""
         self._paths.clear()
-        sources = [scenarios.pairs(), scenarios.larger(callers)]
-        spent, serial, probed = [0, 0], None, Counter[int]()
+        sources = [scenarios.pairs(), scenarios.paths(), scenarios.larger(callers)]
+        spent, serial, probed = [0.0] * 3, None, Counter[int]()
         while self.search.has_left(share) and self.uncontrolled < _MOST_UNCONTROLLED:
             at, before = spent.index(min(spent)), self.search.work
-            if program := next(sources[at]):
+            if (program := next(sources[at], ())) == ():
+                spent[at] = math.inf
+            elif program:
                 self.scenarios += 1
                 self.stage.probed = probed
-                failure = self._larger(program) if at else self._pair(program)
+                failure = self._larger(program) if at == 2 else self._pair(program)
                 if failure:
                     self.stage.probed = None
                     in_turn = self._first(

@@ -118,12 +118,16 @@ class StandIns:
             self._for |= {id(getattr(module, name)): new for name, new in names.items()}
             self._for[id(module)] = ModuleType(module.__name__)
             vars(self._for[id(module)]).update(vars(module) | names)
+        self._times = [id(time), *(id(getattr(time, name)) for name in clocks)]
 
-    def install(self, roots: Iterable[Any]) -> None:
+    def install(self, roots: Iterable[Any], has_clock: bool) -> None:
         for module in (threading, queue):
             for name, value in list(vars(module).items()):
                 if id(value) in self._for:
                     self._replace(value, partial(setattr, module, name))
+        if has_clock:  # The suite fakes time for the class.
+            for each in self._times:
+                del self._for[each]
         seen, pending = {}, list(roots)
         while pending:
             holder = pending.pop()
@@ -159,11 +163,11 @@ class StandIns:
 
 
 @contextmanager
-def standing_in(namespace: dict[str, Any]) -> Iterator[StandIns]:
+def standing_in(namespace: dict[str, Any], has_clock: bool) -> Iterator[StandIns]:
     """The stand-ins, for the code that a namespace's names lead to."""
     with ExitStack() as undo:
         stand_ins = StandIns(undo)
-        stand_ins.install([namespace])
+        stand_ins.install([namespace], has_clock)
         yield stand_ins
 
 

@@ -30,14 +30,15 @@ def replay(scenario: Callable[[], Any], schedule: Schedule) -> list[list[str]]:
     return outcomes(scheduler.events, len(callers))
 
 
-def controlled(namespace: dict[str, Any], awaits: bool) -> Any:
+def controlled(namespace: dict[str, Any], awaits: bool, has_clock: bool = False) -> Any:
+    """With `has_clock`, the suite fakes the time that the class reads."""
     if awaits:
         from .tasks import tasks
 
-        return tasks(namespace)
+        return tasks(namespace, has_clock)
     from .threads import threads
 
-    return threads(namespace)
+    return threads(namespace, has_clock)
 
 
 def outcomes(events: list[Event], callers: int) -> list[list[str]]:

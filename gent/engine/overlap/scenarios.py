@@ -1,8 +1,8 @@
 """Choosing what to overlap: a state to start from, a few calls for each caller, and calls after."""
 
 import ast
-from collections.abc import Collection, Iterator, MappingView, Sequence
-from itertools import combinations_with_replacement, count
+from collections.abc import Collection, Iterable, Iterator, MappingView, Sequence
+from itertools import chain, combinations_with_replacement, count, pairwise, zip_longest
 from typing import Any, NamedTuple
 
 from ..guards.wall import Blocked
@@ -13,11 +13,12 @@ from ..running import Run
 from ..search.insides import insides
 from ..sorts import Draws, Sort
 from .linearizing import Linearizer, World
-from .scheduling import Abandoned
+from .scheduling import Abandoned, Uncontrolled
 from .sections import Overlap, Stage, by_caller
 
 _TRIES = 8  # To draw a call that may be made.
-_STARTS = 60
+_WALKS = 40
+_LARGEST = 70  # The size to which one object is grown.
 _PROBES = 10  # Changes after a section, to bring out harm that no observer shows at once.
 
 
@@ -65,7 +66,6 @@ class Scenarios:
         self.draws.size = 2
         self.model = Linearizer(self.oracle, [0, 1], stage.blocking)
         self.starts: list[Start] = []
-        self._reached: set[Any] = set()
         methods = [each for each in stage.system.methods if each not in stage.banned]
         self.creators = [each for each in methods if each.result is sort and not each.objects]
         own = [
@@ -81,24 +81,24 @@ class Scenarios:
 
     def prepare(self, routes: Sequence[Program]) -> None:
         """Find the states to start from, and try each method alone to see what it is."""
+        programs: list[Program] = []
         short = [moved(each, 2) for each in routes if targets(each) and len(each) < 20]
-        for route in short[:: 1 + len(short) // _STARTS]:
-            self._add_start([step.renumbered({targets(route)[-1]: 0}) for step in route])
-        for turn in range(_STARTS if self.creators else 0):
-            self._walk(turn)
-        self.starts.sort(key=lambda each: (each.size, len(each.program)))
+        for route in short[:: 1 + len(short) // _WALKS]:
+            programs.append([step.renumbered({targets(route)[-1]: 0}) for step in route])
+        for turn in range(_WALKS if self.creators else 0):
+            programs += self._walk(1 + turn % 6, grows=False)
+        self.starts = sorted(self._reach(programs), key=lambda e: (e.size, len(e.program)))
         for method in self.candidates:
             self._classify(method)
 
     def pairs(self) -> Iterator[Program | None]:
-        """One call for each of two callers, every two methods in turn. None ends a round."""
+        """One call for each of two callers, every two methods in turn."""
         pairs = list(combinations_with_replacement(self.atomic, 2))
         pairs.sort(key=lambda pair: -sum(each.gives_object for each in pair))
         for turn in count():
             for one, other in pairs:
                 if one.gives_object or other.gives_object or turn % 3 == 0:
-                    if program := self._scenario([[one], [other]]):
-                        yield program
+                    yield self._scenario([[one], [other]])
             yield None
 
     def larger(self, callers: int) -> Iterator[Program | None]:
@@ -110,14 +110,41 @@ class Scenarios:
             lengths = [draws.pick([1, 1, 2, 2, 3]) for _ in range(callers)]
             yield self._scenario([[draws.pick(few) for _ in range(n)] for n in lengths], few)
 
-    def _scenario(self, plan: list[list[Method]], spare: Sequence[Method] = ()) -> Program | None:
+    def paths(self) -> Iterator[Program | None]:
+        """Each way through a method's code, such as the one that resizes, against every method."""
+        grown = self._reach(self._walk(_LARGEST, grows=True) if self.creators else ())
+        # The call that makes the next size is the one that may cross a threshold.
+        growing = ((start, [after.program[-1]]) for start, after in pairwise(grown))
+        seen: set[Any] = set()
+        both = zip_longest(growing, ((each, []) for each in self.starts))
+        for start, steps in filter(None, chain.from_iterable(both)):
+            calls: list[Any] = steps + [self._draw(each, (start.state,)) for each in self.atomic]
+            for call in (by_caller(each, 1) for each in calls if each.method in self.atomic):
+                self.stage.latest = None
+                self._try([*start.program, Overlap(((call,),))])
+                if (latest := self.stage.latest) and (call.method, latest.path) not in seen:
+                    seen.add((call.method, latest.path))
+                    for other in self.atomic * 2:
+                        yield self._scenario([[], [other]], given=(start, call))
+                yield None
+
+    def _scenario(
+        self,
+        plan: list[list[Method]],
+        spare: Sequence[Method] = (),
+        given: tuple[Start, Call] | None = None,  # With caller 1's call.
+    ) -> Program | None:
         draws = self.draws
         for _ in range(_TRIES):
-            starts = [self.starts[int(draws.random() ** 2 * len(self.starts))]]
+            starts = [
+                given[0] if given else self.starts[int(draws.random() ** 2 * len(self.starts))]
+            ]
             if any(len(method.objects) > 1 for methods in plan for method in methods):
-                starts.append(draws.pick(self.starts[: _STARTS // 2]))
+                starts.append(draws.pick(self.starts[: _WALKS // 2]))
             world = tuple(each.state for each in starts)
             callers: list[list[Call]] = [[] for _ in plan]
+            if given:
+                callers[0].append(given[1])
             for turn in range(3):
                 for number, methods in enumerate(plan, 1):
                     if turn < len(methods):
@@ -174,40 +201,38 @@ class Scenarios:
         self.draws.spread = 3
         return tuple(steps)
 
-    def _walk(self, turn: int) -> None:
-        """A walk of the model alone. Most are short. Some grow, past where a table is resized."""
-        draws, grows = self.draws, turn % 10 == 9
-        draws.spread = 40 if grows else 3
-        program: list[Step] = []
+    def _walk(self, length: int, grows: bool) -> Iterator[Program]:
+        """Each beginning of a walk of the model alone."""
+        draws, program = self.draws, list[Step]()
         world: World = ()
-        for _ in range(20 if grows else 1 + turn % 6):
-            for attempt in range(_TRIES if self.movers or not world else 0):
+        for _ in range(length):
+            for _ in range(3 * _TRIES if self.movers or not world else 0):
+                draws.spread = 2 * length if grows else 3
                 call = self._draw(draws.pick(self.movers if world else self.creators), world)
-                prediction = self.model.predict(world, call)
+                prediction, draws.spread = self.model.predict(world, call), 3
                 if prediction.expected is not Expected.ACCEPTANCE or prediction.state is None:
                     continue
-                if world and grows and attempt < _TRIES - 1:
-                    if self._size(prediction.state) <= self._size(world[0]):
-                        continue
-                program.append(call._replace(target=0))
-                world = (prediction.state,)
-                if not grows or turn < 20:
-                    self._add_start(program)
-                break
-        draws.spread = 3
+                if not (grows and world) or self._size(prediction.state) > self._size(world[0]):
+                    program.append(call._replace(target=0))
+                    world = (prediction.state,)
+                    yield tuple(program)
+                    break
+            else:
+                return
 
     def _size(self, state: Any) -> int:
         return self.oracle.size(state) or 0
 
-    def _add_start(self, program: Program) -> None:
+    def _reach(self, programs: Iterable[Program]) -> Iterator[Start]:
         """Two ways to one state are both kept if they leave insides of different shapes."""
-        subject = self._try(program)[0]
-        if not subject or subject.sort is not self.sort:
-            return
-        key = (self.oracle.same_as(subject.state), len(insides(subject.real).fingerprint))
-        if key not in self._reached:
-            self._reached.add(key)
-            self.starts.append(Start(tuple(program), subject.state, self._size(subject.state)))
+        reached = set()
+        for program in dict.fromkeys(map(tuple, programs)):
+            subject = self._try(program)[0]
+            if subject and subject.sort is self.sort:
+                key = (self.oracle.same_as(subject.state), len(insides(subject.real).fingerprint))
+                if key not in reached:
+                    reached.add(key)
+                    yield Start(program, subject.state, self._size(subject.state))
 
     def _classify(self, method: Method) -> None:
         for turn in range(4 * len(self.starts)):
@@ -224,7 +249,7 @@ class Scenarios:
             if changes:
                 self.in_place.append(method)
                 is_lazy = isinstance(run.result, Iterator | MappingView)
-                if is_one_call(method, type(subject.real)) and not is_lazy:
+                if is_one_call(method, type(subject.real)) and not (is_lazy or method.is_wait):
                     if not self.concurrent or method.operation in self.concurrent:
                         self.atomic.append(method)
             return
@@ -235,7 +260,7 @@ class Scenarios:
         try:
             with run:
                 run.play(program)
-        except (Violation, Abandoned, Blocked):
+        except (Violation, Abandoned, Blocked, Uncontrolled):
             return None, run
         finally:
             self.stage.control.reset()

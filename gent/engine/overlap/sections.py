@@ -15,6 +15,7 @@ from ..rendering import Renderer
 from ..running import Run, Session
 from ..search.insides import insides
 from ..sorts import Draws
+from ..sorts.opaque import is_known
 from .linearizing import Linearizer, Made, Unjudged, World
 from .scheduling import Action, Event, Schedule, Scheduler
 
@@ -67,7 +68,8 @@ class Overlap(NamedTuple):
         stage: Any = run.session
         numbers = self.uses
         world = tuple(run.objects[number].state for number in numbers)
-        if stage.allows(numbers, world, self.callers):
+        can_call = all(_are_known(call) for calls in self.callers for call in calls)
+        if can_call and stage.allows(numbers, world, self.callers):
             stage.latest = playing = Playing(self, run, stage, numbers, world)
             try:
                 playing.play()
@@ -148,6 +150,11 @@ def _plainer(steps: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:
                 yield (*steps[:at], each, *steps[at + 1 :])
 
 
+def _are_known(call: Call) -> bool:
+    """Whether the class has given each argument that only it can make."""
+    return all(map(is_known, call.method.sorts, call.args))
+
+
 def by_caller(call: Call, number: int) -> Call:
     """The call as that caller makes it, if the spec asks who calls."""
     for at, sort in enumerate(call.method.sorts):
@@ -176,7 +183,7 @@ class Playing:
         self._judge()
         self.endings = self.worlds
         for call in self._afterwards():
-            if self._may_call(call):
+            if _are_known(call) and self._may_call(call):
                 self.after.append(call)
                 blocks = self.linearizer.predict(self.worlds[0], call).blocks
                 self.scheduler.call(self._action(call), is_patient=not blocks)
@@ -193,11 +200,11 @@ class Playing:
             return calls
         held = insides(*(self.run.objects[number].real for number in self.numbers))
         endings = [hash((held.fingerprint, each, len(self.waiting))) for each in self.worlds]
-        is_known = any(probed[each] >= _CLOSE_LOOKS for each in endings)
+        is_old = any(probed[each] >= _CLOSE_LOOKS for each in endings)
         if self.scheduler.is_serial and not self.waiting:
-            probed[endings[0]], is_known = _CLOSE_LOOKS, True
+            probed[endings[0]], is_old = _CLOSE_LOOKS, True
         probed[endings[0]] += 1
-        if not is_known:
+        if not is_old:
             return calls
         return islice(calls, 1 if held.is_whole else _GLANCE)
 

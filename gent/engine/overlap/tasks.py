@@ -137,8 +137,8 @@ class Tasks(asyncio.SelectorEventLoop):
 
 
 @contextmanager
-def tasks(namespace: dict[str, Any]) -> Iterator[Tasks]:
-    with standing_in(namespace) as stand_ins, closing(Tasks(stand_ins.clock)) as loop:
+def tasks(namespace: dict[str, Any], has_clock: bool = False) -> Iterator[Tasks]:
+    with standing_in(namespace, has_clock) as stand_ins, closing(Tasks(stand_ins.clock)) as loop:
         try:
             yield loop
         finally:

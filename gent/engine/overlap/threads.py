@@ -43,7 +43,7 @@ class Threads:
     noun = "thread"
 
     def __init__(self, stand_ins: StandIns) -> None:
-        self.stand_ins = stand_ins
+        self.stand_ins, self.clock = stand_ins, stand_ins.clock
         self.pool: dict[int, _Thread] = {}
         self.known = set(threading.enumerate())
         self.remarks: set[str] = set()  # On what the scheduler could not control.
@@ -87,8 +87,8 @@ class Threads:
 
 
 @contextmanager
-def threads(namespace: dict[str, Any]) -> Iterator[Threads]:
-    with standing_in(namespace) as stand_ins, tracing.tracing():
+def threads(namespace: dict[str, Any], has_clock: bool = False) -> Iterator[Threads]:
+    with standing_in(namespace, has_clock) as stand_ins, tracing.tracing():
         written.clear()
         made = Threads(stand_ins)
         try:
@@ -288,7 +288,7 @@ class _Scheduler(Scheduler):
         return self.step // 3 + len(self.notes)
 
     def path(self) -> Hashable:
-        return frozenset(hash(tuple(thread.sites)) for thread in self.threads)
+        return frozenset(frozenset(thread.sites) for thread in self.threads)
 
     def runnable(self, but: _Thread | None = None, delay: float = 0) -> list[_Thread]:
         soon = self.clock.now + delay
