@@ -96,7 +96,8 @@ class Table:
             return element in self._bucket(element)
 
     def __len__(self):
-        return self._count
+        with self._lock:
+            return self._count
 
 
 class Channel:

@@ -51,8 +51,9 @@ def assemble(
         monitors = list(properties.definitions())
     if callers:
         concurrent = [operation_name(each) for each in bindings.concurrent]
+        in_sequence = not (spec.axioms or spec.entries)
         tests.append(
-            overlap_test(context.names, callers, context.awaits, seed, concurrent, not has_laws)
+            overlap_test(context.names, callers, context.awaits, seed, concurrent, in_sequence)
         )
     if not tests:
         hint = "A spec needs axioms, domains or properties that speak of bound operations."

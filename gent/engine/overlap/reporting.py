@@ -106,11 +106,16 @@ class _Replay(Writer):
             texts = _lines(note, python(*self.spelled([call], self.plain)))
             cells += [(note.event.caller, self._plainly(each)) for each in texts]
         cells += [(e.caller, "  never returns") for e in scheduler.events if e.status == "blocked"]
-        width = min(_WIDEST, max(map(len, (*titles, *(text for _, text in cells))))) + 3
+        cells = [((caller - 1) % len(titles), text) for caller, text in cells]
+        widths = [
+            min(_WIDEST, max(len(each) for column, each in [*cells, (at, title)] if column == at))
+            + 3
+            for at, title in enumerate(titles)
+        ]
         lines = [*python(*self.spelled(self.setup, self.plain)).splitlines(), ""]
-        for row in (titles, ["-" * (width - 3)] * len(titles)):
-            lines.append("".join(each.ljust(width) for each in row).rstrip())
-        lines += [" " * (width * ((caller - 1) % len(titles))) + text for caller, text in cells]
+        for row in (titles, ["-" * (width - 3) for width in widths]):
+            lines.append("".join(map(str.ljust, row, widths)).rstrip())
+        lines += [" " * sum(widths[:column]) + text for column, text in cells]
         return [f"    {each}".rstrip() for each in lines]
 
 
