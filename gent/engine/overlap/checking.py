@@ -33,28 +33,21 @@ def check_overlap(
     with controlled(system.namespace, system.awaits, has_clock) as control:
         oracle = InSequence(system, control, forbids) if forbids else session.oracle
         stage = Stage(session, oracle, control)
-        with limited(lambda: (stage.calls, stage.oracle.effort)):
-            failures = _search(stage, callers, budget, seed, starts, concurrent)
+        search = Search(stage, budget, seed, starts)
+        with limited(lambda: search.work):
+            failures = _search(search, stage, callers, concurrent)
         session.notes += [f"not controlled: {each}" for each in sorted(control.remarks)]
     if texts := [explain(session, each, control.noun) for each in failures]:
         pytest.fail("\n\nAnother failure:\n".join(texts), pytrace=False)
 
 
-def _search(
-    stage: Stage,
-    callers: int,
-    budget: Budget,
-    seed: int,
-    starts: Sequence[Program],
-    concurrent: Collection[str],
-) -> list[Trial]:
-    search = Search(stage, budget, seed)
-    every = [Scenarios(stage, sort, concurrent, f"{seed} overlap") for sort in search.sorts]
+def _search(search: Search, stage: Stage, callers: int, concurrent: Collection[str]) -> list[Trial]:
+    every = [Scenarios(stage, sort, concurrent, f"{search.seed} overlap") for sort in search.sorts]
     for scenarios in every:
-        scenarios.prepare(starts)
+        scenarios.prepare(search.starts)
     usable = [each for each in every if each.atomic]
-    pairs = sum(len(each.atomic) ** 2 // 2 for each in usable)
-    search.budget = budget = budget.scaled(min(max(1, pairs / _PAIRS), 4))
+    pairs = sum(len(each.distinct) ** 2 // 2 for each in usable)
+    search.budget = search.budget.scaled(min(max(1, pairs / _PAIRS), 4))
     explorer = Explorer(search, stage)
     for number, scenarios in enumerate(usable, start=1):
         if failures := list(explorer.explore(scenarios, callers, share=number / len(usable))):
@@ -68,7 +61,7 @@ def _search(
     covered = f"covered: {explorer.schedules:,} schedules of {explorer.scenarios:,} scenarios"
     covered += f" for {callers} {stage.control.noun}s"
     if search.ran_out_of_time:
-        covered += f" (the class is slow, so this stopped after {budget.seconds:.2g} s)"
+        covered += f" (the class is slow, so this stopped after {search.budget.seconds:.2g} s)"
     stage.notes.append(covered)
     done = {each.operation for each in explorer.overlapped}
     left = [each.operation for each in stage.system.methods if each.objects]

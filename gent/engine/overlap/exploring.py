@@ -19,7 +19,7 @@ from .sections import Overlap, Playing, Stage
 
 # How many schedules to try with no preemption, with one, with two and so on.
 _PAIR = (8, 80)
-_PAIR_AGAIN = (8, 80, 50)
+_PAIR_CLOSELY = (8, 80, 30)
 _LARGER = (2, 12, 8, 3)
 _SHRINKING = (40, 150, 300, 300)
 
@@ -54,7 +54,6 @@ class Explorer:
         self.overlapped: set[Method] = set()
         self.seen_inside: set[Method] = set()  # Those that took a step of their own.
         self._avoided: set[Site | None] = set()
-        self._paths: Counter[Hashable] = Counter()
 
     def explore(self, scenarios: Scenarios, callers: int, share: float) -> Iterator[Trial]:
         """Shrunk failures. After one that a cancellation causes, it looks a little for another."""
@@ -69,7 +68,6 @@ class Explorer:
 
     def _find(self, scenarios: Scenarios, callers: int, share: float) -> Trial | None:
         """The first failure that needs calls to overlap, or else the first that does not."""
-        self._paths.clear()
         sources = [scenarios.pairs(), scenarios.paths(), scenarios.larger(callers)]
         spent, serial, probed = [0.0] * 3, None, Counter[int]()
         while self.search.has_left(share) and self.uncontrolled < _MOST_UNCONTROLLED:
@@ -79,7 +77,8 @@ class Explorer:
             elif program:
                 self.scenarios += 1
                 self.stage.probed = probed
-                failure = self._larger(program) if at == 2 else self._pair(program)
+                widths = _PAIR_CLOSELY if at == 0 and self.scenarios % 8 == 0 else _PAIR
+                failure = self._larger(program) if at == 2 else self._first(program, widths)
                 if failure:
                     self.stage.probed = None
                     in_turn = self._first(
@@ -88,7 +87,7 @@ class Explorer:
                     if in_turn is None:
                         return failure
                     serial = serial or in_turn
-            self.search.overhead += 2 * _RUN_WORK
+            self.search.overhead += _RUN_WORK * (5 if at == 0 else 1)  # For choosing it.
             spent[at] += self.search.work - before
         self.stage.probed = None
         return serial
@@ -120,22 +119,6 @@ class Explorer:
         program = [*prefix, section._replace(callers=tuple(section.callers[n - 1] for n in order))]
         with_gil = self._first(program, widths, _happens_with_gil, is_alike)
         return with_gil or self._first(program, widths, wanted=is_alike) or best
-
-    def _pair(self, program: Program) -> Trial | None:
-        """Two calls that go the same way through the code as an earlier two seldom show more."""
-        section: Any = program[-1]
-        (one,), (other,) = section.callers
-        alike = tuple(a == b for a in one.args for b in other.args)
-        serial = list(self._deepen(program, _PAIR[:1]))
-        if failure := next((each for each in serial if each.violation), None):
-            return failure
-        paths = frozenset(each.playing.path for each in serial)
-        endings = {world for each in serial for world in each.playing.endings}
-        key = (one.method, other.method, alike, paths, len(endings))
-        self._paths[key] += 1
-        if self._paths[key] not in (1, 3, 9, 27):
-            return None
-        return self._first(program, _PAIR if self._paths[key] == 1 else _PAIR_AGAIN)
 
     def _larger(self, program: Program) -> Trial | None:
         self.stage.draws = self.draws

@@ -1,8 +1,10 @@
 """Choosing what to overlap: a state to start from, a few calls for each caller, and calls after."""
 
 import ast
-from collections.abc import Collection, Iterable, Iterator, MappingView, Sequence
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Iterator, MappingView, Sequence
 from itertools import chain, combinations_with_replacement, count, pairwise, zip_longest
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from ..guards.wall import Blocked
@@ -16,7 +18,8 @@ from .linearizing import Linearizer, World
 from .scheduling import Abandoned, Uncontrolled
 from .sections import Overlap, Stage, by_caller
 
-_TRIES = 8  # To draw a call that may be made.
+_TRIES = 12  # To draw a call that may be made.
+_WAYS = 3  # In which a call is set against each method.
 _WALKS = 40
 _LARGEST = 70  # The size to which one object is grown.
 _PROBES = 10  # Changes after a section, to bring out harm that no observer shows at once.
@@ -26,6 +29,11 @@ class Start(NamedTuple):
     program: tuple[Step, ...]  # It builds object 0.
     state: Any
     size: int
+
+
+class Draft(NamedTuple):
+    starts: list[Start]  # One for each object.
+    callers: list[list[Call]]
 
 
 def is_one_call(method: Method, kind: type) -> bool:
@@ -78,6 +86,7 @@ class Scenarios:
         self.candidates = [e for e in own if e.result is sort or not e.gives_object]
         self.in_place: list[Method] = []  # Those that can be called on a shared object.
         self.atomic: list[Method] = []
+        self.distinct: list[Method] = []  # Of those, the last with each line of code.
 
     def prepare(self, routes: Sequence[Program]) -> None:
         """Find the states to start from, and try each method alone to see what it is."""
@@ -90,16 +99,45 @@ class Scenarios:
         self.starts = sorted(self._reach(programs), key=lambda e: (e.size, len(e.program)))
         for method in self.candidates:
             self._classify(method)
+        self.distinct = list({each.code.text: each for each in self.atomic}.values())
 
     def pairs(self) -> Iterator[Program | None]:
-        """One call for each of two callers, every two methods in turn."""
-        pairs = list(combinations_with_replacement(self.atomic, 2))
+        """One call for each of two callers: every two methods in turn, each time in a new way."""
+        pairs = list(combinations_with_replacement(self.distinct, 2))
         pairs.sort(key=lambda pair: -sum(each.gives_object for each in pair))
+        tried: Counter[Hashable] = Counter()
+        known: list[dict[Any, Draft]] = [{} for _ in pairs]
         for turn in count():
-            for one, other in pairs:
+            for (one, other), ways in zip(pairs, known, strict=True):
                 if one.gives_object or other.gives_object or turn % 3 == 0:
-                    yield self._scenario([[one], [other]])
+                    ways |= self._ways([[one], [other]])
+                    if ways:
+                        way = min(ways, key=lambda each: (tried[each], each[0]))
+                        tried[way] += 1
+                        yield self._program(ways[way])
             yield None
+
+    def _ways(self, plan: list[list[Method]], *given: Any) -> dict[Any, Draft]:
+        """Drafts of two calls, one for each interplay. A start and a first call may be given."""
+        drafts = (self._draft(plan, (), *given) for _ in range(_TRIES))
+        return {self._interplay(each): each for each in drafts if each}
+
+    def _interplay(self, draft: Draft) -> tuple[Any, ...]:
+        """How two calls bear on each other, by the model. It starts with how dull they are."""
+        (one,), (other,) = draft.callers
+        start, marks, shown, ends = tuple(e.state for e in draft.starts), [], set(), set()
+        for order in ((one, other), (other, one)):
+            world = start
+            for call in order:
+                prediction = self.model.predict(world, call)
+                before, world = world, self.model.updated(world, call, prediction.state)
+                growth = sum(map(self._size, world)) - sum(map(self._size, before))
+                marks.append((prediction.expected, world != before, growth))
+                shown.add((call is one, repr(prediction.shown)))
+            ends.add(tuple(map(self.oracle.same_as, world)))
+        dullness = -len(shown) - len(ends) - sum(changes for _, changes, _ in marks[::2])
+        alike = one.args[:2] == other.args[:2]
+        return dullness, one.method, other.method, tuple(marks), len(shown), len(ends), alike
 
     def larger(self, callers: int) -> Iterator[Program | None]:
         """Up to three calls for each caller, from a few of the methods."""
@@ -108,7 +146,8 @@ class Scenarios:
         while True:
             few = [draws.pick(weighted) for _ in range(2 + draws.below(4))]
             lengths = [draws.pick([1, 1, 2, 2, 3]) for _ in range(callers)]
-            yield self._scenario([[draws.pick(few) for _ in range(n)] for n in lengths], few)
+            plan = [[draws.pick(few) for _ in range(length)] for length in lengths]
+            yield self._program(self._draft(plan, few))
 
     def paths(self) -> Iterator[Program | None]:
         """Each way through a method's code, such as the one that resizes, against every method."""
@@ -118,42 +157,49 @@ class Scenarios:
         seen: set[Any] = set()
         both = zip_longest(growing, ((each, []) for each in self.starts))
         for start, steps in filter(None, chain.from_iterable(both)):
-            calls: list[Any] = steps + [self._draw(each, (start.state,)) for each in self.atomic]
+            calls: list[Any] = steps + [self._draw(each, (start.state,)) for each in self.distinct]
             for call in (by_caller(each, 1) for each in calls if each.method in self.atomic):
                 self.stage.latest = None
                 self._try([*start.program, Overlap(((call,),))])
-                if (latest := self.stage.latest) and (call.method, latest.path) not in seen:
-                    seen.add((call.method, latest.path))
-                    for other in self.atomic * 2:
-                        yield self._scenario([[], [other]], given=(start, call))
+                if (latest := self.stage.latest) and (
+                    call.method,
+                    latest.scheduler.path(),
+                ) not in seen:
+                    seen.add((call.method, latest.scheduler.path()))
+                    for other in self.distinct:
+                        ways = self._ways([[], [other]], start, call)
+                        for way in sorted(ways, key=itemgetter(0))[:_WAYS]:
+                            yield self._program(ways[way])
                 yield None
 
-    def _scenario(
+    def _draft(
         self,
         plan: list[list[Method]],
         spare: Sequence[Method] = (),
-        given: tuple[Start, Call] | None = None,  # With caller 1's call.
-    ) -> Program | None:
+        start: Start | None = None,
+        first: Call | None = None,
+    ) -> Draft | None:
+        """Calls of the planned methods, or else of spare ones, that are allowed in every order."""
         draws = self.draws
-        for _ in range(_TRIES):
-            starts = [
-                given[0] if given else self.starts[int(draws.random() ** 2 * len(self.starts))]
-            ]
-            if any(len(method.objects) > 1 for methods in plan for method in methods):
-                starts.append(draws.pick(self.starts[: _WALKS // 2]))
-            world = tuple(each.state for each in starts)
-            callers: list[list[Call]] = [[] for _ in plan]
-            if given:
-                callers[0].append(given[1])
-            for turn in range(3):
-                for number, methods in enumerate(plan, 1):
-                    if turn < len(methods):
-                        self._extend(callers, number, [methods[turn], *spare], world)
-            if sum(map(bool, callers)) > 1:
-                section = Overlap(tuple(map(tuple, callers)), self._after(world))
-                prefix = [s.renumbered({0: n}) for n, e in enumerate(starts) for s in e.program]
-                return [*prefix, section]
-        return None
+        starts = [start or self.starts[int(draws.random() ** 2 * len(self.starts))]]
+        callers: list[list[Call]] = [[] for _ in plan]
+        if first:
+            callers[0].append(first)
+        if any(len(method.objects) > 1 for methods in plan for method in methods):
+            starts.append(draws.pick(self.starts[: _WALKS // 2]))
+        world = tuple(each.state for each in starts)
+        for turn in range(3):
+            for number, methods in enumerate(plan, 1):
+                if turn < len(methods):
+                    self._extend(callers, number, [methods[turn], *spare], world)
+        return Draft(starts, callers) if sum(map(bool, callers)) > 1 else None
+
+    def _program(self, draft: Draft | None) -> Program | None:
+        if draft is None:
+            return None
+        after = self._after(tuple(each.state for each in draft.starts))
+        prefix = [s.renumbered({0: n}) for n, e in enumerate(draft.starts) for s in e.program]
+        return [*prefix, Overlap(tuple(map(tuple, draft.callers)), after)]
 
     def _extend(
         self, callers: list[list[Call]], number: int, methods: list[Method], world: World

@@ -14,7 +14,7 @@ from ..programs import Call, Look
 from ..rendering import Renderer
 from ..running import Run, Session
 from ..search.insides import insides
-from ..sorts import Draws
+from ..sorts import Draws, Elements
 from ..sorts.opaque import is_known
 from .linearizing import Linearizer, Made, Unjudged, World
 from .scheduling import Action, Event, Schedule, Scheduler
@@ -158,7 +158,7 @@ def _are_known(call: Call) -> bool:
 def by_caller(call: Call, number: int) -> Call:
     """The call as that caller makes it, if the spec asks who calls."""
     for at, sort in enumerate(call.method.sorts):
-        if sort.name == CALLER and sort.count == 1:
+        if isinstance(sort, Elements) and sort.noun == CALLER and sort.count == 1:
             call = call._replace(args=(*call.args[:at], number, *call.args[at + 1 :]))
     return call
 
@@ -174,14 +174,10 @@ class Playing:
         self.after: list[Call] = []
         self.waiting: list[Event] = []
         self.judged = 0  # How many of the scheduler's events have been put to the oracle.
-        self.path: Hashable = None
-        self.endings: list[World] = []  # The worlds before anything was called afterwards.
 
     def play(self) -> None:
         self.scheduler.overlap([list(map(self._action, calls)) for calls in self.step.callers])
-        self.path = self.scheduler.path()
         self._judge()
-        self.endings = self.worlds
         for call in self._afterwards():
             if _are_known(call) and self._may_call(call):
                 self.after.append(call)
