@@ -77,7 +77,7 @@ class Explorer:
             elif program:
                 self.scenarios += 1
                 self.stage.probed = probed
-                widths = _PAIR_CLOSELY if at == 0 and self.scenarios % 8 == 0 else _PAIR
+                widths = _PAIR_CLOSELY if at == 0 and self.scenarios % 5 == 0 else _PAIR
                 failure = self._larger(program) if at == 2 else self._first(program, widths)
                 if failure:
                     self.stage.probed = None

@@ -20,6 +20,7 @@ from .sections import Overlap, Stage, by_caller
 
 _TRIES = 12  # To draw a call that may be made.
 _WAYS = 3  # In which a call is set against each method.
+_REPEATS = 5  # Of each such way.
 _WALKS = 40
 _LARGEST = 70  # The size to which one object is grown.
 _PROBES = 10  # Changes after a section, to bring out harm that no observer shows at once.
@@ -108,14 +109,16 @@ class Scenarios:
         tried: Counter[Hashable] = Counter()
         known: list[dict[Any, Draft]] = [{} for _ in pairs]
         for turn in count():
+            before = tried.total()
             for (one, other), ways in zip(pairs, known, strict=True):
                 if one.gives_object or other.gives_object or turn % 3 == 0:
                     ways |= self._ways([[one], [other]])
-                    if ways:
-                        way = min(ways, key=lambda each: (tried[each], each[0]))
+                    way = min(ways, key=lambda each: (tried[each], each[0]), default=None)
+                    if way and tried[way] < _REPEATS:
                         tried[way] += 1
                         yield self._program(ways[way])
-            yield None
+            if turn % 3 == 0 and tried.total() == before:
+                return
 
     def _ways(self, plan: list[list[Method]], *given: Any) -> dict[Any, Draft]:
         """Drafts of two calls, one for each interplay. A start and a first call may be given."""

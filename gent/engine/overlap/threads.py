@@ -175,6 +175,7 @@ class _Thread:
             self.spins += 1
             if self.spins > _SPIN:
                 self.wait_until(lambda: False, 1e-6)
+                self.spins = 0 if run.is_patient else _SPIN - 4
             self.may_lose_gil = True
         elif not run.is_over:
             run.step += 1
@@ -217,7 +218,7 @@ class _Thread:
         run = self.run
         if run.is_over:
             raise Abandoned
-        self.ready, self.spins, self.is_in_call = ready, 0, False
+        self.ready, self.is_in_call = ready, False
         self.deadline = math.inf if seconds is None else run.clock.now + seconds
         run.notes.append(Note(self.event, "waits at", self.sites[-1] if self.sites else None))
         try:
