@@ -36,40 +36,53 @@ def exception_text(name: tree.Name, target: Target | None, imports: Imports) -> 
     """Python for the exception that a case raises.
 
     gent looks in the refinement's imports, the built-ins, and the class's module and package.
+    With several classes, the exception of any will do.
     """
+    pairs = (
+        zip(target.implementations, target.owners, target.expressions, strict=True)
+        if target
+        else [None]
+    )
+    texts = [_exception_of(name, each, imports) for each in pairs]
+    distinct = {
+        imports.evaluate(Fragment(each), name.span, "this exception"): each for each in texts
+    }
+    if not all(map(_is_exception, distinct)):
+        raise error(f"`{name.text}` is not an exception class", name.span)
+    return texts[0] if len(distinct) == 1 else f"({', '.join(distinct.values())})"
+
+
+def _exception_of(
+    name: tree.Name, variant: tuple[Implementation, type | None, str] | None, imports: Imports
+) -> str:
+    """`variant` is an implementation, the class of its objects, and Python for it."""
     first, *attributes = name.text.split(".")
-    homes = list(_homes(target))
+    homes = list(_homes(*variant[:2])) if variant else []
     if first in imports.renamed or hasattr(builtins, first):
         text = imports.renamed.get(first, first)
+    elif variant and first == "Impl":
+        text = variant[2]
     elif home := next((each for each in homes if hasattr(sys.modules[each], first)), None):
-        found = Implementation(name.text, None, home, (first,))
-        text = imports.of_implementation(found)
-    elif target and (first == "Impl" or hasattr(target.implementations[0].target, first)):
-        text = target.expressions[0] if first == "Impl" else f"{target.expressions[0]}.{first}"
-    elif first in sys.modules and attributes:
+        text = imports.of_implementation(Implementation(name.text, None, home, (first,)))
+    elif variant and hasattr(variant[0].target, first):
+        text = f"{variant[2]}.{first}"
+    elif attributes and first in (*homes, *sys.stdlib_module_names):
         text = imports.of_implementation(Implementation(first, None, first, ()))
     else:
         modules = [builtins, *(sys.modules[each] for each in homes)]
         known = [n for each in modules for n, value in vars(each).items() if _is_exception(value)]
         hint = nearest(first, known, f"Import it in the refinement: `from ... import {first};`.")
         raise error(f"there is no exception called `{name.text}`", name.span, hint)
-    text = ".".join([text, *attributes])
-    if not _is_exception(imports.evaluate(Fragment(text), name.span, "this exception")):
-        raise error(f"`{name.text}` is not an exception class", name.span)
-    return text
+    return ".".join([text, *attributes])
 
 
-def _homes(target: Target | None) -> Iterator[str]:
+def _homes(implementation: Implementation, owner: type | None) -> Iterator[str]:
     """The names of the class's module and of the packages round it, innermost first."""
-    for implementation, owner in (
-        zip(target.implementations, target.owners, strict=True) if target else ()
-    ):
-        own = getattr(owner, "__module__", None)
-        for module in filter(None, (implementation.module, own)):
-            while module:
-                if module in sys.modules:
-                    yield module
-                module = module.rpartition(".")[0]
+    for module in (getattr(owner, "__module__", ""), implementation.module):
+        while module:
+            if module in sys.modules:
+                yield module
+            module = module.rpartition(".")[0]
 
 
 def _is_exception(value: Any) -> bool:

@@ -97,7 +97,8 @@ class Writer:
             self.spelled(e, plain) for e in (self.setup, self.last, self.cleanups)
         )
         reached = "reached_the_end = True"
-        body = ["global reached_the_end", *self._lines(setup, turning), reached, python(*last)]
+        names = ", ".join(["reached_the_end", *self.given])
+        body = [f"global {names}", *self._lines(setup, turning), reached, python(*last)]
         guarded = ["try:", _indented(body), "finally:", _indented([python(*cleanups) or "pass"])]
         lines = [*self.imports([*setup, *last, *cleanups]), *self._in_main(guarded, always=True)]
         lines = [each for each in lines if each != _ENGINE]  # gent itself may not be installed.

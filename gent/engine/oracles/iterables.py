@@ -7,7 +7,7 @@ from typing import Any
 
 from ..methods import Method
 from ..programs import Raises
-from ..sorts import Failing, IterationFailed, OneShot, Sort
+from ..sorts import Failing, IterationFailed, ListOf, OneShot, Sort
 from .base import Expected, Prediction, Refusal, Violation, describe
 from .possible import possible
 
@@ -18,7 +18,7 @@ def other_ways(method: Method, at: int, iterated: Mapping[Sort, Any]) -> Iterato
     """The method with an iterator at this place, or with an object that can be iterated."""
     items: Any = method.sorts[at]
     sorts: list[Sort] = [OneShot(items)]
-    if method.gives_object:  # A result that is only read may be lazy, and fail later.
+    if not isinstance(method.result, ListOf):  # Such a result may be lazy, and fail later.
         sorts.append(Failing(items))
     sorts += [sort for sort, (item, _, _) in iterated.items() if item is items.item]
     for sort in sorts:

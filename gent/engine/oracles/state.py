@@ -115,7 +115,7 @@ class StateOracle(SpecOracle):
             items = sum(size**depth for depth in machine.loops.get(method.operation, ()))
             if items > _MOST_ITEMS:
                 return FORBIDDEN
-            self._work += (8 if machine.rounds else 1) + size // 50 + items // 8
+            self._work += (8 if machine.rounds else 1) + size // 50 + items // 5
         try:
             ways = self._ways(machine, outcomes, values)
         except Undefined:

@@ -60,7 +60,7 @@ class Relevant(Mapping[Sort, Sequence[Any]]):
     def held(self, name: str) -> list[Any]:
         if name not in self._held:
             parts = leaves(self.state, self.machine.holds.get(name))
-            self.spend(1 + len(parts) // 10)
+            self.spend(1 + len(parts) // 5)
             found = sorted(set(parts), key=order_key)
             stride = 1 + len(found) // _MOST_HELD
             self._held[name] = [*found[:-1:stride], *found[-1:]]

@@ -76,7 +76,11 @@ class Machines:
         return machines
 
     def _declare(self, scope: Scope, syntax: tree.Member) -> Member:
-        assert scope.main
+        if scope.main is None or scope.main.kind != "data":
+            message = (
+                f"`{scope.syntax.name.text}` is a parameter sort here, so it can have no state"
+            )
+            raise error(message, scope.syntax.name.span)
         this = Var(THIS, scope.main)
         if isinstance(syntax, tree.Declaration):
             member = Member(scope, syntax, this, (), (), self.scopes.sort(scope, syntax.sort))
