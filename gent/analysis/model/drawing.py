@@ -16,7 +16,7 @@ Related = dict[engine.Sort, list[Value]]
 
 _LEAST = 8
 _MOST_PARTS, _MOST_ITEMS = 80, 8  # Of a state's values, and of one container's, that are reused.
-_FINEST = 4096  # A product of a few reals in such steps is still exact as a float.
+FINEST = Fraction(1, 4096)  # A product of a few reals in such steps is still exact as a float.
 _LONGEST = 5_000
 _SIMPLE = {
     "int": engine.Integers,
@@ -87,7 +87,8 @@ class Drawer:
             draws.related = related
             if pairs and draws.chance(0.3):
                 draws.related = related | self.related(pairs)
-            values.append(draws.value(self.sort(sort)))
+            value = draws.value(self.sort(sort))
+            values.append(-value if sort == REAL and draws.chance(0.1) else value)
             pairs.append((sort, values[-1]))
         return values
 
@@ -198,6 +199,6 @@ class Drawer:
 def _exact(number: Any) -> list[Fraction]:
     """The number, or its two neighbours if a float would round it."""
     number = Fraction(number)
-    if _FINEST % number.denominator == 0:
+    if number % FINEST == 0:
         return [number]
     return [floor(number / TICK) * TICK, ceil(number / TICK) * TICK]

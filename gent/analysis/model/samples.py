@@ -175,6 +175,7 @@ class Samples:
             draws.spread = draws.pick((2, 3, 4, 6))
             states = [(sort, draws.pick(pools[sort])) for sort in sorts if sort in pools]
             try:
+                states = [(sort, self._varied(sort, state, draws)) for sort, state in states]
                 values = self.drawer.draw(others, draws, self.drawer.related(states))
             except NoValue:
                 return
@@ -186,6 +187,17 @@ class Samples:
                     )
                     values[at] = values[at] if isinstance(made, Missing) else made
             yield tuple([states.pop(0)[1] if s in pools else values.pop(0) for s in sorts])
+
+    def _varied(self, sort: Sort, state: State, draws: Draws) -> Value:
+        """The state, or one that a few more calls with drawn arguments make. Walks make records."""
+        while sort not in self.spec.machines and draws.chance(0.5):
+            generator = draws.pick(self.generators(sort))
+            related = self.drawer.related([(sort, state)])
+            arguments = self.drawer.draw(generator.arguments, draws, related)
+            if sort in generator.arguments:
+                arguments[generator.arguments.index(sort)] = state
+            state = next(iter(self.successors(generator, arguments)), state)
+        return state
 
     def _makers(self, sort: Sort) -> list[Operation]:
         """The functions that give text or containers of a sort. An encoder's suit its decoder."""

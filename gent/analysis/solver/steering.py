@@ -5,11 +5,13 @@ This is concolic execution. Whatever is not linear arithmetic keeps the value th
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from operator import mul
 from typing import Any
 
 from gent.analysis.goals.boundaries import TICK
 from gent.analysis.goals.decisions import opened
 from gent.analysis.goals.model import Family, Goal
+from gent.analysis.model.drawing import FINEST
 from gent.analysis.model.evaluator import Evaluator, Missing, Record, Value
 from gent.analysis.model.histories import Step, replay, steps
 from gent.analysis.model.mentions import reads
@@ -29,40 +31,54 @@ def steered(
     evaluator: Evaluator, session: Session, family: Family, goal: Goal, instance: Instance
 ) -> Iterator[Instance]:
     """Instances like this one that may meet the goal. The caller must check that they do."""
-    try:
-        run = _Run(evaluator, session, family, goal, instance)
-    except Unreadable:
-        return
-    # It is safe to keep all numbers that flow into other values, but that may leave no freedom.
-    for kept in [run.pins, []] if run.pins else [[]]:
-        formula = text(all_of(*run.required, *kept))
-        with session.scope(*run.commands, f"(assert {formula})"):
-            numbers = session.least(run.unknowns) if run.unknowns and session.check() else None
-        if numbers is not None and (found := run.instance(iter(numbers))) is not None:
-            yield found
+    for step in (TICK, FINEST):
+        try:
+            run = _Run(evaluator, session, family, instance, step)
+            run.aim(goal)
+        except Unreadable:
+            return
+        session.add(*run.commands)
+        # It is safe to keep each number that flows into other values, but may leave no freedom.
+        for kept in [run.pins, []] if run.pins else [[]]:
+            with session.scope(f"(assert {text(all_of(*run.required, *kept))})"):
+                numbers = session.least(run.unknowns) if run.unknowns and session.check() else None
+            if numbers is not None and (found := run.instance(numbers)) is not None:
+                yield found
+        if step not in run.unknowns.values():
+            return
 
 
 class _Run(Encoder):
     """A scope holds z3's term for each number. `values` holds every variable's actual value."""
 
     def __init__(
-        self, evaluator: Evaluator, session: Session, family: Family, goal: Goal, instance: Instance
+        self,
+        evaluator: Evaluator,
+        session: Session,
+        family: Family,
+        given: Instance,
+        step: Fraction,
     ) -> None:
         super().__init__(evaluator.spec)
-        self.evaluator, self.session, self.family, self.given = evaluator, session, family, instance
+        self.evaluator, self.session, self.family, self.given = evaluator, session, family, given
+        self.step = step  # Of a real argument. Time passes in ticks.
         self.commands: list[str] = []
-        self.unknowns: list[str] = []
+        self.unknowns: dict[str, Fraction | int] = {}  # Each counts steps of this size.
         self.required: list[Smt] = []
         self.pins: list[Smt] = []
         self.histories: dict[Var, list[Step]] = {}
+        self.values: dict[Var, Value] = {}
         self._work = 0
+
+    def aim(self, goal: Goal) -> None:
+        family, instance = self.family, self.given
         scope: dict[Term, Any] = {}
         for variable, value in zip(family.variables, instance, strict=True):
             if isinstance(value, Record):
                 held = self._follow(variable, value)
                 scope |= {App(each, (variable,)): term for each, term in held.items()}
             elif variable.sort in (INT, REAL):
-                scope[variable] = self._unknown(variable.sort)
+                scope[variable] = self._unknown(variable.sort, self.step)
         self.values = dict(zip(family.variables, instance, strict=True))
         for atom, wanted in goal.literals:
             truth = self.encode(atom, scope).is_true
@@ -71,11 +87,11 @@ class _Run(Encoder):
         if isinstance(family.source, Entry) and goal.cases:
             self._select(family.source, goal.cases, scope)
 
-    def instance(self, numbers: Iterator[int]) -> Instance | None:
+    def instance(self, counts: list[int]) -> Instance | None:
+        numbers = map(mul, counts, self.unknowns.values())
+
         def renewed(sort: Sort, value: Value) -> Value:
-            if sort == REAL:
-                return next(numbers) * TICK
-            return next(numbers) if sort == INT else value
+            return next(numbers) if sort in (INT, REAL) else value
 
         found = []
         for variable, value in zip(self.family.variables, self.given, strict=True):
@@ -131,10 +147,10 @@ class _Run(Encoder):
         self.commands.append(f"(define-fun {name} () {kind} {value})")
         return name
 
-    def _unknown(self, sort: Sort) -> str:
-        self.unknowns.append(name := self.session.name("x"))
+    def _unknown(self, sort: Sort, step: Fraction) -> str:
+        self.unknowns[name := self.session.name("x")] = step if sort == REAL else 1
         self.commands.append(f"(declare-const {name} Int)")
-        return name if sort == INT else f"(* {real(TICK)} (to_real {name}))"
+        return name if sort == INT else f"(* {real(step)} (to_real {name}))"
 
     def _pin(self, term: Term, scope: Scope) -> None:
         leaves: list[Term] = []
@@ -147,7 +163,7 @@ class _Run(Encoder):
             self.pins.append(apply("=", scope[leaf], value))
 
     def _follow(self, subject: Var, last: Record) -> dict[Operation, Smt]:
-        """Each numeric variable after the state's calls, with a wait after each of them."""
+        """Each numeric variable after the state's calls, and a wait that may follow them."""
         machine = self.spec.machines[subject.sort]
         if self.evaluator.size(last) > _MOST_CALLS:
             return {}
@@ -165,7 +181,8 @@ class _Run(Encoder):
             self.values |= zip([each.variable for each in case.choices], taken.choices, strict=True)
             scope: dict[Term, Any] = {App(v, (machine.this,)): term for v, term in held.items()}
             numbers = [each for each in _parameters(entry) if each.sort in (INT, REAL)]
-            scope |= {each: self._unknown(each.sort) for each in numbers}
+            step = TICK if entry.operation is machine.wait else self.step
+            scope |= {each: self._unknown(each.sort, step) for each in numbers}
             self._select(entry, range(taken.case, taken.case + 1), scope)
             for variable, term in case.updates.items():
                 if variable.result in _NUMERIC:

@@ -18,6 +18,8 @@ class _Cells(Unfolder):
     """Every call of a parameter's operation is a free cell, and there may be many."""
 
     def call(self, operation: Operation, arguments: tuple[Smt, ...]) -> Encoded:
+        for sort in (*operation.arguments, operation.result):
+            self._check(sort)
         return self._unfold(operation, arguments)
 
     def _spend(self) -> None:

@@ -7,7 +7,7 @@ from itertools import islice, product
 
 from gent.analysis.model.algebra import Algebra, Given, Table
 from gent.analysis.model.evaluator import Evaluator, outcome
-from gent.analysis.model.samples import Samples
+from gent.analysis.model.samples import NUMBERED, Samples
 from gent.common.errors import error
 from gent.language.spec.model import (
     BOOL,
@@ -28,6 +28,7 @@ from gent.language.spec.model import (
     variables,
 )
 from gent.language.spec.rules import Rule, Rules
+from gent.language.spec.sorts import STR, compound
 
 A, B = Var("A", INT), Var("B", INT)
 
@@ -100,11 +101,33 @@ def _meanings(operation: Operation, at_least: Term) -> Iterator[Term]:
     elif len(operation.arguments) == 1 and operation.arguments[0].kind != "data":
         if operation.result == BOOL:
             yield equal(_by_two("%", A), one)
+        elif operation.result.kind not in NUMBERED:
+            yield from (_numbered(each, operation.result) for each in (_by_two("/", A), A))
         elif operation.result.kind != "data" and operation.result != operation.arguments[0]:
             yield from (_by_two("/", A), Prim("+", (_by_two("/", A), one), INT))
             yield from (A, Prim("+", (A, one), INT))
     elif operation.arguments == (operation.result,) * 2 and re.match("max|min", operation.name):
         yield Prim("when", (at_most if descending else at_least, A, B), INT)
+
+
+def _numbered(number: Term, sort: Sort) -> Term:
+    """A value of a built-in sort, which is another for each number."""
+    parts = tuple(_numbered(number, each) for each in sort.parts)
+    match sort.kind:
+        case "bool":
+            return equal(_by_two("%", number), Const(1, INT))
+        case "real":
+            return Prim("widen", (Prim("+", (number, Const(1, INT)), INT),), sort)
+        case "str":
+            return Prim("str", (number,), sort)
+        case "bytes":
+            return Prim(".encode", (_numbered(number, STR),), sort)
+        case "dict":
+            return Prim("{:}", (Prim("(,)", parts, compound("tuple", *sort.parts)),), sort)
+        case "list" | "set" | "tuple" | "optional":
+            symbols = {"list": "[,]", "set": "{,}", "tuple": "(,)", "optional": "widen"}
+            return Prim(symbols[sort.kind], parts, sort)
+    return number
 
 
 def _rule(operation: Operation, value: Term) -> Rule:
@@ -131,10 +154,22 @@ def _broken_axiom(parameters: Spec, algebra: Algebra) -> Axiom | None:
 
 
 def _from_tables(parameters: Spec) -> Algebra:
+    from gent.analysis.solver.encoder import Unreadable
     from gent.analysis.solver.tables import find_tables
 
     for size in _SIZES:
-        if (tables := find_tables(parameters, size)) is not None:
+        try:
+            tables = find_tables(parameters, size)
+        except Unreadable:
+            operations = [each for each in parameters.operations if each.of_parameter]
+            message = (
+                "gent cannot make up elements for a parameter with these operations and axioms"
+            )
+            hint = "It can where they speak only of elements, integers and truth values."
+            raise error(
+                message, operations[0].span if operations else parameters.span, hint
+            ) from None
+        if tables is not None:
             meanings = {each: _lookup(parameters, each, table) for each, table in tables.items()}
             used = [sort for each in tables for sort in (*each.arguments, each.result)]
             used += [v.sort for axiom in parameters.axioms for v in variables(axiom.formula)]

@@ -44,6 +44,7 @@ class Decider:
             check_consistency(samples, self.far)
         for stage in (
             self._prove,
+            partial(self._prove_with_lemmas, 0),
             partial(self._prove_with_lemmas, 1),
             searches.look_further,
             partial(self._prove_with_lemmas, 2),
@@ -68,8 +69,8 @@ class Decider:
     def _prove(self, family: Family) -> None:
         self._discard(family, self.proofs.rule_out)
 
-    def _prove_with_lemmas(self, literals: int, family: Family) -> None:
-        if self._learn(literals):
+    def _prove_with_lemmas(self, level: int, family: Family) -> None:
+        if self._learn(level):
             self._prove(family)
 
     def _prove_by_induction(self, family: Family) -> None:
@@ -80,18 +81,19 @@ class Decider:
             if verdict := prove(family, goal):
                 self._verdicts[goal] = verdict
 
-    def _learn(self, literals: int) -> bool:
-        if literals not in self._learned:
+    def _learn(self, level: int) -> bool:
+        if level not in self._learned:
             left = [(each, goal) for each in self.families for goal in self.searches.left(each)]
-            self._learned[literals] = self.proofs.learn(left, literals)
-        return self._learned[literals]
+            self._learned[level] = self.proofs.learn(left, level)
+        return self._learned[level]
 
     def _settle_invariants(self) -> None:
         for machine in self.spec.machines.values():
             for invariant in machine.invariants:
-                for literals in (1, 2):
+                for level in (0, 1, 2):
                     if not self.proofs.of_invariant(invariant):
-                        self._learn(literals)
+                        self._learn(level)
                 if not (verdict := self.proofs.of_invariant(invariant)):
-                    refute(self.samples, self.searches.finder.session, machine, invariant)
+                    far = of_sort(self.samples.evaluator, self.far, machine.sort)
+                    refute(self.samples, self.searches.finder.session, machine, invariant, far)
                 self.invariants[invariant] = verdict or _UNDECIDED

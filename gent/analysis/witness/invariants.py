@@ -1,7 +1,7 @@
 """Guessing invariants of a state spec from the states that walks reach. z3 must then prove them."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations, permutations
+from itertools import chain, combinations, permutations
 
 from gent.analysis.goals.boundaries import is_comparison
 from gent.analysis.goals.model import Literal
@@ -31,14 +31,33 @@ _MOST_STATES, _MOST_NUMBERS, _MOST_ATOMS = 150, 10, 400
 
 
 def machine_guesses(
-    samples: Samples, machine: Machine, wanted: Sequence[Term], far: Sequence[Record], literals: int
+    samples: Samples, machine: Machine, wanted: Sequence[Term], far: Sequence[Record], level: int
 ) -> list[Guess]:
-    """Guesses of so many literals that bear on the wanted atoms, the likeliest to help first."""
-    relevant = _relevant(samples, machine, wanted)
+    """Guesses that bear on the wanted formulas.
+
+    Level 0 has the signs of numbers, and containers with all the items of another. Level 1 has
+    any single literal, and level 2 any pair.
+    """
+    held = [App(each, (machine.this,)) for each in _relevant(samples, machine, wanted)]
+    numbers = list(_numbers(held))[:_MOST_NUMBERS]
+    modes = list(_modes(samples, held))
+    # Each comparison is what must never be, which one on an undefined item is not.
+    signs = [[Prim(s, (n, Const(0, n.sort))) for s in ("<=", "<")] for n in numbers]
+    if level == 0:
+        members = [each for each in modes if isinstance(each, Prim) and each.symbol == "in"]
+        where = _truth(samples, machine, [*chain(*signs), *members], far)
+        never = [[((atom, True),) for atom in each if not where[atom, True]] for each in signs]
+        return [each[0] for each in never if each] + [
+            ((one, True), (other, False))
+            for one, other in permutations(members, 2)
+            if one.operands[0] == other.operands[0] and not where[one, True] & where[other, False]
+        ]
     own = list(dict.fromkeys(_generalised(machine, wanted)))
-    everything = list(dict.fromkeys([*own, *_templates(samples, machine, relevant, literals)]))
-    where = _truth(samples, machine, everything[:_MOST_ATOMS], far)
-    if literals == 1:
+    everything = [*own, *modes, *chain(*signs), *_orders(samples, numbers)]
+    if level == 1:
+        everything += _sums(numbers)
+    where = _truth(samples, machine, list(dict.fromkeys(everything))[:_MOST_ATOMS], far)
+    if level == 1:
         return [(literal,) for literal, bits in where.items() if not bits and _is_useful(literal)]
     varying = [each for each, bits in where.items() if bits and where[each[0], not each[1]]]
     read = {atom: set(reads(samples.spec, machine, atom)) for atom, _ in varying}
@@ -82,40 +101,41 @@ def _generalised(machine: Machine, wanted: Sequence[Term]) -> Iterator[Term]:
                 yield from (Prim(symbol, children(atom)) for symbol in ("<=", ">="))
 
 
-def _templates(
-    samples: Samples, machine: Machine, relevant: list[Operation], literals: int
-) -> Iterator[Term]:
-    held = [App(each, (machine.this,)) for each in relevant]
-    numbers: list[Term] = []
+def _numbers(held: list[App]) -> Iterator[Term]:
+    for term in held:
+        kind, parts = term.sort.kind, term.sort.parts
+        if term.sort in (INT, REAL):
+            yield term
+        if kind in ("list", "set", "dict", "str", "bytes"):
+            yield Prim("len", (term,), INT)
+        if kind == "optional" and parts[0] in (INT, REAL):
+            yield Prim("narrow", (term,), parts[0])
+        if kind == "dict" and parts[1] in (INT, REAL):
+            yield Prim("[]", (term, _any(parts[0])), parts[1])
+
+
+def _modes(samples: Samples, held: list[App]) -> Iterator[Term]:
     for term in held:
         if term.sort == BOOL:
             yield term
-        elif term.sort in (INT, REAL):
-            numbers.append(term)
         elif term.sort.kind == "optional":
             yield equal(term, Prim("None", (), term.sort))
-            if term.sort.parts[0] in (INT, REAL):
-                numbers.append(Prim("narrow", (term,), term.sort.parts[0]))
+        elif term.sort.kind in ("list", "set", "dict"):
+            yield Prim("in", (_any(term.sort.parts[0]), term))
         elif samples.spec.is_enumeration(term.sort):
             yield from (equal(term, App(op, ())) for op in samples.spec.constructors(term.sort))
-        elif term.sort.kind in ("list", "set", "dict", "str", "bytes"):
-            numbers.append(Prim("len", (term,), INT))
-        if term.sort.kind in ("list", "set", "dict"):
-            item = _any(term.sort.parts[0])
-            yield Prim("in", (item, term))
-            if term.sort.kind == "dict" and term.sort.parts[1] in (INT, REAL):
-                numbers.append(Prim("[]", (term, item), term.sort.parts[1]))
-    numbers = numbers[:_MOST_NUMBERS]
-    # Each is what must never be, which an undefined item is not.
-    for number in numbers:
-        yield from (Prim(symbol, (number, Const(0, number.sort))) for symbol in ("<", "<="))
+
+
+def _orders(samples: Samples, numbers: list[Term]) -> Iterator[Term]:
     for pair in permutations(numbers, 2):
         yield from (_compared(symbol, *pair) for symbol in (">", ">="))
     for number in numbers:
         for bound in [e for e in constants_among(samples.drawer.terms, number.sort) if e][:6]:
             yield from (Prim(s, (number, Const(bound, number.sort))) for s in (">", ">=", "<"))
-    if literals > 1:
-        return
+
+
+def _sums(numbers: list[Term]) -> Iterator[Term]:
+    """That a number is a sum of two others, or that a real is whole."""
     for number in (each for each in numbers if each.sort == REAL):
         yield _compared("!=", number, Prim("floor", (number,), INT))
     for total, *parts in permutations(numbers[:6], 3):

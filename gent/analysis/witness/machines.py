@@ -12,9 +12,7 @@ from gent.analysis.model.mentions import entry_terms
 from gent.analysis.model.samples import Samples
 from gent.analysis.model.walks import Arguments
 from gent.common.errors import GentError, error
-from gent.language.spec.formulas import is_connective
 from gent.language.spec.model import (
-    BOOL,
     App,
     Axiom,
     Entry,
@@ -31,13 +29,14 @@ if TYPE_CHECKING:
     from gent.analysis.solver.session import Session
 
 _LEAST_CALLS, _DRAWN_CALLS = 40, 300  # Of each entry.
+_WIDEST = 200
 _STEERED = 40  # Histories in which z3 looks for numbers that break an invariant.
 
 
 def check_machine(samples: Samples, machine: Machine, far: list[Record]) -> None:
     """Raise an error if a call that is tried breaks an invariant, or meets an undefined term."""
     evaluator, walks = samples.evaluator, samples.walks(machine)
-    check_invariants(evaluator, machine, [*walks.states, *far])
+    check_invariants(evaluator, machine, walks.states)
     for entry in machine.entries:
         if evaluator.translator.may_fail(*entry_terms(entry)):
             least = islice(samples.tuples(entry.operation.arguments), _LEAST_CALLS)
@@ -60,7 +59,9 @@ def check_invariants(evaluator: Evaluator, machine: Machine, states: list[Record
             raise _broken(evaluator, machine, invariant, shortened(evaluator, broken, is_broken))
 
 
-def refute(samples: Samples, session: "Session", machine: Machine, invariant: Axiom) -> None:
+def refute(
+    samples: Samples, session: "Session", machine: Machine, invariant: Axiom, far: list[Record]
+) -> None:
     """Look harder for calls that break an invariant which has no proof."""
     from gent.analysis.solver.steering import steered
 
@@ -75,6 +76,7 @@ def refute(samples: Samples, session: "Session", machine: Machine, invariant: Ax
     for state in islice(shapes.values(), _STEERED):
         found = steered(evaluator, session, family, goal, (state,))
         check_invariants(evaluator, machine, [each for (each,) in found])
+    check_invariants(evaluator, machine, far)
 
 
 def undefined(evaluator: Evaluator, entry: Entry, arguments: Arguments) -> GentError:
@@ -129,10 +131,12 @@ def _cause(evaluator: Evaluator, term: Term, values: Values) -> Term:
 
 def _facts(evaluator: Evaluator, term: Term, values: Values) -> list[str]:
     """The values of the variables, `let`s and calls in a term."""
-    parts = [each for each in free_subterms(term) if isinstance(each, App)]
-    if term.sort != BOOL or not is_connective(term):
-        parts = [each for each in parts if each != term]
+    parts = [each for each in free_subterms(term) if isinstance(each, App) and each != term]
     return [
-        f"  {show(part)} is {evaluator.show(evaluator.value(part, values), part.sort)}"
+        _clipped(f"  {show(part)} is {evaluator.show(evaluator.value(part, values), part.sort)}")
         for part in dict.fromkeys(parts)
     ]
+
+
+def _clipped(line: str) -> str:
+    return line if len(line) <= _WIDEST else f"{line[:_WIDEST]} ..."

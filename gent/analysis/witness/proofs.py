@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from gent.analysis.goals.boundaries import is_comparison
 from gent.analysis.goals.model import Family, Goal, Verdict
 from gent.analysis.model.evaluator import State
 from gent.analysis.model.far import of_sort
@@ -12,7 +13,19 @@ from gent.analysis.solver.session import Session
 from gent.analysis.witness.consistency import refuted
 from gent.analysis.witness.invariants import machine_guesses
 from gent.analysis.witness.lemmas import guesses
-from gent.language.spec.model import Axiom, Entry, Machine, Prim, calls, negation
+from gent.language.spec.model import (
+    OPPOSITES,
+    App,
+    Axiom,
+    Const,
+    Entry,
+    Machine,
+    Prim,
+    Term,
+    calls,
+    children,
+    negation,
+)
 from gent.language.spec.show import show
 
 _MOST_LEMMAS = 120  # Guesses of each kind that are put to z3.
@@ -46,8 +59,11 @@ class Proofs:
         lemma = ((invariant.formula, False),)
         return self._impossible((lemma,)) if lemma in self._lemmas else None
 
-    def learn(self, left: Sequence[tuple[Family, Goal]], literals: int) -> bool:
-        """Prove guessed invariants of so many literals that bear on these goals."""
+    def learn(self, left: Sequence[tuple[Family, Goal]], level: int) -> bool:
+        """Prove guessed invariants that bear on these goals.
+
+        Level 0 has a state spec's commonest ones. Levels 1 and 2 have that many literals.
+        """
         terms = [atom for _, goal in left for atom, _ in goal.literals]
         known = len(self._lemmas)
         entries = dict.fromkeys(f.source for f, _ in left if isinstance(f.source, Entry))
@@ -56,9 +72,9 @@ class Proofs:
             stated = [atom for lemma in self._unproved(machine) for atom, _ in lemma]
             wanted = [*stated, *terms, *conditions]
             far = of_sort(self.samples.evaluator, self.far, sort)
-            guessed = machine_guesses(self.samples, machine, wanted, far, literals)
+            guessed = machine_guesses(self.samples, machine, wanted, far, level)
             self._prove_together(machine, guessed)
-        waiting = guesses(self.samples, terms, self.far, literals)[:_MOST_LEMMAS]
+        waiting = guesses(self.samples, terms, self.far, level)[:_MOST_LEMMAS] if level else []
         for _ in range(3):  # One lemma may need another that comes after it.
             before = len(self._lemmas)
             waiting = [each for each in waiting if not (self._follows(each) or self._induct(each))]
@@ -93,6 +109,20 @@ class Proofs:
         return Verdict("impossible", None, axioms, lemmas)
 
 
+def _denied(atom: Term) -> Term:
+    """`not a < b` is shown as `a >= b` where both sides surely have values."""
+    sides = children(atom)
+    if isinstance(atom, Prim) and is_comparison(atom) and all(map(_is_plain, sides)):
+        return Prim(OPPOSITES[atom.symbol], sides)
+    return negation(atom)
+
+
+def _is_plain(term: Term) -> bool:
+    if isinstance(term, Prim):
+        return term.symbol in ("len", "widen", "+", "-") and all(map(_is_plain, term.operands))
+    return isinstance(term, Const) or (isinstance(term, App) and term.operation.hidden)
+
+
 def _show_lemma(lemma: Lemma) -> str:
-    options = tuple(negation(atom) if value else atom for atom, value in lemma)
+    options = tuple(_denied(atom) if value else atom for atom, value in lemma)
     return show(Prim("or", options) if len(options) > 1 else options[0])
