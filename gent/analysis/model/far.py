@@ -1,6 +1,6 @@
 """States many calls away, at the depths where one of the spec's comparisons turns."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import chain, permutations
 
@@ -90,7 +90,7 @@ def far_states(samples: Samples, sort: Sort) -> list[State]:
     return sorted(found, key=found.__getitem__)
 
 
-def of_sort(evaluator: Evaluator, states: list[State], sort: Sort) -> list[Value]:
+def of_sort(evaluator: Evaluator, states: Iterable[Value], sort: Sort) -> list[Value]:
     return [each for each in states if evaluator.unpack(each)[0].result == sort]
 
 

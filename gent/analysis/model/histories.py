@@ -6,6 +6,7 @@ from typing import NamedTuple
 from gent.analysis.model.evaluator import Evaluator, Missing, Record, Value
 from gent.language.spec.model import Entry
 
+MOST_STEERED = 14  # The most calls in a history whose numbers z3 chooses.
 _LONGEST = 40  # Of the histories that are shortened.
 
 

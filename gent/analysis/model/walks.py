@@ -1,6 +1,6 @@
 """Reachable states of a state spec, found by seeded walks, and calls to try in them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from math import ceil
@@ -10,12 +10,13 @@ from gent.analysis.model.drawing import Drawer, NoValue, Related
 from gent.analysis.model.evaluator import Missing, Record, Value
 from gent.analysis.model.mentions import entry_terms, reads
 from gent.engine.sorts import Draws
-from gent.language.spec.model import App, Entry, Machine
+from gent.language.spec.model import App, Entry, Machine, Operation
 from gent.language.spec.sorts import BOOL, REAL
 
 Arguments = tuple[Value, ...]  # Of an entry, with the object.
 
 _FEWEST_WALKS, _WALKS_FOR_AN_ENTRY, _STEPS = 10, 3, 12
+_DEEPEST = 300  # The most calls behind a state that a walk sets out from.
 _TRIES = 4  # To draw arguments that a call accepts.
 _PAUSES = (TICK, Fraction(1, 2), Fraction(1), Fraction(1), Fraction(2), Fraction(60))
 
@@ -30,22 +31,32 @@ class Walks:
         self._draws = Draws(machine.sort.name)
         spec = drawer.spec
         self._reads = {e: reads(spec, machine, *entry_terms(e)) for e in machine.entries}
-        self._writes = {
-            entry: {variable for case in entry.cases for variable in case.updates}
-            for entry in machine.entries
-        }
         self._creators = [each for each in machine.entries if each.operation.new]
-        self._changers = [e for e in machine.entries if self._writes[e] and not e.operation.new]
+        self._changers: list[Entry] = []
+        self._writers: dict[Operation, list[Entry]] = {each: [] for each in machine.variables}
+        for entry in machine.entries:
+            written = dict.fromkeys(each for case in entry.cases for each in case.updates)
+            if written and not entry.operation.new:
+                self._changers.append(entry)
+                for variable in written:
+                    self._writers[variable].append(entry)
+        self._met: set[tuple[Entry, int]] = set()
+        self._frontier: list[Record] = []  # The first state that each case has led to.
         self._positions = {each: at for at, each in enumerate(machine.variables, start=1)}
         self._lets = [each.call for each in machine.lets if _is_gauge(each.call)]
         self.states: list[Record] = []  # Those that take the fewest calls come first.
+        self.rounds = 0
         self.extend()
 
-    def extend(self) -> None:
-        """Take another round of walks."""
+    def extend(self, starts: Iterable[Record] = ()) -> None:
+        """Take another round of walks. Some set out from `starts`, which are hard to reach."""
+        self._frontier += [each for each in starts if self.evaluator.size(each) <= _DEEPEST]
+        self.rounds += 1
         entries = self.machine.entries
         for number in range(_FEWEST_WALKS + _WALKS_FOR_AN_ENTRY * len(entries)):
-            self._walk(entries[number % len(entries)], is_small=number % 2 == 0)
+            self._draws.spread = self._draws.pick((2, 3, 4, 6, 10))
+            if start := self._start():
+                self._walk(start, entries[number % len(entries)])
         self.states = sorted(self._seen, key=self.evaluator.size)
 
     def calls(self, entry: Entry, states: Sequence[Record], each: int) -> Iterator[Arguments]:
@@ -88,37 +99,52 @@ class Walks:
             self._related[state] = self.drawer.related([(self.machine.sort, state), *known])
         return self._related[state]
 
-    def _walk(self, target: Entry, is_small: bool) -> None:
+    def _start(self) -> Record | None:
+        draws, share = self._draws, self._draws.random()
+        if share < 0.4 and self._frontier:
+            # The later a case was first met, the harder it is to reach.
+            return self._frontier[max(draws.below(len(self._frontier)) for _ in range(2))]
+        made = self._step(draws.pick(self._creators), None) if share < 0.7 else None
+        return made or (draws.pick(self._least[:12]) if self._least else None)
+
+    def _walk(self, state: Record, target: Entry) -> None:
         """Mostly by the entries that change what the target reads."""
-        draws = self._draws
-        draws.spread = draws.pick((2, 3, 4, 6))
-        state = None if is_small else self._step(draws.pick(self._creators), None)
-        if state is None and self._least:
-            state = draws.pick(self._least[:12])
-        if state is None:
-            return
+        draws, wanted = self._draws, self._reads[target]
         self._seen[state] = None
-        wanted = self._reads[target]
-        relevant = [e for e in self._changers if not self._writes[e].isdisjoint(wanted)]
+        relevant = list(dict.fromkeys(e for each in wanted for e in self._writers[each]))
         if target in self._changers:
             relevant.append(target)
-        relevant = relevant or self._changers
-        favourite = draws.pick(relevant) if relevant else None
+        if not (relevant := relevant or self._changers):
+            return
+        favourite = [draws.pick(relevant)]
         for _ in range(_STEPS):
-            if favourite:
-                options = draws.pick(([favourite], [favourite], relevant, relevant, self._changers))
-                state = self._step(draws.pick(options), state) or state
-                self._seen[state] = None
+            options = draws.pick((favourite, favourite, relevant, relevant, self._changers))
+            state = self._step(draws.pick(options), state) or state
 
     def _step(self, entry: Entry, state: Record | None) -> Record | None:
+        """A call that changes the state. Now and then it is repeated, as a counter may need."""
         for arguments in self.arguments(entry, state, self._draws, _TRIES):
-            outcomes = self.evaluator.outcomes(entry, *arguments)
-            if outcomes is Missing.UNDEFINED:
-                self.undefined.append((entry, arguments))
-            elif outcomes and not isinstance(outcomes, Missing):
-                if (after := self._draws.pick(outcomes).state) not in (None, state):
-                    return after
+            if after := self._call(entry, arguments):
+                is_repeated = state and self._draws.chance(0.12)
+                for _ in range(self._draws.below(_STEPS) if is_repeated else 0):
+                    after = self._call(entry, (after, *arguments[1:])) or after
+                return after
         return None
+
+    def _call(self, entry: Entry, arguments: Arguments) -> Record | None:
+        outcomes = self.evaluator.outcomes(entry, *arguments)
+        if outcomes is Missing.UNDEFINED:
+            self.undefined.append((entry, arguments))
+        if not outcomes or isinstance(outcomes, Missing):
+            return None
+        case, after, *_ = self._draws.pick(outcomes)
+        if after is None or arguments[:1] == (after,):
+            return None
+        self._seen[after] = None
+        if (entry, case) not in self._met:
+            self._met.add((entry, case))
+            self._frontier.append(after)
+        return after
 
     def _pause(self, state: Record, draws: Draws) -> Fraction:
         """A short time, or one that ends at or beside an instant which the state suggests."""

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from gent.analysis.model.mentions import entry_terms, reads
+from gent.analysis.goals.model import Family, Goal
 from gent.analysis.solver.encoder import Unreadable
 from gent.analysis.solver.prover import Lemma, Proof, Prover
 from gent.analysis.solver.smt import Smt, all_of, apply, text
-from gent.language.spec.model import App, Entry, Machine, Operation, Term, variables
+from gent.language.spec.model import App, Axiom, Entry, Machine, Operation, variables
 
 
 class _Step(NamedTuple):
@@ -19,61 +19,70 @@ class _Step(NamedTuple):
 
 
 def prove_together(
-    prover: Prover, machine: Machine, guesses: Sequence[Lemma]
+    prover: Prover,
+    machine: Machine,
+    stated: Sequence[Lemma],
+    guesses: Sequence[Lemma] = (),
+    goals: Sequence[tuple[Family, Goal]] = (),
 ) -> dict[Lemma, Proof]:
-    """The most guesses that hold at first and keep one another true (Houdini).
+    """Lemmas that hold at first and keep one another true, each with what its proof used.
 
-    Each comes with the lemmas and axioms that its proof used. The prover keeps them.
+    All are assumed, and one that fails is dropped (Houdini). A guess is put to the test only once
+    a proof has used it: of a stated lemma, of another guess, or that a goal is impossible.
     """
-    spec = prover.spec
-    alive = {lemma: set(prover.lemma_reads(machine, lemma)) for lemma in guesses}
-    entry_reads = {e: set(reads(spec, machine, *entry_terms(e))) for e in machine.entries}
-    used: dict[_Step, Proof] = {}
-    pending = list(_steps(machine, alive))
-    for step in pending:
-        if step.lemma not in alive:
+    assumed = prover.invariants.setdefault(machine, {})
+    doubted = {each: set(prover.lemma_reads(machine, each)) for each in (*stated, *guesses)}
+    assumed |= doubted
+    tested = dict.fromkeys(stated)
+    used: dict[_Step | tuple[Family, Goal], Proof] = {}
+    pending = [*(step for each in stated for step in _steps(machine, each, doubted[each])), *goals]
+    for task in pending:
+        if not isinstance(task, _Step):
+            proof = prover.rules_out(*task)
+        elif task.lemma not in assumed:
             continue
-        near = alive[step.lemma] | entry_reads[step.entry]
-        assumed = [each for each, read in alive.items() if not near.isdisjoint(read)]
-        assumed += prover.invariants_about(machine, near)
-        try:
-            proof = _prove(prover, machine, step, assumed)
-        except Unreadable:
-            proof = None
-        if proof is not None:
-            used[step] = proof
-            continue
-        del alive[step.lemma]
-        pending += [each for each, needed in used.items() if step.lemma in needed]
-    proofs: dict[Lemma, Proof] = dict.fromkeys(alive, ())
-    for step, proof in used.items():
-        if step.lemma in alive:
-            proofs[step.lemma] = tuple(dict.fromkeys([*proofs[step.lemma], *proof]))
-    prover.invariants.setdefault(machine, {}).update(alive)
+        elif (proof := _prove(prover, machine, task)) is None:
+            del assumed[task.lemma]
+            pending += [each for each, needed in used.items() if task.lemma in needed]
+        used[task] = proof or ()
+        for lemma in used[task]:
+            if not isinstance(lemma, Axiom) and lemma in doubted and lemma not in tested:
+                tested[lemma] = None
+                pending += _steps(machine, lemma, doubted[lemma])
+    for lemma in doubted.keys() - tested.keys():
+        del assumed[lemma]
+    proofs: dict[Lemma, Proof] = {each: () for each in tested if each in assumed}
+    for task, proof in used.items():
+        if isinstance(task, _Step) and task.lemma in proofs:
+            proofs[task.lemma] = tuple(dict.fromkeys([*proofs[task.lemma], *proof]))
     return proofs
 
 
-def _steps(machine: Machine, lemmas: dict[Lemma, set[Operation]]) -> Iterator[_Step]:
-    for lemma, read in lemmas.items():
-        for entry in machine.entries:
-            for at, case in enumerate(entry.cases):
-                creates = entry.operation.new and not (case.exception or case.blocks)
-                if creates or not read.isdisjoint(case.updates):
-                    yield _Step(lemma, entry, at)
+def _steps(machine: Machine, lemma: Lemma, read: set[Operation]) -> Iterator[_Step]:
+    for entry in machine.entries:
+        for at, case in enumerate(entry.cases):
+            creates = entry.operation.new and not (case.exception or case.blocks)
+            if creates or not read.isdisjoint(case.updates):
+                yield _Step(lemma, entry, at)
 
 
-def _prove(prover: Prover, machine: Machine, step: _Step, assumed: list[Lemma]) -> Proof | None:
+def _prove(prover: Prover, machine: Machine, step: _Step) -> Proof | None:
     lemma, entry, at = step
-    case, this = entry.cases[at], machine.this
+    case, this, read = entry.cases[at], machine.this, prover.lemma_reads(machine, lemma)
     commands: list[str] = []
     scope = prover.constants(variables(entry.call), commands)
     after = prover.constants(variables(this, *(atom for atom, _ in lemma)), commands)
-    known: list[Smt] = [prover.applies(entry, range(at, at + 1), scope)]
-    chosen = prover.choosing(entry, case, scope)
-    for variable in prover.lemma_reads(machine, lemma):
-        read: Term = App(variable, (this,))
-        value = prover.encode(case.updates.get(variable) or read, chosen)
-        known += [value.defined, apply("=", prover.encode(read, after).value, value.value)]
-    known.append(prover.literals(lemma, after))
-    before = {} if entry.operation.new else {scope[this]: assumed}
-    return prover.refute([*commands, f"(assert {text(all_of(*known))})"], before)
+    terms = [entry.requires, *(each.condition for each in entry.cases[: at + 1])]
+    try:
+        known: list[Smt] = [prover.applies(entry, range(at, at + 1), scope)]
+        chosen = prover.choosing(entry, case, scope)
+        for variable in read:
+            held = App(variable, (this,))
+            terms += [held, case.updates.get(variable) or held]
+            value = prover.encode(terms[-1], chosen)
+            known += [value.defined, apply("=", prover.encode(held, after).value, value.value)]
+        known.append(prover.literals(lemma, after))
+    except Unreadable:
+        return None
+    commands.append(f"(assert {text(all_of(*known))})")
+    return prover.refute(commands, prover.invariants_of(scope, terms))

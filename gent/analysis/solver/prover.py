@@ -105,7 +105,7 @@ class Prover(MachineEncoder):
         terms = [entry.requires, family.formula, *(atom for atom, _ in goal.literals)]
         terms += [case.condition for case in entry.cases[: goal.cases.stop]]
         commands.append(f"(assert {text(all_of(*wanted))})")
-        return self.refute(commands, self._invariants_of(scope, terms))
+        return self.refute(commands, self.invariants_of(scope, terms))
 
     def impossible(self, literals: Lemma, decided: Term = TRUE, holds: bool = True) -> Proof | None:
         """A proof that the literals cannot hold while `decided` has the value `holds`."""
@@ -131,14 +131,10 @@ class Prover(MachineEncoder):
                 ]
                 wanted.append(any_of(*cases))
         commands.append(f"(assert {text(all_of(*wanted))})")
-        return self.refute(commands, self._invariants_of(scope, terms))
+        return self.refute(commands, self.invariants_of(scope, terms))
 
     def lemma_reads(self, machine: Machine, lemma: Lemma) -> list[Operation]:
         return reads(self.spec, machine, *(atom for atom, _ in lemma))
-
-    def invariants_about(self, machine: Machine, read: set[Operation]) -> list[Lemma]:
-        proved = self.invariants.get(machine, {})
-        return [lemma for lemma, own in proved.items() if not own.isdisjoint(read)]
 
     def induct(self, lemma: Lemma) -> Proof | None:
         """Prove a lemma by induction over constructors, and keep it for later proofs."""
@@ -182,21 +178,28 @@ class Prover(MachineEncoder):
         self.share(encoded.defined, BOOL)
         return encoded
 
-    def _invariants_of(self, scope: dict[Term, str], terms: list[Term]) -> dict[str, list[Lemma]]:
+    def invariants_of(self, scope: dict[Term, str], terms: list[Term]) -> dict[str, list[Lemma]]:
+        """For each state, the lemmas about what the terms read, and those that link it to more."""
         found = {}
         for variable, state in scope.items():
             if machine := self.spec.machines.get(variable.sort):
-                found[state] = self.invariants_about(machine, {*reads(self.spec, machine, *terms)})
+                read, proved = (
+                    set(reads(self.spec, machine, *terms)),
+                    self.invariants.get(machine, {}),
+                )
+                read = read.union(*[each for each in proved.values() if each & read])
+                found[state] = [lemma for lemma, own in proved.items() if own and own <= read]
         return found
 
     def _predicate(self, lemma: Lemma) -> str:
-        """The name of a function that says whether a lemma holds of a state."""
+        """The name of a function that says whether a lemma holds of a state. With `?`, its flag."""
         if lemma not in self._assumed:
             free = variables(*(atom for atom, _ in lemma))
             this = next(each for each in free if each.name == THIS)
             scope: dict[Term, str] = {this: self.session.name("v")}
             body = self._never(lemma, scope)
             self._assumed[lemma] = self.macro(self.session.name("l"), scope, "Bool", body)
+            self.theory.declare(f"{self._assumed[lemma]}?", [], BOOL)
         return self._assumed[lemma]
 
     def _state_axiom(self, axiom: Axiom) -> str:
@@ -265,9 +268,9 @@ class Prover(MachineEncoder):
         facts, commands = dict(self.facts), list(commands)
         for state, lemmas in (assumed or {}).items():
             for lemma in lemmas:
-                facts[flag := self.session.name("fact")] = lemma
-                holds = f"({self._predicate(lemma)} {state})"
-                commands.append(f"(declare-const {flag} Bool) (assert (=> {flag} {holds}))")
+                name = self._predicate(lemma)
+                facts[f"{name}?"] = lemma
+                commands.append(f"(assert (=> {name}? ({name} {state})))")
         self.session.renew_instances()
         with self.session.scope(*commands):
             if self.session.check(facts) is not False:

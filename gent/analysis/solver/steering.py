@@ -1,4 +1,4 @@
-"""Steering calls to a goal: z3 chooses their numbers anew, and all else stays as it was.
+"""Steering calls to a goal: z3 changes their numbers as little as it can.
 
 This is concolic execution. Whatever is not linear arithmetic keeps the value that it had.
 """
@@ -13,18 +13,28 @@ from gent.analysis.goals.decisions import opened
 from gent.analysis.goals.model import Family, Goal
 from gent.analysis.model.drawing import FINEST
 from gent.analysis.model.evaluator import Evaluator, Missing, Record, Value
-from gent.analysis.model.histories import Step, replay, steps
+from gent.analysis.model.histories import MOST_STEERED, Step, replay, steps
 from gent.analysis.model.mentions import reads
 from gent.analysis.solver.encoder import Encoded, Encoder, Scope, Unreadable, is_native
 from gent.analysis.solver.session import Session
 from gent.analysis.solver.smt import Smt, all_of, any_of, apply, negate, real, text
-from gent.language.spec.model import App, Const, Entry, Operation, Prim, Term, Var, variables
+from gent.language.spec.model import (
+    App,
+    Const,
+    Entry,
+    Operation,
+    Prim,
+    Term,
+    Var,
+    children,
+    variables,
+)
 from gent.language.spec.sorts import BOOL, INT, REAL, Sort
 
 Instance = tuple[Value, ...]
 
 _NUMERIC = (INT, REAL, BOOL)
-_MOST_CALLS, _MOST_WORK = 14, 5_000
+_MOST_WORK = 5_000
 
 
 def steered(
@@ -49,7 +59,10 @@ def steered(
 
 
 class _Run(Encoder):
-    """A scope holds z3's term for each number. `values` holds every variable's actual value."""
+    """A scope holds z3's term for each number, and for each value in a dict of numbers.
+
+    `values` holds every variable's actual value.
+    """
 
     def __init__(
         self,
@@ -63,7 +76,7 @@ class _Run(Encoder):
         self.evaluator, self.session, self.family, self.given = evaluator, session, family, given
         self.step = step  # Of a real argument. Time passes in ticks.
         self.commands: list[str] = []
-        self.unknowns: dict[str, Fraction | int] = {}  # Each counts steps of this size.
+        self.unknowns: dict[str, Fraction | int] = {}  # Each is a change, in steps of this size.
         self.required: list[Smt] = []
         self.pins: list[Smt] = []
         self.histories: dict[Var, list[Step]] = {}
@@ -78,7 +91,7 @@ class _Run(Encoder):
                 held = self._follow(variable, value)
                 scope |= {App(each, (variable,)): term for each, term in held.items()}
             elif variable.sort in (INT, REAL):
-                scope[variable] = self._unknown(variable.sort, self.step)
+                scope[variable] = self._unknown(variable.sort, value, self.step)
         self.values = dict(zip(family.variables, instance, strict=True))
         for atom, wanted in goal.literals:
             truth = self.encode(atom, scope).is_true
@@ -91,7 +104,7 @@ class _Run(Encoder):
         numbers = map(mul, counts, self.unknowns.values())
 
         def renewed(sort: Sort, value: Value) -> Value:
-            return next(numbers) if sort in (INT, REAL) else value
+            return value + next(numbers) if sort in (INT, REAL) else value
 
         found = []
         for variable, value in zip(self.family.variables, self.given, strict=True):
@@ -124,9 +137,15 @@ class _Run(Encoder):
                 if defined is True and "x" in str(parts[kept]):
                     self.required.append(apply("=", parts[kept], value))
                 return super().encode(term, {**scope, **parts, kept: value})
+            case Prim("[]" | ".get", (items, key, *default)) if term.sort in _NUMERIC:
+                if (cells := self._cells(items, scope)) is not None:
+                    if (found := self._key(key, scope)) in cells:
+                        return Encoded(cells[found])
+                    if default:
+                        return self.encode(default[0], scope)
             case Prim(_, operands) if is_native(term) and all(e.sort in _NUMERIC for e in operands):
                 return super().encode(term, scope)
-            case Const():
+            case Const(_, sort) if sort in _NUMERIC:
                 return super().encode(term, scope)
         return self.other(term, scope)
 
@@ -147,10 +166,29 @@ class _Run(Encoder):
         self.commands.append(f"(define-fun {name} () {kind} {value})")
         return name
 
-    def _unknown(self, sort: Sort, step: Fraction) -> str:
+    def _unknown(self, sort: Sort, value: Value, step: Fraction) -> str:
         self.unknowns[name := self.session.name("x")] = step if sort == REAL else 1
         self.commands.append(f"(declare-const {name} Int)")
-        return name if sort == INT else f"(* {real(step)} (to_real {name}))"
+        change = name if sort == INT else f"(* {real(step)} (to_real {name}))"
+        return f"(+ {text(_constant(value, sort))} {change})"
+
+    def _cells(self, term: Term, scope: Scope) -> dict[Value, Smt] | None:
+        """The values of a dict of numbers, if it is a variable with some items changed."""
+        if term.sort.kind != "dict" or term.sort.parts[1] not in _NUMERIC:
+            return None
+        match term:
+            case Prim("{:}", ()):
+                return {}
+            case Prim("store" | "delete", (items, key, *stored)):
+                if (cells := self._cells(items, scope)) is not None:
+                    found = self._key(key, scope)
+                    rest = {each: value for each, value in cells.items() if each != found}
+                    return rest | {found: self.encode(stored[0], scope).value} if stored else rest
+        return scope.get(term)
+
+    def _key(self, term: Term, scope: Scope) -> Value:
+        self._pin(term, scope)
+        return self.evaluator.value(term, self.values)
 
     def _pin(self, term: Term, scope: Scope) -> None:
         leaves: list[Term] = []
@@ -158,19 +196,25 @@ class _Run(Encoder):
             machine = self.spec.machines.get(variable.sort)
             read = reads(self.spec, machine, term) if machine else []
             leaves += [variable, *(App(each, (variable,)) for each in read)]
+        # Which keys a dict has does not depend on its values.
+        only_keys = isinstance(term, Prim) and term.symbol in ("in", "len")
         for leaf in (each for each in leaves if each in scope):
-            value = _constant(self.evaluator.value(leaf, self.values), leaf.sort)
-            self.pins.append(apply("=", scope[leaf], value))
+            held, value = scope[leaf], self.evaluator.value(leaf, self.values)
+            if not isinstance(held, dict):
+                self.pins.append(apply("=", held, _constant(value, leaf.sort)))
+            elif not (only_keys and leaf in children(term)):
+                sort = leaf.sort.parts[1]
+                self.pins += [apply("=", held[k], _constant(value[k], sort)) for k in held]
 
-    def _follow(self, subject: Var, last: Record) -> dict[Operation, Smt]:
+    def _follow(self, subject: Var, last: Record) -> dict[Operation, Any]:
         """Each numeric variable after the state's calls, and a wait that may follow them."""
         machine = self.spec.machines[subject.sort]
-        if self.evaluator.size(last) > _MOST_CALLS:
+        if self.evaluator.size(last) > MOST_STEERED:
             return {}
         history = self.histories[subject] = steps(self.evaluator, last)
         if machine.wait and history[-1].entry.operation is not machine.wait:
             history.append(Step(self.spec.entries[machine.wait], (Fraction(0),)))
-        held: dict[Operation, Smt] = {}
+        held: dict[Operation, Any] = {}
         receiver: tuple[Record, ...] = ()
         for entry, arguments, choices in history:
             outcomes = self.evaluator.outcomes(entry, *receiver, *arguments)
@@ -182,13 +226,16 @@ class _Run(Encoder):
             scope: dict[Term, Any] = {App(v, (machine.this,)): term for v, term in held.items()}
             numbers = [each for each in _parameters(entry) if each.sort in (INT, REAL)]
             step = TICK if entry.operation is machine.wait else self.step
-            scope |= {each: self._unknown(each.sort, step) for each in numbers}
+            scope |= {each: self._unknown(each.sort, self.values[each], step) for each in numbers}
             self._select(entry, range(taken.case, taken.case + 1), scope)
             for variable, term in case.updates.items():
                 if variable.result in _NUMERIC:
                     held[variable] = self.share(self.encode(term, scope).value, variable.result)
+                elif (cells := self._cells(term, scope)) is not None:
+                    held[variable] = cells
                 else:
                     self._pin(term, scope)
+                    held.pop(variable, None)
             assert taken.state
             receiver = (taken.state,)
         return held

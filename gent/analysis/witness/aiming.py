@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from gent.analysis.goals.boundaries import is_comparison
 from gent.analysis.goals.model import Family, Goal
 from gent.analysis.model.evaluator import Missing, Record, Value
+from gent.analysis.model.histories import MOST_STEERED
 from gent.analysis.model.samples import Samples
 from gent.analysis.witness.classifier import Classifier, Instance
 from gent.language.spec.model import INT, children
@@ -13,13 +14,17 @@ from gent.language.spec.model import INT, children
 def nearest(
     classifier: Classifier, goals: list[Goal], instances: Iterable[Instance], count: int
 ) -> dict[Goal, list[Instance]]:
-    """For each goal, instances of different kinds that miss few literals, and those on numbers."""
+    """For each goal, instances that miss few literals, and rather those on numbers.
+
+    Half have the shortest histories, and half the most varied, which leave z3 the most to change.
+    """
     history = classifier.evaluator.history
-    kinds: dict[tuple[tuple[Value, ...], object], Instance] = {}
+    kinds: dict[tuple[tuple[Value, ...], frozenset[object]], Instance] = {}
     for instance in instances:
         states = [each for each in instance if isinstance(each, Record)]
-        latest = tuple(call[0] for state in states for call in history(state)[-2:])
-        kinds.setdefault((classifier.readings(instance), latest), instance)
+        states = [each for each in states if classifier.evaluator.size(each) <= MOST_STEERED]
+        cases = frozenset((e, done.case) for state in states for e, _, done in history(state))
+        kinds.setdefault((classifier.readings(instance), cases), instance)
     places = {atom: at for at, atom in enumerate(classifier.atoms)}
     found = {}
     for goal in goals:
@@ -28,7 +33,10 @@ def nearest(
             kind: sum(weight for at, wanted, weight in weighed if (kind[0][at] is True) != wanted)
             for kind in kinds
         }
-        found[goal] = [kinds[each] for each in sorted(kinds, key=distances.__getitem__)[:count]]
+        shortest = sorted(kinds, key=distances.__getitem__)
+        varied = sorted(kinds, key=lambda kind: (distances[kind], -len(kind[1])))  # noqa: B023
+        chosen = dict.fromkeys([*shortest[: count // 2], *varied[: count // 2], *shortest[:count]])
+        found[goal] = [kinds[each] for each in chosen][:count]
     return found
 
 

@@ -45,6 +45,7 @@ class Decider:
         for stage in (
             self._prove,
             partial(self._prove_with_lemmas, 0),
+            searches.look_again,
             partial(self._prove_with_lemmas, 1),
             searches.look_further,
             partial(self._prove_with_lemmas, 2),

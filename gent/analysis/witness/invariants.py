@@ -19,6 +19,7 @@ from gent.language.spec.model import (
     Prim,
     Term,
     Var,
+    calls,
     children,
     equal,
     substitute,
@@ -35,22 +36,26 @@ def machine_guesses(
 ) -> list[Guess]:
     """Guesses that bear on the wanted formulas.
 
-    Level 0 has the signs of numbers, and containers with all the items of another. Level 1 has
-    any single literal, and level 2 any pair.
+    Level 0 has the signs of numbers, and containers with all or none of another's items. Level 1
+    has any single literal, and level 2 any pair.
     """
     held = [App(each, (machine.this,)) for each in _relevant(samples, machine, wanted)]
     numbers = list(_numbers(held))[:_MOST_NUMBERS]
-    modes = list(_modes(samples, held))
+    named = [each.call for each in machine.lets if each.call.operands == (machine.this,)]
+    asked = set(calls(*wanted))
+    modes = list(_modes(samples, [*held, *(each for each in named if each in asked)]))
     # Each comparison is what must never be, which one on an undefined item is not.
     signs = [[Prim(s, (n, Const(0, n.sort))) for s in ("<=", "<")] for n in numbers]
     if level == 0:
         members = [each for each in modes if isinstance(each, Prim) and each.symbol == "in"]
         where = _truth(samples, machine, [*chain(*signs), *members], far)
         never = [[((atom, True),) for atom in each if not where[atom, True]] for each in signs]
+        pairs = [((a, True), (b, False)) for a, b in permutations(members, 2)]
+        pairs += [((a, True), (b, True)) for a, b in combinations(members, 2)]
         return [each[0] for each in never if each] + [
-            ((one, True), (other, False))
-            for one, other in permutations(members, 2)
-            if one.operands[0] == other.operands[0] and not where[one, True] & where[other, False]
+            (one, other)
+            for one, other in pairs
+            if one[0].operands[0] == other[0].operands[0] and not where[one] & where[other]
         ]
     own = list(dict.fromkeys(_generalised(machine, wanted)))
     everything = [*own, *modes, *chain(*signs), *_orders(samples, numbers)]

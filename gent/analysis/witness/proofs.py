@@ -42,7 +42,7 @@ class Proofs:
             raise refuted([each for each in clash if isinstance(each, Axiom)])
         self._lemmas: dict[Lemma, Proof] = {}
         for machine in self.spec.machines.values():
-            self._prove_together(machine, [])
+            self._lemmas |= prove_together(self.prover, machine, self._unproved(machine))
 
     def rule_out(self, family: Family, goal: Goal) -> Verdict | None:
         proof = self.prover.rules_out(family, goal)
@@ -73,7 +73,12 @@ class Proofs:
             wanted = [*stated, *terms, *conditions]
             far = of_sort(self.samples.evaluator, self.far, sort)
             guessed = machine_guesses(self.samples, machine, wanted, far, level)
-            self._prove_together(machine, guessed)
+            known_or_stated = {*self._lemmas, *self._unproved(machine)}
+            fresh = [each for each in guessed if each not in known_or_stated][:_MOST_LEMMAS]
+            own = [each for each in left if any(v.sort == sort for v in each[0].variables)]
+            self._lemmas |= prove_together(
+                self.prover, machine, self._unproved(machine), fresh, own
+            )
         waiting = guesses(self.samples, terms, self.far, level)[:_MOST_LEMMAS] if level else []
         for _ in range(3):  # One lemma may need another that comes after it.
             before = len(self._lemmas)
@@ -85,11 +90,6 @@ class Proofs:
     def _unproved(self, machine: Machine) -> list[Lemma]:
         stated = [((each.formula, False),) for each in machine.invariants]
         return [each for each in stated if each not in self._lemmas]
-
-    def _prove_together(self, machine: Machine, guessed: list[Lemma]) -> None:
-        fresh = [each for each in guessed if each not in self._lemmas][:_MOST_LEMMAS]
-        lemmas = [*self._unproved(machine), *(each for each in fresh if not self._follows(each))]
-        self._lemmas |= prove_together(self.prover, machine, lemmas)
 
     def _follows(self, lemma: Lemma) -> bool:
         return self.prover.impossible(lemma) is not None

@@ -6,10 +6,9 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from gent.analysis.goals.model import Family, Goal, Verdict
-from gent.analysis.model.evaluator import State
+from gent.analysis.model.evaluator import Record, State
 from gent.analysis.model.far import of_sort
 from gent.analysis.model.samples import NUMBERED, Samples
-from gent.analysis.model.walks import Walks
 from gent.analysis.witness.aiming import nearest, resized
 from gent.analysis.witness.classifier import Instance, classifier
 from gent.analysis.witness.machines import check_machine
@@ -21,8 +20,8 @@ if TYPE_CHECKING:
 # How many instances and skeletons each search may try. These repeat exactly.
 _FIRST_LOOK, _SECOND_LOOK, _FAR_LOOK = 60, 600, 6_000
 _FEW_SKELETONS, _MORE_SKELETONS = 4, 30
-_NEAREST = 4  # Instances that are steered towards each goal.
-_MORE_ROUNDS = 3  # Of walks, as a last resort.
+_NEAREST = 6  # Instances that are steered towards each goal.
+_STARTS = 12  # Of the states found so far, those that a later round of walks sets out from.
 
 
 class Searches:
@@ -36,7 +35,6 @@ class Searches:
         self.samples, self.evaluator, self.far = samples, samples.evaluator, far
         self.classifiers = {family: classifier(self.evaluator, family) for family in families}
         self.verdicts = verdicts
-        self._extended: set[Walks] = set()
 
     @cached_property
     def finder(self) -> "Finder":
@@ -52,32 +50,51 @@ class Searches:
         if not self._is_numbered(family):
             self._search(family, self._drawn(family, 2), 3 * _FIRST_LOOK)
 
+    def look_again(self, family: Family) -> None:
+        """For drawn values. That is cheaper than guessing invariants of them."""
+        if not self._is_numbered(family):
+            self._search(family, self._far_instances(family), _FAR_LOOK)
+            self._search(family, self._drawn(family, 3), _SECOND_LOOK // 2)
+            self._steer(family)
+
     def look_further(self, family: Family) -> None:
+        self._search(family, self._least(family), _SECOND_LOOK)
+        self._solve(family, 0, _FEW_SKELETONS)
         if self._is_numbered(family):
-            self._search(family, self._least(family), _SECOND_LOOK)
-            self._solve(family, 0, _FEW_SKELETONS)
             sorts = [each.sort for each in family.variables]
             self._search(family, self.samples.scattered(sorts, family.name), _SECOND_LOOK // 3)
             self._search(family, self._far_instances(family), _FAR_LOOK)
         else:
-            self._search(family, self._drawn(family, 4), _SECOND_LOOK)
-            self._search(family, self._far_instances(family), _FAR_LOOK)
-            self._steer(family)
+            self._draw_more(family, rounds=2)
 
     def look_last(self, family: Family) -> None:
         if self._is_numbered(family):
             self._solve(family, _FEW_SKELETONS, _MORE_SKELETONS)
-            return
-        for variable in family.variables:
-            machine = self.samples.spec.machines.get(variable.sort)
-            if machine and (walks := self.samples.walks(machine)) not in self._extended:
-                self._extended.add(walks)
-                for _ in range(_MORE_ROUNDS):
+        else:
+            self._draw_more(family, rounds=4)
+
+    def _draw_more(self, family: Family, rounds: int) -> None:
+        if self.left(family):
+            self._walk_further(family, rounds)
+            self._search(family, self._drawn(family, rounds), rounds * _SECOND_LOOK)
+            self._steer(family)
+
+    def _walk_further(self, family: Family, rounds: int) -> None:
+        """Go on from the far states and from the witnesses, up to so many rounds of walks."""
+        for machine in filter(
+            None, (self.samples.spec.machines.get(v.sort) for v in family.variables)
+        ):
+            walks = self.samples.walks(machine)
+            if walks.rounds < rounds:
+                witnesses = (
+                    v for each in self.verdicts.values() for v in (each.witness or {}).values()
+                )
+                found = dict.fromkeys(each for each in witnesses if isinstance(each, Record))
+                known = of_sort(self.evaluator, [*self.far, *found], machine.sort)
+                walks.extend(sorted(known, key=self.evaluator.size)[-_STARTS:])
+                while walks.rounds < rounds:
                     walks.extend()
                 check_machine(self.samples, machine, [])
-        self._search(family, self._least(family), _SECOND_LOOK)
-        self._search(family, self._drawn(family, 6), 6 * _SECOND_LOOK)
-        self._solve(family, 0, _FEW_SKELETONS)
 
     def _is_numbered(self, family: Family) -> bool:
         """Whether its values are only integers, elements and terms, which skeletons cover."""
@@ -111,7 +128,7 @@ class Searches:
 
         if not (goals := self.left(family)):
             return
-        tried = chain(islice(self._least(family), 20), islice(self._drawn(family, 2), 200))
+        tried = chain(islice(self._least(family), 20), islice(self._drawn(family, 1), _SECOND_LOOK))
         for goal, starts in nearest(self.classifiers[family], goals, tried, _NEAREST).items():
             longer = (e for start in starts for e in resized(self.samples, family, goal, start))
             session = self.finder.session
