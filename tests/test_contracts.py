@@ -548,6 +548,12 @@ def test_a_run_shows_each_broken_method_and_a_search_each_distinct_failure(proje
     assert "share(50, [0]) broke a postcondition" in text
 
 
+def test_searching_on_finds_failures_of_its_own(project, monkeypatch):
+    monkeypatch.setenv("GENT_SEARCH_SECONDS", "0.5")
+    written(project, "@ensure(lambda result: result)\ndef f(xs: list[bool]): return xs != [True]")
+    assert "def test_f():" in project.run("--assert=plain", "-k", "searching_on").first_failure
+
+
 def test_a_stale_case_is_skipped(project):
     written(project, "@require(lambda x: x > 4)\ndef f(x: int): ...")
     project.write("subject.py", f"{HEAD}@require(lambda x: x > 5)\ndef f(x: int): ...")

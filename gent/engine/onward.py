@@ -98,21 +98,31 @@ def _in_processes(work: Any, cores: int, receive: Any, deadline: float) -> None:
 
 def _work(suite: "Suite", request: Any, end: float, worker: int, cores: int, send: _Send) -> None:
     with suite.guarded(request):
-        session, branches = suite.session, _Branches()
+        branches = Branches()
         for turn in count(worker, cores):
-            for (strategy, work), judge in product(_strategies(turn, branches), suite.judges):
-                if (left := end - perf_counter()) <= 0:
-                    return
-                with judge():
-                    search = Search(session, Budget(work, left), 1000 + turn, suite.starts)
-                    search.deadline = end
-                    strategy(search)
-                    send((session.calls, "", ""))
-                    for finding in search.findings:
-                        send((session.calls, finding.culprit, explain(session, finding)))
+            for culprit, text in suite.search_further(turn, end, branches):
+                send((suite.session.calls, culprit, text))
+            if perf_counter() >= end:
+                return
 
 
-def _strategies(turn: int, branches: "_Branches") -> Iterator[tuple[Callable[[Search], str], int]]:
+def take_a_turn(
+    suite: "Suite", turn: int, end: float, branches: "Branches"
+) -> Iterator[tuple[str, str]]:
+    """Yields each culprit with its failure, and a pair of empty strings to show progress."""
+    session = suite.session
+    for (strategy, work), judge in product(_strategies(turn, branches), suite.judges):
+        if (left := end - perf_counter()) <= 0:
+            return
+        with judge():
+            search = Search(session, Budget(work, left), 1000 + turn, suite.starts)
+            search.deadline = end
+            strategy(search)
+            yield "", ""
+            yield from ((each.culprit, explain(session, each)) for each in search.findings)
+
+
+def _strategies(turn: int, branches: "Branches") -> Iterator[tuple[Callable[[Search], str], int]]:
     def steered(search: Search) -> str:
         with branches.watching():
             return walk_at_random(search, branches.has_news)
@@ -126,7 +136,7 @@ def _strategies(turn: int, branches: "_Branches") -> Iterator[tuple[Callable[[Se
         yield explore_small_scope, 2 * _WORK * (turn + 1)
 
 
-class _Branches:
+class Branches:
     """The steps from line to line that code outside gent and Python itself has taken."""
 
     def __init__(self) -> None:

@@ -150,6 +150,12 @@ class Suite:
     def _variant(self) -> str:
         return getattr(self.given, "Impl_name", "")
 
+    def search_further(self, turn: int, end: float, branches: Any) -> Iterator[tuple[str, str]]:
+        """One turn of `--for`, which ends when `perf_counter` reaches `end`."""
+        from .onward import take_a_turn
+
+        return take_a_turn(self, turn, end, branches)
+
     def _searching_on(self, seconds: float) -> Any:
         from .onward import search_on
 

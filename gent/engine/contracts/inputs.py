@@ -43,6 +43,7 @@ class Inputs:
         self.sorts = routine.sorts
         self.record = Records(*self.sorts)
         self.accepted: list[Row] = []
+        self.novel: list[Row] = []  # Those that have reached a new branch of the code.
         self._integers = next((e for e in inner_sorts(self.record) if type(e) is Ints), None)
 
     def rows(self, count: int) -> Iterator[Row]:
@@ -64,6 +65,8 @@ class Inputs:
 
     def draw(self, draws: Draws) -> Row:
         """One row, which may be near a point or an accepted row."""
+        if self.novel and draws.chance(0.5):
+            return self._changed(draws.pick(self.novel[-4:]), draws)
         share, points = draws.random(), self.routine.points
         if share < 0.35 and self.accepted:
             # The latest rows lead farthest.

@@ -21,7 +21,6 @@ from ..sorts import Sort
 from ..sorts.annotated import Collections, Floats, Given, Ints, Texts
 from .blame import TINY
 from .histories import SingleCalls
-from .inputs import Inputs
 
 _MOST_FAILING_CALLS, _MOST_DISTINCT = 60, 3  # icontract is slow to word each violation.
 _LONGEST_SECONDS = 10  # For a tiny input, unless the user has set the limit.
@@ -115,15 +114,3 @@ def _is_within(sort: Sort, value: Any, most: int) -> bool:
     if isinstance(sort, Given) or (isinstance(sort, Collections | Texts) and len(value) > most + 1):
         return False
     return all(_is_within(*each, most) for each in sort.parts(value))
-
-
-def try_inputs(search: ContractSearch, method: Method, inputs: Inputs, count: int) -> None:
-    tally = search.oracle.tallies[inputs.routine]
-    for row in inputs.rows(count):
-        if not search.has_left() or method in search.session.banned:
-            return
-        before = tally.returned
-        with search.trial([Call(method, row)]) as run:
-            run.call(method, row)
-        if tally.returned > before:
-            inputs.accepted.append(row)

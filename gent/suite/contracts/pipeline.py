@@ -59,7 +59,8 @@ def compile_contracts(
         f"suite = ContractsSuite(globals(), imports, depth={quoted(depth)})",
     ]
     if reader.gaps:
-        opening.append(filled("suite.untested = [", map(ascii, reader.gaps), "]", 4))
+        gaps = (ascii(f"not tested: {each}") for each in reader.gaps)
+        opening.append(filled("suite.gaps = [", gaps, "]", 4))
     sections = [("", opening)]
     sections += [("", UnitWriter(each, naming.names).statements()) for each in reader.units]
     return Suite(
