@@ -3,14 +3,14 @@
 import re
 import string
 from functools import lru_cache
-from re import _parser
+from importlib import import_module
 from typing import Any
 
 from ..base import Draws
 
 _ALPHABET = string.ascii_letters + string.digits + " _-.,:/@+"
 _CATEGORIES = {"DIGIT": string.digits, "SPACE": " \t", "WORD": "abzAZ019_"}
-_parsed = lru_cache(maxsize=64)(_parser.parse)
+_parsed = lru_cache(maxsize=64)(import_module("re._parser").parse)
 
 
 def matching(pattern: str, draws: Draws) -> str:
