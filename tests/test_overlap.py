@@ -14,9 +14,9 @@ from benchmarks.overlapping.faults import FAULTS, SPECS, Fault
 from gent import GentError, api
 from gent.engine.methods import Code, Method
 from gent.engine.oracles.base import Oracle, Prediction, Violation
+from gent.engine.overlap.atomic import is_one_call
 from gent.engine.overlap.linearizing import Linearizer
 from gent.engine.overlap.replaying import replay
-from gent.engine.overlap.scenarios import is_one_call
 from gent.engine.overlap.scheduling import Event
 from gent.engine.programs import Call
 from gent.engine.sorts import Integers, Objects
@@ -105,6 +105,7 @@ def test_a_task_is_cancelled_in_the_turn_that_wakes_it():
         *((each, True) for each in ("await x(k)", "x.size", "x.info().size", "not x")),
         *((each, False) for each in ("x.count", "x.items[-1]", "list(x)", "sorted(x.keys())")),
         *((each, False) for each in ("x.put(x.get())", "x[k] += 1", "[x.put(e) for e in k]")),
+        *((each, False) for each in ("k in x.keys()", "len(x.items())", "x.inner.put(k)")),
     ],
 )
 def test_only_one_call_is_atomic(line, expected):

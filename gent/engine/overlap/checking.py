@@ -47,7 +47,7 @@ def _search(search: Search, stage: Stage, callers: int, concurrent: Collection[s
         scenarios.prepare(search.starts)
     usable = [each for each in every if each.atomic]
     pairs = sum(len(each.distinct) ** 2 // 2 for each in usable)
-    search.budget = search.budget.scaled(min(max(1, pairs / _PAIRS), 4))
+    search.budget = search.budget.scaled(min(max(1, pairs / _PAIRS), 3))
     explorer = Explorer(search, stage)
     for number, scenarios in enumerate(usable, start=1):
         if failures := list(explorer.explore(scenarios, callers, share=number / len(usable))):

@@ -25,6 +25,7 @@ _SHRINKING = (40, 150, 300, 300)
 
 _RUN_WORK = 20  # What a run costs beside its calls and its steps.
 _MOST_UNCONTROLLED = 3
+_ENOUGH_IF_NATIVE = 1000  # Schedules, where every call is a single step.
 
 
 class Trial(NamedTuple):
@@ -71,6 +72,8 @@ class Explorer:
         sources = [scenarios.pairs(), scenarios.paths(), scenarios.larger(callers)]
         spent, serial, probed = [0.0] * 3, None, Counter[int]()
         while self.search.has_left(share) and self.uncontrolled < _MOST_UNCONTROLLED:
+            if self.schedules > _ENOUGH_IF_NATIVE and not self.seen_inside:
+                break
             at, before = spent.index(min(spent)), self.search.work
             if (program := next(sources[at], ())) == ():
                 spent[at] = math.inf

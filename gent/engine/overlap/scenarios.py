@@ -1,6 +1,5 @@
 """Choosing what to overlap: a state to start from, a few calls for each caller, and calls after."""
 
-import ast
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Iterator, MappingView, Sequence
 from itertools import chain, combinations_with_replacement, count, pairwise, zip_longest
@@ -14,6 +13,7 @@ from ..programs import Call, Look, Program, Step, moved, targets
 from ..running import Run
 from ..search.insides import insides
 from ..sorts import Draws, Sort
+from .atomic import is_one_call
 from .linearizing import Linearizer, World
 from .scheduling import Abandoned, Uncontrolled
 from .sections import Overlap, Stage, by_caller
@@ -35,35 +35,6 @@ class Start(NamedTuple):
 class Draft(NamedTuple):
     starts: list[Start]  # One for each object.
     callers: list[list[Call]]
-
-
-def is_one_call(method: Method, kind: type) -> bool:
-    """Whether a line does one thing to its object, as `x.put(e)`, `x[k] = v` and `len(x)` do."""
-    tree = method.code.parse()
-    parents = {child: node for node in ast.walk(tree) for child in ast.iter_child_nodes(node)}
-    name = method.code.parameters[method.receiver or 0]
-    uses = [node for node in parents if isinstance(node, ast.Name) and node.id == name]
-    if len(uses) != 1 or isinstance(tree, ast.AugAssign):
-        return False
-    node = parents[uses[0]]
-    match node:
-        case ast.Attribute() if getattr(parents[node], "func", None) is node:
-            node = parents[node]
-        case ast.Attribute(attr=attribute):  # To read a plain field is to look inside.
-            if not hasattr(getattr(kind, attribute, None), "fget"):
-                return False
-        case ast.Call(ast.Name(function)) if function in ("len", "bool", "next", name):
-            pass
-        case ast.Subscript() | ast.UnaryOp(ast.Not()) | ast.Compare(ops=[ast.In() | ast.NotIn()]):
-            pass
-        case _:
-            return False
-    while node := parents.get(node):  # type: ignore[assignment]
-        if hasattr(node, "generators") or isinstance(node, ast.Starred):
-            return False
-        if isinstance(node, ast.Call) and ast.unparse(node.func) not in ("len", "bool", "int"):
-            return False
-    return True
 
 
 class Scenarios:
@@ -146,11 +117,24 @@ class Scenarios:
         """Up to three calls for each caller, from a few of the methods."""
         draws = self.draws
         weighted = self.atomic + [each for each in self.atomic if each.gives_object] * 2
+        waits = [
+            (start, method)
+            for start in self.starts
+            for method in self.distinct
+            if self.model.predict((start.state,), self._draw(method, (start.state,))).blocks
+        ]
         while True:
             few = [draws.pick(weighted) for _ in range(2 + draws.below(4))]
             lengths = [draws.pick([1, 1, 2, 2, 3]) for _ in range(callers)]
             plan = [[draws.pick(few) for _ in range(length)] for length in lengths]
-            yield self._program(self._draft(plan, few))
+            start = None
+            if waits and draws.chance(0.4):  # All wait but one, which may wake them.
+                start, method = draws.pick(waits[: 1 + draws.below(len(waits))])
+                plan[:-1] = [[method]] * (callers - 1)
+                plan[-1] = [draws.pick(few[:2]) for _ in range(2 + draws.below(2))]
+            draws.affinity = draws.pick([0.4, 0.9])
+            draft, draws.affinity = self._draft(plan, few, start), 0.4
+            yield self._program(draft)
 
     def paths(self) -> Iterator[Program | None]:
         """Each way through a method's code, such as the one that resizes, against every method."""
@@ -228,7 +212,7 @@ class Scenarios:
             ]
             if sort.is_object:
                 args.append(first if at == method.receiver else (first + 1) % len(world))
-            elif theirs and draws.chance(0.4):
+            elif theirs and draws.chance(draws.affinity):
                 args.append(draws.pick(theirs))
             elif related.get(sort) and draws.chance(0.5):
                 args.append(draws.pick(related[sort]))

@@ -148,7 +148,7 @@ class Scheduler:
         if choice in costly:
             self.preemptions += 1
         elif choice not in free:
-            choice = self.draws.pick(free) if self.draws else free[0]
+            choice = self.draws.pick(free) if self.draws and self.draws.chance(0.6) else free[0]
         if choice != free[0]:
             self.taken[self.step] = choice
         if len(free) > 1:
