@@ -263,14 +263,22 @@ def test_what_counts_as_a_failure(project):
 
 
 def test_what_is_not_checked_is_named(project, capsys):
-    result = outcome(
+    made = written(
         project,
         """
+        import typing
         from decimal import Decimal
+
+        class Order(typing.TypedDict):
+            gift: "typing.NotRequired[bool]"
 
         @require(lambda price: price in {Decimal(1)})
         @ensure(lambda result: False, enabled=False)
         def charge(price: Decimal): ...
+
+        @ensure(lambda result: True)
+        def wrap(order: Order):
+            return order["gift"]
 
         def charge_twice(price):
             charge(2 * price)
@@ -287,7 +295,8 @@ def test_what_is_not_checked_is_named(project, capsys):
             def first(self): ...
         """,
     )
-    result.assert_passed()
+    assert "Order always gets the key `gift`" in "\n".join(made.summary)
+    project.run("--assert=plain").assert_passed()
     printed = capsys.readouterr().out
     assert "the precondition of charge raises TypeError on Decimal('sNaN')" in printed
     assert "not tested: a contract of charge: it is disabled" in printed
@@ -416,7 +425,7 @@ class Spot:
 
 class Options(typing.TypedDict):
     size: int
-    name: "typing.NotRequired[str]"
+    name: typing.NotRequired[str]
 """
 
 

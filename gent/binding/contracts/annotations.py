@@ -3,6 +3,7 @@
 import collections
 import enum
 import inspect
+import re
 import sys
 import types
 import typing
@@ -45,6 +46,7 @@ class SortReader:
 
     def __init__(self, naming: Naming, given: GivenValues) -> None:
         self.naming, self.given = naming, given
+        self.notes: list[str] = []
         self.scalars: dict[type, AnnotatedSort] = {}
         self._known: dict[Any, AnnotatedSort | NoValues] = {}
 
@@ -246,10 +248,13 @@ class SortReader:
     def _typed_dict(self, kind: Any, scope: Scope) -> AnnotatedSort:
         fields = {}
         for key, annotation in annotations(kind).items():
-            # Where annotations are text, the class does not know which keys are required.
-            qualifier = typing.get_origin(evaluated(annotation, scope.names))
-            is_required = key in kind.__required_keys__ and qualifier is not typing.NotRequired
-            if is_required or qualifier is typing.Required:
+            text = getattr(annotation, "__forward_arg__", "")
+            if key in kind.__required_keys__ or re.match(r"(\w+\.)?Required\[", text):
+                if "NotRequired[" in text:
+                    self.notes.append(
+                        f"{kind.__name__} always gets the key `{key}`: its `NotRequired` is only "
+                        "text, so Python records the key as required"
+                    )
                 fields[key] = self.read(annotation, scope)
             else:
                 fields[key] = annotated.ABSENT

@@ -11,7 +11,7 @@ from gent.binding.contracts.annotations import SortReader
 from gent.binding.contracts.hints import Hints
 from gent.binding.contracts.naming import Naming
 from gent.binding.contracts.own_values import GivenValues
-from gent.binding.contracts.points.goals import Precondition
+from gent.binding.contracts.points.goals import PointSearch
 from gent.binding.contracts.routines import Routine, constructor_of, invariants_of
 from gent.binding.contracts.scopes import NoValues, promises_a_value
 from gent.engine.contracts import routines as engine
@@ -109,6 +109,7 @@ class ModuleReader:
                 self.gaps.append(f"{each.title}: {lack}")
                 if each is members[0]:
                     return
+        self.notes += [each for each in dict.fromkeys(reader.notes) if each not in self.notes]
         hints = Hints(parameters)
         hints.share_constants()
         bindings = [self._bind(routine, sorts, hints) for routine, sorts in parameters.items()]
@@ -128,7 +129,7 @@ class ModuleReader:
     def _bind(self, source: Routine, sorts: dict[str, Sort], hints: Hints) -> Binding:
         function = calls.function_text(source, self.module.__name__, self.naming)
         call = calls.call_text(source, list(sorts), function, self.naming)
-        precondition = Precondition(source, sorts, hints.integers, self._finder)
+        search = PointSearch(source, sorts, hints.integers, self._finder)
         routine = engine.Routine(
             f"{source.title} (setter)" if source.kind == "setter" else source.title,
             call,
@@ -139,12 +140,12 @@ class ModuleReader:
             only_raises=source.only_raises,
             bounds=list(dict.fromkeys(calls.bounds(source))),
             effect=calls.effect(source),
-            points=precondition.points(self.goals),
+            points=search.points(self.goals),
         )
         for name, most in hints.largest.items():
             is_missed = any(each.get(name, 0) > most for each in routine.points)
             if source.kind == "function" and type(sorts.get(name)) is Ints:
-                is_missed = precondition.allows_past(name, most)
+                is_missed = search.allows_past(name, most)
             if is_missed:
                 self.notes.append(
                     f"{source.title} seems to count up to `{name}`, so large values are left out; "
@@ -153,4 +154,4 @@ class ModuleReader:
         if wait := gaps.endless_wait(source):
             self.notes.append(f"{source.title}() blocks if `{wait}` has to wait; such a call fails")
         raises = list(dict.fromkeys(map(self.naming.of_exception, source.declared)))
-        return Binding(source, routine, function, raises, precondition.is_whole)
+        return Binding(source, routine, function, raises, search.is_whole)

@@ -43,7 +43,7 @@ _MOST_SPREAD = 4
 _DEEPEST = 2
 
 
-class Precondition:
+class PointSearch:
     """Finds points inside a routine's precondition, as far as that can be translated."""
 
     def __init__(
