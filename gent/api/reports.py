@@ -48,7 +48,7 @@ def report(
     printed, record = scratch.run_quietly(pytest_arguments, timeout)
     if not record.outcomes and scratch.result.tests:
         raise error("pytest gave no results", hint="\n".join(printed.strip().splitlines()[-25:]))
-    content = gather(compiled, listed(job.impl), record)
+    content = gather(compiled, listed(job.impl), record, job.like)
     text = emit_report(marker=MARKER, page=content, draw=picture.draw, line_height=picture.LINE)
     write_own(Path(page), text, MARKER)
     return Report(Path(page), dict(content.verdicts))

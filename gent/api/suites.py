@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING
 
 from gent.common.files import SUPPORT_FOLDER, is_own, read_own, write_own
 from gent.common.progress import Progress
-from gent.tools.jobs import ContractsJob, Job, Result, check_depth, destination, listed
+from gent.tools.jobs import (
+    ContractsJob,
+    Job,
+    Result,
+    check_depth,
+    check_oracle,
+    destination,
+    listed,
+)
 
 if TYPE_CHECKING:
     from gent.suite.model import Suite
@@ -54,16 +62,26 @@ def run_pipeline(job: Job, progress: Progress | None) -> "Compiled":
     from gent.language.spec.checker import load
 
     check_depth(job.depth)
-    spec = load(job.spec)
+    check_oracle(job)
+    spec = None if job.spec is None else load(job.spec)
 
     from gent.suite.overlap import callers_of
-    from gent.suite.pipeline import compile_spec, extra_refinements
+    from gent.suite.pipeline import Compiled, compile_spec, extra_refinements
 
     files = [Path(each) for each in listed(job.refinement)]
     refinements = extra_refinements(spec, files, listed(job.bind))
     impls, root = listed(job.impl), Path(job.root)
     callers = callers_of(job.threads, job.tasks)
-    return compile_spec(spec, impls, refinements, root, job.depth, job.seed, progress, callers)
+    if spec is not None:
+        return compile_spec(
+            spec, impls, refinements, root, job.depth, job.seed, progress, callers, job.like
+        )
+
+    from gent.suite.like import compile_like
+
+    lines = [line for each in refinements for line in each.lines]
+    suite = compile_like(impls[0], str(job.like), lines, root, job.depth, job.seed, callers)
+    return Compiled(lambda: None, suite)
 
 
 def result_of(job: Job | ContractsJob, suite: "Suite", copies_engine: bool = False) -> Result:

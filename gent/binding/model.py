@@ -65,11 +65,18 @@ class Bindings:
     collaborators: dict[Sort, dict[str, Fragment]] = field(default_factory=dict)
     cleanups: dict[Sort, tuple[str, Fragment]] = field(default_factory=dict)
     variants: list[str] = field(default_factory=list)  # Several classes for one sort.
+    # Python for the reference, its dotted name, and the module of the class under test.
+    reference: tuple[str, str, str] | None = None
     titles: list[str] = field(default_factory=list)  # What `--impl` named.
     names: set[str] = field(default_factory=set)  # Every name that the user's Python has taken.
     notes: list[str] = field(default_factory=list)  # What the bindings leave unchecked.
     # Whether each public method is called, for each class or module by its dotted name.
     called: dict[str, dict[str, bool]] = field(default_factory=dict)
+
+    def set_reference_apart(self, impl: str, like: str, home: str) -> None:
+        """The last of the classes is not tested, but says what the first must do."""
+        self.reference, self.titles = (self.variants.pop(), like, home), [impl]
+        self.notes = [e for e in self.notes if f" of {like}," not in e and f" of {like}:" not in e]
 
     def first(self, operation: Operation) -> Spelling | None:
         return next(iter(self.spellings.get(operation, ())), None)

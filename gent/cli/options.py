@@ -72,7 +72,10 @@ def binding_options(command: Command) -> Command:
     refinement = click.option(
         "--refinement", multiple=True, type=FILE, help="A file of such lines. Repeatable."
     )
-    return impl(bind(refinement(effort_options(command))))
+    like = click.option(
+        "--like", metavar="NAME", help="A class or module whose behaviour the code must have."
+    )
+    return impl(like(bind(refinement(effort_options(command)))))
 
 
 def run_options(command: Command) -> Command:

@@ -60,7 +60,7 @@ def compile(ctx: click.Context, /, check: bool, **options: Any) -> None:
 
     Without SPEC, build every [[tool.gent.suites]] table of pyproject.toml.
     """
-    if options["spec"] is not None:
+    if options["spec"] is not None or options["like"] is not None:
         ctx.exit(_compile_one(api.Job(**options), check))
     for name in options:
         if name != "spec" and ctx.get_parameter_source(name) is ParameterSource.COMMANDLINE:
@@ -125,9 +125,10 @@ def contracts(
         "gent test mutable_mapping --impl collections.UserDict",
         "gent test queue.congu --impl mypkg.Queue --cov --timeout 5",
         "gent test mutable_set --impl mypkg.MySet -- -x -k discard",
+        "gent test --impl mypkg.NewCache --like mypkg.OldCache",
     )
 )
-@click.argument("spec", shell_complete=spec_names)
+@click.argument("spec", required=False, shell_complete=spec_names)
 @binding_options
 @_cov_option
 @_for_option
@@ -142,12 +143,13 @@ def test(
     search_for: float | None,
     **options: Any,
 ) -> None:
-    """Compile SPEC to a scratch folder and run the tests."""
+    """Compile SPEC to a scratch folder and run the tests. With --like, SPEC may be left out."""
+    pytest_arguments = _after_spec(options, pytest_arguments)
     ctx.exit(_run(api.Job(**options), pytest_arguments, timeout, cov, search_for))
 
 
 @click.command(epilog=examples("gent report mutable_set --impl mypkg.MySet -o report.html"))
-@click.argument("spec", shell_complete=spec_names)
+@click.argument("spec", required=False, shell_complete=spec_names)
 @binding_options
 @click.option("-o", "--output", "page", type=FILE, help="By default <spec>.html.")
 @run_options
@@ -164,13 +166,23 @@ def report(
 
     The page is written even if tests fail, and the exit status is then 1.
     """
-    page = page or Path(f"{Path(options['spec']).stem}.html")
+    pytest_arguments = _after_spec(options, pytest_arguments)
+    job = api.Job(**options)
+    page = page or Path(f"{job.name}.html")
     with progress("compiling") as tell:
-        job = api.Job(**options)
         made = api.report(job, page, pytest_arguments, timeout=timeout, progress=tell)
     verdicts = ", ".join(f"{count} {verdict}" for verdict, count in made.verdicts.items())
     click.echo(f"{verdicts or 'no tests'}; report written to {made.path}")
     ctx.exit(FAILED if made.failed else 0)
+
+
+def _after_spec(options: dict[str, Any], pytest_arguments: tuple[str, ...]) -> tuple[str, ...]:
+    """Where SPEC is left out, click takes the first argument for pytest as it."""
+    if options["spec"] is not None and options["spec"].startswith("-"):
+        pytest_arguments, options["spec"] = (options["spec"], *pytest_arguments), None
+    if options["spec"] is None and options["like"] is None:
+        raise click.UsageError("Missing argument 'SPEC'. Name one, or a reference with --like.")
+    return pytest_arguments
 
 
 def _run(

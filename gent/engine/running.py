@@ -82,6 +82,7 @@ class Run:
         self.refusal: Refusal | None = None  # How it was refused, if it was made and it was.
         self.error: Exception | None = None
         self._made: list[tuple[Subject, Any]] = []
+        self.shadow = self.oracle.shadow(self) if self.oracle.shadow else None
         self._outer = [(sort, sort.seen) for sort in self.system.opaque]  # Runs nest.
         for sort in self.system.opaque:
             sort.seen = Seen()
@@ -136,6 +137,10 @@ class Run:
             reals[at] = objects[args[at]].real
         receiver = None if method.receiver is None else objects[args[method.receiver]]
         self.method = method
+        if self.shadow:
+            prediction = self.shadow.expect(Call(method, args, target), prediction)
+            if prediction is None:
+                return False
         session.calls += 1
         if self.trace is not None:
             self.trace.append(Call(method, args, target))
@@ -242,6 +247,8 @@ class Run:
                 if real is subject.real:  # A spent object may object.
                     failures.append(failure)
         self._made = []
+        if self.shadow:
+            self.shadow.close()
         for sort, seen in self._outer:
             sort.seen = seen
         if wall := self.session.wall:

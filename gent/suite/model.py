@@ -19,6 +19,7 @@ OWN_NAMES = (
     "load",
     "imports",
     "make_suite",
+    "hold_to",
     "impl",
 )
 OWN_NAMES += (

@@ -29,6 +29,7 @@ def model_file(
             if name not in GLOBALS
         ),
         "from .engine.oracles.monitors import Variable",
+        "from .engine.oracles.reference import hold_to",
         "from .engine.properties import Properties",
         "from .engine.specs import SpecSuite",
         "from .engine.state_specs import StateSuite",
@@ -40,6 +41,10 @@ def model_file(
         ("How each operation is called.", [*bindings, *entries.definitions(context)]),
         ("What a failure quotes.", list(_quotes(context))),
     ]
+    if context.bindings.reference:
+        impl, *names = context.bindings.reference
+        line = filled("hold_to(", ["suite", impl, *map(quoted, names)], ")", 4)
+        own.append(("The reference, which decides what the spec leaves open.", [line]))
     definitions = context.translator.definitions()
     return ModelFile(imports, definitions, list(context.labels.values()), [*own, *sections])
 

@@ -9,6 +9,7 @@ from gent.analysis.model.expressions import model_names
 from gent.binding.binder import bind, check_refinement
 from gent.binding.entries import at_their_defaults
 from gent.binding.guarding import loading
+from gent.binding.imports import load_implementation
 from gent.common.errors import Problem, Source
 from gent.common.names import Names
 from gent.common.progress import Progress
@@ -25,7 +26,8 @@ OWN_IMPORTS = {name: f"import {name}" for name in ("collections", "math", "pathl
 
 
 class Compiled(NamedTuple):
-    analysis: Callable[[], "Analysis"]  # A suite from the cache has needed none yet.
+    # A suite from the cache has needed none yet, and one with only a reference has none.
+    analysis: Callable[[], "Analysis | None"]
     suite: Suite
 
 
@@ -38,10 +40,15 @@ def compile_spec(
     seed: int = 0,
     progress: Progress | None = None,
     callers: Callers | None = None,
+    like: str | None = None,
 ) -> Compiled:
     reserved = Names([*OWN_NAMES, *model_names(spec)[0].taken])
     with loading(root):
-        bindings = bind(spec, impls, refinements, reserved, OWN_IMPORTS)
+        # A reference is bound as one more class, so that each line suits both.
+        classes = [*impls, like] if like else impls
+        bindings = bind(spec, classes, refinements, reserved, OWN_IMPORTS)
+        if like:
+            bindings.set_reference_apart(impls[0], like, load_implementation(impls[0]).module)
 
     @cache
     def analysis() -> "Analysis":
@@ -57,16 +64,19 @@ def compile_spec(
     return Compiled(analysis, cached((spec, bindings, depth, seed, callers), suite))
 
 
-def extra_refinements(spec: Spec, files: Sequence[Path], binds: Sequence[str]) -> list[Refinement]:
+def extra_refinements(
+    spec: Spec | None, files: Sequence[Path], binds: Sequence[str]
+) -> list[Refinement]:
     """What `--refinement` and `--bind` add. All `--bind` lines together are one block."""
     if not files and not binds:
         return []
 
     from gent.language.syntax.parser import parse_lines
 
-    blocks = [Refinement(spec.main, parse_lines(read(path))) for path in files]
+    sort = spec.main if spec else None
+    blocks = [Refinement(sort, parse_lines(read(path))) for path in files]
     lines = [Source("--bind", f"{line.strip().removesuffix(';')};") for line in binds]
-    return [*blocks, Refinement(spec.main, tuple(each for s in lines for each in parse_lines(s)))]
+    return [*blocks, Refinement(sort, tuple(each for s in lines for each in parse_lines(s)))]
 
 
 def check_spec(spec: Spec, root: Path) -> list[Problem]:

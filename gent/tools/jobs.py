@@ -15,9 +15,9 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Job:
-    """One suite to make from a spec. `root` and its src/ are on the import path."""
+    """One suite, from a spec, a reference or both. `root` and its src/ are on the import path."""
 
-    spec: str | Path
+    spec: str | Path | None = None
     impl: str | Sequence[str] = ()
     output: str | Path | None = None
     bind: str | Sequence[str] = ()
@@ -27,6 +27,14 @@ class Job:
     root: Path = Path()
     threads: int | None = None
     tasks: int | None = None
+    like: str | None = None  # A class or module that `impl` must behave like.
+
+    @property
+    def name(self) -> str:
+        """The spec's, or with no spec, that of the code under test."""
+        if self.spec is not None:
+            return Path(self.spec).stem
+        return "".join(listed(self.impl)[:1]).replace(":", ".").rpartition(".")[2] + "_like"
 
 
 @dataclass(frozen=True)
@@ -71,9 +79,21 @@ def check_depth(depth: object, span: Span | None = None) -> None:
         raise error(f"the depth is one of {', '.join(DEPTHS)}, not `{depth}`", span)
 
 
+def check_oracle(job: Job) -> None:
+    """A job needs something that says what is right."""
+    impls = listed(job.impl)
+    if job.like is None and job.spec is None:
+        raise error("name a spec, or a reference with `--like`")
+    if job.like is not None and (len(impls) != 1 or "=" in impls[0]):
+        hint = f"Name the code that is to behave like `{job.like}`, with one `--impl`."
+        raise error("`--like` needs one class or module to test", hint=hint)
+    if job.like in impls:
+        raise error(f"`{job.like}` is both the code under test and its reference")
+
+
 def destination(job: Job | ContractsJob) -> Path:
     if job.output:
         return Path(job.output)
-    name = Path(job.spec).stem if isinstance(job, Job) else f"{job.module}_contracts"
+    name = job.name if isinstance(job, Job) else f"{job.module}_contracts"
     folder = Path(job.root, "tests")
     return (folder if folder.is_dir() else Path(job.root)) / f"test_{snake_case(name)}.py"

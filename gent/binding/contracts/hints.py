@@ -1,6 +1,6 @@
 """What the source of a function or a class suggests about the values to call it with."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -37,18 +37,7 @@ class Hints:
         self.largest = dict.fromkeys(sorted(counted_names(trees) & names), most)
 
     def share_constants(self) -> None:
-        """Tell each sort of those that it could take."""
-        constants = self._constants
-        for sort in self._sorts:
-            if isinstance(sort, annotated.Moments):
-                sort.constants = list(map(sort.count_of, constants.of(sort.kind)))
-            elif isinstance(sort, annotated.Ints):
-                sort.constants = self.integers
-            elif isinstance(sort, annotated.Floats):
-                numbers = constants.of(float, int, Decimal, Fraction)
-                sort.constants = list(dict.fromkeys(sort.of(e) for e in numbers if abs(e) < 1e300))
-            elif isinstance(sort, annotated.Texts):
-                sort.constants, sort.patterns = constants.of(sort.kind), constants.patterns
+        share_constants(self._constants, self._sorts)
 
     def _functions(self, routines: list[Routine], owner: type | None) -> list[Any]:
         kinds = [each.kind for each in self._sorts if isinstance(each, annotated.Constructed)]
@@ -62,3 +51,17 @@ class Hints:
         contracts += [contract for each in kinds for contract in invariants_of(each)]
         checks = [vars(each).get("__post_init__") for each in kinds]
         return [*(each.condition for each in contracts), *(each.body for each in routines), *checks]
+
+
+def share_constants(constants: Constants, sorts: Iterable[Sort]) -> None:
+    """Tell each sort of those that it could take."""
+    for sort in sorts:
+        if isinstance(sort, annotated.Moments):
+            sort.constants = list(map(sort.count_of, constants.of(sort.kind)))
+        elif isinstance(sort, annotated.Ints):
+            sort.constants = constants.of(int)
+        elif isinstance(sort, annotated.Floats):
+            numbers = constants.of(float, int, Decimal, Fraction)
+            sort.constants = list(dict.fromkeys(sort.of(e) for e in numbers if abs(e) < 1e300))
+        elif isinstance(sort, annotated.Texts):
+            sort.constants, sort.patterns = constants.of(sort.kind), constants.patterns

@@ -5,7 +5,7 @@ all that is still possible. A call is given as a method and `values`: its argume
 model's form, with each object's state in the object's place.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -91,6 +91,8 @@ class Prediction:
 class Oracle:
     effort = 0  # A count of the work done so far, which the search takes from its budget.
     asks_afterwards = False  # Whether `questions_after` may have any.
+    # Where there is a reference: what makes each run's calls on that too. See oracles/reference.py.
+    shadow: Callable[[Any], Any] | None = None
     refusal_share = 0.12  # How often a walk makes a call that must be refused.
 
     def predict(self, method: Method, values: tuple[Any, ...]) -> Prediction:

@@ -12,25 +12,20 @@ _SHARED = {annotated.NONE: "NONE", annotated.BOOL: "BOOL", annotated.ABSENT: "AB
 _FLAGS = ("gives_value", "only_stores", "only_raises", "bounds", "effect", "checker")
 
 
-class UnitWriter:
-    def __init__(self, bound: BoundUnit, names: Names) -> None:
-        self.bound, self.names = bound, names.inner()
+class SortWriter:
+    """Statements that define sorts. `namespace` is Python for the names that values use."""
+
+    def __init__(self, names: Names, namespace: str = "globals()") -> None:
+        self.names, self.namespace = names.inner(), namespace
         self.lines: list[str] = []
-        self._named: dict[Sort, str] = {sort: f"sorts.{name}" for sort, name in _SHARED.items()}
+        self.named: dict[Sort, str] = {sort: f"sorts.{name}" for sort, name in _SHARED.items()}
         self._by_source: dict[str, str] = {}
 
-    def statements(self) -> list[str]:
-        unit = self.bound.unit
-        for sort in unit.sorts:
-            if sort not in self._named:
+    def define(self, sorts: Sequence[Sort]) -> None:
+        """Each must come after its parts."""
+        for sort in sorts:
+            if sort not in self.named:
                 self._define(sort)
-        self.lines += ["suite.unit(", f"    {unit.routines[0].title!a},"]
-        for binding in self.bound.bindings:
-            self.lines += ["    suite.routine(", *_indented(self._routine(binding)), "    ),"]
-        for name in ("counts", "largest"):
-            if value := getattr(unit, name):
-                self.lines.append(f"    {name}={value!a},")
-        return [*self.lines, ")"]
 
     def _define(self, sort: Sort) -> None:
         kind, arguments = type(sort).__name__, self._arguments(sort)
@@ -41,13 +36,13 @@ class UnitWriter:
                 wish = f"{sort.display.__name__}s"
             name = self._by_source[source] = self.names.fresh(snake_case(wish))
             self.lines.append(filled(f"{name} = sorts.{kind}(", arguments, ")", 4))
-        self._named[sort] = self._by_source[source]
+        self.named[sort] = self._by_source[source]
 
     def _arguments(self, sort: Sort) -> list[str]:
         constants = list(map(ascii, sort.constants))
         match sort:
             case annotated.Samples():
-                return [*map(ascii, sort.expressions), "namespace=globals()"]
+                return [*map(ascii, sort.expressions), f"namespace={self.namespace}"]
             case annotated.Decimals() | annotated.Moments():
                 return [sort.name, ascii(sort.name), *constants]
             case annotated.Texts():
@@ -55,27 +50,44 @@ class UnitWriter:
                 return [sort.name, *constants, *patterns]
             case annotated.Collections():
                 wrapper = [f"({sort.wrapper[1]}, {sort.wrapper[1]!a})"] if sort.wrapper else []
-                return [sort.display.__name__, self._named[sort.item], *wrapper]
+                return [sort.display.__name__, self.named[sort.item], *wrapper]
             case annotated.Constructed():
-                return [sort.name, ascii(sort.name), self._table(sort.parameters, sort.fields)]
+                return [sort.name, ascii(sort.name), self.table(sort.parameters, sort.fields)]
             case annotated.Invocations():
-                return [ascii(sort.name), self._table(sort.parameters, sort.fields)]
+                return [ascii(sort.name), self.table(sort.parameters, sort.fields)]
             case annotated.TypedDicts():
-                return [self._table(sort.keys, sort.fields)]
+                return [self.table(sort.keys, sort.fields)]
             case annotated.Records():
-                return [self._named[each] for each in sort.fields]
+                return [self.named[each] for each in sort.fields]
             case annotated.Unions():
-                return [self._named[each] for each in sort.options]
+                return [self.named[each] for each in sort.options]
         return constants
 
-    def _table(self, keys: Any, sorts: Sequence[Sort]) -> str:
+    def table(self, keys: Any, sorts: Sequence[Sort]) -> str:
         pairs = zip(keys, sorts, strict=True)
-        return "{" + ", ".join(f"{key!a}: {self._named[sort]}" for key, sort in pairs) + "}"
+        return "{" + ", ".join(f"{key!a}: {self.named[sort]}" for key, sort in pairs) + "}"
+
+
+class UnitWriter(SortWriter):
+    def __init__(self, bound: BoundUnit, names: Names) -> None:
+        super().__init__(names)
+        self.bound = bound
+
+    def statements(self) -> list[str]:
+        unit = self.bound.unit
+        self.define(unit.sorts)
+        self.lines += ["suite.unit(", f"    {unit.routines[0].title!a},"]
+        for binding in self.bound.bindings:
+            self.lines += ["    suite.routine(", *_indented(self._routine(binding)), "    ),"]
+        for name in ("counts", "largest"):
+            if value := getattr(unit, name):
+                self.lines.append(f"    {name}={value!a},")
+        return [*self.lines, ")"]
 
     def _routine(self, binding: Binding) -> Iterator[str]:
         routine = binding.routine
         yield f"{routine.title!a}, {routine.call!a}, {binding.function},"
-        yield f"{self._table(routine.parameters, routine.sorts)},"
+        yield f"{self.table(routine.parameters, routine.sorts)},"
         if binding.raises:
             yield f"raises=({', '.join(binding.raises)},),"
         for name in _FLAGS:

@@ -14,7 +14,8 @@ from gent.tools.jobs import ContractsJob, Job, check_depth, destination, listed
 _TEXT, _TEXTS, _NUMBER = "a string", "a string or a list of strings", "an integer"
 _COMMON = {"output": _TEXT, "depth": _TEXT, "seed": _NUMBER, "threads": _NUMBER, "tasks": _NUMBER}
 _KEYS = {
-    "spec": {"spec": _TEXT, "impl": _TEXTS, "bind": _TEXTS, "refinement": _TEXTS} | _COMMON,
+    "spec": {"spec": _TEXT, "like": _TEXT, "impl": _TEXTS, "bind": _TEXTS, "refinement": _TEXTS}
+    | _COMMON,
     "contracts": {"contracts": _TEXT, "value": _TEXTS} | _COMMON,
 }
 _HEADER = re.compile(r"^[ \t]*\[\[\s*tool\s*\.\s*gent\s*\.\s*suites\s*\]\]", re.MULTILINE)
@@ -96,15 +97,18 @@ class _Reader:
             with problems:
                 _check(key, value, kind, self._key(key, header))
         problems.stop_if_any()
-        if kind not in entry:
-            raise error("this table needs `spec`, or `contracts` with a module's name", header)
+        if kind not in entry and "like" not in entry:
+            message = "this table needs `spec`, or `contracts` with a module's name, or `like`"
+            raise error(message, header)
         options: dict[str, Any] = entry | {"root": self.root}
         if "output" in entry:
             options["output"] = self._path(entry["output"])
         if kind == "contracts":
             return ContractsJob(options.pop("contracts"), **options)
         options["refinement"] = [self._path(each) for each in listed(entry.get("refinement", ()))]
-        return Job(self._spec(options.pop("spec")), **options)
+        if "spec" in entry:
+            options["spec"] = self._spec(entry["spec"])
+        return Job(**options)
 
     def _spec(self, name: str) -> Path:
         from gent.language.spec.finder import library

@@ -58,8 +58,10 @@ class Page:
     code: list[Listing]
 
 
-def gather(compiled: Compiled, impls: Sequence[str], record: Record) -> Page:
-    analysis, suite, spec = compiled.analysis(), compiled.suite, compiled.analysis().spec
+def gather(
+    compiled: Compiled, impls: Sequence[str], record: Record, like: str | None = None
+) -> Page:
+    analysis, suite = compiled.analysis(), compiled.suite
     tests = {each.name: TestFunction(each.name, each.about, []) for each in suite.tests}
     for outcome in record.outcomes:
         unknown = TestFunction(outcome.function, "", [])
@@ -73,9 +75,13 @@ def gather(compiled: Compiled, impls: Sequence[str], record: Record) -> Page:
         group = list(members)
         name = next((ledger.tested_by[e.id] for e in group if e.id in ledger.tested_by), "")
         groups.append(GoalGroup(*place, group, tests.get(name)))
-    spans = [spec.span, *(op.span for op in spec.operations), *(ax.span for ax in spec.axioms)]
+    spans, oracles = [], [like] if like else []
+    if analysis:
+        spec = analysis.spec
+        spans = [spec.span, *(op.span for op in spec.operations), *(ax.span for ax in spec.axioms)]
+        oracles.insert(0, spec.name)
     return Page(
-        spec.name,
+        " and ".join(oracles),
         ", ".join(impls) or "the refinement",
         verdicts,
         simplest_failure(record.outcomes),
@@ -83,8 +89,8 @@ def gather(compiled: Compiled, impls: Sequence[str], record: Record) -> Page:
         Counter(each.status for each in goals),
         groups,
         ledger.not_run,
-        tuple(ledger.notes),
-        state_model(analysis),
+        (*(f"not tested: {each}" for each in ledger.untested), *ledger.notes),
+        state_model(analysis) if analysis else StateModel([], []),
         [spec_listing(source) for source in dict.fromkeys(span.source for span in spans)],
         [code_listing(file) for file in record.coverage],
     )

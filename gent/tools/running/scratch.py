@@ -85,7 +85,7 @@ class Scratch(NamedTuple):
         """The folder whose conftest.py applies: the spec's, or where the suite would be written."""
         job = self.job
         root, usual = Path(job.root).resolve(), self.result.path.parent.resolve()
-        beside_spec = [Path(job.spec).resolve().parent] if isinstance(job, Job) else []
+        beside_spec = [Path(job.spec).resolve().parent] if isinstance(job, Job) and job.spec else []
         for folder in (*beside_spec, usual, root / "test"):
             if root in folder.parents and (folder / "conftest.py").is_file():
                 return folder

@@ -1,0 +1,178 @@
+"""The suite that holds a class or a module to a reference, with no spec."""
+
+import inspect
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from gent.binding.contracts.sizes import recurses_twice
+from gent.binding.fragments import Fragment
+from gent.binding.guarding import loading
+from gent.binding.imports import load_implementation
+from gent.binding.inspection import definition
+from gent.binding.like.pairing import PairedNaming, Pairing
+from gent.binding.like.surveying import Survey
+from gent.binding.like.trying import Bench, Way
+from gent.common.errors import error
+from gent.common.names import Names, snake_case
+from gent.engine.guards.limits import call_seconds, limited
+from gent.engine.guards.wall import walled
+from gent.engine.printing import filled, quoted
+from gent.engine.sorts import Sort, annotated
+from gent.language.syntax import tree
+from gent.suite.contracts.units import SortWriter
+from gent.suite.ledger import Ledger
+from gent.suite.model import Case, ModelFile, Suite, Test
+from gent.suite.overlap import Callers, overlap_test
+from gent.suite.searches import search_tests
+
+_ENGINE = (
+    "from .engine.likes import Calls",
+    "from .engine.likes import LikeSuite",
+    "from .engine.sorts import Objects",
+    "from .engine.sorts import annotated as sorts",
+)
+_MODULES = ("collections", "copy", "math", "pathlib", "pytest", "runpy")
+_NAMES: tuple[str, ...] = (
+    "Calls",
+    "LikeSuite",
+    "Objects",
+    "VERSION",
+    "calls",
+    "clock",
+    "gent",
+    "given",
+)
+_NAMES += ("imports", "load", "make_suite", "model", "names", "sorts", "suite", "system")
+
+
+def compile_like(
+    impl: str,
+    like: str,
+    lines: Sequence[tree.Line],
+    root: Path,
+    depth: str,
+    seed: int,
+    callers: Callers | None,
+) -> Suite:
+    with loading(root):
+        new, old = load_implementation(impl), load_implementation(like)
+        if inspect.ismodule(new.target) != inspect.ismodule(old.target):
+            raise error("`--impl` and `--like` must name two classes, or two modules")
+        homes = [inspect.getmodule(each.target) or sys.modules[each.module] for each in (new, old)]
+        naming = PairedNaming(_NAMES, _MODULES, *homes)
+        naming.name("copy")
+        pairing = Pairing(new, old, naming, lines)
+        with walled() as wall:
+            bench = Bench(naming.reference_names, wall)
+            with limited(lambda: bench.calls, call_seconds() / 10):
+                pairing.survey(bench)
+    ways = [way for each in pairing.surveys for way in each.ways]
+    if all(way.kind == "creator" for way in ways):
+        hint = [*pairing.gaps, "Say how to make an object, or name values for a parameter:"]
+        hint.append("  --bind 'make() is Impl(...)' --bind 'PARAMETER in [...]'")
+        raise error(f"gent found no call to compare with `{like}`", hint="\n".join(hint))
+    imports = [*dict.fromkeys(naming.imports.used)]
+    awaits = any(way.code.startswith("await ") for way in ways)
+    options = [f"calls({', '.join(naming.swaps)})", f"calls({', '.join(naming.swaps.values())})"]
+    options += [quoted(like), quoted(homes[0].__name__), f"uses_files={bench.uses_files}"]
+    statements = [
+        *naming.aliases,
+        filled("imports = [", map(quoted, [*imports, *naming.aliases]), "]", 4),
+        f"def calls({', '.join(naming.swaps)}):",
+        "    names = globals() | locals()",
+        f"    system = Calls(names, imports, awaits={awaits})",
+        *(_indented(line) for each in pairing.surveys for line in _calls(each, naming.names)),
+        "    return system",
+        filled("suite = LikeSuite(", [*options, f"depth={quoted(depth)}"], ")", 4),
+    ]
+    return Suite(
+        f"Tests of {new.dotted} against its reference, {like}.",
+        imports,
+        elements=(),
+        states=(),
+        tests=list(_tests(pairing, naming.names, seed, callers, awaits)),
+        model=ModelFile(_ENGINE, (), (), [("", statements)]),
+        ledger=Ledger(untested=pairing.gaps, notes=pairing.notes),
+    )
+
+
+def _tests(
+    pairing: Pairing, names: Names, seed: int, callers: Callers | None, awaits: bool
+) -> Iterator[Test]:
+    if pairing.missing:
+        aliases = dict(each.split(" = ") for each in pairing.naming.aliases)
+        yield Test(
+            names.fresh("test_nothing_is_missing"),
+            "Each public name of the reference is there. To do without one: --bind 'hidden NAME'.",
+            "assert getattr(home, name, None) is not getattr(object, name, None)",
+            ("home", "name"),
+            tuple(Case(n, (aliases.get(home, home), quoted(n))) for home, n in pairing.missing),
+        )
+    has_objects = any(each.sort and each.ways for each in pairing.surveys)
+    yield from search_tests(names, seed, has_objects)
+    pairs = ((each, way) for each in pairing.surveys for way in each.ways)
+    if any(way.kind == "function" and each.effect(way) == "reads" for each, way in pairs):
+        about = "Each function, with arguments of many sizes."
+        yield Test(names.fresh("test_many_inputs"), about, f"suite.try_many_inputs(seed={seed})")
+    if callers and not has_objects:
+        raise error(f"`{callers.option}` is for a class, and the reference has only functions")
+    if callers:
+        yield overlap_test(names, callers, awaits, seed, in_sequence=True)
+
+
+def _calls(survey: Survey, names: Names) -> list[str]:
+    writer, own = SortWriter(names, namespace="names"), "None"
+    if survey.sort and survey.ways:
+        own = writer.named[survey.sort] = writer.names.fresh(f"{snake_case(survey.sort.name)}s")
+        writer.lines.append(f"{own} = Objects({quoted(survey.sort.name)})")
+    writer.define(annotated.inner_sorts(*(s for e in survey.ways for s in e.parameters.values())))
+    for sort, name in writer.named.items():
+        if sort.listed:
+            writer.lines.append(f"{name}.listed = list(range({len(sort.listed)}))")
+    if own != "None" and survey.reads_the_clock:
+        numbers = [float(each) for each in survey.guesser.kinds.scalars["float"].constants]
+        writer.lines.insert(1, f"system.keep_time({own}, {numbers})")
+    for way in survey.ways:
+        effect = survey.effect(way)
+        table = writer.table(way.parameters, list(way.parameters.values()))
+        rest = [table, quoted(effect), f"{list(_traits(way, effect))}"]
+        rest += [f"result={own}"] if effect == "creates" else []
+        for code in (way.code, *(_seeing_arguments(way) if effect != "creates" else ())):
+            if code != way.code and effect in ("makes", "assigns"):
+                continue
+            writer.lines.append(
+                filled("system.call(", [quoted(way.name), ascii(code), *rest], ")", 8)
+            )
+    return writer.lines
+
+
+def _traits(way: Way, effect: str) -> Iterator[str]:
+    has_operand = sum(each.is_object for each in way.parameters.values()) > 1
+    if effect != "reads" and (has_operand or way.kind == "operator"):
+        yield "multiplies"
+    elif effect != "reads" and "grows" in way.effects:
+        yield "grows"
+    if way.is_guessed:
+        yield "guessed"
+    if (source := definition(way.function)) and recurses_twice(source):
+        yield "recurses"
+
+
+def _seeing_arguments(way: Way) -> Iterator[str]:
+    """The call again for each argument that it could change, giving that and not its result."""
+    code = Fragment(way.code)
+    for name, sort in way.parameters.items():
+        if _can_change(sort) and code.is_expression and not code.awaits:
+            kept = Names(code.names).fresh("argument")
+            call = code.with_names({name: f"({kept} := {name})"}).text
+            yield f"({call}, {kept})[1]"
+
+
+def _can_change(sort: Sort) -> bool:
+    is_mutable = isinstance(sort, annotated.Collections) and not sort.wrapper
+    return (is_mutable and sort.display is not tuple) or isinstance(sort, annotated.Constructed)  # type: ignore[attr-defined]
+
+
+def _indented(text: str) -> str:
+    return "\n".join(f"    {line}" for line in text.splitlines())
