@@ -32,7 +32,7 @@ def mutants_of(subject: Subject, cache: Cache) -> list[Mutant]:
     source = subject.path.read_text(encoding="utf-8")
     key = ("mutants", importlib.metadata.version("mutmut"), source)
     mutants, seen = [], Counter[str]()
-    for function, mutated in cache.get(key, lambda: _mutate(source)):
+    for function, mutated in cache.get(key, lambda: mutate(source)):
         diff = list(difflib.unified_diff(source.splitlines(), mutated.splitlines(), n=1))[2:]
         change = [line for line in diff if line.startswith(("+", "-"))]
         name = f"{function}-{digest(change)[:6]}"
@@ -57,7 +57,7 @@ def install(subject: Subject, source: str) -> None:
     exec(compile(source, subject.path, "exec"), module.__dict__)  # noqa: S102
 
 
-def _mutate(source: str) -> list[tuple[str, str]]:
+def mutate(source: str) -> list[tuple[str, str]]:
     # mutmut reads its settings from the current folder, and wants to find sources there.
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         Path("src").mkdir()

@@ -200,8 +200,7 @@ class _Binder:
         ):
             return f"`{operation.name}` is hidden"
         entry = self.spec.entries.get(operation)
-        own = [*operation.arguments, operation.result, *filter(None, [entry and entry.result])]
-        sorts = [each for sort in own for each in within(sort)]
+        sorts = [each for sort in self.spec.sorts_of_call(operation) for each in within(sort)]
         inner = [part for sort in sorts for part in sort.parts]
         inner += [entry.result] if entry and entry.result else []
         for sort in inner:

@@ -68,7 +68,7 @@ class Values:
                 if (table := self._tabulate(operation, spellings.get(operation, []))) is not None:
                     tables[operation] = table
         sizes = {sort: len(values) for sort, values in self.given.items()}
-        pools = {}
+        pools: dict[Sort, tuple[Any, ...]] = {}
         for sort, written in self._written.items():
             if sort.kind != "parameter":
                 values = self._settle_built_in(sort, written["in"], written["also"])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from gent.analysis.model.evaluator import Outcome, Record, Value
+from gent.analysis.model.evaluator import Missing, Outcome, Record, Value
 from gent.analysis.model.facts import shape_of
 from gent.analysis.model.python import operation_name, sort_name
 from gent.binding.model import Spelling
@@ -28,7 +28,8 @@ def sole_outcome(context: "Context", operation: Operation, values: Any) -> Outco
     One opaque choice is none, since its value is known by its number whatever it is.
     """
     entry, evaluator = context.spec.entries.get(operation), context.evaluator
-    if entry is None or not isinstance(outcomes := evaluator.outcomes(entry, *values), list):
+    outcomes = evaluator.outcomes(entry, *values) if entry else None
+    if entry is None or outcomes is None or isinstance(outcomes, Missing):
         return None
     if not outcomes or context.is_certain:
         return next(iter(outcomes), None)
@@ -77,7 +78,7 @@ def returned(context: "Context", state: Value) -> set[tuple[Sort, int]]:
     return {each for sort, value in results for each in opaque_in(context, sort, value)}
 
 
-def donor(context: "Context", needed: set[tuple[Sort, int]]) -> Record | None:
+def donor(context: "Context", needed: set[tuple[Sort, int]]) -> Value:
     """The state with the shortest history that gives back these opaque values."""
     machines = context.evaluator.model.machines.values()
     origins = [(origin.calls, state) for each in machines for state, origin in each.origins.items()]

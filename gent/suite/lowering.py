@@ -194,7 +194,8 @@ class Lowering:
         ):
             raise _IsOpen
         args, values = self._arguments(call, spelling)
-        target = check = None
+        target = None
+        check: Check | None = None
         if method.gives_object:
             stays = method.receiver is not None and method.style in ("does", "gives")
             target = args[method.receiver or 0] if stays else self._new_number(call)

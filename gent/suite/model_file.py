@@ -53,15 +53,15 @@ def _suite(context: Context, depth: str) -> Iterator[str]:
     bindings = context.bindings
     known = list(bindings.imports)
     for sort, pool in bindings.pools.items():  # So that a script can name the user's values.
-        label, code = context.labels.get(sort) or context.list_labels[sort], pool.code.text
+        label, values = context.labels.get(sort) or context.list_labels[sort], pool.code.text
         start = 0 if pool.replaces_mocks else engine_sorts.elements.FIRST_EXTRA
         if sort in context.list_labels:
-            known.append(f"{label} = list({code})")
+            known.append(f"{label} = list({values})")
         elif pool.has_twins:
             mock = None if pool.replaces_mocks else "gent.Mock"
-            known.append(f"{label} = gent.Elements({quoted(label)}, {mock}, {code})")
+            known.append(f"{label} = gent.Elements({quoted(label)}, {mock}, {values})")
         else:
-            known.append(f"{label} = dict(enumerate({code}, {start}))")
+            known.append(f"{label} = dict(enumerate({values}, {start}))")
     known += [f"{context.labels[sort]} = {{}}" for sort in bindings.opaque]
     yield filled("imports = [", map(quoted, known), "]", 4)
     yield f"system = System(globals(), imports, awaits={context.awaits})"

@@ -26,8 +26,7 @@ def sort_definitions(context: "Context", runnable: bool = True) -> Iterator[str]
     spec = context.spec
     used = [INT, BOOL, *spec.sorts.values(), *context.bindings.pools]
     for operation, spellings in context.bindings.spellings.items():
-        entry = spec.entries.get(operation)
-        used += [*operation.arguments, operation.result, *filter(None, [entry and entry.result])]
+        used += spec.sorts_of_call(operation)
         used += [term.sort for each in spellings for term in each.returns]
     for sort in dict.fromkeys(each for whole in used for each in reversed(within(whole))):
         if text := _definition(context, sort, runnable):

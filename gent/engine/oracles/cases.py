@@ -163,4 +163,5 @@ class Unsaid(Prediction):
         message = "makes a term of its entry undefined. That is an error in the spec."
         raise Violation(message, None, self.clauses.quotes("value"))
 
-    raised = returned
+    def raised(self, error: Exception) -> Any:
+        return self.returned(None)

@@ -99,7 +99,7 @@ class _Exploration:
         length = f"of up to {self.covered} call{'s' if self.covered > 1 else ''}"
         if self.is_closed and not self.is_blind:
             length = "of any length"
-        values, few = [], {}
+        values, few = [], dict[str, None]()
         for sort in dict.fromkeys(s for e in self.moves.values() for m in e for s in m.sorts):
             if isinstance(sort, Elements):
                 values.append(f"{self._count(sort)} {sort.noun} values")

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import cache
+from importlib import import_module
 from typing import Any
 
 from .base import Draws, Sort
@@ -12,7 +13,7 @@ _DRAWN = 100
 
 
 @cache
-def _spelled_kind(kind: type) -> type:
+def _spelled_kind(kind: Any) -> type:
     return type(kind.__name__, (kind,), {"python": None, "place": 0})
 
 
@@ -21,7 +22,8 @@ def spelled(value: Any, python: Any, place: int) -> Any:
 
     1, 1.0 and True are one key to a spec, but a class may tell them apart.
     """
-    twin = _spelled_kind(type(value))(value)
+    kind: Any = type(value)
+    twin = _spelled_kind(kind)(value)
     twin.python, twin.place = python, place
     return twin
 
@@ -93,8 +95,8 @@ def drawn_from(strategy: Any) -> list[Any]:
     from unittest.mock import patch
 
     import hypothesis
-    from hypothesis.internal.conjecture import providers
 
+    providers: Any = import_module("hypothesis.internal.conjecture.providers")
     values: list[Any] = []
     settings = hypothesis.settings(
         hypothesis.settings.get_profile("default"),
@@ -112,6 +114,7 @@ def drawn_from(strategy: Any) -> list[Any]:
     # Hypothesis also draws constants from whichever modules happen to be loaded.
     with patch.object(providers, "_get_local_constants", providers.Constants):
         providers.CONSTANTS_CACHE.cache.clear()
-        hypothesis.seed(0)(settings(hypothesis.given(strategy)(keep)))()
+        search: Any = hypothesis.seed(0)(settings(hypothesis.given(strategy)(keep)))
+        search()
         providers.CONSTANTS_CACHE.cache.clear()
     return values

@@ -243,6 +243,11 @@ class Spec:
             terms += [term for case in entry.cases for term in case.terms]
         return terms
 
+    def sorts_of_call(self, operation: Operation) -> list[Sort]:
+        """Of its arguments and its result, and of what an entry returns besides the new state."""
+        returned = self.entries[operation].result if operation in self.entries else None
+        return [*operation.arguments, operation.result, *([returned] if returned else [])]
+
     def is_defined_by_state(self, operation: Operation) -> bool:
         """Whether it is an entry, a state variable or a `let`."""
         return operation.hidden or operation in self.entries

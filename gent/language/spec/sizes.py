@@ -19,7 +19,8 @@ def limit_size(term: Term, span: Span, lets: Mapping[Operation, Let]) -> None:
         if depth > limits.NESTING_OF_VALUES:
             break
         if id(part) in arguments:
-            pending.append((*arguments[id(part)], depth))
+            argument, outer = arguments[id(part)]
+            pending.append((argument, outer, depth))
         elif isinstance(part, App) and part.operation in lets:
             call, value = lets[part.operation]
             given = zip(call.operands, part.operands, strict=True)
