@@ -50,9 +50,7 @@ SUBJECTS = {
     "bytes_io": ("_pyio.BytesIO", {"_pyio.BytesIO": "__init__ read write seek truncate"}),
     "trie": (
         "pygtrie.CharTrie",
-        {
-            "pygtrie.Trie": "_get_node _set_node _pop_value __getitem__ __delitem__ has_node prefixes"
-        },
+        {"pygtrie.Trie": "_get_node _set_node _pop_value __getitem__ has_node prefixes"},
     ),
     "digraph": (
         "networkx.DiGraph",
@@ -66,7 +64,8 @@ import inspect, pkgutil
 function = inspect.unwrap(vars(pkgutil.resolve_name({owner!r}))[{name!r}])
 made = {{}}
 exec({source!r}, function.__globals__, made)
-function.__code__ = next(e for e in vars(made[{holder!r}]).values() if inspect.isfunction(e)).__code__
+(mutant,) = [each for each in vars(made[{holder!r}]).values() if inspect.isfunction(each)]
+function.__code__ = mutant.__code__
 """
 _MACHINE = """
 import hypothesis.stateful
@@ -143,11 +142,12 @@ def measure(name: str, count: int, seeds: range, folder: Path) -> str:
         if any(verdicts[-1][1]) and not all(ours):
             print(f"{name}: gent missed{install}", file=sys.stderr)
     published, *mutated = verdicts
+    verdict = "FAILS" if any(published[0] + published[1]) else "passes"
     found = [each for each in mutated if any(each[0] + each[1])]
     own, theirs = length(spec), length(FOLDER / f"{name}.py")
     return (
         f"{name}: {own[0]} tokens in {own[1]} lines against {theirs[0]} in {theirs[1]}; {goals}; "
-        f"compiled in {seconds:.1f} s; {'FAILS' if any(published[0] + published[1]) else 'passes'}; "
+        f"compiled in {seconds:.1f} s; the published code {verdict}; "
         f"of {len(found)} mutants, on every seed gent finds {sum(all(e[0]) for e in found)} "
         f"and the machine {sum(all(e[1]) for e in found)}"
     )

@@ -1,1 +1,1 @@
-"""Seven published classes and modules, each with a spec and with a Hypothesis test of the same laws."""
+"""Published classes and modules, each with a spec and a Hypothesis machine for the same laws."""
