@@ -152,7 +152,7 @@ def _unreachable_cases(analysis: Analysis, family: Family, entry: Entry) -> Iter
 
 
 def _undefined_value(analysis: Analysis, rule: Rule) -> Iterator[Problem]:
-    if rule.axiom is None:
+    if rule.axiom is None or not analysis.evaluator.translator.may_fail(rule.value):
         return
     evaluator, free = analysis.evaluator, variables(rule.call)
     applies = conjunction(*rule.conditions)

@@ -1,6 +1,6 @@
 """Concrete values of each sort, least first."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, islice
 from random import Random
 
@@ -40,6 +40,12 @@ class Samples:
         self._seen: set[State] = set()
         self._deep: dict[Sort, list[State]] = {}
         self._walks: dict[Machine, Walks] = {}
+        self._generators: dict[Sort, list[Operation]] = {}
+        for each in self.spec.operations:
+            is_stuck = each.result not in self.spec.machines and not evaluator.rules.of(each)
+            if each.constructor or is_stuck:
+                self._generators.setdefault(each.result, []).append(each)
+        self._edges: dict[State, list[int]] = {}
         self._building: set[Sort] = set()
 
     def scalars(self, sort: Sort) -> list[Value]:
@@ -149,13 +155,7 @@ class Samples:
 
     def generators(self, sort: Sort) -> list[Operation]:
         """The constructors, and the operations that no rule turns into constructors."""
-        if sort in self.spec.machines:
-            return self.spec.constructors(sort)
-        return [
-            each
-            for each in self.spec.operations
-            if each.result == sort and (each.constructor or not self.evaluator.rules.of(each))
-        ]
+        return self._generators.get(sort, [])
 
     def gauges(self, sort: Sort) -> list[Operation]:
         """The integers that can be read off a state."""
@@ -163,9 +163,12 @@ class Samples:
 
     def edges(self, state: State) -> list[int]:
         """The integers on and beside the state's own."""
-        gauges = self.gauges(self.evaluator.unpack(state)[0].result)
-        readings = [self.evaluator.apply(each, state) for each in gauges]
-        return [each + step for each in readings if isinstance(each, int) for step in (0, 1, -1)]
+        if state not in self._edges:
+            gauges = self.gauges(self.evaluator.unpack(state)[0].result)
+            readings = [self.evaluator.apply(each, state) for each in gauges]
+            known = [each for each in readings if isinstance(each, int)]
+            self._edges[state] = [each + step for each in known for step in (0, 1, -1)]
+        return self._edges[state]
 
     def _drawn(
         self, sorts: Sequence[Sort], draws: Draws, pools: dict[Sort, list[State]]
@@ -260,12 +263,23 @@ class Samples:
             self._states[sort, weight] = found
         return self._states[sort, weight]
 
+    def _inside(self, sorts: Sequence[Sort]) -> Collection[Sort]:
+        """The sorts, and all that their values are built from."""
+        found = dict.fromkeys(part for each in sorts for part in within(each))
+        pending = list(found)
+        for sort in pending:
+            for generator in self.generators(sort) if sort.kind == "data" else ():
+                parts = (part for each in generator.arguments for part in within(each))
+                pending += (new := dict.fromkeys(each for each in parts if each not in found))
+                found |= new
+        return found
+
     def _built(self, sort: Sort, weight: int) -> list[State]:
         generators = self.generators(sort)
         found = []
         for generator in generators:
-            parts = [part for each in generator.arguments for part in within(each)]
-            own = any(map(self.evaluator.is_state, parts))
+            # Only a call that can be repeated adds weight, so no depth of sorts is out of reach.
+            own = sort in generator.arguments or sort in self._inside(generator.arguments)
             options = self._of_total_weight(generator.arguments, weight - own)
             room = max(2, _STATES_OF_A_WEIGHT // len(generators))
             tried = islice(options, 10 * room)

@@ -36,6 +36,7 @@ Lemma = tuple[Literal, ...]  # Literals that never hold together.
 Proof = tuple[Axiom | Lemma, ...]
 
 _LONGEST_TEXT = 200_000
+_MOST_CASES = 12  # Past so many constructors, only an induction goes through them.
 
 
 class Prover(MachineEncoder):
@@ -122,10 +123,9 @@ class Prover(MachineEncoder):
                 arguments = tuple(self.encode(each, scope).value for each in call.operands)
                 wanted.append(self.call(call.operation, arguments).defined)
         for variable, constant in scope.items():
-            if variable.sort.kind == "data" and variable.sort not in self.spec.machines:
-                built = [
-                    self._built(each, commands) for each in self.spec.constructors(variable.sort)
-                ]
+            makers = self.spec.constructors(variable.sort)
+            if 0 < len(makers) <= _MOST_CASES and variable.sort not in self.spec.machines:
+                built = [self._built(each, commands) for each in makers]
                 cases = [
                     all_of(term.defined, apply("=", constant, term.value)) for term, _ in built
                 ]

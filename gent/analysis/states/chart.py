@@ -27,6 +27,7 @@ from gent.language.spec.model import (
 MOST_STATES = 24
 _EXAMPLES_OF_A_STATE = 6
 _ARGUMENTS = 12
+_MOST_WALKED = 300
 
 Mode = tuple[Value, ...]  # An abstract state: the value of each condition.
 
@@ -53,6 +54,7 @@ class Chart:
     arrivals: dict[State, Call] = field(default_factory=dict)  # How each example was reached.
     accepted: set[tuple[Mode, Operation]] = field(default_factory=set)
     left_out: set[Mode] = field(default_factory=set)
+    _targets: dict[tuple[Mode | None, Operation], list[Mode | None]] = field(default_factory=dict)
     _modes: dict[State, Mode] = field(default_factory=dict)
 
     @cached_property
@@ -66,7 +68,12 @@ class Chart:
         return self._modes[state]
 
     def outcomes(self, source: Mode | None, operation: Operation) -> list[Mode | None]:
-        return [each.target for each in self.transitions if each[:2] == (source, operation)]
+        return self._targets.get((source, operation), [])
+
+    def add(self, transition: Transition, call: Call) -> None:
+        if transition not in self.transitions:
+            self.transitions[transition] = call
+            self._targets.setdefault(transition[:2], []).append(transition.target)
 
     def path(self, state: State) -> tuple[State | None, list[Call]]:
         """The calls that reached the state, and the state they start from if that was given."""
@@ -110,7 +117,8 @@ class _Explorer:
             s for s in dict.fromkeys(states) if self.evaluator.unpack(s)[0].result == sort
         ]
         if self.machine:
-            self.seeds += analysis.samples.deep_states(sort)
+            walked = analysis.samples.deep_states(sort)
+            self.seeds += walked[:: 1 + len(walked) // _MOST_WALKED]
         self.chart = Chart(self.evaluator, sort, self.subject, self._conditions())
 
     def explore(self) -> Chart:
@@ -167,7 +175,7 @@ class _Explorer:
         chart, operation = self.chart, call.operation
         if after is Missing.UNDEFINED:
             if source is not None:
-                chart.transitions.setdefault(Transition(source, operation, None), call)
+                chart.add(Transition(source, operation, None), call)
             return
         if source is not None:
             chart.accepted.add((source, operation))
@@ -181,7 +189,7 @@ class _Explorer:
             chart.arrivals[after] = call
             pending.append(after)
         if target in chart.examples:
-            chart.transitions.setdefault(Transition(source, operation, target), call)
+            chart.add(Transition(source, operation, target), call)
 
     def _admit(self, state: State, always: bool, news: bool = True) -> bool:
         chart, mode = self.chart, self.chart.mode(state)
@@ -243,17 +251,19 @@ class _Explorer:
             if [each.sort for each in variables(atom)] == [self.sort]:
                 found.append(substitute(atom, {variables(atom)[0]: subject}))
         states = [*self.analysis.samples.values(self.sort, 60), *self.seeds]
-        if self.evaluator.is_state(self.sort):
+        if self.evaluator.is_state(self.sort) and not self.machine:
             states += self.analysis.samples.deep_states(self.sort)
-        kept: dict[Term, list[Value]] = {}
+        kept: list[Term] = []
+        groups = [0] * len(states)  # States have one number until a condition tells them apart.
         for condition in dict.fromkeys(found):
-            column = [self.evaluator.value(condition, {subject: each}) for each in states]
+            function = self.evaluator.compiled(condition, (subject,))
+            column = [outcome(function, [each]) for each in states]
             if Missing.OPEN in column:
                 continue
+            pairs = list(zip(groups, column, strict=True))
+            numbers = {pair: at for at, pair in enumerate(dict.fromkeys(pairs))}
             # A comparison that the earlier conditions settle adds no state.
-            known = list(zip(*kept.values(), strict=True)) or [()] * len(states)
-            if isinstance(condition, App | Var) or len({*zip(known, column, strict=True)}) > len(
-                {*known}
-            ):
-                kept[condition] = column
-        return list(kept)
+            if isinstance(condition, App | Var) or len(numbers) > len(set(groups)):
+                kept.append(condition)
+                groups = [numbers[pair] for pair in pairs]
+        return kept
