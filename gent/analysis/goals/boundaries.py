@@ -41,7 +41,7 @@ def condition_points(condition: Term) -> Iterator[Point]:
             )
             rest = {each: wanted for each, wanted in others.items() if each != atom}
             if value is not None:
-                yield _POINTS[offset], rest | _point(*atom.operands, offset=offset), value
+                yield _POINTS[offset], rest | _point(atom, offset), value
 
 
 def axiom_points(formula: Term, context: Assignment | None = None) -> Iterator[Point]:
@@ -92,7 +92,8 @@ def _is_inexact(term: Term) -> bool:
     return any(each.value % TICK for each in reals)
 
 
-def _point(left: Term, right: Term, offset: int) -> Assignment:
+def _point(comparison: Prim, offset: int) -> Assignment:
+    left, right = comparison.operands
     if not offset:
         return {equal(left, right): True}
     if right.sort == INT:

@@ -18,6 +18,9 @@ class _Step(NamedTuple):
     case: int
 
 
+_Task = _Step | tuple[Family, Goal]
+
+
 def prove_together(
     prover: Prover,
     machine: Machine,
@@ -34,8 +37,11 @@ def prove_together(
     doubted = {each: set(prover.lemma_reads(machine, each)) for each in (*stated, *guesses)}
     assumed |= doubted
     tested = dict.fromkeys(stated)
-    used: dict[_Step | tuple[Family, Goal], Proof] = {}
-    pending = [*(step for each in stated for step in _steps(machine, each, doubted[each])), *goals]
+    used: dict[_Task, Proof] = {}
+    pending: list[_Task] = [
+        *(step for each in stated for step in _steps(machine, each, doubted[each])),
+        *goals,
+    ]
     for task in pending:
         if not isinstance(task, _Step):
             proof = prover.rules_out(*task)

@@ -42,7 +42,9 @@ class MachineEncoder(ValueEncoder):
         known += [apply("<=", cases.start, number), apply("<", number, cases.stop)]
         for case in (each for each in entry.cases[: cases.stop] if each.choices):
             # The class picks what fits, if anything does.
-            names = {each.variable: self.session.name("v") for each in case.choices}
+            names: dict[Term, str] = {
+                each.variable: self.session.name("v") for each in case.choices
+            }
             bound = {name: variable.sort for variable, name in names.items()}
             none_fits = self.theory.for_all(bound, negate(self._fits(case, {**scope, **names})))
             known.append(any_of(self._fits(case, self.choosing(entry, case, scope)), none_fits))

@@ -260,4 +260,4 @@ def _parameters(entry: Entry) -> Sequence[Var]:
 
 
 def _constant(value: Value, sort: Sort) -> Smt:
-    return real(value) if sort == REAL else value  # type: ignore[no-any-return]
+    return real(value) if sort == REAL else value

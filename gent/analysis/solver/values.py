@@ -98,7 +98,7 @@ class ValueEncoder(Encoder):
             case "in" if sorts[1].kind in ("str", "bytes") and sorts[0] == sorts[1]:
                 return Encoded(see("holds", sorts[1], values[1], values[0]))
             case "in" if sorts[1].kind != "bytes" and item_sort(sorts[1]) == sorts[0]:
-                return Encoded(self.is_item(*values, sort=sorts[1]))
+                return Encoded(self.is_item(values[0], values[1], sorts[1]))
             case "<" | "<=" if sorts[0].kind in ("str", "bytes"):
                 # A countable total order embeds in the rationals.
                 rank = self.theory.rank(sorts[0])

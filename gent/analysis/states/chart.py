@@ -113,7 +113,7 @@ class _Explorer:
             v for each in analysis.verdicts.values() for v in (each.witness or {}).values()
         )
         states = (each for each in (*witnesses, *analysis.far) if isinstance(each, State | Record))
-        self.seeds = [
+        self.seeds: list[Value] = [
             s for s in dict.fromkeys(states) if self.evaluator.unpack(s)[0].result == sort
         ]
         if self.machine:

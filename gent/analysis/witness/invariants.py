@@ -99,8 +99,8 @@ def _generalised(machine: Machine, wanted: Sequence[Term]) -> Iterator[Term]:
         others = [each for each in variables(atom) if each.sort != machine.sort]
         states = [each for each in variables(atom) if each.sort == machine.sort]
         if len(states) == 1 and len(others) <= 1:
-            names = {states[0]: machine.this} | {each: _any(each.sort) for each in others}
-            atom = substitute(atom, dict[Term, Term](names))
+            names: dict[Term, Term] = {each: _any(each.sort) for each in others}
+            atom = substitute(atom, names | {states[0]: machine.this})
             yield atom
             if is_comparison(atom):
                 yield from (Prim(symbol, children(atom)) for symbol in ("<=", ">="))
