@@ -15,13 +15,14 @@ from gent.binding.entries import (
     waiting,
     with_defaults_left_out,
 )
+from gent.binding.extras import gives_as_keyword, is_text, not_offered
 from gent.binding.fragments import Fragment, read_fragment
 from gent.binding.hints import rejects_mocks, unmatched
 from gent.binding.imports import Imports
 from gent.binding.inspection import member
 from gent.binding.lines import gather
 from gent.binding.model import Bindings, Spelling
-from gent.binding.needs import lacks
+from gent.binding.needs import lacks, members_used
 from gent.binding.probing import adapted, fitted, probe
 from gent.binding.promises import unpromised
 from gent.binding.reader import Reader
@@ -236,7 +237,7 @@ class _Binder:
             if target:
                 self._adapt(operation, lines, target)
         elif is_optional or (target is None and operation.home is None and self.spec.main):
-            self.bindings.unbound[operation] = f"the class has no `{operation.name}`"
+            self._leave_out(operation)
         else:
             names = [each.name for each in parameters_of(operation)]
             if written:
@@ -280,7 +281,26 @@ class _Binder:
             known = objects if owner else set()
             if gap := lacks(owner or object, implementation.target, code, known):
                 return gap
+            if owner and line.optional and operation in self.lines.optional:
+                if gap := not_offered(owner, code, known, self._builders(owner)):
+                    return gap
+        for name, sort in zip(line.parameters, operation.arguments, strict=False):
+            if gives_as_keyword(code, name.text) and not is_text(self.values.only(sort)):
+                return "text for keys"
         return None
+
+    def _builders(self, owner: type) -> list[str]:
+        """The members that the constructors of an algebraic spec are bound to."""
+        algebraic = (
+            e for e in self.spec.operations if e.constructor and e not in self.spec.entries
+        )
+        return [
+            name
+            for spelling in filter(None, map(self.bindings.first, algebraic))
+            for name in members_used(
+                owner, spelling.code.tree, [e.name for e in spelling.parameters]
+            )
+        ]
 
     def _is_promised(
         self, operation: Operation, line: tree.Spelling, target: Target | None
@@ -313,6 +333,21 @@ class _Binder:
                     del self.bindings.spellings[operation]
                     self._bind_operation(operation)
         self.problems.stop_if_any()
+        for operation in [each for each in self.bindings.spellings if each in self.lines.optional]:
+            self._drop_what_is_turned_away(operation, trial)
+
+    def _drop_what_is_turned_away(self, operation: Operation, trial: Trial) -> None:
+        bindings = self.bindings
+        for spelling in list(bindings.spellings[operation]):
+            if spelling.guessed and (failure := trial.turning_away(spelling)):
+                bindings.spellings[operation].remove(spelling)
+                bindings.notes.append(f"`{spelling.code.text}` is not tested: {failure}")
+        if not bindings.spellings[operation]:
+            self._leave_out(operation)
+
+    def _leave_out(self, operation: Operation) -> None:
+        self.bindings.unbound[operation] = f"the class has no `{operation.name}`"
+        self.bindings.absent.add(operation)
 
     def _guess(self, operation: Operation, target: Target | None) -> list[Spelling]:
         if target is None:

@@ -72,14 +72,43 @@ def has_attribute(owner: type, name: str) -> bool:
 
 @cache
 def instance_attributes(owner: type) -> frozenset[str]:
-    names: set[str] = set()
+    names = {name for base in owner.__mro__[:-1] for name in annotations(base)}
+    return frozenset(names | {step.argval for step in _code(owner) if step.opname == "STORE_ATTR"})
+
+
+@cache
+def delegated_methods(owner: type) -> frozenset[str]:
+    """The names that the class sets as in `self.irange = items.irange`."""
+    steps = _code(owner)
+    return frozenset(
+        store.argval
+        for load, store in zip(steps, steps[2:], strict=False)
+        if (load.opname, store.opname) == ("LOAD_ATTR", "STORE_ATTR")
+        and load.argval == store.argval
+    )
+
+
+@cache
+def _code(owner: type) -> list[dis.Instruction]:
+    steps: list[dis.Instruction] = []
     for base in owner.__mro__[:-1]:
-        names.update(annotations(base))
         for function in filter(inspect.isfunction, vars(base).values()):
             inner = inspect.unwrap(function)  # What it wraps may be native.
-            steps = dis.get_instructions(inner if inspect.isfunction(inner) else function)
-            names.update(step.argval for step in steps if step.opname == "STORE_ATTR")
-    return frozenset(names)
+            steps += dis.get_instructions(inner if inspect.isfunction(inner) else function)
+    return steps
+
+
+def defined_in(owner: type, name: str) -> type:
+    return next((base for base in owner.__mro__ if name in vars(base)), object)
+
+
+def is_switched_off(found: Any) -> bool:
+    """Whether a method does nothing but raise, as `append` does in a list that sorts itself."""
+    if not inspect.isfunction(found):
+        return False
+    names = {step.opname for step in dis.get_instructions(found)}
+    ends = ("RETURN_VALUE", "RETURN_CONST", "YIELD_VALUE")
+    return "RAISE_VARARGS" in names and names.isdisjoint(ends)
 
 
 def accepts(function: Any, count: int, keywords: tuple[str, ...] = ()) -> bool:

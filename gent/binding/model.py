@@ -48,6 +48,7 @@ class Pool:
 class Bindings:
     spellings: dict[Operation, list[Spelling]] = field(default_factory=dict)
     unbound: dict[Operation, str] = field(default_factory=dict)  # With the reason.
+    absent: set[Operation] = field(default_factory=set)  # Optional, and the class has not got it.
     objects: list[Sort] = field(default_factory=list)
     members: dict[Sort, dict[Operation, Fragment]] = field(default_factory=dict)
     # The sorts whose `==` is used, each with the operations that it need not look at.

@@ -2,11 +2,15 @@
 
 import ast
 import re
-from collections.abc import Collection
+from collections import UserDict, UserList, deque
+from collections.abc import Collection, Iterator
+from itertools import islice
 from typing import Any
 
 from gent.binding.inspection import (
     accepts,
+    defined_in,
+    delegated_methods,
     has_attribute,
     is_method,
     member,
@@ -50,6 +54,8 @@ SPECIAL_METHODS = frozenset(
         *("reversed", "contains", "call"),
     )
 )
+COLLECTIONS = (list, tuple, dict, set, frozenset, deque, bytearray)
+_PICKLING = ("__reduce__", "__reduce_ex__", "__getstate__", "__setstate__", "__getnewargs__")
 _CONTENTS = re.compile(
     r"iterable|it|items|data|values|elements|init(ial|list)?|source|pairs|mapping|dict|other"
     r"|seq(uence)?|entries|contents"
@@ -64,6 +70,9 @@ def lacks(owner: type, factory: Any, tree: ast.AST, objects: Collection[str]) ->
                 fits = accepts(factory, len(arguments), _keywords(node))
                 if not (fits and _takes(factory, arguments)):
                     return f"a constructor for `{ast.unparse(node)}`"
+            case ast.Call(ast.Attribute(ast.Name("pickle" | "copy"), "dumps" | "deepcopy")):
+                if objects and not _defines_pickling(owner):
+                    return "a way of its own to be pickled"
             case ast.Call(ast.Attribute(ast.Name(receiver), name)) if receiver in objects:
                 if gap := _lacks_method(owner, name, node, node is getattr(tree, "value", None)):
                     return gap
@@ -78,8 +87,31 @@ def lacks(owner: type, factory: Any, tree: ast.AST, objects: Collection[str]) ->
     return None
 
 
+def members_used(owner: type, tree: ast.AST, objects: Collection[str]) -> Iterator[str]:
+    for node in ast.walk(tree):
+        ways = (f"__{each}__" for each in special_methods(node, objects))
+        yield from islice((each for each in ways if member(owner, each)), 1)
+        match node:
+            case ast.Attribute(ast.Name(receiver), name) if receiver in objects:
+                yield name
+
+
+def _defines_pickling(owner: type) -> bool:
+    """A collection's own way does not count for a subclass that is made differently."""
+    is_made_alike = all(_is_standard(defined_in(owner, each)) for each in ("__init__", "__new__"))
+    if is_made_alike and issubclass(owner, (*COLLECTIONS, UserDict, UserList)):
+        return True
+    return any(not _is_standard(defined_in(owner, each)) for each in _PICKLING)
+
+
+def _is_standard(owner: type) -> bool:
+    return owner.__module__ in ("builtins", "collections")
+
+
 def _lacks_method(owner: type, name: str, call: ast.Call, is_whole_line: bool) -> str | None:
     found = member(owner, name)
+    if found is None and call.args and name in delegated_methods(owner):
+        return None
     may_be_property = is_whole_line and not call.args and not call.keywords
     if not is_method(found) and not (may_be_property and found):
         return f"a method `{name}`"
@@ -123,7 +155,7 @@ def _operator(operator: ast.AST, prefix: str = "") -> list[str]:
 
 
 def _keywords(call: ast.Call) -> tuple[str, ...]:
-    return tuple(each.arg for each in call.keywords if each.arg)
+    return tuple(each.arg or "any_keyword" for each in call.keywords)
 
 
 def _takes(factory: Any, arguments: list[ast.expr]) -> bool:

@@ -6,13 +6,13 @@ is possible does not mean that the class's author meant it to work.
 
 import ast
 import re
-from collections import abc, deque
+from collections import abc
 from collections.abc import Collection
 from typing import Any
 
 from gent.binding.inspection import member, signature
+from gent.binding.needs import COLLECTIONS
 
-_BUILT_IN = (list, tuple, dict, set, frozenset, deque, bytearray)
 _COPYING = ("__copy__", "__reduce__", "__reduce_ex__")
 _ANY_ITERABLE = re.compile(r"\b(Iterable|Iterator|Any|object)\b")
 # For each kind of argument, the annotations that admit it.
@@ -39,7 +39,7 @@ def unpromised(owner: type, factory: Any, tree: ast.AST, objects: Collection[str
 
 
 def defines_copying(owner: type) -> bool:
-    return issubclass(owner, _BUILT_IN) or any(member(owner, each) for each in _COPYING)
+    return issubclass(owner, COLLECTIONS) or any(member(owner, each) for each in _COPYING)
 
 
 def _kind_of(argument: ast.expr) -> str | None:
@@ -59,7 +59,7 @@ def _is_made_from(owner: type, factory: Any, kind: str) -> bool:
     try:
         first = next(iter(signature(factory).parameters.values()), None)
     except ValueError:
-        return kind != "iterator" or issubclass(owner, _BUILT_IN)
+        return kind != "iterator" or issubclass(owner, COLLECTIONS)
     if first is None:
         return False
     written = "" if first.annotation is first.empty else str(first.annotation)
@@ -71,7 +71,7 @@ def _is_made_from(owner: type, factory: Any, kind: str) -> bool:
         return True
     # It takes what the collection that it inherits from takes, unless it has named its own.
     is_standard = getattr(member(owner, "__init__"), "__module__", "") == "collections"
-    return is_standard or (issubclass(owner, _BUILT_IN) and first.kind is first.VAR_POSITIONAL)
+    return is_standard or (issubclass(owner, COLLECTIONS) and first.kind is first.VAR_POSITIONAL)
 
 
 def _builds_sets_by_its_constructor(owner: type) -> bool:

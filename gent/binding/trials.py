@@ -11,17 +11,20 @@ from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import combinations, islice
 from numbers import Number
+from traceback import walk_tb
 from typing import Any, NamedTuple
 
+from gent.binding.extras import is_turned_away, needs_a_trial
 from gent.binding.guarding import attempt
 from gent.binding.inspection import is_method, member
 from gent.binding.model import Bindings, Spelling
 from gent.binding.targets import VARIANT, Target
 from gent.engine.guards.wall import walled
-from gent.engine.methods import Code, state_after
+from gent.engine.methods import CODE_FILE, Code, state_after
 from gent.engine.search.insides import insides
 from gent.engine.sorts import Mock, Ordered
 from gent.language.spec.model import BOOL, INT, Operation, Sort, Spec
+from gent.language.spec.sorts import within
 
 # Values to offer in place of mocks. Each list ascends, so it serves an ordered sort too.
 KINDS_OF_VALUE = (
@@ -34,6 +37,7 @@ KINDS_OF_VALUE = (
 _REJECTIONS = (TypeError, AttributeError, ValueError, AssertionError)
 _CAPACITY = 5  # Every integer that a creator gets. It is more than the object will hold.
 _CHANGES = 2
+_CONTAINERS = {"list": list, "set": set, "tuple": tuple}
 
 
 class _Ranked(Ordered):
@@ -98,6 +102,20 @@ class Trial:
                     found[name] = reason
         return found
 
+    def turning_away(self, spelling: Spelling) -> Exception | None:
+        """What shows that the class takes no call of this form, such as a slice."""
+        tree = spelling.code.tree
+        if not (self.history and needs_a_trial(tree) and self._can_call(spelling)):
+            return None
+        with attempt(), walled(), self._object(len(self.history), self._elements) as subject:
+            try:
+                self._call(spelling, subject, self._elements, 1)
+            except Exception as failure:
+                files = [each.f_code.co_filename for each, _ in walk_tb(failure.__traceback__)]
+                inside = [each for each in files if each not in (__file__, CODE_FILE)]
+                return failure if is_turned_away(tree, failure, len(inside)) else None
+        return None
+
     def _misfit(self, spelling: Spelling, name: str) -> str | None:
         operation = spelling.operation
         readings = self._readings(spelling)
@@ -137,6 +155,7 @@ class Trial:
     def _can_call(self, spelling: Spelling) -> bool:
         known = (INT, BOOL, self.spec.main, *self._elements)
         sorts = spelling.operation.arguments
+        sorts = tuple(e for sort in sorts for e in within(sort) if not e.parts)
         return all(e in known for e in sorts) and not (spelling.code.awaits or spelling.gives)
 
     def _is_of(self, operation: Operation, value: Any) -> bool:
@@ -150,7 +169,16 @@ class Trial:
 
     def _arguments(self, operation: Operation, subject: Any, element: Callable[[Sort], Any]) -> Any:
         plain = {self.spec.main: subject, INT: _CAPACITY if subject is None else 1, BOOL: True}
-        return [plain[each] if each in plain else element(each) for each in operation.arguments]
+
+        def value(sort: Sort) -> Any:
+            if not sort.parts:
+                return plain[sort] if sort in plain else element(sort)
+            parts = [value(each) for each in sort.parts]
+            if sort.kind == "optional":
+                return parts[0]
+            return dict([parts]) if sort.kind == "dict" else _CONTAINERS[sort.kind](parts)
+
+        return [value(each) for each in operation.arguments]
 
     def _call(self, spelling: Spelling, subject: Any, elements: Elements, turn: int) -> Any:
         text = spelling.code.text.replace(VARIANT, self.target.expressions[0])

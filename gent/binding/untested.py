@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from gent.binding.inspection import is_method, is_static, member, signature
+from gent.binding.inspection import is_method, is_static, is_switched_off, member, signature
 from gent.binding.model import Bindings
 from gent.binding.needs import SPECIAL_METHODS, special_methods
 from gent.binding.targets import Target
@@ -79,6 +79,8 @@ def public_methods(owner: Any) -> list[str]:
     for base in owner.__mro__[:-1]:
         for name in vars(base):
             found = member(owner, name)
+            if is_switched_off(found) or _is_unordered(name, found):
+                continue
             if name in SPECIAL_METHODS:
                 # What `collections.abc` supplies is made of the class's other methods.
                 if found and getattr(found, "__module__", "") != "collections.abc":
@@ -87,6 +89,12 @@ def public_methods(owner: Any) -> list[str]:
                 if is_method(found) or isinstance(found, property | cached_property):
                     names.add(name)
     return sorted(names, key=lambda name: (name.startswith("_"), name))
+
+
+def _is_unordered(name: str, found: Any) -> bool:
+    """A native type with `==` lists `<` and the rest too, though a mapping has no order."""
+    native = getattr(found, "__objclass__", object)
+    return name in ("__lt__", "__le__", "__gt__", "__ge__") and issubclass(native, Mapping)
 
 
 def untested(owner: Any, factory: Any, expression: str, uses: Iterable[Use]) -> Untested:

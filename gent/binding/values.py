@@ -47,6 +47,11 @@ class Values:
         written[kind].append(code)
         self._spans[sort] = line.code
 
+    def only(self, sort: Sort) -> list[Any]:
+        """The values that stand in place of the sort's mocks."""
+        lists = self._written.get(sort, {}).get("in", [])
+        return [each for code in lists for each in self._listed(code, self._spans[sort])]
+
     def may_be_opaque(self, sort: Sort) -> bool:
         return sort not in self._written
 

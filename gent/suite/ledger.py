@@ -8,6 +8,7 @@ from gent.analysis.goals.model import ListedGoal
 from gent.common.errors import counted
 
 _HIDDEN = " is hidden"
+_ABSENT = "the class has no "
 
 
 @dataclass
@@ -30,6 +31,10 @@ class Ledger:
         if len(hidden) > 1:
             names = ", ".join(each.removesuffix(_HIDDEN) for each in hidden)
             reasons[f"{names} are hidden"] = sum(reasons.pop(each) for each in hidden)
+        absent = [each for each in reasons if each.startswith(_ABSENT)]
+        if len(absent) > 1:
+            names = ", ".join(each.removeprefix(_ABSENT) for each in absent)
+            reasons[_ABSENT + names] = sum(reasons.pop(each) for each in absent)
         for reason, count in reasons.items():
             yield f"{counted(count, 'goal')} not run: {reason}"
         yield from (f"not tested: {each}" for each in self.untested)

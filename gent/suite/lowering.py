@@ -150,7 +150,11 @@ class Lowering:
             left, right = conclusion.operands
             applies = guard is None or self.evaluator.value(guard, self.values) is True
             self._check(left, right if applies else None)
-            if not self._checks or (axiom in self.evaluator.rules.constraints):
+            if axiom in self.evaluator.rules.constraints:
+                self._check(right, None)
+            elif isinstance(left, App) and left.operation in self.bindings.absent:
+                return
+            elif not self._checks:
                 self._check(right, None)
         else:
             self._check(conclusion, None)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from gent.common import resources
 from gent.common.errors import GentError, Source, error, nearest
+from gent.common.names import snake_case
 from gent.language.syntax import tree
 from gent.language.syntax.source import read, without_comments
 from gent.language.syntax.stored import tree_of
@@ -84,7 +85,10 @@ class Finder:
             if matches:
                 return matches[0]
         if name.text in library():
-            return self.load(library()[name.text]).specifications[-1]
+            # Not the file's `Full...` layer, whose operations may clash with the child's own.
+            specs = self.load(library()[name.text]).specifications
+            named = [each for each in specs if snake_case(each.name.text) == name.text]
+            return (named or specs)[-1]
         return None
 
     def known_names(self, name: tree.Name) -> list[str]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from gent.common import resources
 from gent.common.errors import counted, error, nearest
 from gent.language.spec.finder import Finder
 from gent.language.spec.sorts import BOOL, COMPOUNDS, INT, SCALARS, Sort, as_held, compound
@@ -102,7 +103,7 @@ class Scopes:
         for index, name in enumerate(scope.syntax.parameters):
             actual = given[index] if index < len(given) else _BUILT_IN.get(name.text)
             spec = None if name.text in _BUILT_IN else self.finder.find(name, but=scope.syntax)
-            if spec is None:
+            if spec is None or _is_library_state(spec):
                 sort = actual or Sort(name.text, "parameter")
             else:
                 own = Sort((spec.sorts[0].name if spec.sorts else name).text, "parameter")
@@ -183,6 +184,11 @@ def _likely_main(spec: tree.Specification, scope: Scope, own: list[Sort]) -> lis
         if each.section == "constructors" and each.result and each.arguments
     ]
     return sorted(own, key=lambda sort: (sort.kind != "data", sort not in composite))
+
+
+def _is_library_state(spec: tree.Specification) -> bool:
+    """A parameter that is called `Graph` or `Lock` does not mean the library's."""
+    return bool(spec.members) and resources.in_library(spec.name.span.source.path)
 
 
 def _shares(scope: Scope, spec: tree.Specification) -> bool:
