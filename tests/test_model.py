@@ -12,7 +12,7 @@ from gent.analysis.witness.algebra import choose_algebra
 from gent.analysis.witness.decide import Decider
 from gent.engine.model import Open, Term, Undefined, cells, evaluation, tallies
 from gent.engine.model.spines import LongTerm
-from gent.language.spec.checker import load
+from gent.language.spec.checker import load, load_core
 from gent.language.spec.finder import library
 from gent.language.spec.rules import read_rules
 
@@ -115,8 +115,8 @@ OWN = {
             onto(P, none()) = P;  onto(P, lay(Q, N)) = lay(onto(P, Q), N);
         end specification""",
 }
-WITH_STATE = {"lock", "semaphore", "blocking_queue"}
-WITH_SPINES = sorted({*library(), *OWN} - {"total_order", "union_find", *WITH_STATE})
+WITH_STATE = {name for name, path in library().items() if "\n  operations\n" in path.read_text()}
+WITH_SPINES = sorted({*library(), *OWN} - {"total_order", "union_find", "value", *WITH_STATE})
 
 
 @pytest.fixture
@@ -126,7 +126,7 @@ def models(tmp_path):
         if name in OWN:
             source = tmp_path / "own.congu"
             source.write_text(OWN[name])
-        spec = load(source)
+        spec = load_core(source)
         rules, algebra = read_rules(spec), choose_algebra(spec, Given())
         return [Evaluator(spec, rules, algebra).model for _ in range(2)]
 

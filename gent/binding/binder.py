@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from gent.binding.arguments import filled_in
 from gent.binding.convention import by_convention, parameters_of
 from gent.binding.entries import (
     CLOCK,
@@ -250,6 +251,9 @@ class _Binder:
     def _read(self, operation: Operation, line: tree.Spelling, target: Target | None) -> Spelling:
         spelling = self.reader.spelling(operation, line)
         spelling = replace(spelling, guessed=bool(line.optional))
+        if target and _is_library(line):
+            factory, numbers = target.implementations[0].target, [e.text for e in line.parameters]
+            spelling = replace(spelling, code=filled_in(spelling.code, factory, numbers))
         return fitted(spelling, target) if target and _serves_many(line) else spelling
 
     def _adapt(self, operation: Operation, lines: list[tree.Spelling], target: Target) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from gent.binding.inspection import defined_in, is_switched_off, member
-from gent.binding.needs import COLLECTIONS, members_used
+from gent.binding.needs import COLLECTIONS, is_standard, members_used
 
 
 def not_offered(
@@ -18,14 +18,11 @@ def not_offered(
     """
     for name in members_used(owner, tree, objects):
         base = defined_in(owner, name)
-        is_collection = issubclass(base, COLLECTIONS) and base.__module__ in _STANDARD
+        is_collection = issubclass(base, COLLECTIONS) and is_standard(base)
         is_storage = is_collection and not all(hasattr(base, each) for each in builders)
         if is_storage or is_switched_off(member(owner, name)):
             return f"a `{name}` of its own"
     return None
-
-
-_STANDARD = ("builtins", "collections")
 
 
 def gives_as_keyword(tree: ast.AST, name: str) -> bool:
@@ -41,7 +38,7 @@ def is_text(values: Iterable[Any]) -> bool:
 def needs_a_trial(tree: ast.AST) -> bool:
     """Whether the line asks more than a class's definition shows: a slice, or a result's method."""
     whole = getattr(tree, "value", None)
-    return any(
+    return _evaluates(tree) or any(
         isinstance(node, ast.Subscript | ast.keyword)
         or (isinstance(node, ast.Attribute) and node not in (whole, getattr(whole, "func", None)))
         for node in ast.walk(tree)
@@ -50,6 +47,12 @@ def needs_a_trial(tree: ast.AST) -> bool:
 
 def is_turned_away(tree: ast.AST, failure: Exception, depth: int) -> bool:
     """Whether the failure says that the class takes no such call. `depth` counts its own frames."""
+    if _evaluates(tree):  # A repr need not be Python.
+        return True
     if any(isinstance(node, ast.Slice) for node in ast.walk(tree)):
         return isinstance(failure, TypeError | NotImplementedError)
     return depth == 0 and isinstance(failure, TypeError | AttributeError)
+
+
+def _evaluates(tree: ast.AST) -> bool:
+    return any(isinstance(node, ast.Name) and node.id == "eval" for node in ast.walk(tree))

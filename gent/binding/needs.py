@@ -1,10 +1,12 @@
 """What a piece of Python asks of a class."""
 
 import ast
+import io
 import re
 from collections import UserDict, UserList, deque
 from collections.abc import Collection, Iterator
 from itertools import islice
+from types import EllipsisType
 from typing import Any
 
 from gent.binding.inspection import (
@@ -66,8 +68,10 @@ def lacks(owner: type, factory: Any, tree: ast.AST, objects: Collection[str]) ->
     """What the code asks of `Impl`, or of the `objects` of the class, that the class has not."""
     for node in ast.walk(tree):
         match node:
+            case ast.Call(ast.Name("Impl"), [ast.Constant(EllipsisType())]):
+                pass
             case ast.Call(ast.Name("Impl"), arguments):
-                fits = accepts(factory, len(arguments), _keywords(node))
+                fits = accepts(factory, len(arguments), _keywords(node)) and _names(factory, node)
                 if not (fits and _takes(factory, arguments)):
                     return f"a constructor for `{ast.unparse(node)}`"
             case ast.Call(ast.Attribute(ast.Name("pickle" | "copy"), "dumps" | "deepcopy")):
@@ -98,13 +102,13 @@ def members_used(owner: type, tree: ast.AST, objects: Collection[str]) -> Iterat
 
 def _defines_pickling(owner: type) -> bool:
     """A collection's own way does not count for a subclass that is made differently."""
-    is_made_alike = all(_is_standard(defined_in(owner, each)) for each in ("__init__", "__new__"))
+    is_made_alike = all(is_standard(defined_in(owner, each)) for each in ("__init__", "__new__"))
     if is_made_alike and issubclass(owner, (*COLLECTIONS, UserDict, UserList)):
         return True
-    return any(not _is_standard(defined_in(owner, each)) for each in _PICKLING)
+    return any(not is_standard(defined_in(owner, each)) for each in _PICKLING)
 
 
-def _is_standard(owner: type) -> bool:
+def is_standard(owner: type) -> bool:
     return owner.__module__ in ("builtins", "collections")
 
 
@@ -156,6 +160,15 @@ def _operator(operator: ast.AST, prefix: str = "") -> list[str]:
 
 def _keywords(call: ast.Call) -> tuple[str, ...]:
     return tuple(each.arg or "any_keyword" for each in call.keywords)
+
+
+def _names(factory: Any, call: ast.Call) -> bool:
+    """Whether the call's keywords are the factory's own. `**options` would swallow any."""
+    try:
+        own = signature(factory).parameters
+    except ValueError:
+        return not _keywords(call) or not issubclass(factory, dict | io.IOBase)
+    return all(each in own for each in _keywords(call))
 
 
 def _takes(factory: Any, arguments: list[ast.expr]) -> bool:

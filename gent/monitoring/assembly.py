@@ -13,7 +13,7 @@ from gent.binding.model import Bindings, Spelling
 from gent.common.errors import counted, error
 from gent.common.names import Names
 from gent.engine.methods import Method
-from gent.language.spec.checker import load
+from gent.language.spec.checker import load_core
 from gent.language.spec.model import Spec
 from gent.monitoring.building import live_spec
 from gent.monitoring.patterns import CannotFollow, Pattern, read_pattern
@@ -40,7 +40,7 @@ def monitor(
     """
     if not inspect.isclass(cls):
         raise error(f"the monitor needs a class to extend, and {cls!r} is not one")
-    checked = load(spec)
+    checked = load_core(spec)
     if checked.main is None or checked.main.kind != "data":
         raise error(f"`{checked.name}` describes no objects, so there is no state to follow")
     extra = extra_refinements(checked, list(map(Path, listed(refinement))), listed(bind))

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from gent.common.errors import Problem, Problems, Source, error, nearest
-from gent.language.spec.finder import Finder, locate
+from gent.language.spec.finder import Finder, library, locate
 from gent.language.spec.machines import Machines
 from gent.language.spec.model import (
     BOOL,
@@ -35,6 +35,14 @@ def load(spec: str | Path | Source) -> Spec:
     finder = Finder()
     file = finder.parsed(spec) if isinstance(spec, Source) else finder.load(locate(spec))
     return _Checker(finder).check(file)
+
+
+def load_core(spec: str | Path) -> Spec:
+    """As `load`, but a library spec is what `extends` would take of it."""
+    if Path(spec).is_file() or str(spec) not in library():
+        return load(spec)
+    finder = Finder()
+    return _Checker(finder).check(finder.core(str(spec)))
 
 
 class _Checker:

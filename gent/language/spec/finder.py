@@ -85,11 +85,19 @@ class Finder:
             if matches:
                 return matches[0]
         if name.text in library():
-            # Not the file's `Full...` layer, whose operations may clash with the child's own.
-            specs = self.load(library()[name.text]).specifications
-            named = [each for each in specs if snake_case(each.name.text) == name.text]
-            return (named or specs)[-1]
+            return self.core(name.text).specifications[-1]
         return None
+
+    def core(self, name: str) -> tree.File:
+        """A library file without its `Full...` layer, which only a whole suite needs."""
+        file = self.load(library()[name])
+        names = [snake_case(each.name.text) for each in file.specifications]
+        if name not in names:
+            return file
+        kept = file.specifications[: names.index(name) + 1]
+        dropped = [each.name.text for each in file.specifications[len(kept) :]]
+        blocks = tuple(each for each in file.refinements if each.name.text not in dropped)
+        return file._replace(specifications=kept, refinements=blocks)
 
     def known_names(self, name: tree.Name) -> list[str]:
         folders = (Path(name.span.source.path).parent, resources.folder("specs"))
