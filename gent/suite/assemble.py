@@ -51,6 +51,7 @@ def assemble(
         monitors = list(properties.definitions())
     if callers:
         concurrent = [operation_name(each) for each in bindings.concurrent]
+        ledger.leave_to_overlap()
         in_sequence = not (spec.axioms or spec.entries)
         tests.append(
             overlap_test(context.names, callers, context.awaits, seed, concurrent, in_sequence)

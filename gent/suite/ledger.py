@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from gent.analysis.goals.model import ListedGoal
 from gent.common.errors import counted
 
+BLOCKS = "blocks there, which needs --threads or --tasks"
 _HIDDEN = " is hidden"
 _ABSENT = "the class has no "
 
@@ -18,6 +19,11 @@ class Ledger:
     not_run: dict[str, str] = field(default_factory=dict)
     untested: list[str] = field(default_factory=list)  # Code that has no goals and no test.
     notes: list[str] = field(default_factory=list)
+
+    def leave_to_overlap(self) -> None:
+        """The suite has overlapping calls, which wait in states of the search's own choosing."""
+        for goal, reason in self.not_run.items():
+            self.not_run[goal] = reason.replace(BLOCKS, "blocks there, so only overlap tests it")
 
     def close(self) -> None:
         """A witnessed goal that no part of the suite has taken is not run either."""

@@ -19,6 +19,7 @@ from gent.language.spec.formulas import atoms
 from gent.language.spec.model import BOOL, THIS, App, Axiom, Domain, Entry, Prim, Term, Var, calls
 from gent.suite.entries import donor, opaque_in, raising, result_of, returned
 from gent.suite.laws import Laws
+from gent.suite.ledger import BLOCKS
 from gent.suite.sorts import literal
 from gent.suite.states import States, rows
 from gent.suite.steps import Ask, Build, Equality, Through
@@ -129,7 +130,7 @@ class Lowering:
         if isinstance(outcomes, Missing):
             raise NotRun(f"the spec does not say what `{call.operation.name}` does there")
         if any(each.blocks for each in outcomes or ()):
-            raise NotRun(f"`{call.operation.name}` blocks there, which needs --threads or --tasks")
+            raise NotRun(f"`{call.operation.name}` {BLOCKS}")
         if self.context.first(call.operation).style in ("either", "gives") and entry.result:
             if not self.tracked:
                 raise _IsOpen

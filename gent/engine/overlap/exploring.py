@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ..guards.wall import Blocked
@@ -14,13 +15,13 @@ from ..search.base import Search
 from ..shrinking import shrink
 from ..sorts import Draws
 from .scenarios import Scenarios
-from .scheduling import Fork, Schedule, Site, Uncontrolled
+from .scheduling import Abandoned, Fork, Schedule, Site, Uncontrolled
 from .sections import Overlap, Playing, Stage
 
 # How many schedules to try with no preemption, with one, with two and so on.
 _PAIR = (8, 80)
 _PAIR_CLOSELY = (8, 80, 30)
-_LARGER = (2, 12, 8, 3)
+_LARGER = (5, 14, 8, 3)
 _SHRINKING = (40, 150, 300, 300)
 
 _RUN_WORK = 20  # What a run costs beside its calls and its steps.
@@ -65,7 +66,7 @@ class Explorer:
             if not sites or self._avoided:
                 return
             self._avoided = sites - {None}
-            share = min(share, self.search.work / self.search.budget.work + 0.1)
+            share = min(share, self.search.work / self.search.budget.work + 0.3)
 
     def _find(self, scenarios: Scenarios, callers: int, share: float) -> Trial | None:
         """The first failure that needs calls to overlap, or else the first that does not."""
@@ -181,8 +182,9 @@ class Explorer:
         stage.latest = None
         run = Run(stage, trace=True)
         try:
-            with run:
-                run.play([*prefix, section._replace(schedule=schedule)])  # type: ignore[attr-defined]
+            run.play([*prefix, section._replace(schedule=schedule)])  # type: ignore[attr-defined]
+        except Abandoned:
+            return None
         except Violation as raised:
             violation = raised
         except Blocked as blocked:
@@ -195,6 +197,8 @@ class Explorer:
             )
             return None
         finally:
+            with suppress(Exception, Abandoned, Blocked):  # Calls were left waiting, or did harm.
+                run.close()
             stage.control.reset()
             self.search.overhead += _RUN_WORK
         playing: Playing | None = stage.latest

@@ -116,7 +116,8 @@ class Scenarios:
     def larger(self, callers: int) -> Iterator[Program | None]:
         """Up to three calls for each caller, from a few of the methods."""
         draws = self.draws
-        weighted = self.atomic + [each for each in self.atomic if each.gives_object] * 2
+        changers = [each for each in self.atomic if each.gives_object]
+        weighted = self.atomic + changers * 2
         waits = [
             (start, method)
             for start in self.starts
@@ -133,7 +134,7 @@ class Scenarios:
                 plan[:-1] = [[method]] * (callers - 1)
                 plan[-1] = [draws.pick(few[:2]) for _ in range(2 + draws.below(2))]
             draws.affinity = draws.pick([0.4, 0.9])
-            draft, draws.affinity = self._draft(plan, few, start), 0.4
+            draft, draws.affinity = self._draft(plan, few + changers, start), 0.4
             yield self._program(draft)
 
     def paths(self) -> Iterator[Program | None]:

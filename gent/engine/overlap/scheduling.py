@@ -97,10 +97,11 @@ def suspend_contracts() -> None:
 
 
 class Scheduler:
-    """One run of overlapping calls. With `draws`, free choices are made at random."""
+    """One run of overlapping calls. With `draws`, free choices past the schedule are random."""
 
     def __init__(self, schedule: Schedule, draws: Draws | None = None) -> None:
         self.schedule, self.draws = schedule, draws
+        self._last = max(schedule, default=0)
         self.taken: dict[int, int | str] = {}  # The schedule that repeats this run.
         self.step = self.preemptions = self._afterwards = 0
         self.needs_free_threading = False
@@ -148,7 +149,9 @@ class Scheduler:
         if choice in costly:
             self.preemptions += 1
         elif choice not in free:
-            choice = self.draws.pick(free) if self.draws and self.draws.chance(0.6) else free[0]
+            choice = free[0]
+            if self.draws and self.step > self._last and self.draws.chance(0.8):
+                choice = self.draws.pick(free)
         if choice != free[0]:
             self.taken[self.step] = choice
         if len(free) > 1:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from ..methods import CALLER
 from ..oracles.base import Expected, Oracle, Violation
+from ..printing import python
 from ..programs import Call, Look
 from ..rendering import Renderer
 from ..running import Run, Session
@@ -104,32 +105,27 @@ class Overlap(NamedTuple):
 
     def render(self, renderer: Renderer) -> list[ast.stmt]:
         """The end of a function that gives the calls to `replay`."""
-        definitions: list[ast.stmt] = []
+        names: dict[str, str] = {}  # Of the functions, by their bodies.
+        lines = []
 
-        def function(call: Any) -> ast.expr:
+        def function(call: Any) -> str:
             statement = renderer.expression(by_caller(call, 0))
-            value = getattr(statement, "value", None)
-            value = value.value if isinstance(value, ast.Await) else value
-            awaits = any(isinstance(node, ast.Await) for node in ast.walk(value or statement))
-            if isinstance(statement, ast.Expr) and value and not awaits:
-                template: Any = ast.parse("lambda: _", mode="eval").body
-                return ast.Lambda(template.args, value)
-            name = renderer.fresh(call.method.operation)
-            template = ast.parse(f"{'async ' if awaits else ''}def {name}(): pass").body[0]
-            template.body = [
-                ast.Return(statement.value) if type(statement) is ast.Expr else statement
-            ]
-            definitions.append(template)
-            return ast.Name(name)
+            awaits = any(isinstance(node, ast.Await) for node in ast.walk(statement))
+            text, is_value = python(statement), isinstance(statement, ast.Expr)
+            if is_value and not awaits:
+                return f"lambda: ({text})"
+            if text not in names:
+                names[text] = renderer.fresh(call.method.operation)
+                head = f"{'async ' if awaits else ''}def {names[text]}():"
+                lines.append(f"{head} {'return ' if is_value else ''}{text}")
+            return names[text]
 
-        lists = {f"caller_{at}": calls for at, calls in enumerate(self.callers, 1)}
-        names = [ast.Name(renderer.fresh(each)) for each in (*lists, "afterwards")]
-        assignments = [
-            ast.Assign([name], ast.List([function(call) for call in calls]))
-            for name, calls in zip(names, (*self.callers, self.after), strict=True)
-        ]
-        result = ast.Tuple([ast.List([*names[:-1]]), names[-1]])
-        return [*definitions, *assignments, ast.Return(result)]
+        rows = [", ".join(map(function, calls)) for calls in (*self.callers, self.after)]
+        lists = [renderer.fresh(f"caller_{at + 1}") for at in range(len(self.callers))]
+        lists.append(renderer.fresh("afterwards"))
+        lines += [f"{name} = [{row}]" for name, row in zip(lists, rows, strict=True)]
+        lines.append(f"return [{', '.join(lists[:-1])}], {lists[-1]}")
+        return ast.parse("\n".join(lines)).body
 
 
 def _shorter(steps: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:

@@ -11,7 +11,7 @@ import math
 import threading
 from collections.abc import Coroutine, Hashable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from inspect import isawaitable
+from inspect import iscoroutine
 from typing import Any
 
 from ..running import Session
@@ -199,7 +199,7 @@ class _Task:
         self.waits_at = None
         try:
             status, value = "returned", action()
-            if isawaitable(value):
+            if iscoroutine(value):
                 value = await value
             value = frozen(value)
         except asyncio.CancelledError as error:
@@ -208,7 +208,9 @@ class _Task:
             status, value = "raised", error
             if self.is_cancelled:
                 status, self.actions = "cancelled", []
-        except Exception as error:
+        except GeneratorExit:
+            raise
+        except BaseException as error:  # Whoever judges the call raises a guard's again.
             status, value = "raised", error
         if run.is_over:
             raise asyncio.CancelledError

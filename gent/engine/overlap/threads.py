@@ -5,11 +5,12 @@ next choice, so a step with no switch costs no trip through the operating system
 """
 
 import _thread
+import gc
 import math
 import threading
 import time
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from ..running import Session
@@ -262,7 +263,11 @@ class _Scheduler(Scheduler):
         for thread, actions in zip(self.threads, [(), *callers], strict=True):
             thread.run, thread.actions, thread.is_busy = self, actions, bool(actions)
             thread.sites = []
-        self._settle(is_patient=False)
+        with ExitStack() as stack:
+            if gc.isenabled():  # A finalizer would add steps, at no fixed place.
+                gc.disable()
+                stack.callback(gc.enable)
+            self._settle(is_patient=False)
 
     def call(self, action: Action, is_patient: bool = True) -> None:
         local.thread, self.main.is_busy, self.is_patient = self.main, True, is_patient
