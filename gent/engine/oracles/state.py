@@ -39,6 +39,7 @@ class StateOracle(SpecOracle):
         self.standing_for_items: dict[Method, list[int]] = {}  # Where a method takes such objects.
         self._turns: dict[Record, Relevant] = {}
         self._notes: dict[str, None] = {}
+        self._measured: tuple[Any, int | None] = (None, 0)
         if any(isinstance(each, Rounded) for each in getattr(sorts.get("real"), "listed", ())):
             for machine in model.machines.values():
                 machine.rounds = True
@@ -115,7 +116,7 @@ class StateOracle(SpecOracle):
             items = sum(size**depth for depth in machine.loops.get(method.operation, ()))
             if items > _MOST_ITEMS:
                 return FORBIDDEN
-            self._work += (8 if machine.rounds else 1) + size // 50 + items // 5
+            self._work += (8 if machine.rounds else 1) + size // 50 + items // 30
         try:
             ways = self._ways(machine, outcomes, values)
         except Undefined:
@@ -184,6 +185,11 @@ class StateOracle(SpecOracle):
         return state if isinstance(term_of(state), Record | Possible) else super().same_as(state)
 
     def size(self, state: Any) -> int | None:  # type: ignore[override]
+        if state is not self._measured[0]:  # The search asks about one state many times in a row.
+            self._measured = state, self._measure(state)
+        return self._measured[1]
+
+    def _measure(self, state: Any) -> int | None:
         first = _first(state)
         if not isinstance(first, Record):
             return 0 if first is None else super().size(first)
@@ -222,4 +228,6 @@ class StateOracle(SpecOracle):
 
 def _first(state: Any) -> Any:
     """One of the states that an object may be in, to plan with."""
+    if type(state) is Record:
+        return state
     return next((term_of(each) for each in possibilities(state)), None)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property
+from pathlib import Path
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -44,6 +45,7 @@ class Search:
         if budget.work:  # What the oracle remembers of other tests would change the count.
             self.oracle.reset()
             session.observations.forget()
+        self._queued = _seconds_queued() if budget.work else 0
         self._started, self._work_before = perf_counter(), session.calls + self.oracle.effort
 
     @property
@@ -54,8 +56,11 @@ class Search:
         """Whether less than this share of the budget is spent."""
         if self.is_over or self.work >= share * self.budget.work:
             return False
-        now = perf_counter()
-        if now - self._started > share * self.budget.seconds or now > self.deadline:
+        now, seconds = perf_counter(), share * self.budget.seconds
+        if now - self._started > seconds:  # Time spent waiting for a busy processor does not count.
+            queued, self._queued = self._queued, _seconds_queued()
+            self._started += self._queued - queued
+        if now - self._started > seconds or now > self.deadline:
             self.ran_out_of_time = True
             return False
         return True
@@ -97,6 +102,14 @@ class Search:
         session.ban(finding.culprit)
         if len(self.findings) == _MOST_FINDINGS or not finding.repeats or finding.is_costly:
             self.is_over = True
+
+
+def _seconds_queued() -> float:
+    """How long this thread has been ready to run with no processor free. Only Linux says."""
+    try:
+        return int(Path("/proc/thread-self/schedstat").read_text().split()[1]) / 1e9
+    except (OSError, IndexError):
+        return 0
 
 
 class Trial:

@@ -1,0 +1,211 @@
+"""Churn: an object is held near one size while a few kinds of call work it over.
+
+Most of a class's code runs only in an object that is neither tiny nor fresh. So each walk here
+fills one, changes it many times with skewed weights and a few favourite values, and then brings
+out what is hidden in it: by taking everything out, or by crowding it out with new values.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import count
+from typing import Any
+
+from ..methods import Method
+from ..oracles.base import Expected, Prediction
+from ..programs import Step
+from ..sorts import Draws, Elements, Integers, Sort
+from .base import Search
+from .insides import insides
+from .walker import Walker
+
+_SIZES = (1, 2, 3, 4, 5, 7, 9, 13, 24)
+_WEIGHTS = (1, 1, 3, 3, 10)
+_UP, _DOWN, _ASIDE, _OTHER = "up", "down", "aside", "other"  # What a call did to the size.
+
+
+def churn(search: Search) -> int:
+    """Gives the number of walks."""
+    effects, spent = _Effects(), dict.fromkeys(_SIZES, 0)
+    for number in count():
+        if not search.has_left() or not search.sorts:
+            break
+        search.overhead += 20
+        draws, program = Draws(f"{search.seed} churn {number}"), list[Step]()
+        # Each size gets the same work, so there are many small walks for each large one.
+        size, before = min(spent, key=spent.__getitem__), search.work
+        with search.trial(program) as run:
+            _Churn(Walker(search, run, program, draws), effects, size).go(draws.pick(search.sorts))
+        spent[size] += (search.work - before) * (3 if size == 1 else 1)
+    return number
+
+
+class _Effects:
+    """What each method has been seen to do, which says what it is good for."""
+
+    def __init__(self) -> None:
+        self.seen: dict[Method, Counter[str]] = {}
+        self.traces: Counter[Method] = Counter()  # How often a read has changed the insides.
+        self.watched: Counter[Method] = Counter()
+
+    def note(self, method: Method, effect: str) -> None:
+        self.seen.setdefault(method, Counter())[effect] += 1
+
+    def likely(self, methods: Sequence[Method], effect: str) -> list[Method]:
+        """Those that have often had the effect, or have hardly been tried."""
+        counts = [self.seen.get(each) or Counter() for each in methods]
+        pairs = zip(methods, counts, strict=True)
+        return [each for each, seen in pairs if seen.total() < 6 or 8 * seen[effect] > seen.total()]
+
+
+class _Churn:
+    def __init__(self, walker: Walker, effects: _Effects, size: int) -> None:
+        self.walker, self.search, self.effects = walker, walker.search, effects
+        self.draws = draws = walker.draws
+        self.size = size
+        draws.spread = self.size + 1 + draws.below(self.size * draws.pick((1, 1, 2)))
+        draws.offset, draws.size = draws.pick((0, draws.below(30))), self.size
+        draws.affinity = draws.pick((0.1, 0.3, 0.6))
+        self.watchfulness = draws.pick((0.1, 0.5, 1))
+        self.loyalty = draws.pick((0, 0.3, 0.6))  # How often a value is that of a recent call.
+        self.latest: dict[Sort, list[Any]] = {}
+
+    def go(self, sort: Sort) -> None:
+        walker, draws = self.walker, self.draws
+        if not self._create(sort):
+            return
+        methods = self.search.methods_of(sort)
+        changes = [each for each in methods if each.result is sort]
+        self.reads = [e for e in methods if not e.gives_object and len(e.objects) == 1]
+        tracing = [each for each in self.reads if self.effects.traces[each]]
+        self.favoured = self._some(tracing if tracing and draws.chance(0.7) else self.reads)
+        simple = [each for each in changes if len(each.objects) == 1] or changes
+        if not simple:
+            return
+        menus = {each: self._some(self.effects.likely(simple, each)) for each in (_UP, _DOWN)}
+        aside = self._some(self.effects.likely(simple, _ASIDE), draws.below(3))
+        mixed = [*menus[_UP], *menus[_DOWN], *aside, *self._some(changes, draws.below(2))]
+        weights = {each: draws.pick(_WEIGHTS) for each in mixed}
+        mixed = [each for each in mixed for _ in range(weights[each])]
+        self._choose_values(mixed)
+        for _ in range(self.size + self.size // 2):
+            if walker.size >= self.size or not self._change(menus[_UP], _UP):
+                break
+        slack, idle = 1 + self.size // draws.pick((2, 4, 8)), 0
+        for _ in range(draws.pick((3, 8, 20, 50)) + self.size):
+            gap = walker.size - self.size if walker.size else 0
+            effect = _UP if gap < -slack or not walker.size else _DOWN if gap > slack else None
+            moved = (effect and self._change(menus[effect], effect)) or self._change(mixed)
+            idle = 0 if moved else idle + 1
+            if idle > 5 or not self.search.has_left(1.05):
+                break
+        self._reveal(simple)
+
+    def _create(self, sort: Sort) -> bool:
+        """A creator's number may be a capacity, which is then about the size that is wanted."""
+        walker = self.walker
+        sorts = [each for method in self.search.creators(sort) for each in method.sorts]
+        if self.draws.chance(0.7):
+            walker.fixed = {
+                each: lambda: self.size + self.draws.pick((0, 0, 0, 1, 2, -1))
+                for each in sorts
+                if isinstance(each, Integers)
+            }
+        is_made = walker.create(sort)
+        walker.fixed = {}
+        return is_made or walker.create(sort)
+
+    def _some(self, methods: Sequence[Method], most: int = 0) -> list[Method]:
+        most = most or self.draws.pick((1, 1, 2))
+        return [self.draws.pick(methods) for _ in range(most if methods else 0)]
+
+    def _choose_values(self, methods: Sequence[Method]) -> None:
+        """Each sort's values come in one way for the whole walk."""
+        draws = self.draws
+        for sort in dict.fromkeys(s for each in (*methods, *self.reads) for s in each.sorts):
+            if isinstance(sort, Elements):
+                self.walker.fixed[sort] = self._loyal(sort, lambda sort=sort: sort.draw(draws))
+            elif isinstance(sort, Integers) and draws.chance(0.6):
+                reach = draws.pick((2, self.size, self.size, 4 * self.size)) + 1
+                self.walker.fixed[sort] = self._loyal(sort, lambda reach=reach: draws.below(reach))
+
+    def _loyal(self, sort: Sort, draw: Any) -> Any:
+        latest, random = self.latest.setdefault(sort, []), self.draws.random
+
+        def value() -> Any:
+            if latest and random() < self.loyalty:
+                return latest[-1 - int(random() * min(len(latest), 3))]
+            latest.append(draw())
+            return latest[-1]
+
+        return value
+
+    def _change(self, methods: Sequence[Method], effect: str | None = None) -> bool:
+        walker, oracle = self.walker, self.search.oracle
+        state, size = walker.subject.state, oracle.size(walker.subject.state)
+
+        def wanted(prediction: Prediction) -> bool:
+            if prediction.expected is Expected.REFUSAL:
+                return False
+            if effect is None or size is None or prediction.state is None or prediction.is_open:
+                # A call that leaves the state as it is seldom does much inside, either.
+                return prediction.state != state or size is None or self.draws.chance(0.2)
+            return _effect(size, oracle.size(prediction.state)) == effect
+
+        if not walker.attempt(methods, wanted, 5):
+            for method in methods[:2] if effect else ():
+                self.effects.note(method, _OTHER)
+            return False
+        last: Any = walker.program[-1]
+        if size is not None:
+            self.effects.note(last.method, _effect(size, oracle.size(walker.subject.state)))
+        if self.draws.chance(self.watchfulness):
+            self._read()
+        return True
+
+    def _read(self) -> None:
+        """A read that leaves a trace, in a cache or a cursor, is a change too, so it comes often."""
+        walker, draws, effects = self.walker, self.draws, self.effects
+        if not self.reads:
+            return
+        method = draws.pick(self.favoured if draws.chance(0.75) else self.reads)
+        if effects.watched[method] > 3 or walker.size > 10:
+            walker.attempt([method], tries=2)
+        else:
+            effects.watched[method] += 1
+            self.search.overhead += 30
+            before = insides(walker.subject.real).fingerprint
+            walker.attempt([method], tries=2)
+            effects.traces[method] += insides(walker.subject.real).fingerprint != before
+
+    def _reveal(self, methods: Sequence[Method]) -> None:
+        walker, draws = self.walker, self.draws
+        self.watchfulness, self.loyalty, self.favoured = 1, 0, self.reads
+        if draws.chance(0.5):
+            walker.look()
+        takers = self.effects.likely(methods, _DOWN)
+        # One that needs no value takes out what the object itself chooses.
+        choosers = [each for each in takers if len(each.sorts) == 1]
+        if takers and draws.chance(0.75 if choosers else 0.4):
+            taker = [draws.pick(choosers if choosers and draws.chance(0.8) else takers)]
+            walker.fixed, draws.affinity = {}, 0.9
+            for _ in range(min(walker.size, 3 * self.size)):
+                if not self._change(taker, _DOWN):
+                    break
+        else:
+            fresh = count(draws.offset + draws.spread)
+            givers = self.effects.likely(methods, _UP)
+            for sort in [s for each in givers for s in each.sorts if isinstance(s, Elements)]:
+                walker.fixed[sort] = lambda sort=sort: next(fresh) % (sort.count or 10_000)  # type: ignore[misc]
+            giver = self._some(givers, 1)
+            for _ in range(1 + draws.below(self.size)):
+                self._change(giver)
+        walker.look()
+
+
+def _effect(before: int, after: int | None) -> str:
+    """A call that takes most of it away at once is no way down."""
+    if after is None or after == before:
+        return _ASIDE
+    if after > before:
+        return _UP
+    return _DOWN if before - after <= max(1, before // 2) else _OTHER
