@@ -23,6 +23,7 @@ import pytest
 from .explaining import explain
 from .guards.scratch import before_termination
 from .search.base import Budget, Search
+from .search.churn import churn
 from .search.exhaustive import explore_small_scope
 from .search.scale import grow_large
 from .search.tours import tour_a_few_states
@@ -131,6 +132,7 @@ def _strategies(turn: int, branches: "Branches") -> Iterator[tuple[Callable[[Sea
     size = _SIZES[turn % len(_SIZES)]
     yield partial(grow_large, largest=max(_SIZES), beyond=size), _WORK // 3
     yield steered, _WORK
+    yield churn, 2 * _WORK
     yield tour_a_few_states, _WORK
     if turn & (turn + 1) == 0:  # It has no seed, so it is only worth doing again at twice the size.
         yield explore_small_scope, 2 * _WORK * (turn + 1)

@@ -20,6 +20,7 @@ from .oracles.base import Oracle
 from .programs import Program
 from .running import ALLOW_VARIABLE, Session
 from .search.base import Budget, Search
+from .search.churn import churn
 from .search.exhaustive import explore_small_scope
 from .search.scale import grow_large
 from .search.tours import tour_a_few_states
@@ -28,8 +29,9 @@ from .search.walks import walk_at_random
 
 SEARCH_VARIABLE = "GENT_SEARCH_SECONDS"  # How long to go on searching after the suite.
 _DEPTHS = {"quick": 0.25, "normal": 1.0, "thorough": 8.0}
-_SHORT_HISTORIES, _WALKS = Budget(50_000, 3), Budget(90_000, 4)
+_SHORT_HISTORIES, _WALKS = Budget(50_000, 3), Budget(70_000, 4)
 _TOURS, _LARGE = Budget(45_000, 2), Budget(50_000, 3)
+_CHURN = Budget(400_000, 12)
 _OVERLAP = Budget(300_000, 30)
 _VALUES = Budget(400_000, 10)
 
@@ -70,6 +72,9 @@ class Suite:
 
     def take_random_walks(self, seed: int) -> None:
         self.search(walk_at_random, _WALKS, seed)
+
+    def churn_objects(self, seed: int) -> None:
+        self.search(churn, _CHURN, seed)
 
     def take_long_tours(self, seed: int) -> None:
         self.search(tour_a_few_states, _TOURS, seed)

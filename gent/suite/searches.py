@@ -25,6 +25,11 @@ def search_tests(names: Names, seed: int, has_objects: bool = True) -> list[Test
     if has_objects:
         tests += [
             Test(
+                names.fresh("test_churn"),
+                "Objects that are filled, changed many times near that size, and emptied.",
+                f"suite.churn_objects(seed={seed})",
+            ),
+            Test(
                 names.fresh("test_long_tours"),
                 "Thousands of calls on one object, among a few states.",
                 f"suite.take_long_tours(seed={seed})",

@@ -12,22 +12,26 @@ from typing import Any
 
 from ..methods import Method
 from ..oracles.base import Expected, Prediction
-from ..programs import Step
+from ..programs import Call, Step
 from ..sorts import Draws, Elements, Integers, Sort
 from .base import Search
-from .insides import insides
+from .insides import insides, lines_of
 from .walker import Walker
 
 _SIZES = (1, 2, 3, 4, 5, 7, 9, 13, 24)
 _WEIGHTS = (1, 1, 3, 3, 10)
+_LINES = 25  # Each so many raise the budget, which is whole from three times as many.
+_REPEATS = (1, 2, 3, 6, 10, 18)
 _UP, _DOWN, _ASIDE, _OTHER = "up", "down", "aside", "other"  # What a call did to the size.
 
 
-def churn(search: Search) -> int:
-    """Gives the number of walks."""
-    effects, spent = _Effects(), dict.fromkeys(_SIZES, 0)
+def churn(search: Search) -> str:
+    if not search.sorts:
+        return ""
+    effects, spent, calls = _Effects(), dict.fromkeys(_SIZES, 0), search.session.calls
+    search.budget = search.budget.scaled(_share_of_budget(search))
     for number in count():
-        if not search.has_left() or not search.sorts:
+        if not search.has_left():
             break
         search.overhead += 20
         draws, program = Draws(f"{search.seed} churn {number}"), list[Step]()
@@ -36,7 +40,18 @@ def churn(search: Search) -> int:
         with search.trial(program) as run:
             _Churn(Walker(search, run, program, draws), effects, size).go(draws.pick(search.sorts))
         spent[size] += (search.work - before) * (3 if size == 1 else 1)
-    return number
+    return f"{number:,} objects churned, with {search.session.calls - calls:,} calls in all"
+
+
+def _share_of_budget(search: Search) -> float:
+    """A class with more code has more places to go wrong."""
+    lines, program = 0, list[Step]()
+    with search.trial(program) as run:
+        walker = Walker(search, run, program, Draws("any object"))
+        if walker.create(search.sorts[0]):
+            walker.attempt([each for each in search.methods_of(search.sorts[0]) if each.constructor])
+            lines = lines_of(walker.subject.real)
+    return min(1, (lines // _LINES + 1) ** 2 / 16)
 
 
 class _Effects:
@@ -67,6 +82,7 @@ class _Churn:
         draws.affinity = draws.pick((0.1, 0.3, 0.6))
         self.watchfulness = draws.pick((0.1, 0.5, 1))
         self.loyalty = draws.pick((0, 0.3, 0.6))  # How often a value is that of a recent call.
+        self.insistence = draws.pick((0, 0, 0.05, 0.2))  # How often a call is made again and again.
         self.latest: dict[Sort, list[Any]] = {}
 
     def go(self, sort: Sort) -> None:
@@ -90,7 +106,7 @@ class _Churn:
         for _ in range(self.size + self.size // 2):
             if walker.size >= self.size or not self._change(menus[_UP], _UP):
                 break
-        slack, idle = 1 + self.size // draws.pick((2, 4, 8)), 0
+        slack, idle = 1 + int(self.size * draws.pick((0.12, 0.25, 0.5, 4))), 0
         for _ in range(draws.pick((3, 8, 20, 50)) + self.size):
             gap = walker.size - self.size if walker.size else 0
             effect = _UP if gap < -slack or not walker.size else _DOWN if gap > slack else None
@@ -103,13 +119,13 @@ class _Churn:
     def _create(self, sort: Sort) -> bool:
         """A creator's number may be a capacity, which is then about the size that is wanted."""
         walker = self.walker
+
+        def capacity() -> int:
+            return self.size + self.draws.pick((0, 0, 0, 1, 2, -1))
+
         sorts = [each for method in self.search.creators(sort) for each in method.sorts]
         if self.draws.chance(0.7):
-            walker.fixed = {
-                each: lambda: self.size + self.draws.pick((0, 0, 0, 1, 2, -1))
-                for each in sorts
-                if isinstance(each, Integers)
-            }
+            walker.fixed = {each: capacity for each in sorts if isinstance(each, Integers)}
         is_made = walker.create(sort)
         walker.fixed = {}
         return is_made or walker.create(sort)
@@ -158,9 +174,27 @@ class _Churn:
         last: Any = walker.program[-1]
         if size is not None:
             self.effects.note(last.method, _effect(size, oracle.size(walker.subject.state)))
+        self._insist()
         if self.draws.chance(self.watchfulness):
             self._read()
         return True
+
+    def _insist(self) -> None:
+        """The latest call again, which fills counters and leaves stale entries."""
+        walker, last = self.walker, self.walker.program[-1]
+        if not isinstance(last, Call) or not self.draws.chance(self.insistence):
+            return
+        method, args, size = last.method, list(last.args), walker.size
+        for _ in range(self.draws.pick(_REPEATS) if len(method.objects) == 1 else 0):
+            if method.sorts[method.objects[0]] is not walker.subject.sort or walker.size != size:
+                break
+            args[method.objects[0]] = walker.current
+            prediction = walker.run.predict(method, tuple(args))
+            if prediction.expected is not Expected.ACCEPTANCE:
+                break
+            if prediction.state is not None and self.search.oracle.is_runaway(prediction.state):
+                break
+            walker.call(method, tuple(args), prediction)
 
     def _read(self) -> None:
         """A read that leaves a trace, in a cache or a cursor, is a change too, so it comes often."""
@@ -179,13 +213,19 @@ class _Churn:
 
     def _reveal(self, methods: Sequence[Method]) -> None:
         walker, draws = self.walker, self.draws
-        self.watchfulness, self.loyalty, self.favoured = 1, 0, self.reads
+        self.watchfulness, self.loyalty, self.insistence, self.favoured = 1, 0, 0, self.reads
         if draws.chance(0.5):
             walker.look()
         takers = self.effects.likely(methods, _DOWN)
         # One that needs no value takes out what the object itself chooses.
         choosers = [each for each in takers if len(each.sorts) == 1]
-        if takers and draws.chance(0.75 if choosers else 0.4):
+        if draws.chance(0.2):  # Time, say, takes out what the size does not show.
+            other = self._some(self.effects.likely(methods, _ASIDE), 1)
+            walker.fixed, draws.affinity = {}, 0.6
+            for _ in range(1 + draws.below(4)):
+                if self._change(other):
+                    walker.look()
+        elif takers and draws.chance(0.75 if choosers else 0.4):
             taker = [draws.pick(choosers if choosers and draws.chance(0.8) else takers)]
             walker.fixed, draws.affinity = {}, 0.9
             for _ in range(min(walker.size, 3 * self.size)):

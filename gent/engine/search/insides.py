@@ -4,7 +4,7 @@ import dis
 import io
 import sys
 from collections import OrderedDict, defaultdict, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from gc import get_referents
 from types import (
     BuiltinFunctionType,
@@ -96,12 +96,25 @@ def constants_of(*roots: Any) -> list[int]:
     """The integers in the objects, in their classes, and in the code of those, least first."""
     marks = insides(*roots).fingerprint
     found = {each for each in marks if type(each) is int}
+    for kind in _own_classes(marks, roots):
+        found.update(_numbers(vars(kind).values(), set()))
+    return sorted(found)
+
+
+def lines_of(root: Any) -> int:
+    """About how many lines of Python stand behind the object."""
+    codes: set[CodeType] = set()
+    for kind in _own_classes(insides(root).fingerprint, [root]):
+        list(_numbers(vars(kind).values(), codes))
+    return len({(code.co_filename, line) for code in codes for _, _, line in code.co_lines()})
+
+
+def _own_classes(marks: Iterable[Any], roots: Sequence[Any]) -> Iterator[type]:
     kinds = {each[0] for each in marks if type(each) is tuple and isinstance(each[0], type)}
     for base in {base for kind in kinds for base in kind.__mro__}:
         is_standard = base.__module__.partition(".")[0] in sys.stdlib_module_names
         if not is_standard or any(type(each) is base for each in roots):
-            found.update(_numbers(vars(base).values(), set()))
-    return sorted(found)
+            yield base
 
 
 def _numbers(members: Iterable[Any], seen: set[CodeType]) -> Iterator[int]:

@@ -71,6 +71,7 @@ def _give(walker: Walker, method: Method, at: int, value: Any) -> bool:
             walker.fixed = {sort: lambda: value}
             walker.glance([each for each in reads if each.owner is walker.subject.sort], 3)
             walker.fixed = {}
+            walker.look()
         return True
     return False
 
