@@ -6,22 +6,23 @@ out what is hidden in it: by taking everything out, or by crowding it out with n
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import count
 from typing import Any
 
 from ..methods import Method
 from ..oracles.base import Expected, Prediction
 from ..programs import Call, Step
-from ..sorts import Draws, Elements, Integers, Sort
+from ..sorts import Draws, Elements, Integers, Reals, Sort
 from .base import Search
 from .insides import insides, lines_of
 from .walker import Walker
 
 _SIZES = (1, 2, 3, 4, 5, 7, 9, 13, 24)
 _WEIGHTS = (1, 1, 3, 3, 10)
-_LINES = 25  # Each so many raise the budget, which is whole from three times as many.
-_REPEATS = (1, 2, 3, 6, 10, 18)
+_LINES = 20  # Each so many raise the budget, which is whole from three times as many.
+_REPEATS = (3, 8, 8, 17)
 _UP, _DOWN, _ASIDE, _OTHER = "up", "down", "aside", "other"  # What a call did to the size.
 
 
@@ -49,7 +50,9 @@ def _share_of_budget(search: Search) -> float:
     with search.trial(program) as run:
         walker = Walker(search, run, program, Draws("any object"))
         if walker.create(search.sorts[0]):
-            walker.attempt([each for each in search.methods_of(search.sorts[0]) if each.constructor])
+            walker.attempt(
+                [each for each in search.methods_of(search.sorts[0]) if each.constructor]
+            )
             lines = lines_of(walker.subject.real)
     return min(1, (lines // _LINES + 1) ** 2 / 16)
 
@@ -82,7 +85,7 @@ class _Churn:
         draws.affinity = draws.pick((0.1, 0.3, 0.6))
         self.watchfulness = draws.pick((0.1, 0.5, 1))
         self.loyalty = draws.pick((0, 0.3, 0.6))  # How often a value is that of a recent call.
-        self.insistence = draws.pick((0, 0, 0.05, 0.2))  # How often a call is made again and again.
+        self.runs = draws.pick((0, 0, 0, 0, 1, 2, 8))  # How often one call is made again and again.
         self.latest: dict[Sort, list[Any]] = {}
 
     def go(self, sort: Sort) -> None:
@@ -139,12 +142,26 @@ class _Churn:
         draws = self.draws
         for sort in dict.fromkeys(s for each in (*methods, *self.reads) for s in each.sorts):
             if isinstance(sort, Elements):
-                self.walker.fixed[sort] = self._loyal(sort, lambda sort=sort: sort.draw(draws))
+                self.walker.fixed[sort] = self._loyal(sort, self._elements(sort))
+            elif isinstance(sort, Reals) and draws.chance(0.6):
+                self.walker.fixed[sort] = self._loyal(sort, partial(self._real, sort))
             elif isinstance(sort, Integers) and draws.chance(0.6):
                 reach = draws.pick((2, self.size, self.size, 4 * self.size)) + 1
-                self.walker.fixed[sort] = self._loyal(sort, lambda reach=reach: draws.below(reach))
+                self.walker.fixed[sort] = self._loyal(sort, partial(draws.below, reach))
 
-    def _loyal(self, sort: Sort, draw: Any) -> Any:
+    def _elements(self, sort: Elements) -> Callable[[], Any]:
+        """Neighbours, or as many from all over the sort."""
+        draws = self.draws
+        if sort.count or draws.chance(0.5):
+            return partial(sort.draw, draws)
+        pool = {draws.below(8 * draws.spread + 20) for _ in range(draws.spread + 1)}
+        return partial(draws.pick, sorted(pool))
+
+    def _real(self, sort: Reals) -> Any:
+        """One of about the walk's size, so that no wait undoes all that was built."""
+        return abs(Reals.draw(sort, self.draws))
+
+    def _loyal(self, sort: Sort, draw: Callable[[], Any]) -> Callable[[], Any]:
         latest, random = self.latest.setdefault(sort, []), self.draws.random
 
         def value() -> Any:
@@ -163,8 +180,12 @@ class _Churn:
             if prediction.expected is Expected.REFUSAL:
                 return False
             if effect is None or size is None or prediction.state is None or prediction.is_open:
-                # A call that leaves the state as it is seldom does much inside, either.
-                return prediction.state != state or size is None or self.draws.chance(0.2)
+                if size is None or prediction.state is None:
+                    return True
+                # A call that changes nothing, or empties the object, seldom leads anywhere.
+                is_idle = prediction.state == state and not self.runs
+                is_reset = size > 2 and _effect(size, oracle.size(prediction.state)) == _OTHER
+                return not (is_idle or is_reset) or self.draws.chance(0.2)
             return _effect(size, oracle.size(prediction.state)) == effect
 
         if not walker.attempt(methods, wanted, 5):
@@ -173,7 +194,9 @@ class _Churn:
             return False
         last: Any = walker.program[-1]
         if size is not None:
-            self.effects.note(last.method, _effect(size, oracle.size(walker.subject.state)))
+            seen = _effect(size, oracle.size(walker.subject.state))
+            if size > 2 or seen == _UP:  # In a tiny object, most calls look alike.
+                self.effects.note(last.method, seen)
         self._insist()
         if self.draws.chance(self.watchfulness):
             self._read()
@@ -182,15 +205,16 @@ class _Churn:
     def _insist(self) -> None:
         """The latest call again, which fills counters and leaves stale entries."""
         walker, last = self.walker, self.walker.program[-1]
-        if not isinstance(last, Call) or not self.draws.chance(self.insistence):
+        if not self.runs or not isinstance(last, Call) or len(last.method.objects) != 1:
             return
         method, args, size = last.method, list(last.args), walker.size
-        for _ in range(self.draws.pick(_REPEATS) if len(method.objects) == 1 else 0):
-            if method.sorts[method.objects[0]] is not walker.subject.sort or walker.size != size:
-                break
+        if method.result is not method.owner or not self.draws.chance(0.4):
+            return
+        self.runs -= 1
+        for _ in range(self.draws.pick(_REPEATS)):
             args[method.objects[0]] = walker.current
             prediction = walker.run.predict(method, tuple(args))
-            if prediction.expected is not Expected.ACCEPTANCE:
+            if prediction.expected is not Expected.ACCEPTANCE or walker.size != size:
                 break
             if prediction.state is not None and self.search.oracle.is_runaway(prediction.state):
                 break
@@ -213,8 +237,8 @@ class _Churn:
 
     def _reveal(self, methods: Sequence[Method]) -> None:
         walker, draws = self.walker, self.draws
-        self.watchfulness, self.loyalty, self.insistence, self.favoured = 1, 0, 0, self.reads
-        if draws.chance(0.5):
+        self.watchfulness, self.loyalty, self.runs, self.favoured = 1, 0, 0, self.reads
+        if draws.chance(0.3):
             walker.look()
         takers = self.effects.likely(methods, _DOWN)
         # One that needs no value takes out what the object itself chooses.
@@ -223,8 +247,8 @@ class _Churn:
             other = self._some(self.effects.likely(methods, _ASIDE), 1)
             walker.fixed, draws.affinity = {}, 0.6
             for _ in range(1 + draws.below(4)):
-                if self._change(other):
-                    walker.look()
+                self._change(other)
+                walker.glance(self.reads, 3)
         elif takers and draws.chance(0.75 if choosers else 0.4):
             taker = [draws.pick(choosers if choosers and draws.chance(0.8) else takers)]
             walker.fixed, draws.affinity = {}, 0.9
@@ -232,7 +256,7 @@ class _Churn:
                 if not self._change(taker, _DOWN):
                     break
         else:
-            fresh = count(draws.offset + draws.spread)
+            fresh = count(8 * draws.spread + 50)
             givers = self.effects.likely(methods, _UP)
             for sort in [s for each in givers for s in each.sorts if isinstance(s, Elements)]:
                 walker.fixed[sort] = lambda sort=sort: next(fresh) % (sort.count or 10_000)  # type: ignore[misc]
