@@ -168,13 +168,13 @@ def seeded(project, fault, **options):
     [
         ("+= with no lock", "free-threaded"),
         ("locks in either order", "never returns"),
-        ("lost wake-up", "waits for ever"),
+        ("no wake-up", "waits for ever"),
         ("permit lost to a cancel", "is told to cancel"),
     ],
 )
 def test_a_fault_is_found_and_its_test_fails_until_it_is_mended(project, name, words):
     fault = next(each for each in FAULTS if each.name == name)
-    failure = seeded(project, fault).first_failure
+    failure = seeded(project, fault, depth="quick").first_failure
     assert words in failure
     test = project.write("test_replay.py", failure.split("To reproduce:\n")[1].split("Another")[0])
     assert project.run(str(test)).failed

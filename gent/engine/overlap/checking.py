@@ -62,6 +62,8 @@ def _search(search: Search, stage: Stage, callers: int, concurrent: Collection[s
     covered += f" for {callers} {stage.control.noun}s"
     if search.ran_out_of_time:
         covered += f" (the class is slow, so this stopped after {search.budget.seconds:.2g} s)"
+    elif explorer.has_given_up:
+        covered += " (it stopped early, since it kept losing control)"
     stage.notes.append(covered)
     done = {each.operation for each in explorer.overlapped}
     left = [each.operation for each in stage.system.methods if each.objects]

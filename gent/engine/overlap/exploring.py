@@ -57,6 +57,10 @@ class Explorer:
         self.seen_inside: set[Method] = set()  # Those that took a step of their own.
         self._avoided: set[Site | None] = set()
 
+    @property
+    def has_given_up(self) -> bool:
+        return self.uncontrolled >= _MOST_UNCONTROLLED
+
     def explore(self, scenarios: Scenarios, callers: int, share: float) -> Iterator[Trial]:
         """Shrunk failures. After one that a cancellation causes, it looks a little for another."""
         while failure := self._find(scenarios, callers, share):
@@ -72,7 +76,7 @@ class Explorer:
         """The first failure that needs calls to overlap, or else the first that does not."""
         sources = [scenarios.pairs(), scenarios.paths(), scenarios.larger(callers)]
         spent, serial, probed = [0.0] * 3, None, Counter[int]()
-        while self.search.has_left(share) and self.uncontrolled < _MOST_UNCONTROLLED:
+        while self.search.has_left(share) and not self.has_given_up:
             if self.schedules > _ENOUGH_IF_NATIVE and not self.seen_inside:
                 break
             at, before = spent.index(min(spent)), self.search.work

@@ -11,7 +11,6 @@ import math
 import threading
 from collections.abc import Coroutine, Hashable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from inspect import iscoroutine
 from typing import Any
 
 from ..running import Session
@@ -21,14 +20,11 @@ from .scheduling import (
     LONGEST_DELAY,
     Abandoned,
     Action,
-    Event,
     Note,
     Schedule,
     Scheduler,
-    Site,
-    frozen,
-    suspend_contracts,
 )
+from .task import ScheduledTask
 
 _SPIN = 50  # Callbacks after which a loop that never empties counts as having waited.
 _OUTSIDE_WAIT = 0.5  # Real seconds, for a socket or a thread.
@@ -46,7 +42,7 @@ class Tasks(asyncio.SelectorEventLoop):
         super().__init__()
         self.clock = clock
         self.remarks: set[str] = set()
-        self.main = _Task(self, 0)
+        self.main = ScheduledTask(self, 0)
         self._threads = threading.active_count()
         self.set_exception_handler(lambda *_: None)
 
@@ -64,15 +60,15 @@ class Tasks(asyncio.SelectorEventLoop):
         return self.create_task(inline())
 
     def scheduler(self, schedule: Schedule, draws: Draws | None = None) -> Scheduler:
-        return _Scheduler(self, schedule, draws)
+        return TaskScheduler(self, schedule, draws)
 
     def wait_for(self, coroutine: Coroutine[Any, Any, Any]) -> Any:
         """Make one call as caller 0, with no other in progress. If it blocks, raises Abandoned."""
-        run = _Scheduler(self, {}, None)
+        run = TaskScheduler(self, {}, None)
         run.call(lambda: coroutine)
         event = run.events[0]
         if event.status == "blocked":
-            self.main = _Task(self, 0)
+            self.main = ScheduledTask(self, 0)
             raise Abandoned
         if event.status == "raised":
             raise event.value
@@ -106,7 +102,7 @@ class Tasks(asyncio.SelectorEventLoop):
                     self.run_callback()
         self._ready.clear()
         self._scheduled.clear()
-        self.main = _Task(self, 0)
+        self.main = ScheduledTask(self, 0)
 
     def run_callback(self) -> None:
         handle = self._ready.popleft()
@@ -145,82 +141,7 @@ def tasks(namespace: dict[str, Any], has_clock: bool = False) -> Iterator[Tasks]
             loop.reset()
 
 
-class _Task:
-    """A caller. One task makes all its calls, since a lock may belong to the task that took it."""
-
-    run: "_Scheduler"
-
-    def __init__(self, loop: Tasks, number: int) -> None:
-        self.loop, self.number = loop, number
-        self.task: asyncio.Task[None] | None = None
-        self.gate: asyncio.Future[None] | None = None  # Where it waits between calls.
-        self.actions: list[tuple[int, Action]] = []
-        self.event: Event | None = None  # The call in progress.
-        self.waits_at: Site | None = None
-        self.is_started = self.is_cancelled = False
-
-    def start(self) -> None:
-        self.is_started = True
-        if self.gate and not self.gate.done():
-            self.gate.set_result(None)
-        else:
-            self.task = self.loop.create_task(self._serve())
-
-    def cancel(self) -> None:
-        assert self.task and self.event
-        self.is_cancelled = True
-        self.run.notes.append(Note(self.event, "is told to cancel"))
-        self.task.cancel()
-
-    def site(self) -> Site | None:
-        """The innermost await of the call in progress, leaving out asyncio's if it has others."""
-        sites, awaited = list[Site](), self.task and self.task.get_coro()
-        while frame := getattr(awaited, "cr_frame", None):
-            if frame.f_globals is not globals() and not frame.f_code.co_filename.startswith("<"):
-                is_asyncio = str(frame.f_globals.get("__name__")).startswith("asyncio.")
-                if not (is_asyncio and sites):
-                    sites.append(Site(frame.f_code.co_filename, frame.f_lineno))
-            awaited = awaited.cr_await  # type: ignore[union-attr]
-        return sites[-1] if sites else None
-
-    async def _serve(self) -> None:
-        if self.number:
-            suspend_contracts()
-        while True:
-            await self._perform(*self.actions.pop(0))
-            if self.actions and self.run.choose(["go on", "yield"]) == "go on":
-                continue
-            self.is_started, self.gate = False, self.loop.create_future()
-            await self.gate
-
-    async def _perform(self, index: int, action: Action) -> None:
-        run = self.run
-        self.event = event = run.begin(self.number, index)
-        self.waits_at = None
-        try:
-            status, value = "returned", action()
-            if iscoroutine(value):
-                value = await value
-            value = frozen(value)
-        except asyncio.CancelledError as error:
-            if run.is_over:
-                raise
-            status, value = "raised", error
-            if self.is_cancelled:
-                status, self.actions = "cancelled", []
-        except GeneratorExit:
-            raise
-        except BaseException as error:  # Whoever judges the call raises a guard's again.
-            status, value = "raised", error
-        if run.is_over:
-            raise asyncio.CancelledError
-        if self.is_cancelled and self.task:
-            self.task.uncancel()
-        self.event, self.is_cancelled = None, False
-        run.finish(event, status, value)
-
-
-class _Scheduler(Scheduler):
+class TaskScheduler(Scheduler):
     def __init__(self, loop: Tasks, schedule: Schedule, draws: Draws | None) -> None:
         super().__init__(schedule, draws)
         self.loop, self.tasks = loop, [loop.main]
@@ -228,7 +149,7 @@ class _Scheduler(Scheduler):
 
     def overlap(self, callers: Sequence[Sequence[Action]]) -> None:
         for number, actions in enumerate(callers, 1):
-            self.tasks.append(_Task(self.loop, number))
+            self.tasks.append(ScheduledTask(self.loop, number))
             self.tasks[-1].run, self.tasks[-1].actions = self, list(enumerate(actions))
         self._settle(is_patient=False, interferes=True)
 

@@ -4,7 +4,6 @@ Each thread has a baton, a real lock on which it waits for its turn. Whoever is 
 next choice, so a step with no switch costs no trip through the operating system.
 """
 
-import _thread
 import gc
 import math
 import threading
@@ -18,22 +17,15 @@ from ..sorts import Draws
 from . import tracing
 from .primitives import Clock, StandIns, local, standing_in
 from .scheduling import (
-    LONGEST_DELAY,
     Abandoned,
     Action,
-    Event,
-    Fork,
-    Note,
     Schedule,
     Scheduler,
-    Site,
     Uncontrolled,
-    frozen,
-    suspend_contracts,
     written,
 )
+from .thread import ScheduledThread
 
-_SPIN = 100  # Turns of loops after which a thread lets the others run.
 _NATIVE_WAIT = 0.5  # Real seconds with no step, after which a thread is given up.
 _OUTSIDE_POLLS = 300  # Of a millisecond each, for threads that the class has started itself.
 
@@ -45,12 +37,12 @@ class Threads:
 
     def __init__(self, stand_ins: StandIns) -> None:
         self.stand_ins, self.clock = stand_ins, stand_ins.clock
-        self.pool: dict[int, _Thread] = {}
+        self.pool: dict[int, ScheduledThread] = {}
         self.known = set(threading.enumerate())
         self.remarks: set[str] = set()  # On what the scheduler could not control.
 
     def scheduler(self, schedule: Schedule, draws: Draws | None = None) -> Scheduler:
-        return _Scheduler(self, schedule, draws)
+        return ThreadScheduler(self, schedule, draws)
 
     def reset(self) -> None:
         self.stand_ins.unlock()
@@ -64,9 +56,9 @@ class Threads:
         finally:
             local.thread = None
 
-    def thread(self, number: int) -> "_Thread":
+    def thread(self, number: int) -> ScheduledThread:
         if number not in self.pool:
-            self.pool[number] = _Thread(number)
+            self.pool[number] = ScheduledThread(number)
             if number:
                 real = threading.Thread(target=self.pool[number].serve, daemon=True)
                 self.known.add(real)
@@ -115,140 +107,7 @@ class _Alone:
         return False
 
 
-class _Thread:
-    run: "_Scheduler"
-    event: Event
-
-    def __init__(self, number: int) -> None:
-        self.number = number
-        self.baton = _thread.allocate_lock()
-        self.baton.acquire()
-        self.actions: Sequence[Action] = ()
-        self.is_dismissed = self.is_busy = self.may_lose_gil = False
-        self.ready: Callable[[], object] | None = None  # What it waits for.
-        self.deadline = math.inf
-        self.is_in_call = False  # As against in the scheduler, whose own code takes no steps.
-        self.spins = 0
-        self.sites: list[Site] = []
-
-    def serve(self) -> None:
-        suspend_contracts()
-        while self.baton.acquire() and not self.is_dismissed:
-            local.thread = self
-            try:
-                for index, action in enumerate(self.actions):
-                    if index:
-                        self.pass_to(self.run.choose_thread([self, *self.run.runnable(self)]))
-                    tracing.trace_this_thread()
-                    self.perform(index, action)
-            except Abandoned:
-                pass
-            local.thread, self.is_busy = None, False
-            if self.is_dismissed:
-                return
-            self.run.next_thread().baton.release()
-
-    def perform(self, index: int, action: Action) -> None:
-        run = self.run
-        self.event = event = run.begin(self.number, index)
-        self.spins, steps = 0, len(self.sites)
-        self.look_round()
-        try:
-            self.is_in_call = True
-            status, value = "returned", frozen(action())
-        except BaseException as error:
-            if run.is_over or isinstance(error, Abandoned) or not self.number:
-                if not isinstance(error, Exception):
-                    raise
-            status, value = "raised", error
-        finally:
-            self.is_in_call = False
-        if run.is_over:
-            raise Abandoned
-        event.is_native = len(self.sites) == steps
-        run.finish(event, status, value)
-
-    def reach(self, instruction: tracing.Instruction) -> None:
-        run, (site, writes, is_call, loops) = self.run, instruction
-        if not self.is_in_call:
-            return
-        if loops:
-            self.spins += 1
-            if self.spins > _SPIN:
-                self.wait_until(lambda: False, 1e-6)
-                self.spins = 0 if run.is_patient else _SPIN - 4
-            self.may_lose_gil = True
-        elif not run.is_over:
-            run.step += 1
-            self.sites.append(site)
-            if writes:
-                written.add(writes)
-            if run.others:
-                fork = Fork(run.step, run.others, False, site, not self.may_lose_gil, run.region)
-                run.forks.append(fork)
-                if run.schedule.get(run.step) in run.others:
-                    self._give_way(fork)
-            self.may_lose_gil = is_call or (self.may_lose_gil and not site.matters)
-
-    def _give_way(self, fork: Fork) -> None:
-        run = self.run
-        run.taken[fork.step] = choice = run.schedule[fork.step]
-        run.preemptions += 1
-        run.needs_free_threading |= fork.needs_free_threading
-        run.notes.append(Note(self.event, "is preempted before", fork.site))
-        notes, forks = len(run.notes), len(run.forks)
-        self.pass_to(run.threads[int(choice)])
-        if [each.what for each in run.notes[notes:]] in (["starts", "waits at"], ["waits at"]):
-            if sum(each.site is not None and each.site.matters for each in run.forks[forks:]) < 2:
-                run.futile.add(fork.step)
-
-    def enter(self) -> None:
-        """The latest instruction has led to a traced function."""
-        self.may_lose_gil = True
-        forks = self.run.forks
-        if self.is_in_call and forks and forks[-1].step == self.run.step and forks[-1].site:
-            forks.pop()  # To stop at the first step inside comes to the same.
-
-    def look_round(self) -> None:
-        """Work out again which threads could take over from this one."""
-        run = self.run
-        run.region += 1
-        run.others = [each.number for each in run.runnable(self, LONGEST_DELAY) if each.number]
-
-    def wait_until(self, ready: Callable[[], object], seconds: float | None) -> bool:
-        run = self.run
-        if run.is_over:
-            raise Abandoned
-        self.ready, self.is_in_call = ready, False
-        self.deadline = math.inf if seconds is None else run.clock.now + seconds
-        run.notes.append(Note(self.event, "waits at", self.sites[-1] if self.sites else None))
-        try:
-            while True:
-                self.pass_to(run.next_thread())
-                if run.is_stuck and not self.number:
-                    raise Abandoned
-                if ready():
-                    return True
-                if seconds is not None:
-                    run.clock.now = max(run.clock.now, self.deadline)
-                    return False
-        finally:
-            self.ready, self.is_in_call = None, True
-
-    def pass_to(self, other: "_Thread") -> None:
-        run = self.run
-        if other is not self:
-            other.baton.release()
-            if self.number:
-                self.baton.acquire()
-            else:
-                run.await_turn()
-            if run.is_over and self.number:
-                raise Abandoned
-        self.look_round()
-
-
-class _Scheduler(Scheduler):
+class ThreadScheduler(Scheduler):
     def __init__(self, shared: Threads, schedule: Schedule, draws: Draws | None) -> None:
         super().__init__(schedule, draws)
         self.shared, self.clock = shared, shared.stand_ins.clock
@@ -296,7 +155,9 @@ class _Scheduler(Scheduler):
     def path(self) -> Hashable:
         return frozenset(frozenset(thread.sites) for thread in self.threads)
 
-    def runnable(self, but: _Thread | None = None, delay: float = 0) -> list[_Thread]:
+    def runnable(
+        self, but: ScheduledThread | None = None, delay: float = 0
+    ) -> list[ScheduledThread]:
         soon = self.clock.now + delay
         return [
             each
@@ -306,10 +167,10 @@ class _Scheduler(Scheduler):
             and (each.ready is None or each.deadline <= soon or each.ready())
         ]
 
-    def choose_thread(self, threads: Sequence[_Thread]) -> _Thread:
+    def choose_thread(self, threads: Sequence[ScheduledThread]) -> ScheduledThread:
         return self.threads[self.choose([each.number for each in threads])]  # type: ignore[no-any-return]
 
-    def next_thread(self) -> _Thread:
+    def next_thread(self) -> ScheduledThread:
         """Who runs, now that the running thread cannot. If nobody can, it is thread 0."""
         if self.is_over:
             return self.main
