@@ -125,7 +125,7 @@ class Drawer:
                     items[(key, *rest) if rest else key] = None
         except NoValue:
             return None
-        return defined.of(items)
+        return defined.of(list(items))
 
     def nth(self, sort: Sort, rank: int) -> Value:
         """A value that differs from those of other ranks, as far as the sort allows."""
