@@ -19,6 +19,7 @@ _MILLISECONDS = 5_000
 class Session:
     def __init__(self, steps: int = STEPS) -> None:
         self._names = 0
+        self._unsent: list[str] = []
         self._flags: dict[str, Any] = {}
         # z3 takes as long to start as a small spec takes to decide, and lets Python run meanwhile.
         self._starting = threading.Thread(target=self._start, args=[steps])
@@ -36,7 +37,13 @@ class Session:
         return self._started
 
     def add(self, *commands: str) -> None:
-        self._solver.from_string("\n".join(commands))
+        self._unsent += commands
+
+    def _send(self) -> None:
+        """z3 reads one long text faster than many short ones."""
+        if self._unsent:
+            commands, self._unsent = self._unsent, []
+            self._solver.from_string("\n".join(commands))
 
     def name(self, prefix: str) -> str:
         """A new symbol. The user's own names never reach z3, so none can clash with its words."""
@@ -45,16 +52,19 @@ class Session:
 
     @contextmanager
     def scope(self, *commands: str) -> Iterator[None]:
+        self._send()
         self._solver.push()
         try:
             self.add(*commands)
             yield
         finally:
+            self._unsent = []
             self._solver.pop()
 
     def check(self, assuming: Iterable[str] = ()) -> bool | None:
         """Whether the assertions can all hold; None if z3 cannot tell."""
-        solver, flags = self._solver.solver, [self._flag(name).as_ast() for name in assuming]
+        self._send()
+        solver, flags = self._solver.solver, [self._flag(name).ast for name in assuming]
         array = (z3.Ast * len(flags))(*flags)
         context = self._context.ref()
         answer = z3.Z3_solver_check_assumptions(context, solver, len(flags), array)
