@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, islice
 from random import Random
 
-from gent.analysis.model.drawing import Drawer, NoValue
+from gent.analysis.model.drawing import Drawer
 from gent.analysis.model.evaluator import Evaluator, Missing, Record, State, Value
-from gent.analysis.model.mentions import constants as constants
+from gent.analysis.model.instances import drawn_instances
 from gent.analysis.model.mentions import constants_among
 from gent.analysis.model.walks import Walks
 from gent.engine.sorts import Draws
@@ -98,7 +98,7 @@ class Samples:
                 if not pools[sort]:
                     return
         if self.spec.machines or any(sort.kind not in NUMBERED for sort in sorts):
-            yield from self._drawn(sorts, Draws(seed), pools)
+            yield from drawn_instances(self, sorts, Draws(seed), pools)
             return
         held_by: dict[tuple[Value, ...], dict[Sort, list[Value]]] = {}
         while True:
@@ -114,19 +114,6 @@ class Samples:
                     earlier = [chosen[at] for at in range(index) if sorts[at] == sort]
                     chosen[index] = pick(random, earlier)
             yield tuple(chosen)
-
-    def wide(
-        self, sorts: Sequence[Sort], seed: str, extra: Sequence[int] = ()
-    ) -> Iterator[tuple[Value, ...]]:
-        """Like `scattered`, with integers up to a few times the spec's own, and `extra` ones."""
-        random = Random(seed)
-        reach = max(20, 2 * max(map(abs, self.integers)))
-        for values in self.scattered(sorts, seed):
-            options = [range(-reach // 4, reach), range(21), [*extra, *extra, *self.integers]]
-            yield tuple(
-                pick(random, pick(random, options)) if sort == INT else value
-                for sort, value in zip(sorts, values, strict=True)
-            )
 
     def deep_states(self, sort: Sort) -> list[State]:
         """States of up to a dozen calls, from fixed walks."""
@@ -169,49 +156,6 @@ class Samples:
             known = [each for each in readings if isinstance(each, int)]
             self._edges[state] = [each + step for each in known for step in (0, 1, -1)]
         return self._edges[state]
-
-    def _drawn(
-        self, sorts: Sequence[Sort], draws: Draws, pools: dict[Sort, list[State]]
-    ) -> Iterator[tuple[Value, ...]]:
-        others = [sort for sort in sorts if sort not in pools]
-        while True:
-            draws.spread = draws.pick((2, 3, 4, 6))
-            states = [(sort, draws.pick(pools[sort])) for sort in sorts if sort in pools]
-            try:
-                states = [(sort, self._varied(sort, state, draws)) for sort, state in states]
-                values = self.drawer.draw(others, draws, self.drawer.related(states))
-            except NoValue:
-                return
-            for at, sort in enumerate(others):
-                if (makers := self._makers(sort)) and draws.chance(0.3):
-                    maker = draws.pick(makers)
-                    made = self.evaluator.apply(
-                        maker, *self.drawer.draw(maker.arguments, draws, {})
-                    )
-                    values[at] = values[at] if isinstance(made, Missing) else made
-            yield tuple([states.pop(0)[1] if s in pools else values.pop(0) for s in sorts])
-
-    def _varied(self, sort: Sort, state: State, draws: Draws) -> Value:
-        """The state, or one that a few more calls with drawn arguments make. Walks make records."""
-        while sort not in self.spec.machines and draws.chance(0.5):
-            generator = draws.pick(self.generators(sort))
-            related = self.drawer.related([(sort, state)])
-            arguments = self.drawer.draw(generator.arguments, draws, related)
-            if sort in generator.arguments:
-                arguments[generator.arguments.index(sort)] = state
-            state = next(iter(self.successors(generator, arguments)), state)
-        return state
-
-    def _makers(self, sort: Sort) -> list[Operation]:
-        """The functions that give text or containers of a sort. An encoder's suit its decoder."""
-        if sort.kind in (*NUMBERED, "real"):
-            return []
-        return [
-            each
-            for each in self.spec.operations
-            if each.result == sort
-            and not any(part.kind == "data" for s in each.arguments for part in within(s))
-        ]
 
     def _made(self, sort: Sort) -> list[Value]:
         """Values for a container to hold. A sort that holds itself has only its lighter ones."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from gent.analysis.analyse import Analysis
 from gent.analysis.model.evaluator import Missing, State, Value
-from gent.analysis.model.samples import constants
+from gent.analysis.model.mentions import constants
 from gent.analysis.temporal.alphabet import Valuation
 from gent.analysis.temporal.atoms import Plain, event_operations, is_plain, other_sorts
 from gent.analysis.temporal.properties import Property

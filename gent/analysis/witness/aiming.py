@@ -34,7 +34,7 @@ def nearest(
             for kind in kinds
         }
         shortest = sorted(kinds, key=distances.__getitem__)
-        varied = sorted(kinds, key=lambda kind: (distances[kind], -len(kind[1])))  # noqa: B023
+        varied = sorted(kinds, key=lambda kind: (distances[kind], -len(kind[1])))
         chosen = dict.fromkeys([*shortest[: count // 2], *varied[: count // 2], *shortest[:count]])
         found[goal] = [kinds[each] for each in chosen][:count]
     return found

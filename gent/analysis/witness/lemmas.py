@@ -6,7 +6,7 @@ from itertools import combinations, islice, permutations, product
 from gent.analysis.goals.model import Literal
 from gent.analysis.model.evaluator import State, outcome
 from gent.analysis.model.far import of_sort
-from gent.analysis.model.samples import Samples, constants
+from gent.analysis.model.samples import Samples
 from gent.language.spec.model import (
     BOOL,
     INT,
@@ -73,7 +73,7 @@ class _Vocabulary:
 
     def simple_atoms(self) -> list[Term]:
         numbers = [term for term in self._observed(self.state) if term.sort == INT]
-        bounds = [Const(n, INT) for n in constants(self.samples.spec) if abs(n) > 1][:4]
+        bounds = [Const(n, INT) for n in self.samples.constants if abs(n) > 1][:4]
         atoms: list[Term] = [Prim(symbol, (n, _ZERO)) for n in numbers for symbol in (">=", ">")]
         atoms += [Prim("<=", pair) for pair in permutations(numbers, 2)]
         atoms += [
