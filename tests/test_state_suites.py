@@ -136,6 +136,35 @@ SUBJECTS = {
         """,
         [("[-1:], item", "[-2:], item", "has("), ("items.pop()", "items[0]", "take()")],
     ),
+    "choices among endless values": Subject(
+        """specification Feed
+        state posts: dict[int, str] = {}; last: optional[int] = None;
+        operations
+          post(T: str) choose I: int if I > 0 and I not in posts do posts[I] := T, last := I;
+          latest() returns last;
+          read(I: int) returns posts.get(I);
+          link(T: str) choose I: int if I > 0 and I not in posts
+            returns "/p/" + str(I) do posts[I] := T;
+          delay(Base: real) requires Base > 0 choose J: real if 0 <= J and J <= 0.1
+            returns Base * (1 + J);
+        end specification""",
+        """
+        class Subject:
+            def __init__(self): self.posts, self.last = {}, None
+            def post(self, text): self.last = int(self.link(text)[3:])
+            def latest(self): return self.last
+            def read(self, number): return self.posts.get(number)
+            def delay(self, base): return base * (1.1 - len(self.posts) % 7 / 100)
+            def link(self, text):
+                self.posts[number := 7 + 1000 * len(self.posts)] = text
+                return f"/p/{number}"
+        """,
+        [
+            ("self.last = int(self.link(text)[3:])", "self.last = 7", "no choice that the spec allows"),
+            ("1000 * len", "0 * len", "no choice that the spec allows"),
+            ("1.1 -", "1.11 -", "delay("),
+        ],
+    ),
     "iterables": Subject(
         """specification Log
         state lines: list[int] = [];

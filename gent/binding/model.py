@@ -43,6 +43,11 @@ class Pool:
     replaces_mocks: bool
     has_twins: bool = False  # Whether some are equal, though of different types.
 
+    @property
+    def is_drawn(self) -> bool:
+        """Whether a strategy invents them, so that a class may take some text for a path."""
+        return "gent" in self.code.names
+
 
 @dataclass
 class Bindings:

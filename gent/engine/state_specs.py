@@ -30,13 +30,15 @@ class StateSuite(SpecSuite):
         machine = self.oracle.machine_of(name)
         outcomes = machine.entries.get(name) or partial(_read, self.model.signatures[name].value)
         exceptions = {each: self._named(text) for each, text in (raises or {}).items()}
-        self.oracle.entries[name] = Entry(
-            outcomes,
-            self.sorts.get(result),
-            exceptions,
-            machine.shown.get(name, {}),
+        entry = Entry(outcomes, self.sorts.get(result), exceptions, machine.shown.get(name, {}))
+        entry.recovery, entry.is_sample = (
+            machine.recovery.get(name, ()),
             partial(machine.is_sample, name),
         )
+        chosen = {each for sorts in machine.unshown.get(name, {}).values() for each in sorts}
+        if name in machine.shown_later and chosen <= self.sorts.keys():
+            entry.unseen = {each: self.sorts[each] for each in sorted(chosen)}
+        self.oracle.entries[name] = entry
 
     def iterate(self, sort: str, item: str, items: Callable[..., Any], in_order: bool) -> None:
         """The objects of the sort are iterables themselves."""
@@ -71,5 +73,5 @@ class StateSuite(SpecSuite):
             super().go_on_after_refusal()
 
 
-def _read(value: Callable[..., Any], *values: Any) -> Sequence[Outcome]:
+def _read(value: Callable[..., Any], *values: Any, offered: Any = None) -> Sequence[Outcome]:
     return [Outcome(0, values[0], value(*values))]

@@ -121,6 +121,8 @@ def binding_options(context: "Context", spelling: Spelling) -> Iterator[str]:
 def definitions(context: "Context") -> Iterator[str]:
     """These follow the bindings in the model file."""
     spec, bindings = context.spec, context.bindings
+    if any(pool.is_drawn for pool in bindings.pools.values()):
+        yield "suite.needs_wall = True"
     for operation in filter(spec.is_defined_by_state, bindings.spellings):
         result = spec.entries[operation].result if operation in spec.entries else operation.result
         items = [quoted(operation_name(operation))]

@@ -28,6 +28,8 @@ def sort_definitions(context: "Context", runnable: bool = True) -> Iterator[str]
     for operation, spellings in context.bindings.spellings.items():
         used += spec.sorts_of_call(operation)
         used += [term.sort for each in spellings for term in each.returns]
+    cases = [case for entry in spec.entries.values() for case in entry.cases]
+    used += [choice.variable.sort for case in cases for choice in case.choices if not choice.among]
     for sort in dict.fromkeys(each for whole in used for each in reversed(within(whole))):
         if text := _definition(context, sort, runnable):
             yield f"sorts[{quoted(sort_name(sort))}] = {text}"

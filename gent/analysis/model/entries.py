@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from textwrap import indent
 
+from gent.analysis.model.choices import shows
 from gent.analysis.model.expressions import Expressions, signature, sort_name
 from gent.analysis.model.facts import facts, is_endless, shape_of
 from gent.common.names import snake_case
@@ -149,7 +150,7 @@ def _among(python: Expressions, case: Case, choice: Choice, scope: Scope) -> str
         if (shape := shape_of(term.sort, (INT, REAL) if sort in (INT, REAL) else (sort,)))
     )
     offered = f"offered.get({sort_name(sort)!r}, ()) if offered else ()"
-    return f"options({sort.kind!r}, [{values}], {offered})"
+    return f"options({sort.kind!r}, [{values}], {offered}, {shows(case.result, choice.variable)})"
 
 
 def _members(python: Expressions, sort: Sort) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
+from gent.analysis.model.choices import is_only_compared, recovered, shows
 from gent.analysis.model.expressions import Expressions, exact_quotients, operation_name, sort_name
 from gent.analysis.model.gaps import gaps
 from gent.engine.sorts.rounding import Rounded, real
@@ -16,6 +17,7 @@ from gent.language.spec.model import (
     Prim,
     Spec,
     Term,
+    Var,
     calls,
     children,
     expanded,
@@ -26,7 +28,6 @@ from gent.language.spec.sorts import BOOL, REAL, Sort, compound, within
 _MOST_GAPS = 80
 _MOST_LOOPS = 6
 _FEW_ELEMENTS = 64
-_TRANSPARENT = ("widen", "(,)", "[,]", "{,}", "{:}")
 
 
 def facts(python: Expressions, machine: Machine) -> Iterator[str]:
@@ -42,7 +43,7 @@ def facts(python: Expressions, machine: Machine) -> Iterator[str]:
         if sort != BOOL:
             yield f"machine.holds[{sort_name(sort)!r}] = {shape_of(state, [sort])!r}"
     for entry in machine.entries:
-        yield from _choices(python, entry)
+        yield from _choices(python, machine, entry)
         terms = [entry.requires, *(term for case in entry.cases for term in case.terms)]
         depths = [depth for term in terms for depth in _loops(expanded(term, spec.lets), 0)]
         depths += [1 for case in entry.cases for _ in case.choices]
@@ -79,6 +80,11 @@ def _loops(term: Term, depth: int) -> Iterator[int]:
 
 def may_round(spec: Spec) -> bool:
     """Whether an entry may compute a real that a float would not hold exactly."""
+    cases = [case for entry in spec.entries.values() for case in entry.cases]
+    if any(
+        each.variable.sort == REAL and not each.among for case in cases for each in case.choices
+    ):
+        return True
     return any(_rounds_within(term, is_exact=False) for term in spec.terms)
 
 
@@ -104,30 +110,33 @@ def is_endless(python: Expressions, case: Case, choice: Choice) -> bool:
     if choice.among or sort.kind in ("bool", "data"):
         return False
     size = python.algebra.sizes.get(sort)
-    return size is None or (size > _FEW_ELEMENTS and _shows(case.result, choice.variable))
+    return size is None or (size > _FEW_ELEMENTS and shows(case.result, choice.variable))
 
 
-def _choices(python: Expressions, entry: Entry) -> Iterator[str]:
-    shown, unshown = {}, dict[int, list[str]]()
+def _choices(python: Expressions, machine: Machine, entry: Entry) -> Iterator[str]:
+    name = operation_name(entry.operation)
+    shown, unshown, later = {}, dict[int, list[str]](), []
     for number, case in enumerate(entry.cases):
         for choice in (each for each in case.choices if is_endless(python, case, each)):
-            sort = choice.variable.sort
-            if entry.result and _shows(case.result, choice.variable):
-                shown[sort_name(sort)] = shape_of(entry.result, [sort])
-            elif choice.variable in variables(*filter(None, [case.result]), *case.updates.values()):
-                unshown.setdefault(number, []).append(sort_name(sort))
-    name = operation_name(entry.operation)
+            chosen, sort = choice.variable, sort_name(choice.variable.sort)
+            result = case.result and expanded(case.result, python.spec.lets)
+            actual = Var("result'", entry.result or BOOL)
+            way_back = recovered(result, chosen, actual)
+            if entry.result and shows(result, chosen):
+                shown[sort] = shape_of(entry.result, [chosen.sort])
+            elif way_back and set(variables(way_back)) <= {actual, *entry.call.operands}:
+                function = python.function(way_back, [actual, *entry.call.operands])
+                yield f"machine.recovery.setdefault({name!r}, []).append(({sort!r}, {function}))"
+            elif chosen in variables(*filter(None, [result]), *case.updates.values()):
+                unshown.setdefault(number, []).append(sort)
+                is_kept = chosen not in variables(*filter(None, [result]))
+                later.append(is_kept and is_only_compared(python.spec, machine, case, chosen))
     if shown:
         yield f"machine.shown[{name!r}] = {shown!r}"
     if unshown:
         yield f"machine.unshown[{name!r}] = {unshown!r}"
-
-
-def _shows(result: Term | None, chosen: Term) -> bool:
-    """Whether the chosen value is the result, or stands in it as it is."""
-    if isinstance(result, Prim) and result.symbol in _TRANSPARENT:
-        return any(_shows(each, chosen) for each in result.operands)
-    return result == chosen
+    if later and all(later):
+        yield f"machine.shown_later.add({name!r})"
 
 
 def shape_of(whole: Sort, sorts: Collection[Sort]) -> Any:

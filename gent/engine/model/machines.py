@@ -13,6 +13,7 @@ from .evaluation import Model, Signature
 from .terms import Open, Undefined
 from .values import leaves
 
+_FEW_BETWEEN = 12  # This will do where the result shows which value it was.
 _MOST_BETWEEN = 300  # A chosen integer is tried at every value between bounds this far apart.
 
 
@@ -94,6 +95,9 @@ class Machine:
         # and the cases that choose so without showing it, each with the sorts of those choices.
         self.shown: dict[str, dict[str, Any]] = {}
         self.unshown: dict[str, dict[int, Sequence[str]]] = {}
+        self.shown_later: set[str] = set()  # Those of the latter whose choices are only compared.
+        # Where a result is computed from a choice: its sort, and the choice from result and call.
+        self.recovery: dict[str, list[tuple[str, Function]]] = {}
         model.machines[sort] = self
 
     def variable(self, signature: str) -> Function:
@@ -181,7 +185,7 @@ class Machine:
         return value
 
 
-def options(kind: str, known: Iterable[Any], offered: Iterable[Any] = ()) -> list[Any]:
+def options(kind: str, known: Iterable[Any], offered: Iterable[Any], is_shown: bool) -> list[Any]:
     """What to try for `choose X: Sort`, where the sort has no end.
 
     `known` holds the values that X is compared with. With one value of each stretch between and
@@ -192,7 +196,8 @@ def options(kind: str, known: Iterable[Any], offered: Iterable[Any] = ()) -> lis
         values = [floor(each) for each in values] or [0]
         low, high = min(values) - 1, max(values) + 1
         values = [each + step for each in values for step in (0, -1, 1)]
-        values += range(low, high + 1) if high - low <= _MOST_BETWEEN else [0, 1]
+        reach = _FEW_BETWEEN if is_shown else _MOST_BETWEEN
+        values += range(low, high + 1) if high - low <= reach else [0, 1]
         values.sort(key=lambda each: (abs(each), each < 0))
     elif kind == "real":
         values = [Fraction(each) for each in values or [0]]

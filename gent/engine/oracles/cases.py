@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..methods import NEW_OBJECT, Method
-from ..model import Outcome, leaves
+from ..model import Outcome, attempt, leaves
 from ..programs import Check, Raises, Satisfies
 from ..sorts import NotOfSort, Sort
 from .base import Expected, Prediction, Refusal, Violation, describe
@@ -22,12 +22,17 @@ class Entry:
     result: Sort | None
     exceptions: Mapping[str, Named] = field(default_factory=dict)  # By the spec's name for each.
     shown: Mapping[str, Any] = field(default_factory=dict)  # Where the result has chosen values.
+    recovery: Sequence[tuple[str, Callable[..., Any]]] = ()  # Choices that it is computed from.
+    unseen: Mapping[str, Sort] = field(default_factory=dict)  # Of choices that later calls show.
     # Whether an outcome stands for choices without end, none of which the result shows.
     is_sample: Callable[[tuple[Any, ...], Outcome], bool] = lambda values, outcome: False
 
 
 class Cases(Prediction):
-    """The call has a case. There are several outcomes where the class has a choice."""
+    """The call has a case. There are several outcomes where the class has a choice.
+
+    `note_sample` is given where they are only a sample of endless ones, and tells the user so.
+    """
 
     is_planned = has_case = True
 
@@ -38,9 +43,10 @@ class Cases(Prediction):
         entry: Entry,
         values: tuple[Any, ...],
         outcomes: Sequence[Outcome],
+        note_sample: Callable[[], Any] | None,
     ) -> None:
         self.method, self.clauses, self.entry, self.values = method, clauses, entry, values
-        self.outcomes, first = outcomes, outcomes[0]
+        self.outcomes, self.note_sample, first = outcomes, note_sample, outcomes[0]
         self.is_open = len(outcomes) > 1 or bool(first.choices)
         self.shown = first.raises or first.result
         if first.blocks:
@@ -77,15 +83,18 @@ class Cases(Prediction):
 
     def _fitting(self, result: Any, sort: Sort) -> Sequence[Outcome]:
         outcomes = self.outcomes
-        fitting = [each for each in outcomes if self.entry.is_sample(self.values, each)]
+        if self.note_sample:
+            self.note_sample()
+            return outcomes
+        fitting = []
         with suppress(NotOfSort):  # Converting once is quicker than comparing with each.
             found = sort.from_python(result)
-            fitting += [each for each in outcomes if each.result == found]
+            fitting = [each for each in outcomes if each.result == found]
         fitting = fitting or [each for each in outcomes if sort.matches(result, each.result)]
         if not fitting:
             because = self.clauses.quotes("value")
             violation = none_of(result, sort, [each.result for each in outcomes], because)
-            if self.entry.shown:
+            if self.entry.shown or self.entry.recovery:
                 message = f"gave {describe(result)}, which is no choice that the spec allows"
                 raise Violation(message, violation.check, because)
             raise violation
@@ -94,8 +103,10 @@ class Cases(Prediction):
     def _after(self, outcomes: Sequence[Outcome]) -> Any:
         if not self.method.gives_object:
             return None
-        if self.is_open and any(self.entry.is_sample(self.values, each) for each in outcomes):
-            return LOST
+        if self.note_sample:
+            self.note_sample()
+            if any(each.state != outcomes[0].state for each in outcomes) or len(outcomes) == 1:
+                return LOST
         return possible(each.state for each in outcomes) if self.is_open else outcomes[0].state
 
     def _check_unsaid(self, result: Any) -> None:
@@ -129,9 +140,9 @@ class Offering(Prediction):
     is_open = is_planned = True
 
     def __init__(
-        self, usual: Prediction, entry: Entry, given: Callable[[Mapping[str, Any]], Prediction]
+        self, usual: Prediction, entry: Entry, values: Any, given: Callable[[Any], Prediction]
     ) -> None:
-        self.usual, self.entry, self.given = usual, entry, given
+        self.usual, self.entry, self.values, self.given = usual, entry, values, given
         self.expected, self.state, self.blocks = usual.expected, usual.state, usual.blocks
         self.has_case = usual.has_case
 
@@ -147,6 +158,8 @@ class Offering(Prediction):
         except NotOfSort:
             return self.usual.returned(result)
         offered = {name: leaves(found, shape) for name, shape in self.entry.shown.items()}
+        for name, recover in self.entry.recovery:
+            offered.setdefault(name, []).extend(leaves(attempt(recover, found, *self.values), True))
         return self.given(offered).returned(result)
 
     def raised(self, error: Exception) -> Any:

@@ -7,7 +7,7 @@ from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from ..methods import Method, System
-from ..model import Machine, Model, Open, Record, attempt, order_key, real
+from ..model import Machine, Model, Open, Record, attempt, leaves, order_key, real
 from ..model.terms import Term, Undefined
 from ..programs import Step
 from ..sorts import Failing, Sort
@@ -20,6 +20,7 @@ from .possible import LOST, MOST_POSSIBLE, AnyOf, Possible, possibilities, possi
 from .predictions import FORBIDDEN, Refused
 from .spec import SpecOracle
 from .turning import Relevant
+from .unseen import Offers, Rejudged, Unseen
 
 if TYPE_CHECKING:
     from ..search.walker import Walker
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 _LARGE = 100  # What is worked out for a larger state is not kept, since each is a copy.
 _MOST_ITEMS = 2_000_000  # That the loops of one call may go through.
 _MOST_RELEVANT = 5000
-_UNSHOWN = "since its result does not show which of endless choices the class made"
+_UNSHOWN = "not fully checked: `{}`, since no result shows which of endless choices the class made"
 
 
 class StateOracle(SpecOracle):
@@ -56,6 +57,9 @@ class StateOracle(SpecOracle):
     def _work_out(self, method: Method, values: tuple[Any, ...]) -> Prediction:
         if not all(sort.allows(value) for sort, value in zip(method.sorts, values, strict=True)):
             return FORBIDDEN
+        entry = self.entries.get(method.operation)
+        if any(type(each) is Unseen for each in values) or (entry and entry.unseen):
+            return self._with_unseen_choices(method, values)
         if any(type(values[at]) is Possible for at in method.objects):
             return self._in_each_state(method, values)
         for at in self.standing_for_items.get(method, ()):
@@ -68,7 +72,7 @@ class StateOracle(SpecOracle):
 
     def _on_lists(self, method: Method, values: tuple[Any, ...]) -> Prediction:
         if method.operation in self.entries:
-            return self._of_entry(method, tuple(map(term_of, values)))
+            return self._of_entry(method, tuple(map(term_of, values)), {})
         return super()._work_out(method, values)
 
     def _in_each_state(self, method: Method, values: tuple[Any, ...]) -> Prediction:
@@ -107,8 +111,34 @@ class StateOracle(SpecOracle):
         before = None if method.style == "is" else self._receiver(method, values)
         return Interrupted(sort, values[at], given, before, clauses.atomic, self.quotes(method))
 
-    def _of_entry(self, method: Method, values: tuple[Any, ...], offered: Any = None) -> Prediction:
+    def _with_unseen_choices(self, method: Method, values: tuple[Any, ...]) -> Prediction:
+        entry = self.entries.get(method.operation)
+        is_plain = not any(type(each) is Failing for each in method.sorts)
+        if entry is None or method.objects not in ([], [0]) or not is_plain:
+            return FORBIDDEN
+        sorts = {name: sort for each in self.entries.values() for name, sort in each.unseen.items()}
+        return Rejudged(self._of_entry, sorts, method, entry.result, values)
+
+    def _among_offers(self, entry: Entry, offers: Offers, values: Any, outcomes: Any) -> Any:
+        """The outcomes that stand for all, if both strangers fit a choice that later calls show."""
+        chosen = {value for each in outcomes for value in each.choices}
+        if not entry.unseen or not all(set(offers[name][:2]) <= chosen for name in entry.unseen):
+            return None
+        machine = self.model.machines[outcomes[0].state[0]]
+        kept = {0, 1, -1, *(value for name in entry.unseen for value in offers[name])}
+        for name in entry.unseen if values and isinstance(values[0], Record) else ():
+            kept.update(leaves(values[0], machine.holds.get(name)))
+        is_one_choice = len(outcomes[0].choices) == 1
+        return [each for each in outcomes if not is_one_choice or each.choices[0] in kept]
+
+    def _of_entry(
+        self, method: Method, values: tuple[Any, ...], offers: Offers, shown: Offers | None = None
+    ) -> Prediction:
+        """`offers` are for its choices, and so are the values that its result has `shown`."""
         entry, clauses = self.entries[method.operation], self.clauses[method]
+        offered = dict(offers)
+        for name, found in (shown or {}).items():
+            offered[name] = [*offers.get(name, ()), *found]
         outcomes = partial(entry.outcomes, offered=offered) if offered else entry.outcomes
         machine = self.machine_of(method.operation)
         if values and isinstance(values[0], Record):
@@ -128,16 +158,19 @@ class StateOracle(SpecOracle):
             if each is None or (not each and clauses.unchecked):
                 return FORBIDDEN
             self._work += 1 + len(each)
-            predictions.append(
-                Cases(method, clauses, entry, values, each) if each else Refused(clauses, values)
-            )
-            if each and entry.is_sample(values, each[0]):
-                self._notes[f"not tested: what follows `{method.operation}`, {_UNSHOWN}"] = None
+            if not each:
+                predictions.append(Refused(clauses, values))
+                continue
+            few = self._among_offers(entry, offers, values, each)
+            note = None
+            if not few and entry.is_sample(values, each[0]):
+                note = partial(self._notes.setdefault, _UNSHOWN.format(method.operation))
+            predictions.append(Cases(method, clauses, entry, values, few or each, note))
         found = predictions[0]
         if len(predictions) > 1:
             found = AnyOf(method, [(self._receiver(method, values), each) for each in predictions])
-        if entry.shown and not offered:
-            return Offering(found, entry, partial(self._of_entry, method, values))
+        if (entry.shown or entry.recovery) and shown is None:
+            return Offering(found, entry, values, partial(self._of_entry, method, values, offers))
         return found
 
     def _ways(self, machine: Machine, outcomes: Any, values: Any) -> list[Any]:
@@ -157,7 +190,8 @@ class StateOracle(SpecOracle):
         return [way for at, way in enumerate(marked) if way not in marked[:at]]
 
     def take_notes(self) -> list[str]:
-        notes, self._notes = list(self._notes), {}
+        notes = list(self._notes)
+        self._notes.clear()
         return notes
 
     def machine_of(self, operation: str) -> Machine:
@@ -170,7 +204,7 @@ class StateOracle(SpecOracle):
         return None if method.receiver is None else values[method.receiver]
 
     def waited(self, state: Any, seconds: Fraction) -> Any:
-        if state is LOST:
+        if state is LOST or type(state) is Unseen:
             return LOST
         later = []
         for each in possibilities(state):
@@ -182,7 +216,11 @@ class StateOracle(SpecOracle):
         return possible(later)
 
     def same_as(self, state: Any) -> Any:
-        return state if isinstance(term_of(state), Record | Possible) else super().same_as(state)
+        return (
+            state
+            if isinstance(term_of(state), Record | Possible | Unseen)
+            else super().same_as(state)
+        )
 
     def size(self, state: Any) -> int | None:  # type: ignore[override]
         if state is not self._measured[0]:  # The search asks about one state many times in a row.
@@ -199,7 +237,7 @@ class StateOracle(SpecOracle):
         return isinstance(first := _first(state), Term) and super().is_runaway(first)
 
     def relevant(self, state: Any) -> Mapping[Sort, Sequence[Any]]:
-        first = _first(state)
+        first = _first(state.before if type(state) is Unseen else state)  # It has no strangers.
         if not isinstance(first, Record):
             return {} if first is None else super().relevant(first)
         if (found := self._turns.get(first)) is None:
@@ -214,15 +252,17 @@ class StateOracle(SpecOracle):
 
     def equal(self, left: Any, right: Any) -> bool | None:
         """A state spec says nothing of `==`, unless it has an entry for that."""
-        if any(isinstance(term_of(each), Record | Possible) for each in (left, right)):
+        if any(isinstance(term_of(each), Record | Possible | Unseen) for each in (left, right)):
             return None
         return super().equal(left, right)
 
     def route(self, state: Any) -> list[Step] | None:
-        return None if isinstance(term_of(state), Record | Possible) else super().route(state)
+        return (
+            None if isinstance(term_of(state), Record | Possible | Unseen) else super().route(state)
+        )
 
     def extra_steps(self, walker: "Walker") -> Iterator[Step]:
-        if not any(type(each.state) is Possible for each in walker.run.objects.values()):
+        if not any(type(each.state) in (Possible, Unseen) for each in walker.run.objects.values()):
             yield from super().extra_steps(walker)
 
 
@@ -230,4 +270,6 @@ def _first(state: Any) -> Any:
     """One of the states that an object may be in, to plan with."""
     if type(state) is Record:
         return state
+    if type(state) is Unseen:
+        return state.guess
     return next((term_of(each) for each in possibilities(state)), None)

@@ -132,7 +132,7 @@ class SetOf(ListOf):
         return sorted(value, key=lambda each: (self.item.measure(each), order_key(each)))
 
     def to_python(self, value: Any) -> Any:
-        return set(super().to_python(value))
+        return _hashed(set, super().to_python(value))
 
     def from_python(self, real: Any) -> Any:
         items = list(map(self.item.from_python, _iterated(real)))
@@ -165,7 +165,7 @@ class DictOf(ListOf):
         )
 
     def to_python(self, value: Any) -> Any:
-        return dict(super().to_python(value))
+        return _hashed(dict, super().to_python(value))
 
     def from_python(self, real: Any) -> Any:
         if not isinstance(real, Mapping):
@@ -287,4 +287,11 @@ def _iterated(real: Any) -> Iterator[Any]:
     try:
         return iter(real)
     except TypeError:
+        raise NotOfSort from None
+
+
+def _hashed(kind: type, items: list[Any]) -> Any:
+    try:
+        return kind(items)
+    except TypeError:  # The user has listed a value that cannot be hashed.
         raise NotOfSort from None
