@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from textwrap import indent
 
-from gent.analysis.model.choices import shows
+from gent.analysis.model.choices import recovered, shows
 from gent.analysis.model.expressions import Expressions, signature, sort_name
 from gent.analysis.model.facts import facts, is_endless, shape_of
 from gent.common.names import snake_case
@@ -149,8 +149,10 @@ def _among(python: Expressions, case: Case, choice: Choice, scope: Scope) -> str
         for term in dict.fromkeys(terms)
         if (shape := shape_of(term.sort, (INT, REAL) if sort in (INT, REAL) else (sort,)))
     )
+    result, chosen = case.result, choice.variable
+    is_shown = shows(result, chosen) or bool(result and recovered(result, chosen, result))
     offered = f"offered.get({sort_name(sort)!r}, ()) if offered else ()"
-    return f"options({sort.kind!r}, [{values}], {offered}, {shows(case.result, choice.variable)})"
+    return f"options({sort.kind!r}, [{values}], {offered}, {is_shown})"
 
 
 def _members(python: Expressions, sort: Sort) -> str:
