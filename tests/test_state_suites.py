@@ -160,7 +160,7 @@ SUBJECTS = {
                 return f"/p/{number}"
         """,
         [
-            ("self.last = int(self.link(text)[3:])", "self.last = 7", "no choice that the spec allows"),
+            ("self.last = int(self.link(text)[3:])", "self.last = 7", "no choice"),
             ("1000 * len", "0 * len", "no choice that the spec allows"),
             ("1.1 -", "1.11 -", "delay("),
         ],
@@ -195,7 +195,7 @@ SUBJECTS = {
             ("self.lines = list(xs)", "self.lines.clear(); self.lines += xs", "replace("),
             (
                 "self.lines = list(xs)",
-                "xs = iter(list(xs)) if xs is self else xs; self.lines = []; self.extend(xs)",
+                "xs = list(xs) if xs is self else xs; self.lines = []; self.extend(xs)",
                 "failing_after",
             ),
         ],
