@@ -55,6 +55,7 @@ class Explorer:
         self.schedules = self.scenarios = self.uncontrolled = 0
         self.overlapped: set[Method] = set()
         self.seen_inside: set[Method] = set()  # Those that took a step of their own.
+        self._waits: set[Site | None] = set()  # Where calls have been seen to wait.
         self._avoided: set[Site | None] = set()
 
     @property
@@ -62,12 +63,12 @@ class Explorer:
         return self.uncontrolled >= _MOST_UNCONTROLLED
 
     def explore(self, scenarios: Scenarios, callers: int, share: float) -> Iterator[Trial]:
-        """Shrunk failures. After one that a cancellation causes, it looks a little for another."""
+        """Shrunk failures. After one that a cancellation causes, it tries the other awaits."""
         while failure := self._find(scenarios, callers, share):
             yield (failure := self._shrink(failure))
             notes = failure.playing.scheduler.notes
             sites = {each.site for each in notes if each.event.status == "cancelled"}
-            if not sites or self._avoided:
+            if not sites or self._avoided or self._waits <= sites:
                 return
             self._avoided = sites - {None}
             share = min(share, self.search.work / self.search.budget.work + 0.3)
@@ -210,6 +211,7 @@ class Explorer:
             return None
         self.schedules += 1
         self.search.overhead += playing.scheduler.work
+        self._waits.update(each.site for each in playing.scheduler.notes if each.site)
         for event in playing.scheduler.events:
             if event.caller:
                 self.overlapped.add(method := playing.call_of(event).method)

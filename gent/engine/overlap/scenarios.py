@@ -12,7 +12,7 @@ from .linearizing import World
 from .sections import Overlap, by_caller
 from .surveying import TRIES, WALKS, Start, Survey
 
-_WAYS = 3  # In which a call is set against each method.
+_WAYS = 4  # In which a call is set against each method.
 _REPEATS = 5  # Of each such way.
 _LARGEST = 70  # The size to which one object is grown.
 _PROBES = 10  # Changes after a section, to bring out harm that no observer shows at once.
@@ -63,7 +63,8 @@ class Scenarios(Survey):
                 shown.add((call is one, repr(prediction.shown)))
             ends.add(tuple(map(self.oracle.same_as, world)))
         dullness = -len(shown) - len(ends) - sum(changes for _, changes, _ in marks[::2])
-        alike = one.args[:2] == other.args[:2]
+        used = {step.args[1:2] for step in draft.starts[0].program if isinstance(step, Call)}
+        alike = one.args[:2] == other.args[:2], one.args[1:2] in used, other.args[1:2] in used
         return dullness, one.method, other.method, tuple(marks), len(shown), len(ends), alike
 
     def larger(self, callers: int) -> Iterator[Program | None]:
