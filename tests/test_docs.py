@@ -1,4 +1,4 @@
-"""The examples in the README and in the pages on the language, refinements and the library."""
+"""The README, the pages on writing specs, and the links and paths in every page."""
 
 import re
 import shlex
@@ -6,7 +6,7 @@ import shlex
 import pytest
 from click.testing import CliRunner
 from conftest import ROOT
-from test_cli_docs import follow
+from manual import blocks, follow, page
 
 from gent.binding.convention import PROTOCOLS
 from gent.cli import main
@@ -15,28 +15,38 @@ from gent.language.spec.checker import load
 from gent.language.spec.finder import library
 from gent.suite.pipeline import check_spec
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def page(name):
-    return (ROOT / "docs" / name).read_text(encoding="utf-8")
+def specs_in(*names):
+    return [text for name in names for text in blocks(name, "congu")]
 
 
-def specs_in(name):
-    return re.findall(r"```congu\n(.*?)```", page(name), re.DOTALL)
+def anchors(path):
+    """GitHub's, for each heading."""
+    headings = re.findall(r"(?m)^#+ (.*)", path.read_text(encoding="utf-8"))
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
 
 
-@pytest.mark.parametrize("name", ["../README.md", "library.md"])
-def test_commands(name, project, capfd):
-    follow(name, project, capfd)
+def test_the_examples_of_the_readme(project, capfd):
+    follow("../README.md", project, capfd)
+    project.write("mypkg.py", "from collections import UserDict as MyDict")
+    project.run("test_my_dict.py", "-k", "life_cycle").assert_passed()
 
 
 def test_the_first_command_of_the_readme(project):
     command = re.search(r"pip install \. && gent (.*)", page("../README.md"))[1]
-    assert CliRunner().invoke(main, shlex.split(command, comments=True)).exit_code == 0
+    arguments = [*shlex.split(command, comments=True), "--", "-k", "life_cycle"]
+    assert CliRunner().invoke(main, arguments).exit_code == 0
 
 
-@pytest.mark.parametrize("text", specs_in("language.md") + specs_in("state.md"), ids=lambda text: text.split()[1])
+def test_the_examples_of_the_library(project, capfd):
+    follow("library.md", project, capfd)
+
+
+@pytest.mark.parametrize(
+    "text", specs_in("language.md", "state.md"), ids=lambda text: text.split()[1]
+)
 def test_specs_are_right_and_whole(text, project):
     assert check_spec(load(project.write("spec.congu", text)), project.path) == []
 
@@ -61,5 +71,20 @@ def test_every_library_spec_is_listed():
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_links_lead_somewhere(path):
-    links = re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", path.read_text(encoding="utf-8"))
-    assert [link for link in links if not (path.parent / link).exists()] == []
+    links = re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", path.read_text(encoding="utf-8"))
+    for name, anchor in links:
+        target = path.parent / name if name else path
+        assert target.exists(), name
+        assert not anchor or anchor in anchors(target), f"{name}#{anchor}"
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_the_source_files_that_a_page_names_exist(path):
+    pattern = r"`((?:gent|grammar|templates|benchmarks|examples)/[\w./]*)`"
+    names = re.findall(pattern, path.read_text(encoding="utf-8"))
+    assert [name for name in names if not (ROOT / name).exists()] == []
+
+
+def test_the_readme_links_to_every_page():
+    readme = page("../README.md")
+    assert [path.name for path in PAGES[2:] if f"(docs/{path.name})" not in readme] == []
