@@ -11,7 +11,9 @@ from gent.cli import main
 
 BLOCK = re.compile(r"([^\n]*)\n\n```(\w+)\n(.*?)```(?=\n)", re.DOTALL)
 # These change with the searches' budgets and with the machine, so no page is held to them.
-_UNSTEADY = re.compile(r"\d[\d,]*(?= (passed|failed|deselected|tests?|walks|calls)\b)|\d+\.\d+s")
+_UNSTEADY = re.compile(
+    r"\d[\d,]*(?= (passed|failed|deselected|not run;|tests?|walks|calls))|\d+\.\d+s"
+)
 
 
 def page(name):
