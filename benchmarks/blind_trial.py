@@ -1,4 +1,4 @@
-"""Subtle bugs that were written from the manual alone: gent's default beside a Hypothesis machine's."""
+"""Subtle bugs, written from the manual alone: gent's default beside a Hypothesis machine's."""
 
 import argparse
 import os

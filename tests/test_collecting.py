@@ -21,7 +21,9 @@ TEST_FILE = """
     def room(): return 7
 
     TestLocal = pytest.mark.wrong(gent.tests("stack", make(), depth="quick"))
-    TestRight = gent.tests("specs/mine.congu", Right, bind=["fixture room", "make() is Impl(room)"], depth="quick")
+    TestRight = gent.tests(
+        "specs/mine.congu", Right, bind=["fixture room", "make() is Impl(room)"], depth="quick"
+    )
 """
 
 

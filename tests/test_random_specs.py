@@ -1,4 +1,4 @@
-"""On random specs, no right class fails, and no mutant passes unless it behaves as the right one."""
+"""On random specs, no right class fails, and no mutant passes unless it is equivalent."""
 
 from itertools import product
 from random import Random
@@ -22,7 +22,8 @@ def machine(random):
     """For each change: its domain, and each field's new value."""
     return {
         name: {
-            "domain": f"{term(random, 1)} {random.choice(['<', '<=', '>='])} (N + {random.randint(1, 3)})",
+            "domain": f"{term(random, 1)} {random.choice(['<', '<=', '>='])} "
+            f"(N + {random.randint(1, 3)})",
             **{
                 field: term(random) if random.random() < 0.6 else f"{{{field}}}" for field in FIELDS
             },

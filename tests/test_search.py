@@ -13,10 +13,13 @@ HISTORY = """
       observers items: Stack --> Items; peek: Stack -->? Element; size: Stack --> int;
         length: Items --> int; last: Items -->? Element; rest: Items -->? Items;
       domains S: Stack; I: Items;
-        pop(S) if size(S) > 0; peek(S) if size(S) > 0; last(I) if length(I) > 0; rest(I) if length(I) > 0;
+        pop(S) if size(S) > 0; peek(S) if size(S) > 0;
+        last(I) if length(I) > 0; rest(I) if length(I) > 0;
       axioms S: Stack; E: Element; I: Items;
-        length(none()) = 0; length(more(I, E)) = length(I) + 1; last(more(I, E)) = E; rest(more(I, E)) = I;
-        items(make()) = none(); items(push(S, E)) = more(items(S), E); items(pop(S)) = rest(items(S));
+        length(none()) = 0; length(more(I, E)) = length(I) + 1;
+        last(more(I, E)) = E; rest(more(I, E)) = I;
+        items(make()) = none(); items(push(S, E)) = more(items(S), E);
+        items(pop(S)) = rest(items(S));
         size(S) = length(items(S)); peek(S) = last(items(S));
     end specification
 """

@@ -3,10 +3,9 @@
 import copy
 
 import pytest
+from btree_map import BTreeMap
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
-
-from btree_map import BTreeMap
 
 keys = st.integers(0, 40)
 values = st.none() | st.integers(0, 5)

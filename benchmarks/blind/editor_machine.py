@@ -1,10 +1,9 @@
 """Editor against stacks of snapshots."""
 
 import pytest
+from editor import Editor
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
-
-from editor import Editor
 
 places = st.integers(-1, 8)
 

@@ -3,7 +3,6 @@
 import pytest
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
-
 from indexed_heap import IndexedHeap
 
 keys = st.integers(0, 11)

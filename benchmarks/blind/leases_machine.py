@@ -3,7 +3,6 @@
 import pytest
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
-
 from leases import LeaseError, LeaseManager
 
 names = st.sampled_from("abc")

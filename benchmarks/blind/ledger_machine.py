@@ -3,7 +3,6 @@
 import pytest
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
-
 from ledger import InsufficientFunds, Ledger
 
 accounts = st.sampled_from("abc")

@@ -3,7 +3,6 @@
 import pytest
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
-
 from limiter import FakeClock, Limiter
 
 costs = st.integers(0, 6)

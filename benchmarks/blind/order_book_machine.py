@@ -3,7 +3,6 @@
 import pytest
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
-
 from order_book import OrderBook
 
 refs = st.integers(0, 5)

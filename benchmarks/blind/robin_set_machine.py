@@ -6,7 +6,6 @@ import operator as op
 import pytest
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
-
 from robin_set import RobinSet
 
 items = st.integers(-20, 40)

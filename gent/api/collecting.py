@@ -15,10 +15,10 @@ from typing import Any
 
 from gent.api.suites import draft
 from gent.binding.lending import importable_name
-from gent.common.errors import error, nearest
+from gent.common.errors import GentError, error, nearest
 from gent.common.files import write_own
-from gent.common.paths import importable
-from gent.tools.jobs import Job, listed
+from gent.common.paths import importable, listed
+from gent.tools.jobs import Job
 
 _numbers = count()
 
@@ -26,8 +26,8 @@ _numbers = count()
 def tests(spec: str | Path | None = None, impl: Any = (), **keys: Any) -> type:
     """A pytest class with the suite's tests. Give it a name that starts with `Test`.
 
-    `impl` is a class, a factory, a module or the name of one, or a list of them. The other
-    keywords are the keys of a `[[tool.gent.suites]]` table. Paths are relative to the caller's file.
+    `impl` is a class, a factory, a module or the name of one, or a list of them. The other keywords
+    are the keys of a `[[tool.gent.suites]]` table. Paths are relative to the caller's file.
     """
     __tracebackhide__ = True
     caller = sys._getframe(1).f_globals
@@ -45,7 +45,10 @@ def tests(spec: str | Path | None = None, impl: Any = (), **keys: Any) -> type:
         keys["like"] = importable_name(keys["like"])
     impls = impl if isinstance(impl, list | tuple) else [impl]
     output = _folder() / f"test_suite_{next(_numbers)}.py"
-    result = draft(Job(spec, list(map(importable_name, impls)), output, root=home, **keys))
+    try:
+        result = draft(Job(spec, list(map(importable_name, impls)), output, root=home, **keys))
+    except GentError as failure:  # The message says it all, and gent's own frames would bury it.
+        raise failure.with_traceback(None) from None
     for path, text in result.files.items():
         write_own(path, text)
     members = _tests_in(output, home, result.summary[1:])

@@ -7,8 +7,9 @@ from pathlib import Path
 from gent.api.suites import result_of, run_pipeline
 from gent.common.errors import error
 from gent.common.files import read_own, write_own
+from gent.common.paths import listed
 from gent.common.progress import Progress
-from gent.tools.jobs import Job, listed
+from gent.tools.jobs import Job
 
 MARKER = "<!doctype html><!-- Written by gent. -->"
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from gent.api.suites import draft
 from gent.common.errors import error
-from gent.common.paths import importable
+from gent.common.paths import importable, listed
 from gent.common.progress import Progress
-from gent.tools.jobs import ContractsJob, Job, Result, listed
+from gent.tools.jobs import ContractsJob, Job, Result
 from gent.tools.running.scratch import Scratch
 
 

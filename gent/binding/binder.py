@@ -288,8 +288,8 @@ class _Binder:
             if owner and line.optional and operation in self.lines.optional:
                 if gap := not_offered(owner, code, known, self._builders(owner)):
                     return gap
-        for name, sort in zip(line.parameters, operation.arguments, strict=False):
-            if gives_as_keyword(code, name.text) and not is_text(self.values.only(sort)):
+        for each, sort in zip(line.parameters, operation.arguments, strict=False):
+            if gives_as_keyword(code, each.text) and not is_text(self.values.only(sort)):
                 return "text for keys"
         return None
 

@@ -40,7 +40,7 @@ def effort_options(command: Command) -> Command:
         type=click.Choice(api.DEPTHS),
         default="normal",
         show_default=True,
-        help="How many tests to write.",
+        help="How long to search.",
     )
     seed = click.option("--seed", default=0, help="Another number gives other histories.")
     return overlap_options(depth(seed(command)))

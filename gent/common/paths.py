@@ -3,7 +3,7 @@
 import importlib
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -33,3 +33,8 @@ def shortest(path: Path) -> Path:
         return Path(min(os.path.relpath(path), str(path), key=len))
     except ValueError:  # It is on another drive.
         return path
+
+
+def listed(values: str | Path | Sequence[str | Path]) -> list[str]:
+    """An option that may be given once or several times."""
+    return [str(values)] if isinstance(values, str | Path) else [str(each) for each in values]

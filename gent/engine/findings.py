@@ -1,6 +1,7 @@
 """Turning a failing program into the simplest one that fails, and finding what to blame."""
 
 from contextlib import ExitStack, suppress
+from traceback import clear_frames
 from typing import Any, NamedTuple
 
 from .guards.limits import Overrun, call_seconds, limited
@@ -59,7 +60,9 @@ class _Replays:
                 if all(number in run.objects for number in step.uses):
                     self._play(run, step, played)
         except FAILURES as failure:
-            self.hangs_left -= isinstance(failure, Overrun)
+            if isinstance(failure, Overrun):
+                self.hangs_left -= 1
+                clear_frames(failure.__traceback__)
             if isinstance(failure, Violation) != issubclass(self.kind, Violation):
                 return None
             if getattr(failure, "origin", None) != self.origin:
@@ -95,6 +98,7 @@ def investigate(session: Session, program: Program, failure: BaseException) -> F
     replays = _Replays(session, failure)
     with ExitStack() as stack:
         if isinstance(failure, Overrun):  # It is known to hang, so less patience will do.
+            clear_frames(failure.__traceback__)  # They may hold all that it allocated.
             stack.enter_context(limited(lambda: session.calls, min(call_seconds() / 25, 5)))
             if failure.kind == "memory":
                 replays.hangs_left = 1

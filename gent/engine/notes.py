@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from typing import Any
+from warnings import WarningMessage
 
 PROPERTY = "gent"  # Notes travel with a test's report, so they are in its JUnit XML too.
 _PLUGIN = "gent-notes"
@@ -9,7 +10,14 @@ _PLUGIN = "gent-notes"
 
 def publish(request: Any, notes: Sequence[str]) -> None:
     request.node.user_properties += [(PROPERTY, each) for each in dict.fromkeys(notes)]
-    if notes and not request.config.pluginmanager.has_plugin(_PLUGIN):
+    if hasattr(request.config, "workerinput"):
+        # No plugin of a suite's reaches the process that prints for xdist, but a warning does.
+        for gap in (each for each in dict.fromkeys(notes) if not each.startswith("covered:")):
+            message = WarningMessage(UserWarning(gap), UserWarning, str(request.node.path), 0)
+            details = {"nodeid": request.node.nodeid, "when": "runtest", "location": None}
+            hook = request.config.hook.pytest_warning_recorded
+            hook.call_historic(kwargs={"warning_message": message, **details})
+    elif notes and not request.config.pluginmanager.has_plugin(_PLUGIN):
         request.config.pluginmanager.register(Summary(), _PLUGIN)
 
 

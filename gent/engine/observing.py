@@ -105,7 +105,8 @@ _UNEQUAL: _Claims = {
 
 def broken_claim(left: Any, right: Any, equal: bool) -> tuple[str, Exception | None] | None:
     """The first thing that two equal, or unequal, objects fail to do, and what that raised."""
-    if type(left).__eq__ is object.__eq__:
+    kind: Any = type(left)
+    if kind.__eq__ is object.__eq__:
         return None
     for claim, holds in (_EQUAL if equal else _UNEQUAL).items():
         try:

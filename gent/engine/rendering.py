@@ -69,7 +69,8 @@ class Renderer:
         values: dict[str, ast.expr] = {name: ast.Name(each) for name, each in helpers.items()}
         for name, sort, arg in zip(code.parameters, method.sorts, args, strict=False):
             values[name] = self.value(sort, arg)
-        return substituted(code.parse(), values)
+        statement: ast.stmt = substituted(code.parse(), values)
+        return statement
 
     def value(self, sort: Sort, value: Any) -> ast.expr:
         if isinstance(value, Hole):

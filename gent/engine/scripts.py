@@ -91,7 +91,7 @@ class Writer:
 
     def fails(self, plain: Plain | None, turning: bool) -> bool:
         failure = self.finding.failure
-        if not self.finding.repeats or getattr(failure, "kind", "") == "memory":
+        if not self.finding.repeats:
             return False
         setup, last, cleanups = (
             self.spelled(e, plain) for e in (self.setup, self.last, self.cleanups)

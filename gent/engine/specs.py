@@ -105,7 +105,7 @@ class SpecSuite(Suite):
             self.oracle.choices.watched.append(law)
 
     def program(self, rows: Sequence[Row]) -> list[Step]:
-        """A row is `(number, state)`, `(target, operation, *arguments)`, or a check and its objects."""
+        """A row is `(number, state)`, `(target, operation, *arguments)`, or a check of objects."""
         steps: list[Step] = []
         for head, name, *args in rows:
             if head == "look":
@@ -228,7 +228,10 @@ class SpecSuite(Suite):
     def _explain(self, program: list[Step], failure: BaseException, about: list[str]) -> None:
         """Fail with the engine's account of the same calls, if it sees the failure too."""
         if isinstance(failure, Blocked):
-            self.session.leave_untested(self._run.method, failure)
+            banned = len(self.session.banned)
+            self.check(program)  # The engine's own calls show which one it was.
+            if len(self.session.banned) == banned:
+                self.session.leave_untested(self._run.method, failure)
             pytest.skip(self.session.notes[-1])
         first = failure if isinstance(failure, FAILURES) else Violation(str(failure))
         finding: Finding = investigate(self.session, program, first)

@@ -2,6 +2,7 @@
 
 import inspect
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from functools import wraps
@@ -37,7 +38,7 @@ _VALUES = Budget(400_000, 10)
 
 
 class Suite:
-    """`fixtures` are the user's, which the code finds in `given`. So is the class, of `variants`."""
+    """The code finds the user's `fixtures` in `given`, and there too its class, of `variants`."""
 
     def __init__(
         self,
@@ -64,8 +65,12 @@ class Suite:
         for name, test in list(namespace.items()):
             if name.startswith("test_") and getattr(test, "__globals__", None) is namespace:
                 namespace[name] = self._watched(test)
-        if seconds := float(os.environ.get(SEARCH_VARIABLE) or 0):
-            namespace["test_searching_on"] = self._searching_on(seconds)
+        self.system.hidden_folders = (*self.system.hidden_folders, namespace["__file__"])
+        text = os.environ.get(SEARCH_VARIABLE) or "0"
+        if not re.fullmatch(r"\d+(\.\d*)?", text):
+            pytest.fail(f"{SEARCH_VARIABLE} is {text!r}; give a number of seconds", pytrace=False)
+        if float(text):
+            namespace["test_searching_on"] = self._searching_on(float(text))
 
     def try_short_histories(self) -> None:
         self.search(explore_small_scope, _SHORT_HISTORIES)
@@ -113,6 +118,9 @@ class Suite:
         search = Search(self.session, budget.scaled(self.effort), seed, self.starts)
         covered = strategy(search)
         self.fail_on(search.findings)
+        banned = {e if isinstance(e, str) else e.operation for e in self.session.banned}
+        if covered and banned:
+            covered += f", without {', '.join(sorted(banned))}"
         if search.ran_out_of_time:
             covered += f" (the class is slow, so this stopped after {search.budget.seconds:.2g} s)"
         if covered:

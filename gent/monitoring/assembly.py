@@ -12,6 +12,7 @@ from gent.binding.lending import importable_name
 from gent.binding.model import Bindings, Spelling
 from gent.common.errors import counted, error
 from gent.common.names import Names
+from gent.common.paths import listed
 from gent.engine.methods import Method
 from gent.language.spec.checker import load_core
 from gent.language.spec.model import Spec
@@ -23,7 +24,6 @@ from gent.monitoring.tracks import NOT_MADE
 from gent.monitoring.violations import Unfollowed
 from gent.suite.model import OWN_NAMES
 from gent.suite.pipeline import extra_refinements
-from gent.tools.jobs import listed
 
 T = TypeVar("T")
 

@@ -1,4 +1,4 @@
-"""Putting a spec's suite together: the checkers first, then the chart's paths, then the searches."""
+"""Putting a spec's suite together: the checkers, then the chart's paths, then the searches."""
 
 from collections.abc import Iterator
 
@@ -89,7 +89,7 @@ def _notes(context: Context, ledger: Ledger) -> Iterator[str]:
         yield warning.span.cite(warning.message) if warning.span else warning.message
     for family in context.analysis.families:
         if not family.exhaustive:
-            yield f"`{family.name}` has many atoms, so its goals cover each atom's own effect (MC/DC)"
+            yield f"`{family.name}` has many atoms, so its goals show each one's effect (MC/DC)"
     yield from dict.fromkeys(context.bindings.notes)
     has_undecided = any(g.status == "undecided" and g.kind != "temporal" for g in ledger.goals)
     for sort, count in context.bindings.given.sizes.items():

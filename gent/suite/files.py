@@ -1,4 +1,4 @@
-"""A suite as files: the test file, its model file, and the engine that the folder's suites share."""
+"""A suite as files: the test file, its model file, and the engine that its folder shares."""
 
 import ast
 import os

@@ -1,5 +1,6 @@
 """Binder's alpha-omega cycle: one object, and each operation once, as straight-line Python."""
 
+from collections.abc import Iterable
 from itertools import islice
 from typing import Any
 
@@ -40,8 +41,9 @@ def life_cycle(states: States, sort: Sort) -> Checker | None:
     if len(cycle.calls) < 2:
         return None
     renderer = Renderer(context.system, context.names.taken)
-    steps = cycle.calls if context.is_inline else map(Through, cycle.calls)
-    body = python(*renderer.render([*steps, Ask("assert_state", [(context.sort(sort), 0)])]))
+    steps: Iterable[Any] = cycle.calls if context.is_inline else map(Through, cycle.calls)
+    ending: Any = Ask("assert_state", [(context.sort(sort), 0)])
+    body = python(*renderer.render([*steps, ending]))
     several = len(context.bindings.objects) > 1
     name = context.names.fresh(
         f"test_{snake_case(sort.name)}_life_cycle" if several else "test_life_cycle"

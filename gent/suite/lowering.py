@@ -213,7 +213,9 @@ class Lowering:
         if is_entry and not expected:
             check = self._entry_check(call)
             if isinstance(check, Raises):  # It gives nothing, so the receiver is all there is.
-                target = args[method.receiver] if target is not None and method.objects else None
+                target = (
+                    args[method.receiver or 0] if target is not None and method.objects else None
+                )
         if operation.hidden and not self.context.is_certain:
             check = None
         step = Call(method, args, target, check)
@@ -362,7 +364,7 @@ class Lowering:
         return self._hole(term, sort, value, wish), value
 
     def _object(self, term: Term, changes: bool) -> int:
-        """The number of an object in the term's state. One that a call changes is not used again."""
+        """The number of an object in the term's state. Once changed, it is not used again."""
         number = self._untouched.pop(term, None)
         if number is None and isinstance(term, App) and term.operation in self.bindings.spellings:
             number = self._call(term)

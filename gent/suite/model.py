@@ -8,32 +8,11 @@ from gent.suite.ledger import Ledger
 
 # What a test file and its model file name, besides the user's code and the model's functions.
 OWN_NAMES = (
-    "gent",
-    "suite",
-    "given",
-    "model",
-    "sorts",
-    "system",
-    "runpy",
-    "pathlib",
-    "load",
-    "imports",
-    "make_suite",
-    "hold_to",
-    "impl",
+    *("gent", "suite", "given", "model", "sorts", "system", "impl", "load", "imports"),
+    *("make_suite", "hold_to", "System", "SpecSuite", "StateSuite", "Properties", "Variable"),
+    *("Code", "VERSION", "Fraction", "collections", "math", "pathlib", "runpy"),
+    *engine_sorts.__all__,
 )
-OWN_NAMES += (
-    "System",
-    "SpecSuite",
-    "StateSuite",
-    "Code",
-    "VERSION",
-    "Fraction",
-    "math",
-    "collections",
-)
-OWN_NAMES += ("Properties", "Variable")
-OWN_NAMES += tuple(engine_sorts.__all__)
 
 
 class Case(NamedTuple):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from gent.common.errors import Span, error
 from gent.common.limits import DEPTHS
 from gent.common.names import snake_case
+from gent.common.paths import listed
 
 if TYPE_CHECKING:
     from gent.analysis.goals.model import ListedGoal
@@ -67,11 +68,6 @@ class Result:
     @property
     def files(self) -> dict[Path, str]:
         return {self.path: self.text} | self.support
-
-
-def listed(values: str | Path | Sequence[str | Path]) -> list[str]:
-    """An option that may be given once or several times."""
-    return [str(values)] if isinstance(values, str | Path) else [str(each) for each in values]
 
 
 def check_depth(depth: object, span: Span | None = None) -> None:

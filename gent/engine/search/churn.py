@@ -221,7 +221,7 @@ class _Churn:
             walker.call(method, tuple(args), prediction)
 
     def _read(self) -> None:
-        """A read that leaves a trace, in a cache or a cursor, is a change too, so it comes often."""
+        """A read that leaves a trace, in a cache or a cursor, is a change too, and comes often."""
         walker, draws, effects = self.walker, self.draws, self.effects
         if not self.reads:
             return

@@ -99,7 +99,7 @@ class _Planner:
         return True
 
     def telling(self, sort: Sort, right: Any, miss: Any) -> tuple[Any, ...]:
-        """The fewest calls after which the two behave differently. None if there seem to be none."""
+        """The fewest calls after which the two behave apart. None if there seem to be none."""
         pending: list[tuple[Any, Any, tuple[Any, ...]]] = [(right, miss, ())]
         seen = set()
         for one, other, path in islice(pending, _PAIRS):

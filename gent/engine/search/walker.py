@@ -95,7 +95,7 @@ class Walker:
     def attempt(
         self, methods: Sequence[Method], wanted: Wanted | None = None, tries: int = 3
     ) -> bool:
-        """Draw calls until the oracle expects of one what is wanted. Say whether one was accepted."""
+        """Make a call of which the oracle expects what is wanted. Say whether one was accepted."""
         draws, oracle, costs = self.draws, self.oracle, self.search.costs
         for _ in range(tries if methods else 0):
             method = draws.pick(methods)

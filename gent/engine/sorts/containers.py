@@ -283,7 +283,7 @@ class OptionalOf(Sort):
         return ast.Constant(None) if value is NOTHING else self.inner.to_ast(value)
 
 
-def _iterated(real: Any) -> Iterator[Any]:
+def _iterated(real: Iterable[Any]) -> Iterator[Any]:
     try:
         return iter(real)
     except TypeError:

@@ -113,8 +113,9 @@ def drawn_from(strategy: Any) -> list[Any]:
 
     # Hypothesis also draws constants from whichever modules happen to be loaded.
     with patch.object(providers, "_get_local_constants", providers.Constants):
-        providers.CONSTANTS_CACHE.cache.clear()
+        constants: Any = providers.CONSTANTS_CACHE
+        constants.cache.clear()
         search: Any = hypothesis.seed(0)(settings(hypothesis.given(strategy)(keep)))
         search()
-        providers.CONSTANTS_CACHE.cache.clear()
+        constants.cache.clear()
     return values

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from gent.common.errors import Problems, Source, Span, error, nearest
-from gent.common.paths import shortest
-from gent.tools.jobs import ContractsJob, Job, check_depth, destination, listed
+from gent.common.paths import listed, shortest
+from gent.tools.jobs import ContractsJob, Job, check_depth, destination
 
 _TEXT, _TEXTS, _NUMBER = "a string", "a string or a list of strings", "an integer"
 _COMMON = {"output": _TEXT, "depth": _TEXT, "seed": _NUMBER, "threads": _NUMBER, "tasks": _NUMBER}
