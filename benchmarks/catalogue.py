@@ -1,22 +1,21 @@
 """The table of subjects: each class, the library spec that describes it, and its peer."""
 
-import subprocess
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).parent
 ROOT = HERE.parent
+SORTED_SET = HERE / "specs" / "sorted_set.congu"  # GenT's own example.
 
 
 @dataclass(frozen=True)
 class Subject:
-    """A class in `benchmarks.subjects`. `binds` are the refinement lines that its user writes."""
+    """A class in `benchmarks.subjects`."""
 
     name: str
     class_name: str
     spec: str
-    binds: tuple[str, ...] = ()
+    is_persistent: bool = False
 
     @property
     def module(self) -> str:
@@ -31,6 +30,10 @@ class Subject:
         return HERE / "subjects" / f"{self.name}.py"
 
     @property
+    def source(self) -> str:
+        return self.path.read_text(encoding="utf-8")
+
+    @property
     def machine_module(self) -> str:
         return f"benchmarks.machines.{self.name}"
 
@@ -38,19 +41,12 @@ class Subject:
     def machine_paths(self) -> tuple[Path, Path]:
         return HERE / "machines" / f"{self.name}.py", HERE / "machines" / "common.py"
 
-    def compile(self, output: Path) -> None:
-        """Write gent's default suite, or raise `CalledProcessError`."""
-        command = [sys.executable, "-m", "gent", "compile", self.spec, "--impl", self.impl]
-        command += [f"--bind={line}" for line in self.binds]
-        command += ["-o", str(output.resolve())]
-        subprocess.run(command, cwd=ROOT, check=True, capture_output=True, text=True)
-
 
 # Each of these has a Hypothesis machine.
 SUBJECTS = (
     Subject("array_stack", "ArrayStack", "stack"),
     Subject("ring_buffer", "RingBuffer", "bounded_queue"),
-    Subject("persistent_queue", "PersistentQueue", "queue"),
+    Subject("persistent_queue", "PersistentQueue", "queue", is_persistent=True),
     Subject("binary_heap", "BinaryHeap", "priority_queue"),
     Subject("avl_set", "AvlSet", "sorted_set"),
     Subject("probing_map", "ProbingMap", "mutable_mapping"),

@@ -34,19 +34,19 @@ def failing_tests(subject: Subject, source: str, skipped: set[str], stop: bool) 
 def measure(subject: Subject, scratch: Path) -> tuple[object, ...]:
     importlib.import_module(PEERS[subject.spec][0])
     # A test that the right class fails, such as one of `repr`, could kill nothing.
-    unfit = isolated(lambda: failing_tests(subject, subject.path.read_text(), set(), stop=False))
+    unfit = isolated(lambda: failing_tests(subject, subject.source, set(), stop=False))
     assert isinstance(unfit, set)
-    path = scratch / f"test_{subject.name}.py"
-    subject.compile(path)
-    suite, ours, theirs = Suite(subject, path), set(), set()
+    suite, ours, theirs = Suite(subject, scratch), set(), set()
+    suite.check()
     mutants = mutants_of(subject, Cache(CACHE / "gent-mutation" / "cache"))
     for mutant in mutants:
         if suite.judge(mutant.source) is not Verdict.PASSED:
             ours.add(mutant.id)
         if isolated(lambda m=mutant: failing_tests(subject, m.source, unfit, stop=True), 3):
             theirs.add(mutant.id)
-        if mutant.id in theirs - ours:
-            print(f"Only CPython's tests kill {mutant.id}:\n{mutant.diff}\n")
+        if mutant.id not in ours:
+            killers = "Only CPython's tests kill" if mutant.id in theirs else "Neither kills"
+            print(f"{killers} {subject.name} {mutant.id}:\n{mutant.diff}\n")
     return (
         subject.spec,
         len(mutants),

@@ -67,6 +67,8 @@ def isolated(job: Callable[[], T], cpu_seconds: float = PATIENT_SECONDS) -> T | 
 
 def _confine(cpu_seconds: float) -> None:
     allow(cpu_seconds)
+    # gent's own guards take over the timer, so a second limit stands behind it.
+    resource.setrlimit(resource.RLIMIT_CPU, (int(PATIENT_SECONDS), int(PATIENT_SECONDS)))
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     silence = os.open(os.devnull, os.O_WRONLY)

@@ -91,6 +91,7 @@ BUGS = (
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.known_bugs", description=__doc__)
+    parser.add_argument("packages", nargs="*", help="default: all")
     parser.add_argument("--scripts", action="store_true", help="print the calls of each failure")
     options = parser.parse_args()
     rows: list[tuple[object, ...]] = [
@@ -99,6 +100,8 @@ def main() -> int:
     missed = 0
     for bug in BUGS:
         case = bug.case
+        if options.packages and case.package not in options.packages:
+            continue
         failures = sorted(case.test(bug.buggy).failures, key=lambda each: len(script_of(each)))
         candidates = (each for each in failures if re.search(bug.sign, each))
         found = next(
@@ -111,13 +114,13 @@ def main() -> int:
             None,
         )
         missed += found is None
-        others = case.test(bug.fixed).failures if bug.fixed else []
+        on_fixed = case.test(bug.fixed) if bug.fixed else None
         spec = getattr(case.spec, "name", case.spec)
-        fixed = (bug.fixed, len(others)) if bug.fixed else ("none", "-")
+        fixed = (bug.fixed, on_fixed.failed_tests) if on_fixed else ("none", "-")
         rows.append((case.impl, spec, len(case.binds), bug.buggy, "yes" if found else "NO", *fixed))
         if options.scripts:
             print(f"# {case.impl} {bug.buggy}\n{script_of(found or '')}\n")
-            for other in distinct(others):
+            for other in distinct(on_fixed.failures if on_fixed else []):
                 print(f"# Still in {bug.fixed}: {other.splitlines()[0]}\n{script_of(other)}\n")
     print(markdown(rows))
     return missed

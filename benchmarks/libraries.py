@@ -54,7 +54,7 @@ def main() -> None:
                 case.spec,
                 len(case.binds),
                 tested.tests,
-                len(tested.failures),
+                tested.failed_tests,
             )
         )
     print(markdown(rows))

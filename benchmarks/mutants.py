@@ -29,7 +29,7 @@ class Mutant:
 
 
 def mutants_of(subject: Subject, cache: Cache) -> list[Mutant]:
-    source = subject.path.read_text(encoding="utf-8")
+    source = subject.source
     key = ("mutants", importlib.metadata.version("mutmut"), source)
     mutants, seen = [], Counter[str]()
     for function, mutated in cache.get(key, lambda: mutate(source)):

@@ -3,10 +3,8 @@
 import argparse
 import functools
 import gc
-import os
-import shutil
-import subprocess
 import sys
+import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -16,61 +14,41 @@ from benchmarks.cache import Cache
 from benchmarks.catalogue import SUBJECTS, Subject
 from benchmarks.mutants import equivalents_of, mutants_of
 from benchmarks.mutation_report import Outcome, Result, problems, survivors, table
+from benchmarks.processes import CACHE
 from benchmarks.run_machine import Peer
-from benchmarks.run_suite import FalseAlarmError, Suite
+from benchmarks.run_suite import Suite
 
 
 def measure(subject: Subject, options: argparse.Namespace) -> Result:
     set_hypothesis_home_dir(options.scratch / "hypothesis")
     cache = Cache(options.scratch / "cache")
     mutants = mutants_of(subject, cache)
-    peer = Peer(subject, cache, live=options.live)
-    suite = error = None
-    try:
-        suite = None if options.no_gent else _suite(subject, options)
-    except subprocess.CalledProcessError as failure:
-        error = f"gent compile failed: {failure.stderr.strip()}"
-    except (FalseAlarmError, FileNotFoundError) as failure:
-        error = str(failure)
-    # A collection in a child would touch, and so copy, every page shared with this process.
-    gc.freeze()
-    outcomes = [
-        Outcome(mutant, suite.judge(mutant.source) if suite else None, peer.judge(mutant.source))
-        for mutant in mutants
-    ]
+    peer = None if options.no_peer else Peer(subject, cache, live=options.live)
+    with tempfile.TemporaryDirectory() as folder:
+        suite = Suite(subject, Path(folder), options.seed)
+        suite.check()
+        # A collection in a child would touch, and so copy, every page shared with this process.
+        gc.freeze()
+        outcomes = [
+            Outcome(mutant, suite.judge(mutant.source), peer.judge(mutant.source) if peer else [])
+            for mutant in mutants
+        ]
+    result = Result(subject, outcomes, equivalents_of(subject))
     print(f"{subject.name}: {len(mutants)} mutants judged", file=sys.stderr)
-    return Result(
-        subject,
-        outcomes,
-        equivalents_of(subject),
-        gent_seconds=suite.seconds if suite else None,
-        peer_seconds=None if options.no_times else peer.seconds(),
-        error=error,
-    )
-
-
-def _suite(subject: Subject, options: argparse.Namespace) -> Suite:
-    path = options.scratch / "suites" / f"test_{subject.name}.py"
-    path.parent.mkdir(exist_ok=True)
-    if options.suites:
-        shutil.copyfile(options.suites / path.name, path)
-    else:
-        subject.compile(path)
-    return Suite(subject, path)
+    for survivor in survivors(result):
+        print(survivor, end="\n\n", flush=True)
+    return result
 
 
 def _options() -> argparse.Namespace:
     names = [subject.name for subject in SUBJECTS]
-    caches = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     parser = argparse.ArgumentParser(prog="python -m benchmarks.mutation", description=__doc__)
     add = parser.add_argument
     add("subjects", nargs="*", metavar="SUBJECT", help=f"default: {', '.join(names)}")
-    add("--survivors", action="store_true", help="show the mutants that gent misses, as diffs")
+    add("--seed", type=int, default=0, help="the seed of gent's suites")
     add("--jobs", type=int, default=1, help="how many subjects to measure at once")
-    add("--scratch", type=Path, default=caches / "gent-mutation", help="default: %(default)s")
-    add("--suites", type=Path, help="take each test_SUBJECT.py from this folder, not from gent")
-    add("--no-gent", action="store_true", help="run only Hypothesis")
-    add("--no-times", action="store_true", help="do not time Hypothesis")
+    add("--scratch", type=Path, default=CACHE / "gent-mutation", help="default: %(default)s")
+    add("--no-peer", action="store_true", help="run only gent")
     add("--live", action="store_true", help="run Hypothesis on each mutant; do not replay it")
     options = parser.parse_args()
     if unknown := [name for name in options.subjects if name not in names]:
@@ -90,10 +68,6 @@ def main() -> int:
     else:
         with ProcessPoolExecutor(options.jobs) as pool:
             results = list(pool.map(job, chosen))
-    if options.survivors:
-        for result in results:
-            for survivor in survivors(result):
-                print(survivor, end="\n\n")
     print(table(results))
     found = [problem for result in results for problem in problems(result)]
     for problem in found:

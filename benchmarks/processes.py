@@ -7,7 +7,7 @@ import subprocess
 import sys
 import textwrap
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
@@ -16,10 +16,13 @@ from benchmarks.catalogue import ROOT
 
 MEMORY_BYTES = 2 << 30
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+NO_CACHE = {"GENT_CACHE": "0"}
 
 
 @dataclass(frozen=True)
 class Finished:
+    """`cpu_seconds` includes the children of the process."""
+
     status: int
     output: str
     seconds: float
@@ -30,14 +33,20 @@ class Finished:
 @dataclass(frozen=True)
 class Tested:
     tests: int
+    failed_tests: int
     failures: list[str]
-    process: Finished
 
 
-def python(*arguments: object, path: Sequence[Path] = (), cwd: Path = ROOT) -> Finished:
+def python(
+    *arguments: object,
+    path: Sequence[Path] = (),
+    cwd: Path = ROOT,
+    variables: Mapping[str, str] = {},
+) -> Finished:
     environment = os.environ | {
         "PYTHONPATH": os.pathsep.join(map(str, [*path, ROOT])),
         "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+        **variables,
     }
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
     start = time.perf_counter()
@@ -63,28 +72,34 @@ def python(*arguments: object, path: Sequence[Path] = (), cwd: Path = ROOT) -> F
     )
 
 
-def gent(*arguments: object, path: Sequence[Path] = (), cwd: Path = ROOT) -> Finished:
-    finished = python("-m", "gent", *arguments, path=path, cwd=cwd)
+def gent(
+    *arguments: object,
+    path: Sequence[Path] = (),
+    cwd: Path = ROOT,
+    variables: Mapping[str, str] = {},
+) -> Finished:
+    finished = python("-m", "gent", *arguments, path=path, cwd=cwd, variables=variables)
     if finished.status:
         raise RuntimeError(f"gent {' '.join(map(str, arguments))} failed:\n{finished.output}")
     return finished
 
 
 def compile_suite(
-    spec: object, impl: str, binds: Sequence[str], output: Path, path: Sequence[Path] = ()
+    spec: object, impl: str, output: Path, options: Sequence[str] = (), path: Sequence[Path] = ()
 ) -> Finished:
-    lines = [f"--bind={line}" for line in binds]
-    return gent("compile", spec, "--impl", impl, *lines, "-o", output, path=path)
+    return gent("compile", spec, "--impl", impl, *options, "-o", output, path=path)
 
 
 def run_suite(suite: Path, path: Sequence[Path] = (), prefix: Sequence[object] = ()) -> Tested:
     results = suite.with_suffix(".xml")
     options = ["-q", "-p", "no:cacheprovider", "-c", os.devnull, f"--junitxml={results}"]
-    finished = python(*prefix, "-m", "pytest", suite, *options, path=path, cwd=suite.parent)
+    python(*prefix, "-m", "pytest", suite, *options, path=path, cwd=suite.parent)
     cases = list(ElementTree.parse(results).iter("testcase"))
     failed = (case.find(kind) for case in cases for kind in ("failure", "error"))
     failures = [_message(each.text or "") for each in failed if each is not None]
-    return Tested(len(cases), failures, finished)
+    # One test can report several failures.
+    distinct = [part for each in failures for part in each.split("\n\nAnother failure:\n")]
+    return Tested(len(cases), len(failures), distinct)
 
 
 def _message(report: str) -> str:

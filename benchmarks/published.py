@@ -20,7 +20,8 @@ class Case:
         path = [installed(f"{self.package}=={version}" if version else self.package)]
         with tempfile.TemporaryDirectory() as scratch:
             suite = Path(scratch, "test_suite.py")
-            compile_suite(self.spec, self.impl, self.binds, suite, path)
+            lines = [f"--bind={line}" for line in self.binds]
+            compile_suite(self.spec, self.impl, suite, lines, path)
             return run_suite(suite, path)
 
     def reproduces(self, failure: str, version: str = "") -> bool:
@@ -31,7 +32,7 @@ class Case:
 
 
 def script_of(failure: str) -> str:
-    return textwrap.dedent(failure.rpartition("To reproduce:\n")[2])
+    return textwrap.dedent(re.split(r"To reproduce:.*\n", failure)[-1])
 
 
 def distinct(failures: list[str]) -> list[str]:

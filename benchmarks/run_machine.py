@@ -48,10 +48,6 @@ class Peer:
         texts = [path.read_bytes() for path in (subject.path, *subject.machine_paths)]
         self._key = digest(hypothesis.__version__, texts)
 
-    def seconds(self) -> float:
-        """Measure the CPU time of one real run on the right class."""
-        return self._time(lambda machine: _generate(machine, SEEDS[0]))
-
     def judge(self, source: str) -> list[Verdict]:
         """Give one verdict for each seed."""
         key = ("verdicts", self._key, SEEDS, self._live, source)
@@ -71,7 +67,7 @@ class Peer:
     def _checks(self) -> tuple[list[Callable[[MachineClass], None]], float]:
         if self._live:
             checks = [functools.partial(_generate, seed=seed) for seed in SEEDS]
-            return checks, time_limit(self.seconds())
+            return checks, time_limit(self._time(checks[0]))
         checks = [functools.partial(_replay, recording=self._recording(seed)) for seed in SEEDS]
         return checks, time_limit(max(self._time(check) for check in checks))
 

@@ -1,90 +1,108 @@
-"""Running a pytest file against a subject or one of its mutants."""
+"""Running a pytest file in a forked child, against a subject or one of its mutants."""
 
+import contextlib
 import gc
 import importlib
+import io
 import os
-import py_compile
+import runpy
+import sys
 import time
-from collections.abc import Generator
+from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 from _pytest.config import default_plugins
 
 from benchmarks.catalogue import Subject
-from benchmarks.isolation import PATIENT_SECONDS, Verdict, allow, isolated, time_limit
+from benchmarks.isolation import Verdict, isolated
 from benchmarks.mutants import install
+from benchmarks.processes import compile_suite
+
+# gent stops a call that hangs after 3 s, which is long to wait on each mutant that loops.
+CALL_SECONDS = 0.25
 
 
 class FalseAlarmError(Exception):
-    """The suite does not pass on the right class, so its kills would mean nothing."""
+    """The tests do not pass on the right class, so their kills would mean nothing."""
 
 
-class _Watch:
-    """A pytest plugin that limits each test's time, and stops at the first failure."""
+@dataclass(frozen=True)
+class Session:
+    """One run of pytest. `seconds` is its CPU time."""
 
-    def __init__(self, limit: float) -> None:
-        self._limit = limit
-        self.slowest = 0.0
+    verdict: Verdict
+    output: str
+    seconds: float
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_protocol(self) -> Generator[None, object, object]:
-        allow(self._limit)
-        start = time.process_time()
-        try:
-            return (yield)
-        finally:
-            self.slowest = max(self.slowest, time.process_time() - start)
-            allow(PATIENT_SECONDS)
 
-    # Unlike -x, this spares pytest describing the failure, which can take longer than the suite.
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> None:
-        if call.excinfo and not call.excinfo.errisinstance(pytest.skip.Exception):
-            pytest.exit("killed", returncode=pytest.ExitCode.TESTS_FAILED)
+def load_pytest() -> None:
+    """Import pytest's plugins here, so that no child has to."""
+    for plugin in default_plugins:
+        importlib.import_module(f"_pytest.{plugin}")
+
+
+def run_pytest(path: Path, *options: str) -> Session:
+    """Run the file up to its first failure, in this process, which should be a child."""
+    # A collection would touch, and so copy, every page shared with the parent.
+    gc.freeze()
+    sys.dont_write_bytecode = False
+    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    os.environ.pop("PYTEST_ADDOPTS", None)
+    arguments = [str(path), "-c", os.devnull, f"--rootdir={path.parent}", "--noconftest"]
+    arguments += [f"--confcutdir={path.parent}", "-p", "no:cacheprovider", "-qx", *options]
+    start = time.process_time()
+    with contextlib.redirect_stdout(io.StringIO()) as output:
+        code = pytest.main(arguments)
+    seconds = time.process_time() - start
+    if code not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
+        raise RuntimeError(f"pytest ended with {code!r} on {path}:\n{output.getvalue()}")
+    verdict = Verdict.PASSED if code == pytest.ExitCode.OK else Verdict.FAILED
+    return Session(verdict, output.getvalue(), seconds)
+
+
+def passed(session: Session | Verdict, subject: Subject) -> Session:
+    """The session, which was on the right class and so must have passed."""
+    if isinstance(session, Verdict):
+        raise FalseAlarmError(f"the tests of {subject.impl} met a limit")
+    if session.verdict is not Verdict.PASSED:
+        raise FalseAlarmError(f"the tests of {subject.impl} fail:\n{session.output}")
+    return session
 
 
 class Suite:
-    """`seconds` is the CPU time of one pytest session on the right class, once pytest is loaded."""
+    """gent's default suite for a subject, compiled into a folder."""
 
-    def __init__(self, subject: Subject, path: Path) -> None:
-        self._subject = subject
-        self._path = path
-        # Otherwise every child would compile the file, and import pytest's plugins, again.
-        py_compile.compile(str(path), doraise=True)
-        for plugin in default_plugins:
-            importlib.import_module(f"_pytest.{plugin}")
-        times = isolated(self._time)
-        if not isinstance(times, tuple):
-            raise FalseAlarmError(f"{path} does not pass on {subject.impl}")
-        self.seconds, self._slowest = times
+    def __init__(self, subject: Subject, folder: Path, seed: int = 0) -> None:
+        self.subject = subject
+        self.path = folder / f"test_{subject.name}.py"
+        compile_suite(subject.spec, subject.impl, self.path, [f"--seed={seed}"])
+
+    def load(self) -> None:
+        """Import the suite's copy of the engine, and take the wall clock out of its searches.
+
+        A search stops early if the class seems slow. On a busy machine, or while calls are
+        being counted, it would then do less than its default.
+        """
+        sys.dont_write_bytecode = False
+        engine = runpy.run_path(str(self.path))["gent"]
+        importlib.import_module(f"{engine.__name__}.explaining")
+        importlib.import_module(f"{engine.__name__}.search.base").perf_counter = lambda: 0.0
+
+    def check(self) -> None:
+        """Get ready to judge mutants, or raise `FalseAlarmError`."""
+        load_pytest()
+        self.load()
+        passed(self._run(self.subject.source), self.subject)
 
     def judge(self, source: str) -> Verdict:
-        def job() -> Verdict:
-            install(self._subject, source)
-            return self._run(_Watch(time_limit(self._slowest)))
+        session = self._run(source)
+        return session if isinstance(session, Verdict) else session.verdict
 
-        return isolated(job, time_limit(self.seconds))
+    def _run(self, source: str) -> Session | Verdict:
+        def job() -> Session:
+            os.environ["GENT_CALL_SECONDS"] = str(CALL_SECONDS)
+            install(self.subject, source)
+            return run_pytest(self.path, "--tb=line")
 
-    def _time(self) -> tuple[float, float] | None:
-        watch, start = _Watch(PATIENT_SECONDS), time.process_time()
-        if self._run(watch) is not Verdict.PASSED:
-            return None
-        return time.process_time() - start, watch.slowest
-
-    def _run(self, watch: _Watch) -> Verdict:
-        # A collection would touch, and so copy, every page shared with the parent.
-        gc.freeze()
-        os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-        os.environ.pop("PYTEST_ADDOPTS", None)
-        folder = self._path.parent
-        arguments = [str(self._path), "-c", os.devnull, f"--rootdir={folder}"]
-        arguments += [f"--confcutdir={folder}", "--noconftest", "-p", "no:cacheprovider"]
-        arguments += ["-qq", "-s", "--assert=plain", "--tb=no"]
-        match code := pytest.main(arguments, plugins=[watch]):
-            case pytest.ExitCode.OK:
-                return Verdict.PASSED
-            # The second is an error while the file was imported.
-            case pytest.ExitCode.TESTS_FAILED | pytest.ExitCode.INTERRUPTED:
-                return Verdict.FAILED
-        raise RuntimeError(f"pytest ended with {code!r} on {self._path}")
+        return isolated(job)
