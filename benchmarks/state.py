@@ -156,7 +156,7 @@ def measure(name: str, count: int, seeds: range, folder: Path) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("subjects", nargs="*", default=list(SUBJECTS))
-    parser.add_argument("--mutants", type=int, default=8)
+    parser.add_argument("--mutants", type=int, default=6)
     parser.add_argument("--seeds", type=int, default=2)
     options = parser.parse_args()
     for name in options.subjects:
