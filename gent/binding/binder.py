@@ -223,6 +223,8 @@ class _Binder:
         gaps = [(line, self._lacking(operation, line, target)) for line in written]
         required = next((gap for line, gap in gaps if gap and not line.optional), None)
         fitting = [] if required else _chosen([line for line, gap in gaps if not gap])
+        if written and written[0].optional == "otherwise" and self._has_rival(operation):
+            fitting = []
         lines = [line for line in fitting if self._is_promised(operation, line, target)]
         if fitting and not lines:
             self.bindings.unbound[operation] = f"the class does not promise `{operation.name}`"
@@ -247,6 +249,11 @@ class _Binder:
             raise GentError(
                 unmatched(operation, names, target, gap, self.misfits.get(operation, {}))
             )
+
+    def _has_rival(self, operation: Operation) -> bool:
+        """Whether it is an optional creator, and an earlier one is bound."""
+        bound = [e for e in self.bindings.spellings if e.new and e.result == operation.result]
+        return operation.new and operation in self.lines.optional and bool(bound)
 
     def _read(self, operation: Operation, line: tree.Spelling, target: Target | None) -> Spelling:
         spelling = self.reader.spelling(operation, line)

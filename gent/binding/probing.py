@@ -18,6 +18,7 @@ from gent.binding.model import Bindings, Spelling
 from gent.binding.targets import VARIANT, Target
 from gent.engine.guards.wall import walled
 from gent.engine.methods import state_after
+from gent.language.spec.model import Sort
 
 
 def probe(
@@ -36,7 +37,7 @@ def probe(
 
     def run(called: Spelling, index: int, receiver: Any = None) -> Any:
         values = {
-            each.name: receiver if each.sort == operation.result else 1
+            each.name: receiver if each.sort == operation.result else _any_value(each.sort)
             for each in called.parameters
         }
         return eval(
@@ -66,6 +67,10 @@ def probe(
                 if cleanup := bindings.cleanups.get(operation.result):
                     name, code = cleanup
                     exec(code.text, namespace | {name: made})  # noqa: S102
+
+
+def _any_value(sort: Sort) -> Any:
+    return [] if sort.kind == "list" else 1
 
 
 def adapted(spelling: Spelling, target: Target) -> Spelling:

@@ -12,8 +12,9 @@ from .guards.wall import Blocked, Wall
 from .methods import NEW_OBJECT, Method, System, state_after
 from .observing import Observations, broken_claim
 from .oracles.base import Expected, Oracle, Prediction, Question, Refusal, Violation
+from .oracles.possible import reusable
 from .programs import Call, Compare, Program, Raises, Satisfies, Step
-from .sorts import NotOfSort, Sort
+from .sorts import ListOf, NotOfSort, Sort
 from .sorts.opaque import Seen, is_known, paths_to
 
 ALLOW_VARIABLE = "GENT_ALLOW"  # What may be reached beyond the wall, separated as in PATH.
@@ -79,6 +80,7 @@ class Run:
         self.trace: list[Step] | None = [] if trace else None
         self.method: Method | None = None  # That of the latest call.
         self.result: Any = None  # What the latest call gave.
+        self.hands_on_results = False  # Whether a test reads them too, after the oracle has.
         self.refusal: Refusal | None = None  # How it was refused, if it was made and it was.
         self.error: Exception | None = None
         self._made: list[tuple[Subject, Any]] = []
@@ -159,6 +161,8 @@ class Run:
             result = method.function(*reals, **helpers) if helpers else method.function(*reals)
             if self.system.awaits:
                 result = session.wait_for(result)
+            if self.hands_on_results and isinstance(self.oracle.result_of(method), ListOf):
+                result = reusable(result)
         except MemoryError:
             raise Overrun("ran out of memory", "memory") from None
         except Exception as raised:

@@ -144,6 +144,7 @@ class SpecSuite(Suite):
         """Make one call as the refinement says, and hold it to the spec."""
         method, run = self.system.spellings[operation][0], self._run
         target = run.free_number() + 1000 if method.gives_object else None
+        run.hands_on_results = True
         if not run.call(method, self._arguments(method.sorts, reals), target):
             self.go_on_after_refusal()
             return reals[method.receiver] if method.receiver is not None else None

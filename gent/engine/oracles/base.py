@@ -142,6 +142,10 @@ class Oracle:
         """Whether its numbers are so long that a right class would soon seem to hang."""
         return False
 
+    def result_of(self, method: Method) -> Sort | None:
+        """The sort of what a call gives."""
+        return method.result
+
     def relevant(self, state: Any) -> Mapping[Sort, Sequence[Any]]:
         """The arguments that matter in this state: what it holds, and where conditions turn."""
         return {}

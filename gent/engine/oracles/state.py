@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from ..search.walker import Walker
 
 _LARGE = 100  # What is worked out for a larger state is not kept, since each is a copy.
+_PAIRED = 24  # The largest state for which turns are sought in loops within loops.
 _MOST_ITEMS = 2_000_000  # That the loops of one call may go through.
 _MOST_RELEVANT = 5000
 _UNSHOWN = "not fully checked: `{}`, since no result shows which of endless choices the class made"
@@ -236,6 +237,10 @@ class StateOracle(SpecOracle):
     def is_runaway(self, state: Any) -> bool:
         return isinstance(first := _first(state), Term) and super().is_runaway(first)
 
+    def result_of(self, method: Method) -> Sort | None:
+        entry = self.entries.get(method.operation)
+        return entry.result if entry else method.result
+
     def relevant(self, state: Any) -> Mapping[Sort, Sequence[Any]]:
         first = _first(state.before if type(state) is Unseen else state)  # It has no strangers.
         if not isinstance(first, Record):
@@ -243,7 +248,11 @@ class StateOracle(SpecOracle):
         if (found := self._turns.get(first)) is None:
             if len(self._turns) > _MOST_RELEVANT or (self.size(first) or 0) > _LARGE:
                 self._turns.clear()
-            found = Relevant(self.model.machines[first[0]], first, self.sorts, self._spend)
+            machine = self.model.machines[first[0]]
+            found = Relevant(machine, first, self.sorts, self._spend)
+            deepest = max((max(each) for each in machine.loops.values() if each), default=1)
+            if deepest > 1 and (self.size(first) or 0) > _PAIRED:
+                found.gaps = []  # One of them may compare each item with each.
             self._turns[first] = found
         return found
 

@@ -27,6 +27,7 @@ class Relevant(Mapping[Sort, Sequence[Any]]):
 
     def __init__(self, machine: Machine, state: Record, sorts: Mapping[str, Sort], spend: Any):
         self.machine, self.state, self.sorts, self.spend = machine, state, sorts, spend
+        self.gaps = machine.gaps
         self._found: dict[Sort, list[Any]] = {}
         self._held: dict[str, list[Any]] = {}
 
@@ -68,7 +69,7 @@ class Relevant(Mapping[Sort, Sequence[Any]]):
 
     def _instants(self) -> Iterator[Fraction]:
         later = self.machine.after(self.state, TICK)
-        for gap in self.machine.gaps:
+        for gap in self.gaps:
             for args in self._arguments(gap) if gap.is_timed else ():
                 yield from (TICK * each for each in self._zeros(gap, args, (later, *args[1:])))
 
@@ -76,7 +77,7 @@ class Relevant(Mapping[Sort, Sequence[Any]]):
         if not isinstance(sort, Integers | Reals | Strings | ListOf) or sort.count:
             return
         turns: dict[Fraction, None] = {}
-        for gap in self.machine.gaps:
+        for gap in self.gaps:
             for at in (at for at in gap.places if gap.sorts[at] == name):
                 for args in self._arguments(gap, but=at):
                     one, two = ((*args[:at], _of_size(sort, n), *args[at + 1 :]) for n in (1, 2))
