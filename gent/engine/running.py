@@ -42,6 +42,9 @@ class Session:
     def ban(self, operation: str) -> None:
         self.banned.update(self.system.spellings.get(operation, [operation]))
 
+    def bans(self, program: Program) -> bool:
+        return any(getattr(step, "method", None) in self.banned for step in program)
+
     def leave_untested(self, method: Method | None, blocked: Blocked) -> None:
         self.banned.add(method or "==")
         code = method.code.text if method else "=="

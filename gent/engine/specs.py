@@ -209,7 +209,7 @@ class SpecSuite(Suite):
             test(**arguments)
             return
         self._case = program = cases[max((each for each in cases if each in case), key=len)]
-        if self.is_banned(program):
+        if self.session.bans(program):
             pytest.skip("it needs a call that hangs")
         about = [self.cite(each) for each in self._quotes if self._quotes[each][0] == test.__doc__]
         try:

@@ -130,13 +130,8 @@ class Suite:
         """Run each program on new objects."""
         search = Search(self.session, Budget(0, 0))
         for program in programs:
-            if not search.is_over and not self.is_banned(program):
-                with search.trial(list(program)) as run:
-                    run.play(program)
+            search.try_program(program)
         self.fail_on(search.findings, about)
-
-    def is_banned(self, program: Program) -> bool:
-        return any(getattr(step, "method", None) in self.session.banned for step in program)
 
     def is_declared(self, method: Any, kind: type) -> bool:
         """Whether the user has named this exception as a way to refuse."""

@@ -145,7 +145,9 @@ class SpecOracle(Oracle):
             if observer := self._shape(term).size:
                 self.model.believe({})
                 size = attempt(self.model.signatures[observer].value, term)
-            self._sizes[state] = size = self.model.size_of(term) if size is None else size
+            # The observer may be a total, which can be negative or too long for a float.
+            size = self.model.size_of(term) if size is None else min(abs(size), 2**40)
+            self._sizes[state] = size
         return size
 
     def is_runaway(self, state: Any) -> bool:

@@ -87,6 +87,12 @@ class Search:
     def trial(self, program: list[Step]) -> "Trial":
         return Trial(self, program)
 
+    def try_program(self, program: Program) -> None:
+        """Run it on new objects, unless it needs a call that is known to fail."""
+        if not self.is_over and not self.session.bans(program):
+            with self.trial(list(program)) as run:
+                run.play(program)
+
     def report(self, program: Program, failure: BaseException, method: Method | None) -> None:
         """Keep a failure, and go round it from now on."""
         session = self.session

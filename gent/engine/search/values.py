@@ -88,14 +88,12 @@ def never_accepted(search: Search, excused: Collection[str] = ()) -> list[str]:
         ]
 
     for start in search.starts[:200]:  # Among them are the refusals, whose kinds are noted too.
-        with search.trial(list(start)) as run:
-            run.play(start)
+        search.try_program(start)
     starts: list[Program] = sorted(search.starts, key=len)
     for start in reversed(starts):  # A slow class may have time for no more than these.
         if {each.method.operation for each in start if isinstance(each, Call)} & {*missing()}:
             if search.has_left(0.5):
-                with search.trial(list(start)) as run:
-                    run.play(start)
+                search.try_program(start)
     for number in range(len(starts) + 300):
         if not missing() or not search.has_left():
             break

@@ -78,7 +78,8 @@ class Walker:
     def start_from(self, program: Program) -> bool:
         """Play a program, and go on with the last object that it made."""
         for step in program:
-            if all(each in self.run.objects for each in step.uses):
+            is_banned = self.search.session.bans([step])
+            if not is_banned and all(each in self.run.objects for each in step.uses):
                 self.take(step)
                 if isinstance(step, Call):
                     self._remember(step.method, step.args)
