@@ -138,8 +138,8 @@ class StateOracle(SpecOracle):
         """`offers` are for its choices, and so are the values that its result has `shown`."""
         entry, clauses = self.entries[method.operation], self.clauses[method]
         offered = dict(offers)
-        for name, found in (shown or {}).items():
-            offered[name] = [*offers.get(name, ()), *found]
+        for name, seen in (shown or {}).items():
+            offered[name] = [*offers.get(name, ()), *seen]
         outcomes = partial(entry.outcomes, offered=offered) if offered else entry.outcomes
         machine = self.machine_of(method.operation)
         if values and isinstance(values[0], Record):

@@ -94,8 +94,7 @@ def drawn_from(strategy: Any) -> list[Any]:
     """Values of a Hypothesis strategy, the same on every run."""
     from unittest.mock import patch
 
-    import hypothesis
-
+    hypothesis: Any = import_module("hypothesis")
     providers: Any = import_module("hypothesis.internal.conjecture.providers")
     values: list[Any] = []
     settings = hypothesis.settings(
@@ -115,7 +114,6 @@ def drawn_from(strategy: Any) -> list[Any]:
     with patch.object(providers, "_get_local_constants", providers.Constants):
         constants: Any = providers.CONSTANTS_CACHE
         constants.cache.clear()
-        search: Any = hypothesis.seed(0)(settings(hypothesis.given(strategy)(keep)))
-        search()
+        hypothesis.seed(0)(settings(hypothesis.given(strategy)(keep)))()
         constants.cache.clear()
     return values
