@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from gent import api
 from gent.cli import main, terminal
 
 ROOT = Path(__file__).parent.parent
@@ -303,6 +302,7 @@ def test_progress_is_for_a_terminal(monkeypatch):
 
 def test_a_spec_with_no_laws_is_not_a_passing_run(project):
     project.write("plain.py", "class Plain: pass")
-    result = gent("test", str(api.init("plain.Plain").path), "--impl=plain.Plain")
+    text = "specification Plain sorts Plain constructors make: --> Plain; end specification"
+    result = gent("test", str(project.write("plain.congu", text)), "--impl=plain.Plain")
     assert result.exit_code == 2
     assert "there are no tests to run" in result.stderr

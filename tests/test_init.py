@@ -1,9 +1,17 @@
-import re
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from gent import GentError, api
+from gent.cli import main
+from gent.common.paths import importable
+from gent.tools.init.choosing import candidates
+from gent.tools.init.drafting import Draft
+from gent.tools.init.extending import extend
+from gent.tools.init.subjects import Subject
+from gent.tools.init.verdicts import verdict_of
+from gent.tools.running.model import Outcome
 
 OWN = '''
     class Stack:
@@ -24,8 +32,9 @@ OWN = '''
             super().__init__()
 
     class Account:
-        def __init__(self, owner: str, *, limit: int):
-            self.owner, self._notes = owner, []
+        def __init__(self, owner: str, *, limit: int = 100):
+            self.owner = owner
+            self._notes = []
             self.balance = 0
 
         def deposit(self, amount: int) -> None:
@@ -47,45 +56,101 @@ OWN = '''
 
         async def end(self, other: "Account", rate: float | None) -> "Account": ...
 
+    class Jobs:
+        __init__, pop, __len__ = Stack.__init__, Stack.pop, Stack.__len__
+
+        def push(self, e):
+            self.items = sorted([*self.items, e], reverse=True)
+
+        def peek(self):
+            return self.items[-1]
+
+    class Recent:
+        """An LRU cache, in which a second `put` does not count as a use."""
+
+        def __init__(self, name: str, max_entries: int = 128):
+            self.limit, self.cells = max_entries, {}
+
+        def get(self, key: str, default=None):
+            if key in self.cells:
+                self.cells[key] = self.cells.pop(key)
+            return self.cells.get(key, default)
+
+        def put(self, key: str, value):
+            self.cells[key] = value
+            if len(self.cells) > self.limit:
+                del self.cells[next(iter(self.cells))]
+
+        def __len__(self):
+            return len(self.cells)
+
+        def __contains__(self, key):
+            return key in self.cells
+
     class Nothing:
         pass
 '''
+
+
+def subject(project, impl):
+    project.write("own.py", OWN)
+    with importable(project.path):
+        return Subject(impl)
 
 
 @pytest.mark.parametrize(
     ("impl", "parent"),
     [
         ("dict", "mutable_mapping"),
-        ("list", "mutable_sequence"),
-        ("set", "mutable_set"),
-        ("frozenset", "persistent_set"),
-        ("collections.deque", "deque"),
-        ("collections.OrderedDict", "ordered_mapping"),
-        ("collections.Counter", "bag"),
-        ("queue.PriorityQueue", "priority_queue"),
-        ("sortedcontainers.SortedList", "sorted_list"),
-        ("sortedcontainers.SortedSet", "sorted_set"),
-        ("sortedcontainers.SortedDict", "sorted_mapping"),
         ("cachetools.LRUCache", "lru_cache"),
-        ("cachetools.LFUCache", "mutable_mapping"),
     ],
 )
-def test_the_library_spec_that_fits(project, impl, parent):
-    assert api.init(impl).extends == parent
+def test_the_likeliest_spec_is_tried_first(project, impl, parent):
+    assert candidates(subject(project, impl), Path("x.congu"))[0].parent == parent
 
 
-@pytest.mark.parametrize("impl", ["own.Stack", "own.Named", "queue.Queue", "cachetools.LRUCache"])
-def test_the_class_passes_what_init_writes(project, impl):
+def test_the_run_decides_where_the_methods_fit_several_specs(project):
     project.write("own.py", OWN)
-    project.test(api.init(impl).path, impl, depth="quick").assert_passed()
+    starter = api.init("own.Jobs")
+    assert (starter.extends, starter.failures) == ("priority_queue", [])
+    assert all(starter.methods.values())
+
+
+def test_a_bug_is_shown_and_not_taken_for_another_kind_of_class(project):
+    project.write("own.py", OWN)
+    printed = CliRunner().invoke(main, ["init", "own.Recent"]).output
+    assert "extends the library's lru_cache" in printed
+    assert "Likely a bug:" in printed
+    text = Path("recent.congu").read_text()
+    assert 'make(n) is Impl(name="a", max_entries=n)' in text
+    assert "Key in sorted(f'k{n}'" in text
+    assert "hidden" not in text
+
+
+def test_what_fails_from_the_start_is_a_misfit():
+    def failure(*statements):
+        script = "".join(f"\n    {each}" for each in ("from own import S", *statements))
+        return f"s.pop() gave 0, expected 1\n\nTo reproduce:{script}"
+
+    short, long = failure("s = S()", "s.pop()"), failure("s = S()", *["s.pop()"] * 4)
+    passing = Outcome("test_pop[b]", "passed", "")
+    for text, others, is_misfit in (
+        (short, [], True),
+        (short, [passing], False),
+        (long, [], False),
+    ):
+        verdict = verdict_of([Outcome("test_pop[a]", "failed", text), *others])
+        assert [each.is_misfit for each in verdict.failures] == [is_misfit]
 
 
 def test_what_the_class_lacks_or_needs_is_marked(project):
-    project.write("own.py", OWN)
-    text = api.init("own.Named").text
+    named, path = subject(project, "own.Named"), Path("x.congu")
+    text = extend("stack", named, path).text
     assert 'make() is Impl(name="a", loud=False);  // TODO' in text
     assert "hidden peek;  // TODO" in text
-    assert re.search(r"make\(\) is Impl\(.+\);  // TODO", api.init("array.array").text)
+    project.test(text, "own.Named", depth="quick").assert_passed()
+    text = extend("mutable_sequence", subject(project, "array.array"), path).text
+    assert "make() is Impl(...);  // TODO" in text
 
 
 def test_a_forced_spec_that_does_not_fit_shows_the_line_to_add(project):
@@ -95,29 +160,32 @@ def test_a_forced_spec_that_does_not_fit_shows_the_line_to_add(project):
 
 
 @pytest.mark.parametrize(
-    "impl", ["own.Account", "own.Nothing", "fractions.Fraction", "io.StringIO"]
+    "impl", ["own.Account", "fractions.Fraction", "io.StringIO", "argparse.Namespace"]
 )
 def test_a_draft_passes_check(project, impl):
-    project.write("own.py", OWN)
-    starter = api.init(impl)
-    assert starter.extends is None
-    assert "TODO" in starter.text
-    assert [str(each) for each in api.check(starter.path) if each.severity == "error"] == []
+    path = project.write("draft.congu", Draft(subject(project, impl)).text)
+    assert [str(each) for each in api.check(path) if each.severity == "error"] == []
 
 
-def test_a_draft_tests_the_class_once_it_is_filled_in(project):
+def test_a_class_with_no_methods_gets_no_draft(project):
+    with pytest.raises(GentError, match="no public method"):
+        Draft(subject(project, "own.Nothing"))
+
+
+def test_a_draft_fails_until_it_is_filled_in(project):
     project.write("own.py", OWN.replace("async def end", "def _end"))
     project.pytester.mkdir("specs")
     starter = api.init("own.Account")
-    assert starter.path == Path("specs/account.congu")
-    assert "for want of a sort for the result: history" in starter.text
+    assert (starter.path, starter.extends) == (Path("specs/account.congu"), None)
     text = starter.text
-    for blank, law in {
-        "deposit(A, N) if": "N > 0",
-        "balance(make(T, N)) =": "0",
-        "balance(deposit(A, N)) =": "balance(A) + N",
-        "balance(note(A, E)) =": "balance(A)",
+    assert "new make(Owner: str, Limit: int = 100)" in text
+    assert "never once accepted" in project.test(text, "own.Account", depth="quick").first_failure
+    for entry, cases in {
+        "deposit(Amount: int)": "if Amount > 0 do balance := balance + Amount",
+        "is_rich()": "returns balance > 100",
+        "history()": "returns notes",
+        "note(When: Element)": "returns len(notes) + 1 do notes := notes + [When]",
     }.items():
-        assert f"// {blank} ...;" in text
-        text = text.replace(f"// {blank} ...;", f"{blank} {law};")
+        assert f"{entry} requires false;" in text
+        text = text.replace(f"{entry} requires false;", f"{entry} {cases};")
     project.test(text, "own.Account", depth="quick").assert_passed()

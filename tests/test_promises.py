@@ -100,7 +100,7 @@ def test_an_index_is_not_taken_for_the_top_element(project):
         bound(project, "stack", source)
 
 
-@pytest.mark.parametrize(("kind", "values"), [("int", r"range\(100\)"), ("str", r"\[f'k")])
+@pytest.mark.parametrize(("kind", "values"), [("int", r"range\(100\)"), ("str", r"sorted\(f'k")])
 def test_a_class_that_takes_no_mocks_gets_its_line(project, kind, values):
     source = PILE.replace("append(item)", f"append({kind}.__add__(item, {kind}()))")
     with pytest.raises(GentError, match=f"Element in {values}"):

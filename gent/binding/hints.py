@@ -84,6 +84,7 @@ def unmatched(
 
 def rejects_mocks(target: Target, rejection: Rejection) -> GentError:
     lines = [f"{sort.name} in {values}" for sort, values in rejection.values.items()]
+    lines = [*rejection.imports, *lines]
     options = " ".join(f'--bind "{line}"' for line in lines)
     message = f"`{target.title}` does not take gent's mock values: {describe(rejection.error)}"
     hint = f"Name values that it takes, in the refinement or on the command line:\n  {options}"

@@ -6,6 +6,7 @@ Every call here is made behind the wall, and where one fails, the guess stands.
 """
 
 import ast
+import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -16,7 +17,7 @@ from typing import Any, NamedTuple
 
 from gent.binding.extras import is_turned_away, needs_a_trial
 from gent.binding.guarding import attempt
-from gent.binding.inspection import is_method, member
+from gent.binding.inspection import is_method, member, required_parameters
 from gent.binding.model import Bindings, Spelling
 from gent.binding.targets import VARIANT, Target
 from gent.engine.guards.wall import walled
@@ -27,13 +28,13 @@ from gent.language.spec.model import BOOL, INT, Operation, Sort, Spec
 from gent.language.spec.sorts import within
 
 # Values to offer in place of mocks. Each list ascends, so it serves an ordered sort too.
-KINDS_OF_VALUE = (
-    "range(100)",
-    "[f'k{n:02}' for n in range(100)]",
-    "[n / 4 for n in range(100)]",
-    "[b'k%02d' % n for n in range(100)]",
-    "[(n, n + 1) for n in range(100)]",
-)
+KINDS_OF_VALUE = {
+    "int": "range(100)",
+    "str": "sorted(f'k{n}' for n in range(100))",
+    "float": "[n / 4 for n in range(100)]",
+    "bytes": "sorted(b'k%d' % n for n in range(100))",
+    "tuple": "[(n, n + 2) for n in range(100)]",
+}
 _REJECTIONS = (TypeError, AttributeError, ValueError, AssertionError)
 _CAPACITY = 5  # Every integer that a creator gets. It is more than the object will hold.
 _CHANGES = 2
@@ -48,6 +49,7 @@ class _Ranked(Ordered):
 class Rejection(NamedTuple):
     error: Exception
     values: dict[Sort, str]  # What the class takes instead.
+    imports: tuple[str, ...]
 
 
 class _Reading(NamedTuple):
@@ -86,11 +88,31 @@ class Trial:
         mocked = [each for each in used if isinstance(self._elements.get(each, [0])[0], Mock)]
         for count in range(1, len(mocked) + 1):
             for sorts in combinations(mocked, count):
-                for kind in KINDS_OF_VALUE:
-                    others = dict.fromkeys(sorts, eval(kind)[1:])
+                for kind, values, needed in self._kinds:
+                    others = dict.fromkeys(sorts, values[1:])
                     if self._failure_with({**self._elements, **others}) is None:
-                        return Rejection(failure, dict.fromkeys(sorts, kind))
+                        return Rejection(failure, dict.fromkeys(sorts, kind), needed)
         return None
+
+    @cached_property
+    def _kinds(self) -> list[tuple[str, Sequence[Any], tuple[str, ...]]]:
+        """Python for some values, those values, and the imports that it needs.
+
+        After the plain ones come the classes beside this one that are made of a number or two, as
+        an interval is.
+        """
+        kinds: list[Any] = [(each, eval(each), ()) for each in KINDS_OF_VALUE.values()]
+        owner: Any = self.target.owners[0]
+        package = owner.__module__.partition(".")[0]
+        for name, kind in inspect.getmembers(inspect.getmodule(owner), inspect.isclass):
+            is_beside = kind.__module__.partition(".")[0] == package and kind is not owner
+            count = len(required_parameters(kind)) if is_beside and name == kind.__name__ else 0
+            if count in (1, 2) and member(kind, "__eq__"):
+                text = f"[{name}({'n' if count == 1 else 'n, n + 2'}) for n in range(100)]"
+                with attempt(), walled():
+                    values = eval(text, {name: kind})
+                    kinds.append((text, values, (f"from {kind.__module__} import {name}",)))
+        return kinds
 
     def misfits(self, operation: Operation) -> dict[str, str]:
         """The members that were guessed for an observer and cannot be it, each with the reason."""

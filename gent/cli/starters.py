@@ -2,6 +2,8 @@
 
 import json
 import shlex
+import textwrap
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
@@ -25,17 +27,19 @@ from gent.common.errors import counted
     help="The library spec to use, in place of gent's choice.",
 )
 def init(impl: str, output: Path | None, extends: str | None) -> None:
-    """Pick a library spec for CLASS, or draft one.
+    """Try the library's specs on CLASS and keep the one that fits, or draft one.
 
     It overwrites nothing.
     """
-    with progress("reading the class"):
-        starter = api.init(impl, output, extends)
+    with progress("reading the class") as tell:
+        starter = api.init(impl, output, extends, progress=tell)
     path, todo = shlex.quote(str(starter.path)), starter.text.count("// TODO")
     if starter.extends:
         click.echo(f"Wrote {starter.path}, which extends the library's {starter.extends}.")
     else:
         click.echo(f"No library spec fits {impl}. Wrote a draft to {starter.path}.")
+    for line in _findings(starter):
+        click.echo(line)
     if todo:
         click.echo(f"See to its {counted(todo, 'TODO')}, then check it:\n  gent check {path}")
     click.echo(
@@ -45,3 +49,23 @@ def init(impl: str, output: Path | None, extends: str | None) -> None:
         f"  spec = {json.dumps(starter.path.as_posix(), ensure_ascii=False)}\n"
         f'  impl = "{impl}"'
     )
+
+
+def _findings(starter: api.Starter) -> Iterator[str]:
+    left = [name for name, is_called in starter.methods.items() if not is_called]
+    if starter.methods:
+        called = f"{len(starter.methods) - len(left)} of the class's {len(starter.methods)}"
+        others = f", and not {', '.join(left)}" if left else ""
+        yield f"Its tests call {called} public methods{others}."
+    for failure in starter.failures:
+        yield ""
+        if failure.is_misfit:
+            yield "Likely a misfit. If the class means something else, rebind or hide the call:"
+        else:
+            yield "Likely a bug:"
+        yield textwrap.indent(failure.text, "  ")
+    if starter.failures:
+        yield ""
+    for name, failures in starter.passed_over.items():
+        yield f"It fails {name}: {failures[0].headline}"
+        yield f"  If it is meant to pass that, it has a bug: use --extends {name}."

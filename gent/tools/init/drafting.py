@@ -1,202 +1,167 @@
-"""A spec with a class's signatures, and TODO marks where its laws belong."""
+"""A draft in the state notation: an entry for each public method, for the user to fill in."""
 
-import builtins
-import re
-from collections import Counter
+import ast
 from collections.abc import Iterator
-from itertools import islice, product
-from typing import NamedTuple
+from contextlib import suppress
+from inspect import Parameter
+from typing import Any
 
+from gent.common.errors import error
 from gent.common.names import Names, snake_case
-from gent.tools.init.members import Member, creator, members
-from gent.tools.init.shapes import Shape
+from gent.tools.init.members import Member, attributes, members
+from gent.tools.init.sorts import Sorts, optional, term_for
+from gent.tools.init.subjects import Subject
 
 # The words of the language, which cannot name an operation or a variable.
 _KEYWORDS = (
     "specification refinement module core parameter extends end sorts constructors observers others"
     " domains axioms properties objectives if iff when else and or not true false is in also does"
     " gives returns raises refuses unchecked hidden optional otherwise equality fixture Impl"
-)
-# A parameter sort for each type that mocks cannot stand in for, with values to use.
-_POOLS = {
-    "str": ("Text", '["", "a", "b", "ab", "é"]'),
-    "bytes": ("Bytes", '[b"", b"a", b"b", b"ab"]'),
-    "float": ("Number", "[0.0, 0.5, 1.0, -2.5]"),
+    " state operations invariants new let requires choose blocks do del now wait for None clock"
+    " len min max abs sum"
+).split()
+_NAMES = {"__len__": "size", "__getitem__": "get_item", "__setitem__": "set_item"}
+_NAMES |= {"__delitem__": "del_item", "__iter__": "iterate", "__bool__": "is_true"}
+_EMPTY: dict[str, Any] = {
+    "list()": [],
+    "set()": [],
+    "dict()": {},
+    "deque()": [],
+    "OrderedDict()": {},
 }
-_MOST_LAWS = 30
-
-
-class _Variable(NamedTuple):
-    name: str
-    sort: str
-
-
-class _Operation(NamedTuple):
-    name: str
-    member: Member
-    arguments: list[str]  # Sorts, without the object's own.
-    result: str
+_ADVICE = (
+    "// TODO: in place of each `requires false`, say what the call does, as in",
+    "//   take(N: int) if N <= count returns N do count := count - N otherwise raises ValueError;",
+)
 
 
 class Draft:
-    def __init__(self, shape: Shape, impl: str, name: str) -> None:
-        self.shape, self.impl, self.sort = shape, impl, name
-        self.parameters: dict[str, str] = {}  # The sort for each Python type.
+    def __init__(self, subject: Subject) -> None:
+        self.subject, self.sorts = subject, Sorts(subject.name, subject.owner.__name__)
+        self.names = Names([*_KEYWORDS, subject.name])
+        self.variables: list[str] = []
+        self.entries: list[str] = []
+        self.lines: list[str] = []
         self.left_out: list[str] = []
-        self.names = {*_KEYWORDS.split()}
-        found = [creator(shape), *members(shape)]
-        arguments = [[self._sort(kind) for _, kind in each.parameters] for each in found]
-        self.make, *others = filter(None, map(self._operation, found, arguments))
-        self.modifiers = [each for each in others if each.result == self.sort]
-        self.observers = [each for each in others if each.result != self.sort]
-        self.operations = [self.make, *self.modifiers, *self.observers]
+        creator, *others = members(subject)
+        if all(each.form.kind == "function" for each in others):
+            raise error(f"`{subject.impl}` has no public method to call on an object")
+        named = [(self._name(each), each) for each in (creator, *others)]
+        for name, each in named:
+            if each.form.kind == "function":
+                self.left_out.append(each.form.name)
+            else:
+                self._add(name, each)
 
     @property
     def text(self) -> str:
-        parameters = f"[{', '.join(self.parameters.values())}]" if self.parameters else ""
-        left_out = f"// Left out, for want of a sort for the result: {', '.join(self.left_out)}."
+        name, parameters = self.subject.name, ", ".join(self.sorts.parameters.values())
         lines = [
-            f"// A draft from the signatures of {self.impl}. It tests nothing until it has axioms.",
-            "// Fill in each TODO, and let `gent check` show what is still open.",
-            *([left_out] if self.left_out else []),
-            f"specification {self.sort}{parameters}",
-            f"  sorts {self.sort}",
-            *_section("constructors", map(self._signature, [self.make, *self.modifiers])),
-            *_section("observers", map(self._signature, self.observers)),
-            *_section("domains", self._domains()),
-            *_section("axioms", self._axioms()),
+            f"// A draft for {self.subject.impl}. Its tests fail until it is filled in.",
+            *(
+                [f"// Not called on an object: {', '.join(self.left_out)}."]
+                if self.left_out
+                else []
+            ),
+            f"specification {name}[{parameters}]" if parameters else f"specification {name}",
+            "  state",
+            "    // TODO: keep what later calls depend on, as in `items: dict[str, int] = {};`",
+            *(f"    {line}" for line in self.variables),
+            "  operations",
+            *(f"    {line}" for line in (*_ADVICE, *self.entries)),
             "end specification",
             "",
-            f"refinement {self.sort}",
-            *(f"  {line}" for line in self._refinement()),
+            f"refinement {name}",
+            *(f"  {line}" for line in (*self.lines, *self._advice_on_values())),
             "end refinement\n",
         ]
         return "\n".join(lines)
 
-    def _sort(self, kind: str) -> str:
-        if kind in ("int", "bool"):
-            return kind
-        if kind in ("Self", self.shape.owner.__name__):
-            return self.sort
-        if kind not in self.parameters:
-            stem = _POOLS[kind][0] if kind in _POOLS else kind.title() if len(kind) > 2 else ""
-            wish = re.sub(r"\W", "", stem) or {"K": "Key", "V": "Value"}.get(kind, "Element")
-            # A parameter that is named like a spec would take on that spec's axioms.
-            taken = {self.sort, *self.parameters.values()}
-            is_plain = kind in _POOLS or wish in ("Key", "Value", "Element")
-            self.parameters[kind] = Names(taken).fresh(wish if is_plain else f"Any{wish}")
-        return self.parameters[kind]
+    def _name(self, member: Member) -> str:
+        name = member.form.name
+        if " = " in member.form.text and name not in _NAMES:
+            name = f"set_{name}"
+        return self.names.fresh(_NAMES.get(name, name.strip("_")))
 
-    def _operation(self, member: Member, arguments: list[str]) -> _Operation | None:
-        if member.changes or member.result == "Self":
-            result = self.sort
-        elif member.result in ("int", "bool") or member.result in self.parameters:
-            result = self._sort(member.result)
+    def _add(self, name: str, member: Member) -> None:
+        form, inner, local = member.form, self.names.inner(), Names(_KEYWORDS)
+        subject = local.fresh(self.subject.name[0].lower(), "x")
+        declared, passed, given = [], {}, {}
+        skipped: list[str] = []
+        # The spec's defaults must come last, and Python's need not.
+        for each in sorted(form.parameters, key=lambda e: e.default is not e.empty):
+            sort = self.sorts.of(member.type_of(each))
+            sort = optional(sort) if each.default is None and sort != self.sorts.own else sort
+            default = term_for(each.default, sort)
+            if each.default is not each.empty and default is None:
+                skipped.append(each.name)
+                continue
+            variable = inner.fresh(snake_case(each.name).title().replace("_", "") or "X")
+            declared.append(f"{variable}: {sort}" + (f" = {default}" if default else ""))
+            given[each.name] = variable, sort.replace("iterable[", "list[")
+            by_name = each.kind is each.KEYWORD_ONLY or (
+                skipped and each.kind is not each.POSITIONAL_ONLY
+            )
+            argument = local.fresh(snake_case(each.name) or "x")
+            passed[argument] = f"{each.name}={argument}" if by_name else argument
+        arguments = sorted(passed.values(), key=lambda each: "=" in each)
+        code = form.text.format(subject if form.has_receiver else "Impl", *arguments)
+        code += f"{', '.join(arguments)})" if form.text.endswith("(") else ""
+        head = f"{name}({', '.join(declared)})"
+        if form.kind == "creator":
+            updates = ", ".join(self._variables(given))
+            entry = f"new {head} do {updates};" if updates else f"new {head};"
+            self.lines.append(f"{name}({', '.join(passed)}) is {code};")
         else:
-            self.left_out.append(member.name)
-            return None
-        name = member.name
-        while name in self.names:
-            name += "_"
-        self.names.add(name)
-        return _Operation(name, member, arguments, result)
+            entry = f"{head} requires false;"
+            self.lines.append(f"{name}({', '.join([subject, *passed])}) does {code};")
+        if about := "".join(filter(str.isprintable, member.about)):
+            self.entries.append(f"// {about}")
+        remarks = "; ".join(self._remarks(member, skipped))
+        self.entries.append(f"{entry}  // {remarks}" if remarks else entry)
 
-    def _on(self, operation: _Operation, subject: str, arguments: list[str]) -> list[str]:
-        """The arguments, with the object first unless the operation makes it."""
-        return arguments if operation is self.make else [subject, *arguments]
+    def _remarks(self, member: Member, skipped: list[str]) -> Iterator[str]:
+        if member.form.has_receiver:
+            if member.result not in (Parameter.empty, None, "None"):
+                yield f"returns {self._shown(member.result)}"
+            if member.changes:
+                yield "changes the object"
+        if member.raises:
+            yield f"raises {', '.join(member.raises)}"
+        if skipped:
+            yield f"may also be given {', '.join(dict.fromkeys(skipped))}"
 
-    def _signature(self, operation: _Operation) -> str:
-        sorts = self._on(operation, self.sort, operation.arguments)
-        arrow = "-->?" if operation.member.raises else "-->"
-        is_predicate = operation.result == "bool" and not operation.member.raises
-        signature = " ".join(sorts if is_predicate else [*sorts, arrow, operation.result])
-        about = "".join(filter(str.isprintable, operation.member.about))
-        return _commented(f"{operation.name}: {signature};", about)
+    def _variables(self, given: dict[str, tuple[str, str]]) -> Iterator[str]:
+        """Declare those that the constructor plainly sets. Yields the creator's updates."""
+        names = Names([*self.names.taken, *(variable for variable, _ in given.values())])
+        for name, annotation, value in attributes(self.subject.owner):
+            name, text = name.strip("_") or "value", ast.unparse(value)
+            if text in given and given[text][1] != self.sorts.own:
+                variable = names.fresh(name, f"the_{name}")
+                self.variables.append(f"{variable}: {given[text][1]};")
+                yield f"{variable} := {given[text][0]}"
+                continue
+            first: Any = _EMPTY.get(text.rpartition(".")[2], Parameter.empty)
+            with suppress(ValueError):
+                first = ast.literal_eval(value)
+            if annotation is Parameter.empty and first not in (None, Parameter.empty):
+                annotation = set if text == "set()" else type(first)
+            if annotation is not Parameter.empty:
+                variable = names.fresh(name, f"the_{name}")
+                self.variables.append(self._declaration(variable, annotation, first))
 
-    def _variables(self, *operations: _Operation) -> list[list[_Variable]]:
-        """A variable for each argument of each operation, none of them used twice."""
-        used = Counter([self.sort])
+    def _declaration(self, variable: str, annotation: Any, first: Any) -> str:
+        sort = self._shown(annotation)
+        if term := term_for(first, sort):
+            return f"{variable}: {self.sorts.of(annotation)} = {term};"
+        return f"// {variable}: {sort} = ...;"
 
-        def fresh(sort: str) -> _Variable:
-            used[sort] += 1
-            number = used[sort] if used[sort] > 1 else ""
-            return _Variable(f"{self._initial(sort)}{number}", sort)
+    def _shown(self, annotation: Any) -> str:
+        """A sort for a comment, which adds no parameter to the spec."""
+        sort = Sorts(self.sorts.own, self.sorts.own_class).of(annotation)
+        return sort.replace("iterable[", "list[")
 
-        return [list(map(fresh, each.arguments)) for each in operations]
-
-    def _initial(self, sort: str) -> str:
-        names = Names({*self.names, self.sort})
-        sorts = [self.sort, "int", "bool", *self.parameters.values()]
-        initials = {
-            s: names.fresh("N" if s == "int" else s[0].upper(), s[:2].upper()) for s in sorts
-        }
-        return initials[sort]
-
-    def _call(self, operation: _Operation, subject: str, variables: list[_Variable]) -> str:
-        arguments = self._on(operation, subject, [each.name for each in variables])
-        return f"{operation.name}({', '.join(arguments)})"
-
-    def _declarations(self, variables: list[_Variable]) -> str:
-        by_sort: dict[str, list[str]] = {self.sort: [self._initial(self.sort)]}
-        for name, sort in dict.fromkeys(variables):
-            by_sort.setdefault(sort, []).append(name)
-        return " ".join(f"{', '.join(names)}: {sort};" for sort, names in by_sort.items())
-
-    def _domains(self) -> Iterator[str]:
-        raising = [each for each in self.operations if each.member.raises]
-        partial = [(each, self._variables(each)[0]) for each in raising]
-        if partial:
-            yield self._declarations([each for _, variables in partial for each in variables])
-            yield "// TODO: say when each of these calls is accepted."
-        for operation, variables in partial:
-            yield f"// {self._call(operation, self._initial(self.sort), variables)} if ...;"
-
-    def _axioms(self) -> Iterator[str]:
-        pairs = product(self.observers, [self.make, *self.modifiers])
-        laws = [
-            (observer, constructor, self._variables(constructor, observer))
-            for observer, constructor in islice(pairs, _MOST_LAWS)
-        ]
-        yield self._declarations([each for *_, (inner, outer) in laws for each in (*inner, *outer)])
-        if not laws:
-            yield "// TODO: declare an observer, and say what it gives after each constructor."
-            return
-        yield "// TODO: say what each observer gives after each constructor."
-        for observer, constructor, (inner, outer) in laws:
-            state = self._call(constructor, self._initial(self.sort), inner)
-            sign = "iff" if observer.result == "bool" else "="
-            yield f"// {self._call(observer, state, outer)} {sign} ...;"
-        if next(pairs, None):
-            yield "// And so on for the other pairs."
-
-    def _refinement(self) -> Iterator[str]:
-        for operation in self.operations:
-            member, names = operation.member, Names(_KEYWORDS.split())
-            wishes = [snake_case(name) for name, _ in member.parameters]
-            arguments = [names.fresh(wish) for wish in wishes]
-            subject = names.fresh(self.sort[0].lower(), "x")
-            parameters = ", ".join(self._on(operation, subject, arguments))
-            code = member.code.format(subject, *arguments)
-            # An exception of the user's own would need an import. Without `raises`, any will do.
-            is_built_in = member.raises and all(hasattr(builtins, each) for each in member.raises)
-            raises = f" raises {', '.join(member.raises)}" if is_built_in else ""
-            verb = "does" if member.changes else "is"
-            line = f"{operation.name}({parameters}) {verb} {code}{raises};"
-            gives = member.changes and member.result not in ("", "None", "Self")
-            yield _commented(line, "TODO: check its result with `returns TERM`." if gives else "")
-        for kind, sort in self.parameters.items():
-            if kind in _POOLS:
-                yield f"{sort} in {_POOLS[kind][1]};"
-            elif not kind:
-                yield f"// TODO: {sort} is for arguments with no annotation. Put `int` for numbers."
-            elif len(kind) > 2:
+    def _advice_on_values(self) -> Iterator[str]:
+        for kind, sort in self.sorts.parameters.items():
+            if kind != sort:
                 yield f"// TODO: give real values for {sort}, in place of mocks: `{sort} in [...];`"
-
-
-def _commented(line: str, comment: str) -> str:
-    return f"{line}  // {comment}" if comment else line
-
-
-def _section(title: str, lines: Iterator[str]) -> list[str]:
-    body = [f"    {line}" for line in lines]
-    return [f"  {title}", *body] if body else []

@@ -1,20 +1,25 @@
 """A spec that extends one of the library's, with the lines that the class needs."""
 
-import inspect
-import re
+import ast
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from gent.binding.binder import bind
 from gent.binding.convention import parameters_of
-from gent.binding.hints import Unmatched, line_for
-from gent.binding.inspection import is_method, member, method_accepts
-from gent.common.errors import GentError, Source
+from gent.binding.hints import RejectsMocks, Unmatched, line_for
+from gent.binding.inspection import is_method, member, method_accepts, signature
+from gent.binding.model import Bindings, Spelling
+from gent.binding.trials import KINDS_OF_VALUE
+from gent.common.errors import GentError, Problem, Source
 from gent.common.names import Names
 from gent.language.spec.checker import load
 from gent.language.spec.finder import library
-from gent.language.spec.model import Operation, Spec
-from gent.tools.init.shapes import Shape
+from gent.language.spec.model import Operation, Refinement, Sort, Spec
+from gent.language.syntax.parser import parse_lines
+from gent.tools.init.creating import creator_lines
+from gent.tools.init.subjects import Subject
 
 # What else classes call the library's operations. The forms that never wait come first.
 _OTHER_NAMES = {
@@ -27,103 +32,110 @@ _OTHER_NAMES = {
     "size": "qsize",
 }
 _READ_BY = {"pop": "peek", "dequeue": "front"}
-_SIZES = re.compile("size|len|cap|limit|max|count|ttl|time|seconds|^n$", re.IGNORECASE)
+_MOST_ROUNDS = 5  # Of mending. The binder stops at the first stage that has errors.
 
 
 @dataclass
 class Extension:
-    name: str
+    subject: Subject
     parent: str  # As the command line names it.
     base: Spec
-    impl: str
     lines: list[str] = field(default_factory=list)
-    hidden: int = 0
+    hidden: int = 0  # The operations that the spec needs, and the class lacks.
+    guesses: int = 0  # The operations that were bound to a method of another name.
+    bindings: Bindings = field(default_factory=Bindings)
 
     @property
     def text(self) -> str:
-        lines = self.lines or [f"// Lines here replace {self.parent}'s for the same operation."]
+        name, impl, parent = self.subject.name, self.subject.impl, self.parent
+        lines = self.lines or [f"// Lines here replace {parent}'s for the same operation."]
         return "\n".join(
             [
-                f"// {self.impl} is held to the library's {self.parent}: "
-                f"see `gent show {self.parent}`.",
-                f"specification {self.name} extends {self.base.name}",
+                f"// {impl} is held to the library's {parent}: see `gent show {parent}`.",
+                f"specification {name} extends {self.base.name}",
                 "  // Operations, domains and axioms of your own go here.",
                 "end specification",
                 "",
-                f"refinement {self.name}",
+                f"refinement {name}",
                 *(f"  {line}" for line in lines),
                 "end refinement\n",
             ]
         )
 
+    @property
+    def methods(self) -> dict[str, bool]:
+        """Each public method of the class, and whether the tests call it."""
+        return self.bindings.called.get(self.subject.impl, {})
 
-def extend(parent: str, shape: Shape, impl: str, name: str, path: Path) -> Extension:
+    @property
+    def called(self) -> set[str]:
+        return {name for name, is_called in self.methods.items() if is_called}
+
+
+def extend(parent: str, subject: Subject, path: Path) -> Extension:
     """Raises the binder's error if the class cannot be bound to this spec."""
-    base = load(library()[parent])
-    extension = Extension(name, parent, base, impl, _creators(base, shape))
-    try:
-        _bind(extension, path)
-    except GentError as failure:
-        for problem in failure.problems:
-            if isinstance(problem, Unmatched) and problem.key in base.by_key:
-                _mend(extension, shape, problem)
-        _bind(extension, path)
+    extension = Extension(subject, parent, load(library()[parent]))
+    for _ in range(_MOST_ROUNDS):
+        try:
+            _bind(extension, path)
+        except GentError as failure:
+            mends = [list(_mends(extension, each)) for each in failure.problems]
+            if not all(mends):
+                raise
+            lines = [line for each in mends for line in each]
+        else:
+            lines = [*_creators(extension), *_annotated_values(extension)]
+            if not lines:
+                return extension
+        if not (lines := [each for each in lines if each not in extension.lines]):
+            break
+        extension.lines += lines
+    _bind(extension, path)
     return extension
 
 
 def _bind(extension: Extension, path: Path) -> None:
-    bind(load(Source(str(path), extension.text)), [extension.impl], [], Names(), {})
+    base, source = extension.base, Source(str(path), "\n".join(extension.lines))
+    own = [Refinement(base.main, parse_lines(source))] if extension.lines else []
+    extension.bindings = bind(base, [extension.subject.impl], own, Names(), {})
 
 
-def _creators(base: Spec, shape: Shape) -> list[str]:
-    """A line for `make`, if the class needs arguments that the spec does not give it."""
-    make, needs = base.by_key.get("make"), shape.needs
-    if make is None:
+def _mends(extension: Extension, problem: Problem) -> Iterator[str]:
+    """The lines that answer one of the binder's complaints."""
+    if isinstance(problem, RejectsMocks):
+        yield from (f"{line};" for line in problem.lines)
+    elif isinstance(problem, Unmatched) and problem.key in extension.base.by_key:
+        operation = extension.base.by_key[problem.key]
+        if line := _by_other_name(operation, extension.subject.owner):
+            extension.guesses += 1
+            yield line
+        elif operation.constructor and operation.changed is None:
+            yield from creator_lines(operation, extension.subject, is_bound=False)
+        elif not operation.constructor or operation in extension.base.entries:
+            extension.hidden += 1
+            yield f"hidden {operation.name};  // TODO: to test it, write `{problem.line};`"
+
+
+def _creators(extension: Extension) -> list[str]:
+    """Lines in place of the library's, where that one only passes the spec's arguments on."""
+    spec, bindings, subject = extension.base, extension.bindings, extension.subject
+    makers = [
+        e for e in spec.operations if e.constructor and e.result == spec.main and e.changed is None
+    ]
+    if not makers or any(" is Impl(" in line for line in extension.lines):
         return []
-    given = [each.name for each in parameters_of(make)]
-    if not given and shape.hides_its_needs():
-        return ["make() is Impl(...);  // TODO: give the arguments that the class needs."]
-    by_name = [each for each in needs if each.kind is each.KEYWORD_ONLY]
-    if len(needs) <= len(given) and not by_name:
-        return []
-    values = [*given, *map(_plausible, needs[len(given) :])]
-    arguments = (
-        value if each.kind is each.POSITIONAL_ONLY else f"{each.name}={value}"
-        for each, value in zip(needs, values, strict=False)
-    )
-    line = f"make({', '.join(given)}) is Impl({', '.join(arguments)})"
-    line += " unchecked;" if given else ";"
-    return [f"{line}  // TODO: check these arguments." if len(needs) > len(given) else line]
+    spelling = next(filter(None, map(bindings.first, makers)), None)
+    if spelling is None:
+        return next(filter(None, (creator_lines(e, subject, is_bound=False) for e in makers)), [])
+    match spelling.code.tree:
+        case ast.Expr(ast.Call(_, arguments, [])):
+            if list(map(ast.unparse, arguments)) == [each.name for each in spelling.parameters]:
+                return creator_lines(spelling.operation, subject, is_bound=True)
+    return []
 
 
-def _plausible(parameter: inspect.Parameter) -> str:
-    kind = getattr(parameter.annotation, "__name__", str(parameter.annotation)).lower()
-    if kind in ("int", "float") or (kind == "_empty" and _SIZES.search(parameter.name)):
-        return "100_000"  # As a capacity, it is more than any test fills.
-    for words, value in (
-        ("^str", '"a"'),
-        ("^bool", "False"),
-        ("dict|mapping", "{}"),
-        ("list|iterable|sequence|items|data|values|elements", "[]"),
-    ):
-        if re.search(words, parameter.name if kind == "_empty" else kind):
-            return value
-    return "None"
-
-
-def _mend(extension: Extension, shape: Shape, problem: Unmatched) -> None:
-    """Add the line that answers one of the binder's complaints, if there is one."""
-    operation = extension.base.by_key[problem.key]
-    if line := _by_other_name(operation, shape):
-        extension.lines.append(line)
-    elif not operation.constructor:
-        todo = f"TODO: to test it, write `{problem.line};`"
-        extension.lines.append(f"hidden {operation.name};  // {todo}")
-        extension.hidden += 1
-
-
-def _by_other_name(operation: Operation, shape: Shape) -> str | None:
-    owner, names = shape.owner, [each.name for each in parameters_of(operation)]
+def _by_other_name(operation: Operation, owner: type) -> str | None:
+    names = [each.name for each in parameters_of(operation)]
     for method in _OTHER_NAMES.get(operation.name, "").split():
         if is_method(member(owner, method)) and method_accepts(owner, method, len(names) - 1):
             line = line_for(operation, names, f"{names[0]}.{method}({', '.join(names[1:])})")
@@ -131,3 +143,32 @@ def _by_other_name(operation: Operation, shape: Shape) -> str | None:
                 line += f" returns {observer}({names[0]})"
             return f"{line};"
     return None
+
+
+def _annotated_values(extension: Extension) -> Iterator[str]:
+    """Values in place of mocks, where a method is annotated to take text or numbers."""
+    bindings = extension.bindings
+    found: dict[Sort, str] = {}
+    for spellings in bindings.spellings.values():
+        sorts = {each.name: each.sort for each in spellings[0].parameters}
+        for name, annotation in _annotations(spellings[0], extension.subject.owner):
+            sort, kind = sorts.get(name), getattr(annotation, "__name__", annotation)
+            if sort and sort.kind == "parameter" and kind in list(KINDS_OF_VALUE):
+                if not (sort in bindings.pools and bindings.pools[sort].replaces_mocks):
+                    found.setdefault(sort, f"{sort.name} in {KINDS_OF_VALUE[kind]};")
+    yield from found.values()
+
+
+def _annotations(spelling: Spelling, owner: type) -> Iterator[tuple[str, object]]:
+    """For each name that a line passes straight to a method, that parameter's annotation."""
+    match spelling.code.tree:
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name(), method), arguments)):
+            pass
+        case ast.Assign([ast.Subscript(ast.Name(), key)], value):
+            method, arguments = "__setitem__", [key, value]
+        case _:
+            return
+    with suppress(TypeError, ValueError):
+        parameters = list(signature(member(owner, method)).parameters.values())[1:]
+        for argument, parameter in zip(arguments, parameters, strict=False):
+            yield ast.unparse(argument), parameter.annotation

@@ -6,25 +6,14 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
-from types import NoneType, UnionType
-from typing import Any, ForwardRef, NamedTuple, Union, get_args, get_origin
+from inspect import Parameter
+from typing import Any, NamedTuple
 
-from gent.binding.inspection import (
-    annotations,
-    definition,
-    instance_attributes,
-    is_static,
-    member,
-    only_changes,
-    required_parameters,
-    signature,
-)
-from gent.tools.init.shapes import Shape
+from gent.binding.inspection import annotations, definition, member, only_changes, signature
+from gent.binding.like.forms import Form, class_forms, creator_forms
+from gent.tools.init.subjects import Subject
 
-_SPECIAL = {
-    "__len__": ("size", "len({0})", "int"),
-    "__contains__": ("contains", "{1} in {0}", "bool"),
-}
+_TEXT_METHODS = ("split", "strip", "lower", "upper", "startswith", "endswith", "encode", "casefold")
 _MUTATORS = re.compile(
     "append|appendleft|add|extend|insert|pop|popleft|popitem|remove|discard|clear|update|sort"
     "|reverse|setdefault|heappush|heappop|insort"
@@ -32,112 +21,64 @@ _MUTATORS = re.compile(
 
 
 class Member(NamedTuple):
-    name: str
-    code: str  # With {0} for the object, and {1} and so on for the arguments.
-    parameters: list[tuple[str, str]]  # Each name, with the name of its type if that is known.
-    result: str
-    changes: bool = False
-    raises: tuple[str, ...] = ()
-    about: str = ""
+    form: Form
+    changes: bool
+    result: Any  # Its annotation.
+    raises: tuple[str, ...]
+    about: str
+
+    def type_of(self, parameter: Parameter) -> Any:
+        """Its annotation, or else what its default or its uses make plain."""
+        if parameter.annotation is not parameter.empty:
+            return parameter.annotation
+        if type(parameter.default) in (int, float, str, bytes, bool):
+            return type(parameter.default)
+        for node in _nodes(self.form.function):
+            match node:
+                case ast.Attribute(ast.Name(name), method) if name == parameter.name:
+                    if method in _TEXT_METHODS:
+                        return str
+                case (
+                    ast.BinOp(left, ast.Add() | ast.Sub() | ast.Mult(), right)
+                    | ast.AugAssign(left, ast.Add() | ast.Sub(), right)
+                    | ast.Compare(left, [ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE()], [right])
+                ) if parameter.name in (ast.unparse(left), ast.unparse(right)):
+                    return int
+        return parameter.empty
 
 
-def creator(shape: Shape) -> Member:
-    initialiser = member(shape.owner, "__init__") if shape.factory is shape.owner else shape.factory
-    code = f"Impl({_arguments(shape.needs)})"
-    return Member("make", code, _typed(shape.needs), "Self", raises=_raised(initialiser))
-
-
-def members(shape: Shape) -> Iterator[Member]:
-    owner = shape.owner
-    defined = (name for base in owner.__mro__[:-1] for name in vars(base))
-    for name in dict.fromkeys([*defined, *sorted(instance_attributes(owner))]):
-        found = member(owner, name)
-        if name in _SPECIAL:
-            title, code, result = _SPECIAL[name]
-            needs = required_parameters(found)[1:]
-            yield Member(title, code, _typed(needs), result)
-        elif name.startswith("_") or not name.isidentifier() or is_static(owner, name):
+def members(subject: Subject) -> Iterator[Member]:
+    """The constructor comes first. A native method has no signature, and gets no parameters."""
+    owner, seen = subject.owner, set()
+    for form in (*creator_forms(subject.factory, "make"), *class_forms(owner)):
+        if form.text in seen or form.name in ("__hash__", "__str__", "__copy__"):
             continue
-        elif isinstance(found, property | cached_property):
-            getter = found.fget if isinstance(found, property) else found.func
-            yield Member(name, f"{{0}}.{name}", [], _result(getter), False, _raised(getter))
-        elif inspect.isroutine(found):
-            yield _method(owner, name, found)
-        elif name in instance_attributes(owner):
-            yield Member(name, f"{{0}}.{name}", [], _attribute_type(owner, name))
+        seen.add(form.text)
+        found = member(owner, form.name)
+        function = form.function
+        if form.kind == "attribute":
+            function = found.func if isinstance(found, cached_property) else found.fget
+        result: Any = Parameter.empty
+        with suppress(TypeError, ValueError):
+            result = signature(function).return_annotation
+        changes = only_changes(function) or _changes_self(owner, function, set())
+        about = (getattr(function, "__doc__", None) or "").strip().partition("\n")[0]
+        is_own = inspect.isfunction(function)
+        yield Member(form, changes, result, _raised(function), about if is_own else "")
 
 
-def _method(owner: type, name: str, function: Any) -> Member:
-    needs, result = required_parameters(function)[1:], _result(function)
-    code = f"{{0}}.{name}({_arguments(needs)})"
-    if inspect.iscoroutinefunction(function):
-        code = f"await {code}"
-    changes = only_changes(function) or _changes_self(owner, function, set())
-    about = (inspect.getdoc(function) or "").partition("\n")[0]
-    result = "Self" if result == owner.__name__ else result
-    return Member(name, code, _typed(needs), result, changes, _raised(function), about)
-
-
-def _arguments(parameters: list[inspect.Parameter]) -> str:
-    return ", ".join(
-        f"{each.name}={{{at}}}" if each.kind is each.KEYWORD_ONLY else f"{{{at}}}"
-        for at, each in enumerate(parameters, start=1)
-    )
-
-
-def _typed(parameters: list[inspect.Parameter]) -> list[tuple[str, str]]:
-    return [(each.name, _type_name(each.annotation)) for each in parameters]
-
-
-def _type_name(annotation: Any) -> str:
-    if annotation is inspect.Parameter.empty:
-        return ""
-    if isinstance(annotation, ForwardRef):
-        annotation = annotation.__forward_arg__
-    if get_origin(annotation) in (Union, UnionType):  # Each version of Python names it differently.
-        annotation = " | ".join(_type_name(each) or "object" for each in get_args(annotation))
-    name = "None" if annotation is NoneType else str(getattr(annotation, "__name__", annotation))
-    name = name.strip("'\"").partition("[")[0]
-    return "" if name in ("Any", "object", "Hashable") else name.rpartition(".")[2]
-
-
-def _result(function: Any) -> str:
-    """The annotated type, or else what the `return` statements make plain."""
-    with suppress(TypeError, ValueError):
-        if name := _type_name(signature(function).return_annotation):
-            return name
-    values = [node.value for node in _nodes(function) if isinstance(node, ast.Return)]
-    return next(filter(None, map(_plain_type, values)), "")
-
-
-def _plain_type(value: ast.expr | None) -> str:
-    match value:
-        case ast.Compare() | ast.UnaryOp(ast.Not()):
-            return "bool"
-        case ast.Call(ast.Name("len")):
-            return "int"
-        case ast.Call(ast.Name("int" | "bool" | "list" | "dict" | "set" | "tuple" as name)):
-            return name
-        case ast.Constant(constant) if constant is not None:
-            return type(constant).__name__
-        case ast.List() | ast.Dict() | ast.Set() | ast.Tuple():
-            return type(value).__name__.lower()
-    return ""
-
-
-def _attribute_type(owner: type, name: str) -> str:
-    for base in owner.__mro__:
-        if name in (declared := annotations(base)):
-            return _type_name(declared[name])
-    initialiser = member(owner, "__init__")
-    given = dict(_typed(required_parameters(initialiser)))
-    for node in _nodes(initialiser):
+def attributes(owner: type) -> Iterator[tuple[str, Any, ast.expr]]:
+    """Each attribute that is set or declared, with its annotation and its first value."""
+    declared = {name: kind for base in owner.__mro__ for name, kind in annotations(base).items()}
+    for node in getattr(definition(member(owner, "__init__")), "body", ()):
         match node:
-            case ast.AnnAssign(ast.Attribute(_, target), annotation) if target == name:
-                return _type_name(ast.unparse(annotation))
-            case ast.Assign([ast.Attribute(_, target)], value) if target == name:
-                return _plain_type(value) or given.get(ast.unparse(value)) or "unknown"
-    return "unknown"
+            case ast.AnnAssign(ast.Attribute(ast.Name("self"), name), kind, ast.AST() as value):
+                declared.pop(name, None)
+                yield name, ast.unparse(kind), value
+            case ast.Assign([ast.Attribute(ast.Name("self"), name)], value):
+                yield name, declared.pop(name, Parameter.empty), value
+    # A dataclass sets each field from the parameter of its name.
+    yield from ((name, kind, ast.Name(name)) for name, kind in declared.items())
 
 
 def _changes_self(owner: type, function: Any, seen: set[str]) -> bool:

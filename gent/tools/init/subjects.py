@@ -1,0 +1,92 @@
+"""The class that `gent init` is asked about, and what its own words say that it is."""
+
+import inspect
+import re
+from functools import cached_property
+from typing import Any
+
+from gent.binding.guarding import attempt
+from gent.binding.imports import load_implementation
+from gent.binding.inspection import declared_class, required_parameters
+from gent.common.errors import error
+from gent.common.names import identifier, snake_case
+from gent.engine.guards.wall import walled
+from gent.language.spec.finder import Finder, library
+
+# What classes say for a word in the name of a library spec.
+_SYNONYMS = {
+    "mapping": {"dict", "map"},
+    "sequence": {"list"},
+    "bag": {"multiset"},
+    "priority": {"heap"},
+    "queue": {"fifo", "enqueue"},
+    "stack": {"lifo"},
+    "expiring": {"ttl"},
+    "bijection": {"bidict"},
+    "rational": {"fraction"},
+}
+
+
+class Subject:
+    """`factory` is what `impl` names. Most often that is `owner`, the class of its objects."""
+
+    def __init__(self, impl: str) -> None:
+        self.impl, self.factory = impl, load_implementation(impl).target
+        self.owner = _class_made_by(self.factory, impl)
+
+    @cached_property
+    def name(self) -> str:
+        """The class's name, unless the library has it: a spec beside a file would hide that one."""
+        name = identifier(self.impl.replace(":", ".").rpartition(".")[2])
+        name = name[0].upper() + name[1:]
+        finder = Finder()
+        taken = {
+            each.text
+            for path in library().values()
+            if name in path.read_text(encoding="utf-8")
+            for spec in finder.load(path).specifications
+            for each in (spec.name, *(sort.name for sort in spec.sorts))
+        }
+        return f"My{name}" if name in {*taken, "Element", "Key", "Value"} else name
+
+    def says_it_is(self, spec: str) -> bool:
+        """Whether it has the words that set the spec apart: `lru`, or `stack` if that is all."""
+        return all(map(self.says, qualifiers(spec) or [noun(spec)]))
+
+    def says(self, word: str) -> bool:
+        return not self._words.isdisjoint({word, *_SYNONYMS.get(word, ())})
+
+    @cached_property
+    def _words(self) -> set[str]:
+        """Those of its name, of its bases' names, and of its docstring's first line."""
+        names = " ".join(snake_case(each.__name__) for each in self.owner.__mro__)
+        summary = (vars(self.owner).get("__doc__") or "").strip().partition("\n")[0]
+        words = set(re.findall("[a-z]+", f"{names} {summary}".lower()))
+        words |= set(dir(self.owner)) & {"enqueue"}
+        return words - {"heap"} if "max" in words else words  # The library's give the least first.
+
+
+def noun(spec: str) -> str:
+    return spec.rpartition("_")[2]
+
+
+def qualifiers(spec: str) -> list[str]:
+    return [each for each in spec.split("_")[:-1] if each not in ("mutable", "by")]
+
+
+def _class_made_by(factory: Any, impl: str) -> type:
+    if declared := declared_class(factory):
+        return declared
+    if inspect.ismodule(factory):
+        classes = [
+            name
+            for name, value in inspect.getmembers(factory, inspect.isclass)
+            if value.__module__.startswith(factory.__name__) and not name.startswith("_")
+        ]
+        hint = f"Name one of its classes: {', '.join(classes)}." if classes else ""
+        raise error(f"`{impl}` is a module, and `gent init` takes a class", hint=hint)
+    with attempt(), walled():
+        if not required_parameters(factory):
+            return type(factory())
+    hint = "Annotate its result, or name the class."
+    raise error(f"gent cannot tell which class `{impl}` makes", hint=hint)
