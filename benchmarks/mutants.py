@@ -12,6 +12,7 @@ import types
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from benchmarks.cache import Cache, digest
 from benchmarks.catalogue import HERE, Subject
@@ -57,22 +58,25 @@ def install(subject: Subject, source: str) -> None:
     exec(compile(source, subject.path, "exec"), module.__dict__)  # noqa: S102
 
 
-def mutate(source: str) -> list[tuple[str, str]]:
+def mutations_of(source: str, lines: set[int] | None = None) -> tuple[Any, list[Any]]:
+    """The source as mutmut's tree, and its mutations: of these lines alone, if any are given."""
     # mutmut reads its settings from the current folder, and wants to find sources there.
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         Path("src").mkdir()
         from mutmut.mutation.file_mutation import create_mutations
 
-        module, mutations, *_ = create_mutations("subject.py", source)
+        module, mutations, *_ = create_mutations("subject.py", source, lines)
+    # Like `mutmut run`, leave code outside functions alone.
+    return module, [e for e in mutations if hasattr(e.contained_by_top_level_function, "name")]
+
+
+def mutate(source: str) -> list[tuple[str, str]]:
+    module, mutations = mutations_of(source)
     found, seen = [], {ast.dump(ast.parse(source))}
     for mutation in mutations:
-        # Like `mutmut run`, leave code outside functions alone.
-        name = getattr(mutation.contained_by_top_level_function, "name", None)
-        if name is None:
-            continue
         mutated = module.deep_replace(mutation.original_node, mutation.mutated_node).code
         tree = ast.dump(ast.parse(mutated))
         if tree not in seen:
             seen.add(tree)
-            found.append((name.value, mutated))
+            found.append((mutation.contained_by_top_level_function.name.value, mutated))
     return found

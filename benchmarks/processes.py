@@ -42,6 +42,7 @@ def python(
     path: Sequence[Path] = (),
     cwd: Path = ROOT,
     variables: Mapping[str, str] = {},
+    most_cpu_seconds: int = resource.RLIM_INFINITY,
 ) -> Finished:
     environment = os.environ | {
         "PYTHONPATH": os.pathsep.join(map(str, [*path, ROOT])),
@@ -60,6 +61,7 @@ def python(
     ) as child:
         # A published bug may eat memory, as `s.extend(s)` does where it never ends.
         resource.prlimit(child.pid, resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
+        resource.prlimit(child.pid, resource.RLIMIT_CPU, (most_cpu_seconds, most_cpu_seconds))
         assert child.stdout is not None
         output = child.stdout.read()
         _, status, usage = os.wait4(child.pid, 0)
