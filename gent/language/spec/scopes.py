@@ -103,7 +103,7 @@ class Scopes:
         for index, name in enumerate(scope.syntax.parameters):
             actual = given[index] if index < len(given) else _BUILT_IN.get(name.text)
             spec = None if name.text in _BUILT_IN else self.finder.find(name, but=scope.syntax)
-            if spec is None or _is_library_state(spec):
+            if spec is None or _is_no_parameter(spec):
                 sort = actual or Sort(name.text, "parameter")
             else:
                 own = Sort((spec.sorts[0].name if spec.sorts else name).text, "parameter")
@@ -186,9 +186,10 @@ def _likely_main(spec: tree.Specification, scope: Scope, own: list[Sort]) -> lis
     return sorted(own, key=lambda sort: (sort.kind != "data", sort not in composite))
 
 
-def _is_library_state(spec: tree.Specification) -> bool:
-    """A parameter that is called `Graph` or `Lock` does not mean the library's."""
-    return bool(spec.members) and resources.in_library(spec.name.span.source.path)
+def _is_no_parameter(spec: tree.Specification) -> bool:
+    """A parameter that is called `Graph`, `Lock` or `value` does not mean the library's spec."""
+    has_common_name = bool(spec.members) or spec.name.text == "ValueLaws"
+    return has_common_name and resources.in_library(spec.name.span.source.path)
 
 
 def _shares(scope: Scope, spec: tree.Specification) -> bool:
