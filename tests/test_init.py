@@ -102,7 +102,7 @@ def subject(project, impl):
     ("impl", "parent"),
     [
         ("dict", "mutable_mapping"),
-        ("cachetools.LRUCache", "lru_cache"),
+        ("sortedcontainers.SortedList", "sorted_list"),
     ],
 )
 def test_the_likeliest_spec_is_tried_first(project, impl, parent):

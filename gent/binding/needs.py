@@ -167,7 +167,8 @@ def _names(factory: Any, call: ast.Call) -> bool:
     try:
         own = signature(factory).parameters
     except ValueError:
-        return not _keywords(call) or not issubclass(factory, dict | io.IOBase)
+        takes_any = isinstance(factory, type) and issubclass(factory, dict | io.IOBase)
+        return not (_keywords(call) and takes_any)
     return all(each in own for each in _keywords(call))
 
 

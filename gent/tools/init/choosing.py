@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from gent.binding.untested import public_methods
 from gent.common.errors import GentError
 from gent.language.spec.finder import library
 from gent.tools.init.extending import Extension, extend
@@ -32,7 +33,9 @@ def candidates(subject: Subject, path: Path) -> list[Extension]:
             share = len(extension.called) / (len(extension.methods) or 1)
             is_whole = 2 * extension.hidden < len(extension.called)
             is_wide = share >= _LEAST_SHARE or len(extension.called) >= _ENOUGH_CALLED
-            if is_whole and (is_wide or subject.says_it_is(parent)):
+            # With other arguments, a constructor may give an object of a subclass.
+            is_same_class = list(extension.methods) == public_methods(subject.owner)
+            if is_same_class and is_whole and (is_wide or subject.says_it_is(parent)):
                 found.append(extension)
     return sorted(found, key=_promise, reverse=True)[:_MOST_RUN]
 

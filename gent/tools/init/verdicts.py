@@ -9,6 +9,7 @@ from gent.tools.running.summary import simplest_by_culprit
 
 # The class does not take such a call at all.
 _TURNED_AWAY = re.compile(r"raised (TypeError|AttributeError|NotImplementedError)|never once")
+_CRASHED = re.compile(r"raised (Runtime|Recursion|Assertion|Name|UnboundLocal|ZeroDivision)Error")
 _SHORT_SCRIPT = 3  # Statements: an object is made, changed once, and read.
 
 
@@ -45,8 +46,11 @@ def verdict_of(outcomes: Sequence[Outcome]) -> Verdict:
         # What works in some cases and fails after a certain history is a bug. What fails from the
         # start, its author would have seen.
         length = len(_statements(outcome.detail))
-        if _TURNED_AWAY.search(outcome.detail.partition("\n")[0]):
+        headline = outcome.detail.partition("\n")[0]
+        if _TURNED_AWAY.search(headline):
             is_misfit = length <= 2 * _SHORT_SCRIPT
+        elif _CRASHED.search(headline):
+            is_misfit = False
         else:
             is_misfit = length <= _SHORT_SCRIPT and outcome.function not in passing
         failures.append(Failure(outcome.detail.strip(), is_misfit))
