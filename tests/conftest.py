@@ -1,8 +1,11 @@
+import _imp
 import importlib
+import marshal
 import pkgutil
 import sys
 import textwrap
 from dataclasses import dataclass
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
 
 import pytest
@@ -52,6 +55,7 @@ class Project:
         if "\n" in str(spec):
             spec = self.write("spec.congu", spec)
         options.setdefault("output", self.path / "test_suite.py")
+        options.setdefault("depth", "quick")  # Tests of the search's reach ask for the default.
         return api.compile(api.Job(spec, impl, root=self.path, **options))
 
     def run(self, *arguments):
@@ -68,9 +72,22 @@ class Project:
         return self.run(str(path), *["-x"] * stop)
 
 
+_codes = {}
+
+
+def compiled_once(loader, source, path, *more, **options):
+    """Each project has a copy of the engine, which takes longer to compile than to run."""
+    if source not in _codes:
+        _codes[source] = marshal.dumps(compile(source, path, "exec", dont_inherit=True))
+    code = marshal.loads(_codes[source])
+    _imp._fix_co_filename(code, path)
+    return code
+
+
 @pytest.fixture
 def project(pytester, monkeypatch):
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     monkeypatch.setattr(sys, "dont_write_bytecode", True)  # Tests rewrite modules within a second.
+    monkeypatch.setattr(SourceFileLoader, "source_to_code", compiled_once)
     pytester.syspathinsert()
     return Project(pytester)

@@ -32,7 +32,7 @@ SEARCH_VARIABLE = "GENT_SEARCH_SECONDS"  # How long to go on searching after the
 _DEPTHS = {"quick": 0.25, "normal": 1.0, "thorough": 8.0}
 _SHORT_HISTORIES, _WALKS = Budget(50_000, 3), Budget(70_000, 4)
 _TOURS, _LARGE = Budget(45_000, 2), Budget(50_000, 3)
-_CHURN = Budget(400_000, 12)
+_CHURN = Budget(400_000, 8)
 _OVERLAP = Budget(300_000, 30)
 _VALUES = Budget(400_000, 10)
 

@@ -196,7 +196,10 @@ class SpecOracle(Oracle):
     def equal(self, left: Any, right: Any) -> bool | None:
         left, right = term_of(left), term_of(right)
         self.model.believe({})
-        if self.equality.normal(left) is self.equality.normal(right):
+        known = len(self.equality.normal_forms)
+        is_same = self.equality.normal(left) is self.equality.normal(right)
+        self._work += 2 * (len(self.equality.normal_forms) - known)
+        if is_same:
             return True if self.model.is_closed(left) else None
         self._work += 30
         is_enumeration = self.model.signatures[left[0]].result not in self.model.states

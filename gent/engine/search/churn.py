@@ -240,6 +240,8 @@ class _Churn:
         self.watchfulness, self.loyalty, self.runs, self.favoured = 1, 0, 0, self.reads
         if draws.chance(0.3):
             walker.look()
+        if draws.chance(0.3):
+            walker.compare()
         takers = self.effects.likely(methods, _DOWN)
         # One that needs no value takes out what the object itself chooses.
         choosers = [each for each in takers if len(each.sorts) == 1]

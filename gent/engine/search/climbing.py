@@ -155,7 +155,7 @@ class Climb:
             walker.attempt([method], stays_near, 2)
             walker.glance(self.reads, 2)
         walker.look()
-        if size < _SMALL and draws.chance(0.3):
+        if size < 40 and draws.chance(0.3):  # The model may have to sort both objects.
             walker.compare()
 
     def _sweep(self, work: float) -> None:

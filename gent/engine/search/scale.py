@@ -7,12 +7,12 @@ back down. Around each of those sizes it gets a burst of mixed calls.
 from collections.abc import Sequence
 from itertools import count
 
-from ..methods import Method
 from ..programs import Step
 from ..sorts import Draws, Sort
 from .base import Search
 from .climbing import Climb
 from .insides import constants_of
+from .runs import repeat_each_call, run_long
 from .walker import Walker
 
 _USUAL = (8, 16, 32, 64, 128)  # Where tables and buffers tend to change, whatever the code says.
@@ -25,6 +25,8 @@ def grow_large(search: Search, largest: int = _LARGEST, beyond: int = 0) -> str:
     """`beyond` is a size to go past even if the class names none so large."""
     named = {sort: _named_sizes(search, sort, largest) for sort in search.sorts}
     usual, peak = search.budget.work, 0
+    for sort in search.sorts:
+        repeat_each_call(search, sort)
     for sort, sizes in named.items():
         marks = sorted({*(each for each in sizes if each > _LOW), beyond // 2, beyond} - {0})
         if marks:  # A high climb has a budget of its own.
@@ -38,7 +40,7 @@ def grow_large(search: Search, largest: int = _LARGEST, beyond: int = 0) -> str:
             break
         sort = list(named)[number // 2 % len(named)]
         if number % 2:
-            _run_of_one_call(search, sort, named[sort], number // 2)
+            run_long(search, sort, named[sort], number // 2)
             continue
         marks = sorted({*_USUAL, *(size for size in named[sort] if size <= _LOW)})
         if number >= 2 * len(named):  # The later climbs are lower, so that there are more of them.
@@ -69,43 +71,3 @@ def _named_sizes(search: Search, sort: Sort, largest: int) -> list[int]:
     constants += sort.constants
     sizes = {each * factor for each in constants if each > 3 for factor in (1, 2, 4)}
     return sorted(each for each in sizes if each <= largest)
-
-
-def _run_of_one_call(search: Search, sort: Sort, sizes: Sequence[int], number: int) -> None:
-    """A counter wraps, or gains a digit, however little the object holds."""
-    methods = [each for each in search.methods_of(sort) if each.result is sort]
-    reads = [each for each in search.methods_of(sort) if not each.gives_object]
-    search.overhead += 20
-    if not methods:
-        return
-    draws, program = Draws(f"{search.seed} run {number}", 4), list[Step]()
-    cycle = [methods[(number + search.seed) % len(methods)]]
-    if number >= len(methods) or len(methods) > 8:
-        cycle += [draws.pick(methods) for _ in range(draws.below(3))]
-    laps = draws.pick([12, 35, 110, *(each + 2 for each in sizes if 10 < each < 1100)])
-    with search.trial(program) as run:
-        walker = Walker(search, run, program, draws)
-        draws.offset = draws.below(8)
-        if not walker.create(sort):
-            return
-        for _ in range(draws.below(5)):
-            walker.attempt([each for each in methods if each.constructor] or methods)
-        stop, stuck = search.work + search.budget.work // 8, 0
-        for lap in range(laps):
-            moved = [walker.attempt([each], tries=2) for each in cycle]
-            stuck = 0 if any(moved) else stuck + 1
-            if stuck > 3 or search.work > stop or not search.has_left():
-                break
-            walker.glance(reads, 2 if lap < 40 else 1)
-            _compare_with_previous(walker, reads)
-        walker.look()
-
-
-def _compare_with_previous(walker: Walker, reads: Sequence[Method]) -> None:
-    """Where each call gives a new object, what holds between the old one and the new."""
-    pairs = [each for each in reads if len(each.objects) == len(each.sorts) == 2]
-    if pairs and walker.previous is not None and walker.size < 40:
-        method = walker.draws.pick(pairs)
-        if method.sorts[0] is method.sorts[1] is walker.run.objects[walker.previous].sort:
-            walker.call(method, (walker.previous, walker.current))
-            walker.call(method, (walker.current, walker.previous))
