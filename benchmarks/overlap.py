@@ -13,6 +13,7 @@ from pathlib import Path
 from benchmarks.overlapping import peers
 from benchmarks.overlapping.faults import FAULTS, HERE, SPECS, Fault
 from benchmarks.processes import Finished, installed, markdown, python
+from gent.common.errors import counted
 
 FRONTRUN, RUN_PARALLEL = "frontrun==0.8.0", "pytest-run-parallel==0.10.0"
 
@@ -83,15 +84,14 @@ def run_peer(peer: str, options: list[str], test: str | None, release: str, fold
 
 
 def verdict(run: Finished) -> str:
-    """The seconds are those that pytest reports, and then those of the whole command."""
+    """With the whole command's processor time, and then its time on the clock."""
     if run.status not in (0, 1):
         raise RuntimeError(run.output)
-    seconds = re.findall(r" in ([\d.]+)s", run.output)[-1]
-    return f"{'found' if run.status else 'missed'}, {seconds} s ({run.seconds:.1f} s)"
+    return f"{'found' if run.status else 'missed'}, {run.cpu_seconds:.1f} s ({run.seconds:.1f} s)"
 
 
 def lines(text: str) -> str:
-    return f"{sum(bool(each.strip()) for each in text.splitlines())} lines"
+    return counted(sum(bool(each.strip()) for each in text.splitlines()), "line")
 
 
 def published(folder: Path) -> str:
