@@ -371,3 +371,19 @@ def test_only_the_optional_lines_adapt_to_a_persistent_class(project):
     assert project.test(STACK, "stack.Stack", bind=lines, depth="quick").failed
     lines = ["push(s, e) is s.push(e)", optional]
     project.test(STACK, "stack.Stack", bind=lines, depth="quick").assert_passed()
+
+
+def test_a_class_that_turns_away_the_librarys_extra_values_is_not_given_them(project):
+    project.write(
+        "picky.py",
+        """
+        class Stack(list):
+            def append(self, element):
+                if element is None:
+                    raise TypeError("None is no element")
+                super().append(element)
+        """,
+    )
+    result = project.compile("stack", "picky.Stack")
+    assert any("None is no element" in line for line in result.summary)
+    project.run().assert_passed()

@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+import time
 from random import Random
 
 import pytest
@@ -158,3 +159,54 @@ def test_objects_that_share_state_are_named(project):
     )
     project.compile(STACK, "stack.Stack")
     assert "Two new objects share" in project.run("-k", "walks").first_failure
+
+
+def test_a_wrong_choice_is_ruled_out_and_no_right_one_is_pinned(project):
+    spec = """
+    specification Tickets[Ref]
+      state held: set[Ref] = {};
+      operations
+        take() choose R: Ref if R not in held returns R do held := held | {R};
+        give_back(R: Ref) if R in held do held := held - {R} otherwise raises KeyError;
+    end specification
+    """
+    project.write(
+        "desk.py",
+        """
+        class Tickets:
+            def __init__(self):
+                self.held = set()
+            def take(self):
+                ticket = len(self.held)
+                self.held.add(ticket)
+                return ticket
+            def give_back(self, ticket):
+                self.held.remove(ticket)
+        """,
+    )
+    assert "assert t.take() != " in project.test(spec, "desk.Tickets").first_failure
+
+
+def test_a_script_that_fakes_time_puts_it_back(project):
+    spec = """
+    specification Age
+      state born: real = now;
+      operations
+        age() returns now - born;
+    end specification
+    """
+    project.write(
+        "ages.py",
+        """
+        import time
+        class Age:
+            def __init__(self):
+                self.born = time.monotonic()
+            def age(self):
+                return min(time.monotonic() - self.born, 30)
+        """,
+    )
+    script = reproduction(project.test(spec, "ages.Age").first_failure)
+    with pytest.raises(AssertionError):
+        exec(script, {})  # noqa: S102
+    assert type(time.monotonic) is type(len)

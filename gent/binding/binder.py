@@ -337,6 +337,10 @@ class _Binder:
         trial = Trial(self.spec, target, self.bindings, self.imports.namespace)
         if rejection := trial.rejection():
             raise rejects_mocks(target, rejection)
+        for sort in self.values.from_library():
+            if failure := trial.rejection_of_extras(sort):
+                extras = self.bindings.pools.pop(sort).code.text
+                self.bindings.notes.append(f"`{sort.name} also {extras}` is not tested: {failure}")
         for operation in list(self.bindings.spellings):
             with self.problems:
                 while found := trial.misfits(operation):

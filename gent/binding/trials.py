@@ -94,6 +94,15 @@ class Trial:
                         return Rejection(failure, dict.fromkeys(sorts, kind), needed)
         return None
 
+    def rejection_of_extras(self, sort: Sort) -> Exception | None:
+        """How the class, which takes mocks, turns away the values that are listed beside them."""
+        if sort not in self._elements or self._failure_with(self._elements):
+            return None
+        extras = eval(self.bindings.pools[sort].code.text, dict(self.namespace))
+        values = [*self._elements[sort][:2], *extras]  # The history's last call takes the third.
+        failure = self._failure_with({**self._elements, sort: values})
+        return failure if isinstance(failure, TypeError | ValueError) else None
+
     @cached_property
     def _kinds(self) -> list[tuple[str, Sequence[Any], tuple[str, ...]]]:
         """Python for some values, those values, and the imports that it needs.

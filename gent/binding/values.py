@@ -11,6 +11,7 @@ from gent.binding.fragments import Fragment
 from gent.binding.imports import Imports, describe
 from gent.binding.model import Bindings, Pool, Spelling
 from gent.binding.sorts import converter, named_sort
+from gent.common import resources
 from gent.common.errors import GentError, Span, error
 from gent.engine.sorts import NotOfSort
 from gent.engine.sorts.opaque import Seen
@@ -51,6 +52,14 @@ class Values:
         """The values that stand in place of the sort's mocks."""
         lists = self._written.get(sort, {}).get("in", [])
         return [each for code in lists for each in self._listed(code, self._spans[sort])]
+
+    def from_library(self) -> list[Sort]:
+        """The sorts whose mocks have values beside them that the library chose, such as None."""
+        return [
+            sort
+            for sort, pool in self.bindings.pools.items()
+            if not pool.replaces_mocks and resources.in_library(self._spans[sort].source.path)
+        ]
 
     def may_be_opaque(self, sort: Sort) -> bool:
         return sort not in self._written

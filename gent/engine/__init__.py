@@ -4,7 +4,7 @@ gent writes a copy of this package into each test folder, so every import in it 
 A test file knows it as `gent`.
 """
 
-from .clocks import Clock, FakedTime
+from .clocks import Clock, FakedTime, restore_time
 from .methods import state_after
 from .sorts import Elements, IterationFailed, Mock, Opaque, Ordered, drawn_from, failing_after
 
@@ -21,5 +21,6 @@ __all__ = [
     "Elements",
     "Mock",
     "Ordered",
+    "restore_time",
     "state_after",
 ]

@@ -35,6 +35,9 @@ def explain(session: Session, finding: Finding, about: Sequence[str] = ()) -> st
     behind = [quote for each in suspects for quote in session.oracle.quotes(each)]
     reasons = failure.reasons(finding.trace) if isinstance(failure, Violation) else ()
     lines += dict.fromkeys([*about, *reasons, *behind])
+    last = finding.trace[-1]
+    if len(lines) == 1 and isinstance(last, Call) and last.method.operation not in lines[0]:
+        lines.append(f"That is the operation `{last.method.operation}`.")
     lines += _hints(session, finding)
     lines += frames(failure.__cause__ or failure, session.system.hidden_folders)
     heading = "To reproduce:"
@@ -50,9 +53,11 @@ def _hints(session: Session, finding: Finding) -> Iterator[str]:
     if isinstance(last, Call) and isinstance(failure.__cause__, _TYPE_ERRORS):
         mocked = [e for e in last.method.sorts if isinstance(e, Elements) and e.mock]
         if mocked and not session.accepted[last.method] and len(finding.trace) == 2:
+            wants_text = hasattr(str, getattr(failure.__cause__, "name", None) or "?")
+            values = '[f"k{n:02}" for n in range(100)]' if wants_text else "range(100)"
             yield (
                 "If the class takes only some types of value, name values for it, as in "
-                f"--bind '{mocked[0].noun} in range(100)'."
+                f"--bind '{mocked[0].noun} in {values}'."
             )
     calls = [each for each in finding.trace if isinstance(each, Call)]
     if calls and _new_objects_share(session, calls[0]):

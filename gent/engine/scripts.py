@@ -131,7 +131,10 @@ class Writer:
                 node.keywords = [e for e in node.keywords if python(e) != "dir=tmp_path"]
         used = _names(statements)
         notes = [f"# {name} is your pytest fixture." for name in self.given if name in used]
-        body = self._in_main(self._lines(statements, turning), always=False)
+        lines = self._lines(statements, turning)
+        if "gent.FakedTime()" in python(*statements):  # Pasted into a test, it must spoil no other.
+            lines = ["try:", _indented(lines), "finally:", _indented(["gent.restore_time()"])]
+        body = self._in_main(lines, always=False)
         text = "\n".join([*self.imports(statements), *notes, *body])
         call = python(*self.spelled([self.call], plain))
 

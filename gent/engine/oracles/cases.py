@@ -10,7 +10,7 @@ from ..model import Outcome, attempt, leaves
 from ..programs import Check, Raises, Satisfies
 from ..sorts import NotOfSort, Sort
 from .base import Expected, Prediction, Refusal, Violation, describe
-from .possible import LOST, none_of, possible, reusable
+from .possible import LOST, none_of, possible, reusable, ruled_out
 from .predictions import Clauses, Named
 
 
@@ -96,7 +96,7 @@ class Cases(Prediction):
             violation = none_of(result, sort, [each.result for each in outcomes], because)
             if self.entry.shown or self.entry.recovery:
                 message = f"gave {describe(result)}, which is no choice that the spec allows"
-                raise Violation(message, violation.check, because)
+                raise Violation(message, ruled_out(result, sort) or violation.check, because)
             raise violation
         return fitting
 

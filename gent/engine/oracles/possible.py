@@ -56,9 +56,15 @@ def none_of(result: Any, sort: Sort, values: Sequence[Any], because: Iterable[st
         shown += f" or one of {len(values) - 4} more"
     check = Gives(sort, values[0])
     if len(values) > 1 or not is_known(sort, values[0]):
-        with suppress(NotOfSort):
-            check = Gives(sort, sort.from_python(result), negated=True)
+        check = ruled_out(result, sort) or check
     return Violation(f"gave {describe(result)}, expected {shown}", check, because)
+
+
+def ruled_out(result: Any, sort: Sort) -> Gives | None:
+    """A check that any right class passes, where the spec does not say which value is right."""
+    with suppress(NotOfSort):
+        return Gives(sort, sort.from_python(result), negated=True)
+    return None
 
 
 class AnyOf(Prediction):

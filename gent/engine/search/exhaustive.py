@@ -44,7 +44,7 @@ def explore_small_scope(search: Search) -> str:
     core = [each for each in firsts if len(each.objects) < 2 and len(each.sorts) < 4]
     passes = [(every, "", 1.0)]
     if sum(each.gives_object for each in every) > 1.3 * sum(each.gives_object for each in core):
-        remark = " (one spelling of each call on one object and up to two values)"
+        remark = ", using only the simpler calls"
         passes = [(every, "", 0.5), (core, remark, 1.0)]
     claims = []
     for methods, remark, share in passes:
@@ -56,7 +56,7 @@ def explore_small_scope(search: Search) -> str:
                 claim = exploration.claim()
             if not exploration.is_closed or not exploration.has_more_values:
                 break
-        claims += [claim + remark] if claim else []
+        claims += [claim + remark] if claim and claim not in claims else []
     return "; ".join(claims) or "no history was covered in full"
 
 

@@ -19,7 +19,8 @@ def try_listed_values(search: Search) -> list[str]:
         # A short list goes through every spelling.
         methods = search.system.methods if len(sort.listed) < 10 else firsts
         takers = sorted((e for e in methods if sort in e.sorts), key=lambda e: not e.constructor)
-        for index, value in enumerate(sort.listed):
+        # Where there is one value, any accepted call has had it.
+        for index, value in enumerate(sort.listed if sort.count != 1 else ()):
             if not search.has_left():
                 missed.append(f"{len(sort.listed) - index} listed values of {sort.name}")
                 break
@@ -58,7 +59,8 @@ def _give(walker: Walker, method: Method, at: int, value: Any) -> bool:
             if turn:  # The object may have to hold the value first.
                 walker.fixed = {sort: lambda: value} if turn % 2 else {}
                 changes = [e for e in search.methods_of(owner) if e.result is owner]
-                walker.attempt([each for each in changes if each.constructor] or changes)
+                growers = [each for each in changes if each.constructor and turn < 4]
+                walker.attempt(growers or changes)
                 walker.fixed = {}
         drawn = walker.arguments(method.sorts, method.receiver)
         if drawn is None:

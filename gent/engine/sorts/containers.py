@@ -147,7 +147,8 @@ class SetOf(ListOf):
         return ast.Set(items) if items else call_of("set")
 
     def comparison(self, result: ast.expr, expected: ast.expr) -> ast.expr:
-        items = [call_of("iter", each) for each in (result, expected)]
+        # Either may be a mapping, which stands for its keys.
+        items = [e if isinstance(e, ast.Set) else call_of("iter", e) for e in (result, expected)]
         if isinstance(self.item, TupleOf):  # A named tuple may have a hash of its own.
             items[0] = call_of("map", ast.Name("tuple"), result)
         counts = [call_of("collections.Counter", each) for each in items]
