@@ -22,7 +22,9 @@ from benchmarks.run_suite import Suite
 def measure(subject: Subject, options: argparse.Namespace) -> Result:
     set_hypothesis_home_dir(options.scratch / "hypothesis")
     cache = Cache(options.scratch / "cache")
-    mutants = mutants_of(subject, cache)
+    mutants, equivalents = mutants_of(subject, cache), equivalents_of(subject)
+    if options.no_equivalents:
+        mutants, equivalents = [each for each in mutants if each.id not in equivalents], {}
     peer = None if options.no_peer else Peer(subject, cache, live=options.live)
     with tempfile.TemporaryDirectory() as folder:
         suite = Suite(subject, Path(folder), options.seed)
@@ -33,7 +35,7 @@ def measure(subject: Subject, options: argparse.Namespace) -> Result:
             Outcome(mutant, suite.judge(mutant.source), peer.judge(mutant.source) if peer else [])
             for mutant in mutants
         ]
-    result = Result(subject, outcomes, equivalents_of(subject))
+    result = Result(subject, outcomes, equivalents)
     print(f"{subject.name}: {len(mutants)} mutants judged", file=sys.stderr)
     for survivor in survivors(result):
         print(survivor, end="\n\n", flush=True)
@@ -49,6 +51,7 @@ def _options() -> argparse.Namespace:
     add("--jobs", type=int, default=1, help="how many subjects to measure at once")
     add("--scratch", type=Path, default=CACHE / "gent-mutation", help="default: %(default)s")
     add("--no-peer", action="store_true", help="run only gent")
+    add("--no-equivalents", action="store_true", help="leave out mutants listed as equivalent")
     add("--live", action="store_true", help="run Hypothesis on each mutant; do not replay it")
     options = parser.parse_args()
     if unknown := [name for name in options.subjects if name not in names]:
