@@ -31,6 +31,8 @@ def _fails(command: list[str], folder: Path) -> bool:
             command, cwd=folder, env=variables, capture_output=True, timeout=_SECONDS
         )
     except subprocess.TimeoutExpired:
+        if "gent" in command:  # It has to report a hang itself.
+            raise
         return True
     if done.returncode > 1:
         raise SystemExit(f"{' '.join(command)} could not run:\n{done.stderr.decode()}")

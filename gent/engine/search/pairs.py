@@ -9,7 +9,7 @@ from ..sorts import Draws
 from .base import Search
 from .walker import Walker
 
-_DRAWN_STARTS = 12
+_DRAWN_STARTS = 80
 
 
 def try_pairs(search: Search, pairs: Mapping[str, Sequence[str]]) -> list[str]:
