@@ -4,6 +4,7 @@ import re
 import shlex
 from pathlib import Path
 
+import pytest
 from click.testing import CliRunner
 from conftest import ROOT
 
@@ -11,9 +12,9 @@ from gent.cli import main
 
 BLOCK = re.compile(r"([^\n]*)\n\n```(\w+)\n(.*?)```(?=\n)", re.DOTALL)
 # These change with the searches' budgets and with the machine, so no page is held to them.
-_UNSTEADY = re.compile(
-    r"\d[\d,]*(?= (passed|failed|deselected|not run;|tests?|walks|calls))|\d+\.\d+s"
-)
+_UNSTEADY = re.compile(r"\d[\d,]*(?= (passed|failed|not run;|tests?|walks|calls))|\d+\.\d+s")
+# Where a page shows a run that passes. They take most of its time.
+_WITHOUT_LONG_SEARCHES = "-k 'not (churn or long_tours or large_objects)'"
 
 
 def page(name):
@@ -45,18 +46,26 @@ def follow(name, project, capfd):
             exec(text, {})  # noqa: S102
 
 
+def _steady(text):
+    return _UNSTEADY.sub("N", re.sub(r", \d+ deselected", "", text))
+
+
 def _run(command, *shown, project, capfd):
     """The lines that are shown must be printed, in their order. `...` stands for any text."""
     program, *arguments = shlex.split(command)
-    if program == "pytest":
-        done = project.pytester.runpytest_subprocess(*arguments)
-        status, printed = done.ret, str(done.stdout)
-    else:
-        done = CliRunner().invoke(main, arguments, catch_exceptions=False)
-        status, printed = done.exit_code, done.output + capfd.readouterr().out
-    assert status == bool(re.search("failed|out of date", "".join(shown))), printed
-    rest = _UNSTEADY.sub("N", printed)
+    fails = bool(re.search("failed|out of date", "".join(shown)))
+    with pytest.MonkeyPatch.context() as patch:
+        if not fails and "init" not in arguments:
+            patch.setenv("PYTEST_ADDOPTS", _WITHOUT_LONG_SEARCHES)
+        if program == "pytest":
+            done = project.pytester.runpytest_subprocess(*arguments)
+            status, printed = done.ret, str(done.stdout)
+        else:
+            done = CliRunner().invoke(main, arguments, catch_exceptions=False)
+            status, printed = done.exit_code, done.output + capfd.readouterr().out
+    assert status == fails, printed
+    rest = _steady(printed)
     for line in shown:
-        wanted = _UNSTEADY.sub("N", line).removesuffix("...")
+        wanted = _steady(line).removesuffix("...")
         assert wanted in rest, f"`{command}` does not print {line!r} there:\n{printed}"
         rest = rest[rest.index(wanted) + len(wanted) :]
