@@ -1,7 +1,7 @@
 """The suite of code that is held to a reference with no spec: what its model file builds."""
 
 import sys
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import count
 from typing import Any
 
@@ -19,6 +19,7 @@ from .sorts import Draws, Sort
 from .testing import Suite
 
 _INPUTS, _ACCEPTANCE = Budget(12_000, 2), Budget(100_000, 10)  # The first is for each function.
+_TRIES = 3
 _STYLES = {"changes": "does", "makes": "either", "assigns": "gives"}
 
 
@@ -52,7 +53,7 @@ class Calls(System):
         """A call `reads`, `creates`, `changes`, `makes` a new object, or `assigns` as `+=` does.
 
         Among its traits: it `grows` the object, or `multiplies` its size, or gent has `guessed`
-        a parameter's sort, or it `recurses` twice and so needs small numbers.
+        a parameter's sort, or its cost `explodes` with its numbers.
         """
         sorts = list(parameters.values())
         result = sorts[0] if effect in _STYLES else result
@@ -71,7 +72,7 @@ class LikeSuite(Suite):
         self.reference = reference = Reference(system, like, name, home)
         self.oracle.shadow = lambda run: Leader(reference, run)
         self.needs_wall, reference.uses_files = True, uses_files
-        reference.largest = {m.operation: 16 for m, e in system.traits.items() if "recurses" in e}
+        reference.largest = {m.operation: 16 for m, e in system.traits.items() if "explodes" in e}
         self.effort *= min(len({each.owner for each in system.methods} - {None}), 4) or 1
 
     def run_test(self, test: Any, case: str, arguments: dict[str, Any]) -> None:
@@ -79,6 +80,16 @@ class LikeSuite(Suite):
             test(**arguments)
         finally:
             restore_time()
+
+    def search(self, strategy: Callable[[Search], str], budget: Budget, seed: int = 0) -> None:
+        """A hang of the reference uses up a search's time, so the search then starts again."""
+        reference, notes = self.reference, self.session.notes
+        for tries_left in reversed(range(_TRIES)):
+            before, start = (set(reference.avoided), dict(reference.largest)), len(notes)
+            super().search(strategy, budget, seed)
+            if before == (reference.avoided, reference.largest) or not tries_left:
+                return
+            notes[start:] = [each for each in notes[start:] if not each.startswith("covered:")]
 
     def try_every_operation(self, seed: int) -> None:
         search = Search(self.session, _ACCEPTANCE, seed)

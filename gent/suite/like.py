@@ -155,8 +155,9 @@ def _traits(way: Way, effect: str) -> Iterator[str]:
         yield "grows"
     if way.is_guessed:
         yield "guessed"
-    if (source := definition(way.function)) and recurses_twice(source):
-        yield "recurses"
+    source = definition(way.function)
+    if way.name.endswith(("pow__", "lshift__")) or (source and recurses_twice(source)):
+        yield "explodes"
 
 
 def _seeing_arguments(way: Way) -> Iterator[str]:

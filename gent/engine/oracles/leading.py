@@ -12,7 +12,7 @@ from ..search.walker import Walker
 from ..sorts import Draws, Sort
 from .base import Prediction, Refusal
 from .outcomes import Outcome
-from .reference import Agreement, Anything, Reference, Shadow
+from .reference import Agreement, Anything, Reference, Shadow, largest_number
 
 _MOST_HELD, _MOST_PARTS, _LONGEST_VALUE = 12, 1500, 4000
 _WAITS = (1, 2, 0.5, 0.25, 3, 5, 10, 30, 60, 300, 3600, 86_400)  # In seconds.
@@ -118,6 +118,9 @@ class Leader(Shadow):
         if not found.is_whole:  # Its size cannot be seen, so it may have only a few such calls.
             self.multiplied += 1
         self.spend(len(marks) // 4)
+        if any(hasattr(objects[each].real, "__len__") for each in call.uses if each in objects):
+            if len(marks) * largest_number(call) > 3 * _MOST_PARTS:  # It may repeat its items.
+                return True
         sizes = (
             e.bit_length() if type(e) is int else len(e)
             for e in marks

@@ -45,6 +45,7 @@ class Reference:
         self.counterparts = dict(zip(system.methods, like.methods, strict=True))
         self.session = Session(like, Anything())
         self.uses_files = False
+        self.avoided: set[Method] = set()  # Those that have hung, or may have led to it.
         self.varies: set[Method] = set()  # Where two runs of it have been seen to differ.
         self.largest: dict[
             str, int
@@ -129,7 +130,10 @@ class Shadow:
             return None
         self.is_over = True  # Until the code under test has made it too.
         operation, largest = call.method.operation, self.reference.largest
-        if operation in largest and _largest_number(call) > largest[operation]:
+        if operation in largest and largest_number(call) > largest[operation]:
+            return None
+        if call.method in self.reference.avoided:
+            self.session.banned.add(call.method)
             return None
         self.calls.append(call)
         self.run.result = self.side.run.result = None  # A result that lives on may lock its object.
@@ -137,13 +141,24 @@ class Shadow:
         try:
             return self.side.make(call)
         except Overrun as overrun:
-            number = _largest_number(call)
-            largest[operation] = min(number // 2, 16) if number > 5 else -1
-            which = f"with numbers over {largest[operation]}" if number > 5 else "further"
-            self.note(
-                f"not compared {which}: `{call.method.code.text}`, as the reference {overrun}"
-            )
+            self.note(f"not compared {self._avoid(call)}, as the reference {overrun}")
             return None
+
+    def _avoid(self, call: Call) -> str:
+        """Make no more calls like the one that has hung, and say which those are."""
+        reference, number = self.reference, largest_number(call)
+        if number > 5:
+            limit = reference.largest[call.method.operation] = min(number // 2, 16)
+            return f"with numbers over {limit}: `{call.method.code.text}`"
+        # Odd settings of the object are a likelier cause than the method that met them.
+        creator = self.calls[0].method
+        ways = reference.system.spellings[creator.operation]
+        count = len(creator.sorts) // 2
+        if call.uses and len(creator.sorts) > 1 and any(len(e.sorts) <= count for e in ways):
+            reference.avoided.update(each for each in ways if len(each.sorts) > count)
+            return f"on objects that are made with {count + 1} or more arguments"
+        reference.avoided.update(reference.system.spellings[call.method.operation])
+        return f"further: `{call.method.code.text}`"
 
     def judge(self, call: Call, given: Outcome, wanted: Outcome) -> Violation | None:
         self.is_over = False
@@ -242,7 +257,7 @@ class Agreement(Prediction):
         return True
 
 
-def _largest_number(call: Call) -> int:
+def largest_number(call: Call) -> int:
     pairs = list(zip(call.method.sorts, call.args, strict=True))
     for sort, value in pairs:
         pairs += sort.parts(value)

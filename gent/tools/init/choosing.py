@@ -83,6 +83,8 @@ def _fits(tried: Tried) -> bool:
     """A bug in a method that every test needs fails them all, so the class's own word counts."""
     extension, verdict = tried
     is_claimed = extension.subject.says_it_is(extension.parent)
+    if is_claimed and qualifiers(extension.parent):
+        return True
     if verdict.failures and extension.guesses and not is_claimed:
         return False
     if verdict.misfits > max(_MOST_MISFITS, len(extension.called) // 8):
@@ -93,11 +95,12 @@ def _fits(tried: Tried) -> bool:
 def _may_give_way(best: Tried, rival: Extension) -> bool:
     """Whether the best spec so far may fail only for asking the wrong thing of shared methods."""
     own, subject = best.extension, rival.subject
+    if subject.says_it_is(own.parent) and qualifiers(own.parent):
+        return False
     if best.verdict.misfits > 1 and subject.says_it_is(rival.parent):
         return True
-    if subject.says_it_is(own.parent):
-        if qualifiers(own.parent) or noun(rival.parent) != noun(own.parent):
-            return False
+    if subject.says_it_is(own.parent) and noun(rival.parent) != noun(own.parent):
+        return False
     named = (name for name in own.called - rival.called if not name.startswith("_"))
     extra = [name for name in named if callable(getattr(subject.owner, name))]
     if len(extra) > 1 or len(rival.called) < _NEAR * len(own.called):
