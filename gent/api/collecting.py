@@ -51,7 +51,7 @@ def tests(spec: str | Path | None = None, impl: Any = (), **keys: Any) -> type:
         raise failure.with_traceback(None) from None
     for path, text in result.files.items():
         write_own(path, text)
-    members = _tests_in(output, home, result.summary[1:])
+    members = _tests_in(output, home, result.summary[1:] if result.goals else result.summary)
     return type("Tests", (), {"__module__": caller.get("__name__"), **members})
 
 

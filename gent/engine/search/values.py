@@ -109,7 +109,8 @@ def never_accepted(search: Search, excused: Collection[str] = ()) -> list[str]:
             for _ in range(12):
                 sort = None if walker.current is None else walker.subject.sort
                 methods = [*search.methods_of(sort), *search.methods_of(None)]
-                wanted = [each for each in methods if each.operation in missing()]
+                left = missing()
+                wanted = [each for each in methods if each.operation in left]
                 if search.system.opaque:  # Another call may have to give it an argument.
                     walker.attempt([each for each in methods if not each.gives_object])
                 for method in wanted:
