@@ -52,7 +52,9 @@ def verdict_of(outcomes: Sequence[Outcome]) -> Verdict:
         elif _CRASHED.search(headline):
             is_misfit = False
         else:
-            is_misfit = length <= _SHORT_SCRIPT and outcome.function not in passing
+            # A search is one test, and its failure does not show that every case would fail.
+            longest = _SHORT_SCRIPT if "[" in outcome.test else _SHORT_SCRIPT - 1
+            is_misfit = length <= longest and outcome.function not in passing
         failures.append(Failure(outcome.detail.strip(), is_misfit))
     return Verdict(failures, len(failed) / len(outcomes))
 
