@@ -160,7 +160,8 @@ class Tests:
 def measure(library: Library, scratch: Path, count: int, seed: int) -> tuple[object, ...]:
     root = unpack(library, scratch)
     path = root / library.sources
-    own, suites = Tests(library.tests.split(), root, path), {}
+    own = Tests(library.tests.split(), root, path)
+    suites: dict[str, Tests] = {}
     for name in dict.fromkeys(each for part in library.parts for each in part.suites.split()):
         spec, impl = name.split(":")
         file = scratch / "suites" / f"test_{len(suites)}.py"
@@ -196,6 +197,7 @@ def main() -> None:
     parser.add_argument("--mutants", type=int, default=40, help="for each library")
     parser.add_argument("--seed", type=int, default=0, help="of the sample")
     options = parser.parse_args()
+    os.environ["PYRSISTENT_NO_C_EXTENSION"] = "1"  # An installed one would hide the mutants.
     rows: list[tuple[object, ...]] = [
         ("Library", "Mutants", "Its own tests kill", "gent kills", "Only its own", "Only gent")
     ]

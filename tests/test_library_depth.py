@@ -1,4 +1,4 @@
-"""The library's `Full` layers and its specs with state: what they find, and what they leave alone."""
+"""The library's `Full` layers and its specs with state: what they find, and what they pass."""
 
 import pytest
 
