@@ -21,8 +21,8 @@ from .sections import by_caller
 _WIDEST = 52
 _IMPORT = "from gent.engine.overlap.replaying import replay"
 _FREE_THREADING = (
-    "Python with the GIL does not switch threads at that place, so this schedule needs a\n"
-    "free-threaded build, or values whose `__hash__` or `__eq__` is written in Python."
+    "With the GIL, Python seldom switches threads at that place. It can in a free-threaded build,\n"
+    "where a lock has to wait, or with values whose `__hash__` or `__eq__` is written in Python."
 )
 
 
