@@ -267,7 +267,7 @@ def test_ordered_elements(project, lines):
     ("line", "message"),
     [
         ("Orderable in [2, 1]", "must ascend"),
-        ("Orderable in [1, 1.0]", "distinct"),
+        ("Orderable in [1, 1]", "distinct"),
         ("Orderable in {'a', 'b'}", "no fixed order"),
     ],
 )

@@ -25,7 +25,7 @@ def run(script):
 def failing(project, source, right, wrong, *arguments):
     """The first failure's text, once its script has failed on the bug and passed on the fix."""
     project.write("stack.py", changed(source, right, wrong))
-    project.compile(STACK, "stack.Stack")
+    project.compile(STACK, "stack.Stack", depth="normal")
     failure = project.run("-x", *arguments).first_failure
     with pytest.raises((Exception, pytest.fail.Exception)) as raised:
         run(reproduction(failure))
@@ -97,7 +97,7 @@ def test_a_near_miss_shows_only_the_two_objects_that_were_compared(project):
 """
     )
     wrong = "(self.items[-5:], len(self)) == (other.items[-5:], len(other))"
-    failure = failing(project, source, "self.items[:] == other.items[:]", wrong)
+    failure = failing(project, source, "self.items[:] == other.items[:]", wrong, "-k", "churn")
     assert reproduction(failure).count("Stack()") == 2
 
 

@@ -55,7 +55,7 @@ def test_the_seed_varies_the_search_and_the_depth_scales_it(project):
         return int(re.search(r"walks of ([\d,]+) calls", printed)[1].replace(",", ""))
 
     assert walks(depth="quick") == walks(depth="quick") != walks(depth="quick", seed=1)
-    assert walks() > 3 * walks(depth="quick")
+    assert walks(depth="normal") > 3 * walks(depth="quick")
 
 
 def test_a_comment_in_a_spec_changes_one_line_of_the_model_file(project):
@@ -148,7 +148,7 @@ def test_an_interrupt_leaves_the_old_file_and_no_other(project, monkeypatch):
 
     monkeypatch.setattr("pathlib.Path.replace", interrupt)
     with pytest.raises(KeyboardInterrupt):
-        project.compile(STACK, "stack.Stack")
+        project.compile(STACK, "stack.Stack", seed=1)
     assert (project.path / "test_suite.py").read_text() == old
     assert not list(project.path.glob("*.tmp"))
 

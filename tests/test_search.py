@@ -66,12 +66,12 @@ def write_stack(project, body):
 @pytest.mark.parametrize("bug", STACKS)
 def test_a_bug_that_needs_a_history_is_found(project, bug):
     write_stack(project, STACKS[bug])
-    assert project.test("stack", "it.It", bind="equality unused").failed
+    assert project.test("stack", "it.It", bind="equality unused", depth="normal").failed
 
 
 def test_the_phrasing_of_a_spec_does_not_weaken_its_suite(project):
     write_stack(project, STACKS["the way down"])
-    project.compile(HISTORY, "it.It", bind="equality unused")
+    project.compile(HISTORY, "it.It", bind="equality unused", depth="normal")
     assert project.run("-k", "large").failed
 
 

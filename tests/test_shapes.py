@@ -151,7 +151,7 @@ def test_shape(project, name):
     project.write("it.py", source)
     project.test(spec, "it.It").assert_passed()
     project.write("it.py", changed(source, *bug))
-    assert project.run("-x").failed
+    assert project.test(spec, "it.It", depth="normal").failed
 
 
 def test_a_library_spec_awaits_a_coroutine(project):

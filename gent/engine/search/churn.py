@@ -240,7 +240,7 @@ class _Churn:
         self.watchfulness, self.loyalty, self.runs, self.favoured = 1, 0, 0, self.reads
         if draws.chance(0.3):
             walker.look()
-        if draws.chance(0.3):
+        for _ in range(draws.pick((0, 0, 1, 4))):
             walker.compare()
         takers = self.effects.likely(methods, _DOWN)
         # One that needs no value takes out what the object itself chooses.

@@ -177,8 +177,9 @@ class Walker:
         """Hold `==` to a twin that is built straight to the same state, or to another object."""
         if self.current is None or not getattr(self.subject.sort, "comparable", False):
             return
-        if self.size < 30 and self.draws.chance(0.5):
-            self.take(Compare(self.current, self._operand(self.subject.sort)))
+        if self.size < 30 and self.draws.chance(0.6):
+            other = self._build(self._near_miss()) if self.draws.chance(0.7) else None
+            self.take(Compare(self.current, other or self._operand(self.subject.sort)))
         else:
             self.take(CompareTwin(self.current))
 
@@ -224,7 +225,9 @@ class Walker:
         steps: list[Any] | None = self.oracle.route(self.subject.state)
         if not steps or any(len(step.uses) > 1 for step in steps):
             return None
-        at, change = self.draws.below(len(steps)), self.draws.below(4)
+        last = len(steps) - 1  # A comparison that stops short misses one end.
+        at = self.draws.pick((min(1, last), last, self.draws.below(last + 1)))
+        change = self.draws.pick((0, 1, 2, 2, 3))
         if change == 0 and at:
             del steps[at]
         elif change == 1 and at:
