@@ -97,7 +97,7 @@ def test_a_near_miss_shows_only_the_two_objects_that_were_compared(project):
 """
     )
     wrong = "(self.items[-5:], len(self)) == (other.items[-5:], len(other))"
-    failure = failing(project, source, "self.items[:] == other.items[:]", wrong, "-k", "churn")
+    failure = failing(project, source, "self.items[:] == other.items[:]", wrong, "-k", "large")
     assert reproduction(failure).count("Stack()") == 2
 
 

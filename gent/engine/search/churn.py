@@ -240,8 +240,8 @@ class _Churn:
         self.watchfulness, self.loyalty, self.runs, self.favoured = 1, 0, 0, self.reads
         if draws.chance(0.3):
             walker.look()
-        for _ in range(draws.pick((0, 0, 1, 4))):
-            walker.compare()
+        if draws.chance(0.5) and walker.size < 30:
+            draws.pick((walker.compare, walker.compare_at_both_ends))()
         takers = self.effects.likely(methods, _DOWN)
         # One that needs no value takes out what the object itself chooses.
         choosers = [each for each in takers if len(each.sorts) == 1]

@@ -157,6 +157,7 @@ class Climb:
         walker.look()
         if size < 40 and draws.chance(0.3):  # The model may have to sort both objects.
             walker.compare()
+            walker.compare_at_both_ends()
 
     def _sweep(self, work: float) -> None:
         """Ask after every value that went in, and every index: just one of them may be lost."""

@@ -183,6 +183,17 @@ class Walker:
         else:
             self.take(CompareTwin(self.current))
 
+    def compare_at_both_ends(self) -> None:
+        """With twins that differ in their first or last call alone, for `==` may stop short."""
+        if self.current is None or not getattr(self.subject.sort, "comparable", False):
+            return
+        for at in (1, -1):
+            route = self._route()
+            if len(route) > 1:
+                route[at] = self._with_other_values(route[at])
+                if (other := self._build(route)) is not None:
+                    self.take(Compare(self.current, other))
+
     def _move_to(self, target: int) -> None:
         objects = self.run.objects
         if self.current is not None and objects[target] is not objects[self.current]:
@@ -220,26 +231,32 @@ class Walker:
                 return number
         return self._new_operand(sort)
 
-    def _near_miss(self) -> list[Step] | None:
-        """The way to this state, with one call left out, moved or given another value."""
-        steps: list[Any] | None = self.oracle.route(self.subject.state)
-        if not steps or any(len(step.uses) > 1 for step in steps):
-            return None
-        last = len(steps) - 1  # A comparison that stops short misses one end.
-        at = self.draws.pick((min(1, last), last, self.draws.below(last + 1)))
-        change = self.draws.pick((0, 1, 2, 2, 3))
+    def _route(self) -> list[Any]:
+        """The calls that lead straight to this state, if they are all on one object."""
+        steps = self.oracle.route(self.subject.state) or []
+        return [] if any(len(step.uses) > 1 for step in steps) else steps
+
+    def _near_miss(self) -> list[Step]:
+        """The way to this state, with one call left out, moved or given other values."""
+        steps = self._route()
+        at, change = self.draws.below(len(steps)), self.draws.below(4)
         if change == 0 and at:
             del steps[at]
         elif change == 1 and at:
             steps.append(steps.pop(at))
-        elif change == 2:
-            pairs = list(zip(steps[at].method.sorts, steps[at].args, strict=True))
-            args = [
-                a if s.is_object or self.draws.chance(0.4) else self.draws.value(s)
-                for s, a in pairs
-            ]
-            steps[at] = steps[at]._replace(args=tuple(args))
+        elif change == 2 and steps:
+            steps[at] = self._with_other_values(steps[at])
         return steps
+
+    def _with_other_values(self, call: Call) -> Call:
+        """One of its values is drawn again."""
+        sorts, args = call.method.sorts, list(call.args)
+        places = [at for at, sort in enumerate(sorts) if not sort.is_object]
+        if places:
+            at = self.draws.pick(places)
+            others = (self.draws.value(sorts[at]) for _ in range(5))
+            args[at] = next((each for each in others if each != args[at]), args[at])
+        return call._replace(args=tuple(args))
 
     def _build(self, route: Program | None) -> int | None:
         if not route:
