@@ -99,7 +99,8 @@ def _may_give_way(best: Tried, rival: Extension) -> bool:
         return False
     if best.verdict.misfits > 1 and subject.says_it_is(rival.parent):
         return True
-    if subject.says_it_is(own.parent) and noun(rival.parent) != noun(own.parent):
+    claims_only_own = subject.says_it_is(own.parent) and not subject.says_it_is(rival.parent)
+    if claims_only_own and noun(rival.parent) != noun(own.parent):
         return False
     named = (name for name in own.called - rival.called if not name.startswith("_"))
     extra = [name for name in named if callable(getattr(subject.owner, name))]
