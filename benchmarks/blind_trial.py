@@ -43,7 +43,10 @@ def _command(tool: str, subject: dict, seed: int) -> list[str]:
     if tool == "hypothesis":
         return [sys.executable, "-c", _MACHINE.format(name=subject["name"], seed=seed)]
     command = [sys.executable, "-m", "gent", "test", subject["spec"], "--impl", subject["impl"]]
-    return [*command, *(f"--bind={e}" for e in subject["bind"]), f"--seed={seed}", "--", "-x"]
+    command += [*(f"--bind={each}" for each in subject["bind"]), f"--seed={seed}"]
+    if "callers" in subject:
+        return [*command, subject["callers"], "--", "-x", "-k", "overlapping"]
+    return [*command, "--", "-x"]
 
 
 def main() -> int:
