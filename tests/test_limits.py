@@ -148,6 +148,21 @@ def test_native_code_cannot_fill_the_memory(monkeypatch):
         bytearray(2**28 + 2**26 * os.cpu_count())
 
 
+def test_an_overrun_does_not_cancel_sigterm():
+    script = (
+        "import signal\n"
+        "from gent.engine.guards import limits, scratch\n"
+        "def clean_up():\n"
+        "    start = limits._processor_seconds()\n"
+        "    while limits._processor_seconds() < start + 0.2: pass\n"
+        "    print('clean', flush=True)\n"
+        "with scratch.before_termination(clean_up), limits.limited(int, 0.05):\n"
+        "    signal.raise_signal(signal.SIGTERM)\n"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (-signal.SIGTERM, "clean\n")
+
+
 def test_a_native_loop_ends_the_process_with_a_traceback():
     script = (
         "import itertools\n"

@@ -23,6 +23,7 @@ from types import CodeType, FrameType
 from typing import Any, Literal, NoReturn
 
 from . import memory
+from .scratch import is_terminating
 from .swallowing import swallower
 
 SECONDS_VARIABLE = "GENT_CALL_SECONDS"
@@ -202,7 +203,8 @@ def _timers() -> Iterator[None]:
             overrun = watch.sample()
         finally:
             is_sampling = False
-        if overrun:
+        # After a long native call, this signal and SIGTERM are handled one inside the other.
+        if overrun and not is_terminating(frame):
             watch.interrupt(overrun, frame)
 
     # The handler stays afterwards: a signal that is still on its way would end the process.

@@ -6,6 +6,9 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
+from types import FrameType
+from typing import Any
 
 
 @contextmanager
@@ -23,16 +26,24 @@ def before_termination(clean_up: Callable[[], object]) -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread() or previous == signal.SIG_IGN:
         yield
         return
-    owner = os.getpid()
-
-    def on_signal(number: int, frame: object) -> None:
-        if os.getpid() == owner:  # A forked child inherits the handler.
-            clean_up()
-        signal.signal(signal.SIGTERM, previous)
-        signal.raise_signal(signal.SIGTERM)
-
-    signal.signal(signal.SIGTERM, on_signal)
+    signal.signal(signal.SIGTERM, partial(_terminate, clean_up, previous, os.getpid()))
     try:
         yield
     finally:
         signal.signal(signal.SIGTERM, previous)
+
+
+def is_terminating(frame: FrameType | None) -> bool:
+    """Whether the frame is part of the answer to SIGTERM, which an exception would cut short."""
+    while frame and frame.f_code is not _terminate.__code__:
+        frame = frame.f_back
+    return frame is not None
+
+
+def _terminate(clean_up: Callable[[], object], previous: Any, owner: int, *_: object) -> None:
+    try:
+        if os.getpid() == owner:  # A forked child inherits the handler.
+            clean_up()
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+        signal.raise_signal(signal.SIGTERM)
