@@ -87,6 +87,20 @@ OWN = '''
         def __contains__(self, key):
             return key in self.cells
 
+    class Ring(Stack):
+        def __init__(self, size):
+            self.items, self.free = [], [[] for _ in range(size)]
+
+    class Roomy(Stack):
+        def __init__(self, size):
+            self.items = []
+
+    class lrucache: ...
+
+    class Tags:
+        def docs(self, tag: str) -> set[int]: ...
+        def agenda(self) -> list[tuple[int, int]]: ...
+
     class Nothing:
         pass
 '''
@@ -151,6 +165,23 @@ def test_what_the_class_lacks_or_needs_is_marked(project):
     project.test(text, "own.Named", depth="quick").assert_passed()
     text = extend("mutable_sequence", subject(project, "array.array"), path).text
     assert "make() is Impl(...);  // TODO" in text
+
+
+def test_no_huge_limit_is_given_to_a_class_that_allocates_it(project):
+    path = Path("x.congu")
+    assert "Impl(size=100_000)" in extend("stack", subject(project, "own.Roomy"), path).text
+    with pytest.raises(GentError, match="too slow to make"):
+        extend("stack", subject(project, "own.Ring"), path)
+
+
+def test_a_name_in_lower_case_says_what_the_class_is(project):
+    assert subject(project, "own.lrucache").says_it_is("lru_cache")
+
+
+def test_a_draft_has_the_methods_that_give_containers(project):
+    text = Draft(subject(project, "own.Tags")).text
+    assert "docs(Tag: str) requires false;  // returns set[int]" in text
+    assert "agenda() requires false;  // returns list[tuple[int, int]]" in text
 
 
 def test_a_forced_spec_that_does_not_fit_shows_the_line_to_add(project):

@@ -120,3 +120,15 @@ def test_the_summary_names_what_no_test_calls(project):
     notes = project.compile("stack", "things.Thing").notes
     assert "the tests call 4 of the 5 public methods of things.Thing, and not drain" in notes
     assert "no test gives these optional parameters of things.Thing: pop(count)" in notes
+
+
+def test_the_summary_says_how_to_compare_a_variable_with_its_property(project):
+    project.write("things.py", "class Thing:\n    count = property(int)\n    def tick(self): pass")
+    spec = """
+        specification Ticks
+          state count: int = 0;
+          operations new make(); tick() do count := count + 1;
+        end specification
+    """
+    notes = project.compile(str(project.write("ticks.congu", spec)), "things.Thing").notes
+    assert any(each.endswith("refinement: `count(x) is x.count;`") for each in notes)

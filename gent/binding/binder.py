@@ -109,7 +109,7 @@ class _Binder:
             self._classify(sort)
         self._bind_entries()
         bindings.opaque = [each for each in opaque_sorts(spec) if self.values.may_be_opaque(each)]
-        note_untested(bindings, self.targets)
+        note_untested(spec, bindings, self.targets)
         targets = self.targets.values()
         bindings.variants = next((t.expressions for t in targets if t.expression == VARIANT), [])
         bindings.titles = list(dict.fromkeys(target.title for target in targets))

@@ -11,7 +11,7 @@ from gent.binding.inspection import is_method, is_static, is_switched_off, membe
 from gent.binding.model import Bindings
 from gent.binding.needs import SPECIAL_METHODS, special_methods
 from gent.binding.targets import Target
-from gent.language.spec.model import Sort
+from gent.language.spec.model import Machine, Sort, Spec
 
 CONSTRUCTOR = "__init__"
 
@@ -43,7 +43,7 @@ class Untested(NamedTuple):
             yield f"no test gives these optional parameters of {title}: {', '.join(calls)}"
 
 
-def note_untested(bindings: Bindings, targets: Mapping[Sort | None, Target]) -> None:
+def note_untested(spec: Spec, bindings: Bindings, targets: Mapping[Sort | None, Target]) -> None:
     for sort, target in targets.items():
         uses = [
             Use(code.tree, [each.name for each in spelling.parameters if each.sort == sort])
@@ -63,6 +63,16 @@ def note_untested(bindings: Bindings, targets: Mapping[Sort | None, Target]) -> 
                 gaps = untested(owner, factory, target.expression, uses)
                 bindings.called[title] = {name: name not in gaps.methods for name in gaps.public}
                 bindings.notes += gaps.notes(title)
+                if sort in spec.machines:
+                    bindings.notes += _unread_variables(spec.machines[sort], owner, gaps.methods)
+
+
+def _unread_variables(machine: Machine, owner: Any, uncalled: list[str]) -> Iterator[str]:
+    """How to compare the state variables that have the name of a member that no test calls."""
+    names = [each.name for each in machine.variables if each.name in uncalled]
+    lines = [f"`{e}(x) is x.{e}{'()' if is_method(member(owner, e)) else ''};`" for e in names]
+    if lines:
+        yield f"to compare the state with the class's, add to the refinement: {', '.join(lines)}"
 
 
 def public_methods(owner: Any) -> list[str]:

@@ -1,13 +1,17 @@
 """The lines that make an object, where a library spec's own would not make this class's."""
 
 import re
+import sys
 from contextlib import suppress
+from functools import cache
 from inspect import Parameter
+from pathlib import Path
 from typing import Any
 
 from gent.binding.convention import parameters_of
 from gent.binding.guarding import attempt
 from gent.binding.inspection import is_method, member, signature
+from gent.common.errors import error
 from gent.engine.guards.wall import walled
 from gent.language.spec.model import Operation
 from gent.tools.init.subjects import Subject
@@ -60,6 +64,11 @@ def creator_lines(make: Operation, subject: Subject, is_bound: bool) -> list[str
     ]
     line = f"{head}({', '.join(arguments)}){' unchecked' if given and make.partial else ''};"
     if _PLENTY in invented:
+        if _allocates_plenty(subject.factory, ", ".join(arguments), tuple(given.values())):
+            raise error(
+                f"this spec has no limit, and `{subject.impl}` is too slow to make with a high one",
+                hint="It allocates all its room at once. Choose a spec that has a capacity.",
+            )
         line += "  // TODO: this spec has no such limit, so it is too large to be reached."
     elif any("tmp_path" not in each for each in invented):
         line += "  // TODO: check these arguments."
@@ -109,6 +118,18 @@ def _type_name(parameter: Parameter) -> str:
     text = getattr(parameter.annotation, "__name__", "")
     text = str(parameter.annotation) if text in ("", "Optional", "Union") else text
     return re.sub(r"typing\.|optional\[|\]$| \| none", "", text.lower())
+
+
+@cache
+def _allocates_plenty(factory: Any, arguments: str, variables: tuple[str, ...]) -> bool:
+    """Whether an object is made for each free place. The tests make thousands of containers."""
+    with attempt(), walled():
+        names = {"Impl": factory, "tmp_path": Path.cwd(), **dict.fromkeys(variables, 1)}
+        made = [eval(f"Impl({arguments})", names)]  # The first may also import modules.
+        before = sys.getallocatedblocks()
+        made.append(eval(f"Impl({arguments})", names))
+        return sys.getallocatedblocks() - before > int(_PLENTY) // 2
+    return False
 
 
 def _can_be_made(factory: Any) -> bool:

@@ -62,8 +62,16 @@ class Subject:
         names = " ".join(snake_case(each.__name__) for each in self.owner.__mro__)
         summary = (vars(self.owner).get("__doc__") or "").strip().partition("\n")[0]
         words = set(re.findall("[a-z]+", f"{names} {summary}".lower()))
+        words |= {part for word in words for part in _parts(word)}
         words |= set(dir(self.owner)) & {"enqueue"}
         return words - {"heap"} if "max" in words else words  # The library's give the least first.
+
+
+def _parts(word: str) -> list[str]:
+    """The two words of a compound such as `lrucache`, if the library's names have both."""
+    known = {each for spec in library() for each in spec.split("_")}.union(*_SYNONYMS.values())
+    halves = ([word[:at], word[at:]] for at in range(1, len(word)))
+    return next(filter(known.issuperset, halves), [])
 
 
 def noun(spec: str) -> str:
