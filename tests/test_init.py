@@ -14,6 +14,8 @@ from gent.tools.init.verdicts import verdict_of
 from gent.tools.running.model import Outcome
 
 OWN = '''
+    from collections.abc import Mapping
+
     class Stack:
         def __init__(self):
             self.items = []
@@ -101,6 +103,12 @@ OWN = '''
         def docs(self, tag: str) -> set[int]: ...
         def agenda(self) -> list[tuple[int, int]]: ...
 
+    class Frozen(Mapping):
+        def __init__(self, cells): self.cells = dict(cells)
+        def __getitem__(self, key): return self.cells[key]
+        def __iter__(self): return iter(self.cells)
+        def __len__(self): return len(self.cells)
+
     class Nothing:
         pass
 '''
@@ -182,6 +190,12 @@ def test_a_draft_has_the_methods_that_give_containers(project):
     text = Draft(subject(project, "own.Tags")).text
     assert "docs(Tag: str) requires false;  // returns set[int]" in text
     assert "agenda() requires false;  // returns list[tuple[int, int]]" in text
+
+
+def test_a_read_only_mapping_is_filled_through_its_constructor(project):
+    (only,) = candidates(subject(project, "own.Frozen"), Path("x.congu"))
+    assert only.parent == "persistent_map"
+    project.test(only.text, "own.Frozen", depth="quick").assert_passed()
 
 
 def test_a_forced_spec_that_does_not_fit_shows_the_line_to_add(project):

@@ -63,7 +63,7 @@ def note_untested(spec: Spec, bindings: Bindings, targets: Mapping[Sort | None, 
                 gaps = untested(owner, factory, target.expression, uses)
                 bindings.called[title] = {name: name not in gaps.methods for name in gaps.public}
                 bindings.notes += gaps.notes(title)
-                if sort in spec.machines:
+                if sort and sort in spec.machines:
                     bindings.notes += _unread_variables(spec.machines[sort], owner, gaps.methods)
 
 

@@ -31,13 +31,25 @@ def candidates(subject: Subject, path: Path) -> list[Extension]:
         with suppress(GentError):
             extension = extend(parent, subject, path)
             share = len(extension.called) / (len(extension.methods) or 1)
-            is_whole = 2 * extension.hidden < len(extension.called)
+            is_whole = 2 * extension.hidden < len(extension.called) and _can_fill(extension)
             is_wide = share >= _LEAST_SHARE or len(extension.called) >= _ENOUGH_CALLED
             # With other arguments, a constructor may give an object of a subclass.
             is_same_class = list(extension.methods) == public_methods(subject.owner)
             if is_same_class and is_whole and (is_wide or subject.says_it_is(parent)):
                 found.append(extension)
     return sorted(found, key=_promise, reverse=True)[:_MOST_RUN]
+
+
+def _can_fill(extension: Extension) -> bool:
+    """False if the spec puts values in an object, and the class's would always stay empty."""
+    spec = extension.base
+    filling = [
+        each
+        for each in spec.operations
+        if each.constructor and each.changed is not None
+        if any(e != spec.main and e.kind not in ("int", "real", "bool") for e in each.arguments)
+    ]
+    return not filling or any(map(extension.bindings.first, filling))
 
 
 def _promise(extension: Extension) -> tuple[float, ...]:

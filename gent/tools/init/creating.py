@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections import abc
 from contextlib import suppress
 from functools import cache
 from inspect import Parameter
@@ -28,6 +29,7 @@ _PLAUSIBLE = (
     ("list|iterable|sequence|items|data|values|elements", "[]"),
     ("^int|^float", "1"),
 )
+_READ_ONLY = ((abc.Mapping, abc.MutableMapping, "{}"), (abc.Set, abc.MutableSet, "[]"))
 
 
 def creator_lines(make: Operation, subject: Subject, is_bound: bool) -> list[str]:
@@ -49,7 +51,7 @@ def creator_lines(make: Operation, subject: Subject, is_bound: bool) -> list[str
         return []
     given = dict(values)
     for each in parameters:
-        if each.name not in values and (value := _invented(each)):
+        if each.name not in values and (value := _invented(each, subject.owner)):
             values[each.name] = value
     invented = [value for name, value in values.items() if name not in given]
     in_order = list(given) == [each.name for each in parameters[: len(given)]]
@@ -94,7 +96,7 @@ def _matched(parameters: list[Parameter], unused: dict[str, str]) -> dict[str, s
     return values
 
 
-def _invented(parameter: Parameter) -> str | None:
+def _invented(parameter: Parameter, owner: type) -> str | None:
     """None for an optional parameter that can be left as it is."""
     name, kind = parameter.name, _type_name(parameter)
     is_needed = parameter.default is parameter.empty
@@ -109,7 +111,14 @@ def _invented(parameter: Parameter) -> str | None:
         return _PLENTY if is_low and _CEILING.fullmatch(name) else None
     if is_limit:
         return _PLENTY
-    return next((value for words, value in _PLAUSIBLE if re.search(words, kind or name)), "None")
+    plausible = [value for words, value in _PLAUSIBLE if re.search(words, kind or name)]
+    # A collection that cannot be changed must be given its contents when it is made.
+    plausible += [empty for base, mutable, empty in _READ_ONLY if _is_only(owner, base, mutable)]
+    return plausible[0] if plausible else "None"
+
+
+def _is_only(owner: type, base: type, mutable: type) -> bool:
+    return issubclass(owner, base) and not issubclass(owner, mutable)
 
 
 def _type_name(parameter: Parameter) -> str:

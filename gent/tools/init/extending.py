@@ -1,19 +1,21 @@
 """A spec that extends one of the library's, with the lines that the class needs."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from gent.binding.binder import bind
 from gent.binding.convention import parameters_of
+from gent.binding.guarding import attempt
 from gent.binding.hints import RejectsMocks, Unmatched, line_for
 from gent.binding.inspection import is_method, member, method_accepts, signature
 from gent.binding.model import Bindings, Spelling
 from gent.binding.trials import KINDS_OF_VALUE
 from gent.common.errors import GentError, Problem, Source
 from gent.common.names import Names
+from gent.engine.guards.wall import walled
 from gent.language.spec.checker import load
 from gent.language.spec.finder import library
 from gent.language.spec.model import Operation, Refinement, Sort, Spec
@@ -30,6 +32,12 @@ _OTHER_NAMES = {
     "peek": "top find_min get_min first",
     "front": "first head",
     "size": "qsize",
+}
+# A read-only mapping has no method for these, so a new one is made from a dict.
+_REBUILT = {
+    "entry": "entry(m, k, v) is Impl({**m, k: v}) unchecked;",
+    "put": "put(m, k, v) is Impl({**m, k: v});",
+    "remove": "remove(m, k) is Impl({each: m[each] for each in m if each != k}) unchecked;",
 }
 _READ_BY = {"pop": "peek", "dequeue": "front"}
 _MOST_ROUNDS = 5  # Of mending. The binder stops at the first stage that has errors.
@@ -109,11 +117,23 @@ def _mends(extension: Extension, problem: Problem) -> Iterator[str]:
         if line := _by_other_name(operation, extension.subject.owner):
             extension.guesses += 1
             yield line
+        elif operation.name in _REBUILT and _is_rebuilt(extension):
+            yield _REBUILT[operation.name]
         elif operation.constructor and operation.changed is None:
             yield from creator_lines(operation, extension.subject, is_bound=False)
         elif not operation.constructor or operation in extension.base.entries:
             extension.hidden += 1
             yield f"hidden {operation.name};  // TODO: to test it, write `{problem.line};`"
+
+
+def _is_rebuilt(extension: Extension) -> bool:
+    """Whether the class is a read-only mapping that holds the items of the dict it is made from."""
+    subject, items = extension.subject, {"a": "b"}
+    is_read_only = issubclass(subject.owner, Mapping) and not member(subject.owner, "__setitem__")
+    if is_read_only and extension.parent == "persistent_map":
+        with attempt(), walled():
+            return dict(subject.factory(dict(items))) == items
+    return False
 
 
 def _creators(extension: Extension) -> list[str]:
