@@ -190,3 +190,16 @@ def test_snapshots_agree_with_equality_and_their_claims_tell_values_apart():
         assert claim is None or eval(claim, {"result": wanted})
         shared = common(snapshot(given), snapshot(wanted))
         assert not any(broken_claim(snapshot(each), shared) for each in (given, wanted))
+
+
+def test_a_number_beyond_floats_is_not_made_an_integer(project):
+    old = """
+import numbers
+
+class Huge(numbers.Number):
+    def __float__(self): return float("inf")
+    def __int__(self): return 1
+"""
+    compare(project, old, old.replace("return 1", "return 2"), ".Huge").assert_passed()
+    old = old.replace('"inf"', "1")
+    assert compare(project, old, old.replace("return 1", "return 2"), ".Huge").failed

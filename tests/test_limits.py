@@ -163,6 +163,24 @@ def test_an_overrun_does_not_cancel_sigterm():
     assert (done.returncode, done.stdout) == (-signal.SIGTERM, "clean\n")
 
 
+def test_gent_test_shows_where_a_native_loop_is(project):
+    source = """
+        import os, signal
+
+        class Stack(list):
+            def append(self, element):
+                if "PYTEST_CURRENT_TEST" in os.environ:
+                    signal.raise_signal(signal.SIGPROF)  # As the timer does in the end.
+    """
+    project.write("stuck.py", source)
+    environment = {k: v for k, v in os.environ.items() if k != "PYTEST_CURRENT_TEST"}
+    command = [sys.executable, "-m", "gent", "test", "stack", "--impl", "stuck.Stack"]
+    done = subprocess.run(
+        [*command, "--depth=quick"], capture_output=True, text=True, env=environment
+    )
+    assert "in append" in done.stderr
+
+
 def test_a_native_loop_ends_the_process_with_a_traceback():
     script = (
         "import itertools\n"

@@ -35,6 +35,8 @@ _WAIT_FACTOR = 2  # A call may wait this many times as long as it may compute.
 _IDLE_SHARE = 0.05  # A call that gets less of a processor than this is waiting, not starved.
 _STUCK_FACTOR = 5  # Native code may ignore signals for this many times the limit.
 _GIGABYTE, _MEGABYTE = 2**30, 2**20
+# An attribute of `sys`, so that each suite's own copy of the engine finds it.
+_STUCK_CALLS_DESCRIPTOR = "_gent_stuck_calls_descriptor"
 _HAS_TIMERS = hasattr(signal, "setitimer")
 
 
@@ -82,8 +84,7 @@ def limited(progress: Callable[[], object], seconds: float | None = None) -> Ite
 
 def show_stuck_calls_on(descriptor: int) -> None:
     """Says where the traceback goes when a native loop ends the process. It is stderr at first."""
-    global _stuck_calls_descriptor
-    _stuck_calls_descriptor = descriptor
+    setattr(sys, _STUCK_CALLS_DESCRIPTOR, descriptor)
 
 
 class _Watch:
@@ -180,7 +181,6 @@ class _Watch:
 
 _watches: dict[int, _Watch] = {}  # The innermost of each thread.
 _swallowers: set[CodeType] = set()
-_stuck_calls_descriptor = 2
 
 
 @contextmanager
@@ -209,7 +209,8 @@ def _timers() -> Iterator[None]:
 
     # The handler stays afterwards: a signal that is still on its way would end the process.
     signal.signal(signal.SIGVTALRM, on_signal)
-    faulthandler.register(signal.SIGPROF, _stuck_calls_descriptor, all_threads=False, chain=True)
+    descriptor = getattr(sys, _STUCK_CALLS_DESCRIPTOR, 2)
+    faulthandler.register(signal.SIGPROF, descriptor, all_threads=False, chain=True)
     signal.setitimer(signal.ITIMER_VIRTUAL, _BUSY_TICK, _BUSY_TICK)
     signal.setitimer(signal.ITIMER_PROF, stuck_seconds)
     try:

@@ -26,7 +26,7 @@ def before_termination(clean_up: Callable[[], object]) -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread() or previous == signal.SIG_IGN:
         yield
         return
-    signal.signal(signal.SIGTERM, partial(_terminate, clean_up, previous, os.getpid()))
+    signal.signal(signal.SIGTERM, partial(_answer_sigterm, clean_up, previous, os.getpid()))
     try:
         yield
     finally:
@@ -35,12 +35,13 @@ def before_termination(clean_up: Callable[[], object]) -> Iterator[None]:
 
 def is_terminating(frame: FrameType | None) -> bool:
     """Whether the frame is part of the answer to SIGTERM, which an exception would cut short."""
-    while frame and frame.f_code is not _terminate.__code__:
+    # By name, since the handler may be that of another copy of the engine.
+    while frame and frame.f_code.co_name != _answer_sigterm.__name__:
         frame = frame.f_back
     return frame is not None
 
 
-def _terminate(clean_up: Callable[[], object], previous: Any, owner: int, *_: object) -> None:
+def _answer_sigterm(clean_up: Callable[[], object], previous: Any, owner: int, *_: object) -> None:
     try:
         if os.getpid() == owner:  # A forked child inherits the handler.
             clean_up()

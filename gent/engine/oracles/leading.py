@@ -1,7 +1,10 @@
 """A reference with no spec beside it: it has the whole say, and it guides the search."""
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dis import opmap
+from math import isinf
+from numbers import Number
 from typing import Any
 
 from ..methods import Method
@@ -17,6 +20,8 @@ from .reference import Agreement, Anything, Reference, Shadow, largest_number
 _MOST_HELD, _MOST_PARTS, _LONGEST_VALUE = 12, 1500, 4000
 _WAITS = (1, 2, 0.5, 0.25, 3, 5, 10, 30, 60, 300, 3600, 86_400)  # In seconds.
 _TICK = 1 / 64  # Floats and microseconds both hold it exactly.
+# These write out every digit of a number, in native code that may never look for signals.
+_TO_INTEGERS = ("__int__", "__floor__", "__ceil__", "__trunc__", "__round__", "as_integer_ratio")
 
 
 class Waits(Sort):
@@ -80,6 +85,8 @@ class Leader(Shadow):
         self.spend(1)
         if self.is_over or ("multiplies" in traits and self._is_large(call)):
             return None
+        if call.method.operation in _TO_INTEGERS and self._is_astronomical(call):
+            return None
         is_read = call.method.objects and not call.method.gives_object
         if is_read and call.method in self.reference.varies and len(self.calls) > _MOST_HELD:
             return None  # Each such read costs a replay of the whole history.
@@ -110,6 +117,16 @@ class Leader(Shadow):
         for sort, value in pairs:
             self.held[sort] = [value, *self.held.get(sort, ())][:_MOST_HELD]
         return Twin(subject, self.held)
+
+    def _is_astronomical(self, call: Call) -> bool:
+        """Whether it is on a number too large or small for a float, as Decimal("1e999999") is."""
+        subject = self.side.run.objects.get(call.args[0]) if call.uses else None
+        number: Any = subject and subject.real
+        with suppress(Exception):
+            if issubclass(type(number), Number):
+                nearest = float(number)
+                return (isinf(nearest) or not nearest) and bool(number != nearest)
+        return False
 
     def _is_large(self, call: Call) -> bool:
         objects = self.side.run.objects
