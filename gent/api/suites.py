@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gent.common.files import SUPPORT_FOLDER, is_own, read_own, write_own
+from gent.common.paths import listed
 from gent.common.progress import Progress
 from gent.tools.jobs import (
     ContractsJob,
@@ -13,7 +14,6 @@ from gent.tools.jobs import (
     check_depth,
     check_oracle,
     destination,
-    listed,
 )
 
 if TYPE_CHECKING:
