@@ -14,7 +14,7 @@ from ..programs import Program, Step
 from ..running import Run, Session
 from ..sorts import Sort
 
-_MOST_FINDINGS = 4
+_MOST_FINDINGS = 16
 
 
 class Budget(NamedTuple):
