@@ -51,7 +51,8 @@ class Meter:
         return [
             FileCoverage(
                 name,
-                file["executed_lines"],
+                # Older releases of coverage count a docstring among the lines that ran.
+                sorted({*file["executed_lines"]} & {*self.coverage.analysis2(name)[1]}),
                 file["missing_lines"],
                 file["missing_branches"],
                 file["summary"]["num_branches"],
