@@ -1,5 +1,6 @@
 """A call that loops, blocks or keeps allocating is stopped, and no other is."""
 
+import gc
 import itertools
 import os
 import queue
@@ -192,3 +193,21 @@ def test_a_native_loop_ends_the_process_with_a_traceback():
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.returncode == -signal.SIGPROF
     assert "in stuck" in done.stderr
+
+
+def test_a_slow_collection_is_not_charged_to_the_call():
+    class SlowToFree:
+        def __del__(self):
+            end = time.process_time() + 0.3
+            while time.process_time() < end:
+                pass
+            freed.append(True)
+
+    freed = []
+    gc.collect()
+    cycle = [SlowToFree()]
+    cycle.append(cycle)
+    with limited(lambda: 0, 0.2):
+        del cycle
+        gc.collect(1)
+    assert freed

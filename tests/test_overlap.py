@@ -176,6 +176,7 @@ def test_a_fault_is_found_and_its_test_fails_until_it_is_mended(project, name, w
     fault = next(each for each in FAULTS if each.name == name)
     failure = seeded(project, fault, depth="quick").first_failure
     assert words in failure
+    assert failure.count(" waits\n") < 10
     test = project.write("test_replay.py", failure.split("To reproduce:\n")[1].split("Another")[0])
     assert project.run(str(test)).failed
     project.write("subject.py", Fault(name, fault.kind).module())

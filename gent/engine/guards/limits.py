@@ -71,6 +71,8 @@ def limited(progress: Callable[[], object], seconds: float | None = None) -> Ite
         running.acquire()
         _thread.start_new_thread(watch.tick_while, (running,))
         _watches[thread] = watch
+        gc.callbacks.append(watch.on_collection)
+        stack.callback(gc.callbacks.remove, watch.on_collection)
         try:
             yield
         finally:
@@ -98,12 +100,23 @@ class _Watch:
         self.ceiling: float = outer.ceiling if outer else self.resident + self.gigabytes * _GIGABYTE
         self.tracer = sys.gettrace()
         self.has_traced = self.is_sampled = False
+        self.collecting_since: float | None = None
         self.raised: Overrun | None = None
         self.count: object = None
         self.restart()
 
     def restart(self) -> None:
         self.started, self.ticks = _processor_seconds(), 0
+
+    def on_collection(self, phase: str, details: dict[str, int]) -> None:
+        """A pass over a large heap takes seconds, which are no fault of the call in progress."""
+        if details["generation"] == 0:
+            return
+        if phase == "start":
+            self.collecting_since = _processor_seconds()
+        elif self.collecting_since is not None:
+            self.started += _processor_seconds() - self.collecting_since
+            self.collecting_since = None
 
     def close(self) -> None:
         self._note_swallower()
@@ -138,7 +151,8 @@ class _Watch:
 
     def _time_overrun(self) -> Overrun | None:
         computed, elapsed = _processor_seconds() - self.started, self.ticks * _IDLE_TICK
-        if computed >= self.seconds:
+        patience = 1 if self.collecting_since is None else _STUCK_FACTOR
+        if computed >= patience * self.seconds:
             return Overrun(f"did not return within {self.seconds:g} s")
         longest_wait = _WAIT_FACTOR * self.seconds
         if elapsed >= longest_wait and computed <= _IDLE_SHARE * elapsed:
@@ -195,7 +209,7 @@ def _timers() -> Iterator[None]:
     def on_signal(number: int, frame: FrameType | None) -> None:
         nonlocal is_sampling
         watch = _watches.get(thread)
-        if watch is None or is_sampling:
+        if watch is None or is_sampling or _is_in_collection_hook(frame):
             return
         is_sampling = True
         try:
@@ -219,6 +233,12 @@ def _timers() -> Iterator[None]:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.setitimer(signal.ITIMER_PROF, 0)
         faulthandler.unregister(signal.SIGPROF)
+
+
+def _is_in_collection_hook(frame: FrameType | None) -> bool:
+    """Python would only print what is raised there."""
+    frames = [frame, frame.f_back] if frame else []
+    return any(each and each.f_code is _Watch.on_collection.__code__ for each in frames)
 
 
 def _raise_in(thread: int, overrun: Overrun) -> None:

@@ -5,6 +5,7 @@ import linecache
 import re
 import textwrap
 from contextlib import suppress
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -101,7 +102,9 @@ class _Replay(Writer):
         if playing.after:
             titles.append("afterwards")
         cells = []
-        for note in scheduler.notes:
+        # A call that polls waits many times in a row, and once says it.
+        for _, same in groupby(scheduler.notes, lambda e: (id(e.event), e.what, e.site)):
+            note = next(same)
             call = self.renderer.expression(by_caller(playing.call_of(note.event), 0))
             texts = _lines(note, python(*self.spelled([call], self.plain)))
             cells += [(note.event.caller, self._plainly(each)) for each in texts]
