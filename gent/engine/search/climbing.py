@@ -169,6 +169,8 @@ class Climb:
             others = [sort for sort in method.sorts if not sort.is_object]
             if len(others) == 1 and method is search.system.spellings[method.operation][0]:
                 askers.setdefault(others[0], []).append(method)
+        if walker.size > _SMALL:  # A spec's first observers are its most basic, and cheapest.
+            askers = {sort: methods[:2] for sort, methods in askers.items()}
         for sort in sorted(askers, key=lambda each: each not in self.given):
             indexes = range(walker.size) if isinstance(sort, Integers) else ()
             for turn, value in enumerate(self.given.get(sort, indexes)):
