@@ -60,7 +60,7 @@ class Subject:
     def _words(self) -> set[str]:
         """Those of its name, of its bases' names, and of its docstring's first line."""
         names = " ".join(snake_case(each.__name__) for each in self.owner.__mro__)
-        summary = (vars(self.owner).get("__doc__") or "").strip().partition("\n")[0]
+        summary = str(self.owner.__doc__ or "").strip().partition("\n")[0]
         words = set(re.findall("[a-z]+", f"{names} {summary}".lower()))
         words |= {part for word in words for part in _parts(word)}
         words |= set(dir(self.owner)) & {"enqueue"}
