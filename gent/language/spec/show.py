@@ -87,10 +87,6 @@ def cite_axiom(axiom: Axiom) -> str:
     return axiom.span.cite(show_axiom(axiom))
 
 
-def cite_domain(domain: Domain) -> str:
-    return domain.span.cite(show_domain(domain))
-
-
 def _operator(symbol: str, operands: tuple[Term, ...], level: int) -> str:
     if symbol == "not":
         return f"not {show(operands[0], level)}"
