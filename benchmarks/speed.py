@@ -103,43 +103,6 @@ def deciding(jar: Path | None) -> None:
         print(f"Alloy at scope 6: {theirs:.2f} s ({theirs / ours:.1f} times)")
 
 
-def meter(gauges: int, limit: int) -> tuple[str, str]:
-    """A spec with three axioms for each gauge and a boundary `limit` calls away, and its class."""
-    names = [f"gauge{n}" for n in range(gauges)]
-    axioms = "".join(
-        f"{name}(make()) = {n % 3}; {name}(tick(M)) = {name}(M) + 1;"
-        f"{name}(feed(M, N)) = N when N > {name}(M) else {name}(M);\n"
-        for n, name in enumerate(names)
-    )
-    spec = f"""specification Meter sorts Meter
-      constructors make: --> Meter; tick: Meter -->? Meter; feed: Meter int --> Meter;
-      observers ticks, {", ".join(names)}: Meter --> int;
-      domains M: Meter; tick(M) if ticks(M) < {limit};
-      axioms M: Meter; N: int; ticks(make()) = 0; ticks(tick(M)) = ticks(M) + 1;
-      ticks(feed(M, N)) = ticks(M); {axioms} end specification"""
-    methods = "".join(f"    def {name}(self): ...\n" for name in ["ticks", "tick", *names])
-    return spec, f"class Meter:\n{methods}    def feed(self, n): ...\n"
-
-
-def scaling(scratch: Path) -> None:
-    def cost(gauges: int, limit: int) -> Finished:
-        spec, source = meter(gauges, limit)
-        (scratch / "meter.congu").write_text(spec)
-        (scratch / "meter.py").write_text(source)
-        command = ("compile", "meter.congu", "--impl", "meter.Meter", "-o", "test_meter.py")
-        return gent(*command, path=[scratch], cwd=scratch, variables=NO_CACHE)
-
-    for what, small, large in (
-        ("33 to 303 axioms", cost(10, 50), cost(100, 50)),
-        ("A boundary 1,000 to 10,000 calls away", cost(2, 1000), cost(2, 10_000)),
-    ):
-        print(
-            f"{what}: {small.cpu_seconds:.2f} to {large.cpu_seconds:.2f} s "
-            f"({large.cpu_seconds / small.cpu_seconds:.1f} times), "
-            f"{small.megabytes:.0f} to {large.megabytes:.0f} MB"
-        )
-
-
 def commands() -> None:
     timed = (
         ("--help",),
@@ -158,7 +121,7 @@ def commands() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
     add = parser.add_argument
-    add("parts", nargs="*", help="suites failures processes checking deciding scaling commands")
+    add("parts", nargs="*", help="suites failures processes checking deciding commands")
     add("--subject", action="append", choices=[each.name for each in SUBJECTS])
     add("--mutants", type=int, default=2, help="how many of each subject to time a failure on")
     add("--jar", type=Path, help="Alloy's jar, version 6.2 or later")
@@ -173,7 +136,6 @@ def main() -> None:
             "processes": lambda: processes(contests()),
             "checking": lambda: checking(subjects, scratch),
             "deciding": lambda: deciding(options.jar),
-            "scaling": lambda: scaling(scratch),
             "commands": commands,
         }
         if unknown := [name for name in options.parts if name not in parts]:
