@@ -1,3 +1,5 @@
+"""The `gent` program."""
+
 import gc
 
 
@@ -5,7 +7,9 @@ def run() -> None:
     # Modules and terms are many and live to the end, so collecting finds nothing, even at exit.
     gc.set_threshold(700_000, 50, 50)
     from gent.cli import main
+    from gent.common import process
 
+    process.is_gents_own = True
     try:
         main(prog_name="gent")
     finally:

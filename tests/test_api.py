@@ -13,7 +13,8 @@ def test_the_package_exports_its_names_lazily():
         gent.misspelt  # noqa: B018
 
 
-def test_render_writes_nothing_and_accounts_for_every_witnessed_goal(project):
+def test_render_writes_nothing_and_accounts_for_every_witnessed_goal(project, monkeypatch):
+    monkeypatch.setenv("GENT_CACHE", "0")  # A suite from the cache reports no progress.
     steps = []
     result = api.render(api.Job("stack", "list", depth="quick"), lambda *step: steps.append(step))
     assert result.path == Path("test_stack.py")

@@ -6,6 +6,8 @@ import re
 import subprocess
 import sys
 import tomllib
+from dataclasses import replace
+from importlib.util import resolve_name
 
 import pytest
 from conftest import ROOT
@@ -15,6 +17,7 @@ from gent import api
 from gent.common.errors import GentError
 from gent.common.files import MARKER
 from gent.engine import VERSION
+from gent.suite.support import imported
 from specs import MAXIMA, STACK, STACK_CLASS, changed
 
 OPTIONAL = {"hypothesis", "time_machine"}  # Imported only by suites that ask for them.
@@ -86,6 +89,39 @@ def test_check_covers_every_file_and_an_old_engine_file_goes(project):
     (engine / "mine.py").write_text("# Mine.\n")
     assert api.verify(job).changed and api.compile(job).changed and not api.verify(job).changed
     assert (engine / "mine.py").exists() and not (engine / "gone.py").exists()
+
+
+def test_a_folder_has_the_parts_of_the_engine_that_its_suites_use(project):
+    def parts():
+        return {each.stem for each in (project.path / "_gent" / "engine").rglob("*.py")}
+
+    plain = api.Job("stack", "list", project.path / "test_plain.py", depth="quick")
+    threads = api.Job("stack", "list", project.path / "test_more.py", threads=2)
+    like = api.Job(None, "collections.UserList", project.path / "test_more.py", like="list")
+    api.compile(plain)
+    few = parts()
+    assert "onward" in few and few.isdisjoint(["threads", "likes", "contracts", "temporal"])
+    for job, part in ((threads, "threads"), (like, "likes")):
+        api.compile(job)
+        assert not api.compile(plain).changed and not api.verify(job).changed
+        assert parts() & {"threads", "likes"} == {part}
+    api.compile(replace(plain, output=like.output))
+    assert parts() == few
+
+
+def test_each_import_of_the_engine_is_seen_by_the_choice_of_its_parts():
+    for path in (ROOT / "gent" / "engine").rglob("*.py"):
+        text, package = path.read_text(), ".".join(path.relative_to(ROOT / "gent").parent.parts)
+        tree = ast.parse(text)
+        tree.body = [e for e in tree.body if not ast.unparse(e).startswith("if TYPE_CHECKING")]
+        needed = {
+            resolve_name("." * node.level + (node.module or ""), package)
+            for node in ast.walk(tree)
+            if isinstance(node, ast.ImportFrom) and node.level
+        }
+        left = needed - set(imported(text, package))
+        assert all(each.startswith("engine.overlap") for each in left), path
+        assert not left or path.name == "testing.py"
 
 
 def test_a_users_file_in_the_support_folder_is_kept(project):

@@ -5,7 +5,7 @@ from itertools import product
 from typing import Any
 
 from gent.analysis.analyse import Analysis
-from gent.analysis.goals.model import ListedGoal
+from gent.analysis.goals.listed import ListedGoal
 from gent.analysis.states.chart import Chart, charts
 from gent.analysis.states.describe import Description
 from gent.analysis.states.modality import modality

@@ -64,7 +64,6 @@ def _folder() -> Path:
 
 
 def _tests_in(path: Path, home: Path, gaps: Sequence[str]) -> dict[str, Callable[..., None]]:
-    importlib.invalidate_caches()
     found = importlib.util.spec_from_file_location(
         f"_gent_{path.parent.name[5:]}_{path.stem}", path
     )

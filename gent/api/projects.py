@@ -1,16 +1,19 @@
 """Building every suite of a project, and checking that the files are up to date."""
 
-import difflib
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gent.api.suites import render, write
+from gent.api.suites import draft, render, standing_alone, write
 from gent.common.errors import GentError, Problem, Source, error
-from gent.common.files import read_own
+from gent.common.files import SUPPORT_FOLDER, read_own
 from gent.common.progress import Progress
+from gent.suite.support import remove_unused_parts
 from gent.tools.jobs import ContractsJob, Job, Result
+from gent.tools.unchanged import earlier_result
 
 if TYPE_CHECKING:
     from gent.tools.project.tables import Table
@@ -33,33 +36,35 @@ def build(
 
     With `check` nothing is written. A table that is wrong does not stop the others.
     """
-    from gent.api.workers import FORKS, in_parallel
     from gent.tools.project.tables import read_tables
 
     tables = read_tables(Path(start))
-    if FORKS and len(tables) > 1:
-        _load_compiler()
-    answers: dict[int, Result | GentError] = {}
-    for at, answer in in_parallel(render, [table.job for table in tables], processes):
-        answers[at] = answer
-        if progress:
-            progress("compiling suites", len(answers), len(tables))
+    answers = _drafts([table.job for table in tables], progress, processes)
     built = Build(Path(tables[0].job.root), [], [])
+    saved = cache(_saved)  # The suites of a folder share the engine's files.
     for at, table in enumerate(tables):
         try:
-            built.results.append(_settle(answers[at], check))
+            if isinstance(answer := answers[at], GentError):
+                raise answer
+            result = standing_alone(answer)
+            built.results.append(_compared(result, saved) if check else write(result))
         except GentError as found:
             built.problems.extend(_placed(each, table) for each in found.problems)
+    if not check:
+        for folder in {each.path.parent for each in built.results}:
+            remove_unused_parts(folder / SUPPORT_FOLDER)
     return built
 
 
 def verify(job: Job | ContractsJob, progress: Progress | None = None) -> Result:
     """Write nothing. `changed` says whether the suite's file is missing or stale."""
-    return _settle(render(job, progress), check=True)
+    return _compared(render(job, progress), _saved)
 
 
 def difference(result: Result) -> list[str]:
     """The unified diff from the files as they are to the files as gent would write them."""
+    import difflib
+
     lines: list[str] = []
     for path, text in result.files.items():
         sides = (_saved(path) or "").splitlines(), text.splitlines()
@@ -69,12 +74,27 @@ def difference(result: Result) -> list[str]:
     return lines
 
 
-def _settle(answer: Result | GentError, check: bool) -> Result:
-    if isinstance(answer, GentError):
-        raise answer
-    if check:
-        return replace(answer, changed=any(_saved(p) != text for p, text in answer.files.items()))
-    return write(answer)
+def _drafts(
+    jobs: list[Job | ContractsJob], progress: Progress | None, processes: int | None
+) -> dict[int, Result | GentError]:
+    """By the position of each job."""
+    answers: dict[int, Result | GentError] = {
+        at: result for at, job in enumerate(jobs) if (result := earlier_result(job))
+    }
+    if left := [at for at in range(len(jobs)) if at not in answers]:
+        from gent.api.workers import FORKS, in_parallel
+
+        if FORKS and len(left) > 1:
+            _load_compiler()
+        for number, answer in in_parallel(draft, [jobs[at] for at in left], processes):
+            answers[left[number]] = answer
+            if progress:
+                progress("compiling suites", len(answers), len(jobs))
+    return answers
+
+
+def _compared(result: Result, saved: Callable[[Path], str | None]) -> Result:
+    return replace(result, changed=any(saved(path) != text for path, text in result.files.items()))
 
 
 def _saved(path: Path) -> str | None:

@@ -11,6 +11,7 @@ from gent.common.paths import importable, listed
 from gent.common.progress import Progress
 from gent.tools.jobs import ContractsJob, Job, Result
 from gent.tools.running.scratch import Scratch
+from gent.tools.unchanged import earlier_result
 
 
 def test(
@@ -30,7 +31,9 @@ def test(
     `compiled` is called before the tests start. `in_process` saves starting Python again, and
     is for a process that has not imported the code under test and will run no more tests.
     """
-    if in_process:
+    if not cov and (earlier := earlier_result(job)):
+        scratch = Scratch(job, earlier, None)
+    elif in_process:
         from gent.api.workers import Worker
 
         with Worker(partial(_prepare, cov=cov), job) as worker:

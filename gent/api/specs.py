@@ -9,7 +9,7 @@ from gent.common.errors import GentError, Problem, error, nearest
 from gent.common.progress import Progress
 
 if TYPE_CHECKING:
-    from gent.analysis.goals.model import ListedGoal
+    from gent.analysis.goals.listed import ListedGoal
     from gent.tools.report.states import StateModel
 
 

@@ -4,9 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gent.common.files import SUPPORT_FOLDER, is_own, read_own, write_own
+from gent.common.files import HEADER, SUPPORT_FOLDER, read_own, write_own
 from gent.common.paths import listed
 from gent.common.progress import Progress
+from gent.suite.support import LOADER, remove_unused_parts, support_files
 from gent.tools.jobs import (
     ContractsJob,
     Job,
@@ -15,39 +16,54 @@ from gent.tools.jobs import (
     check_oracle,
     destination,
 )
+from gent.tools.unchanged import earlier_result, remembering
 
 if TYPE_CHECKING:
     from gent.suite.model import Suite
     from gent.suite.pipeline import Compiled
 
+_INSTALLED_LOADER = f"""{HEADER}from functools import partial
+
+from gent.tools.running.installed import load_beside
+
+load = partial(load_beside, __file__)
+"""
+
 
 def render(job: Job | ContractsJob, progress: Progress | None = None) -> Result:
     """The suite's files, and where they would go. Nothing is written."""
-    return draft(job, progress, copies_engine=True)
+    return standing_alone(draft(job, progress))
 
 
 def compile(job: Job | ContractsJob, progress: Progress | None = None) -> Result:
     """Write those of the suite's files whose text has changed."""
     read_own(destination(job))  # Refuse before the work, not after it.
-    return write(render(job, progress))
+    result = write(render(job, progress))
+    remove_unused_parts(result.path.parent / SUPPORT_FOLDER)
+    return result
 
 
 def write(result: Result) -> Result:
-    for path in result.files:  # Refuse before any is written.
-        read_own(path)
-    written = [write_own(path, text) for path, text in result.files.items()]
-    for path in (result.path.parent / SUPPORT_FOLDER / "engine").rglob("*.py"):
-        if result.support and path not in result.support and is_own(path):
-            path.unlink()  # It is of an earlier engine.
-    return replace(result, changed=any(written))
+    stale = {path: text for path, text in result.files.items() if read_own(path) != text}
+    for path, text in stale.items():  # Only now, since reading any of them may refuse.
+        write_own(path, text)
+    return replace(result, changed=bool(stale))
 
 
-def draft(
-    job: Job | ContractsJob, progress: Progress | None = None, copies_engine: bool = False
-) -> Result:
-    """Without `copies_engine` the files use the installed engine, which is enough to run them."""
+def standing_alone(drafted: Result) -> Result:
+    """With a copy of the engine, so that the tests need no gent."""
+    path, model = next(iter(drafted.support.items()))
+    return replace(drafted, support={path: model} | support_files(path.parent, model))
+
+
+def draft(job: Job | ContractsJob, progress: Progress | None = None) -> Result:
+    """Files that use the installed engine, which is enough to run them."""
+    return earlier_result(job) or remembering(job, lambda: _draft(job, progress))
+
+
+def _draft(job: Job | ContractsJob, progress: Progress | None) -> Result:
     if isinstance(job, Job):
-        return result_of(job, run_pipeline(job, progress).suite, copies_engine)
+        return result_of(job, run_pipeline(job, progress).suite)
     check_depth(job.depth)
 
     from gent.suite.contracts.pipeline import compile_contracts
@@ -55,7 +71,7 @@ def draft(
 
     root, callers = Path(job.root), callers_of(job.threads, job.tasks)
     suite = compile_contracts(job.module, root, listed(job.value), job.depth, job.seed, callers)
-    return result_of(job, suite, copies_engine)
+    return result_of(job, suite)
 
 
 def run_pipeline(job: Job, progress: Progress | None) -> "Compiled":
@@ -84,12 +100,12 @@ def run_pipeline(job: Job, progress: Progress | None) -> "Compiled":
     return Compiled(lambda: None, suite)
 
 
-def result_of(job: Job | ContractsJob, suite: "Suite", copies_engine: bool = False) -> Result:
-    from gent.analysis.goals.model import tally
+def result_of(job: Job | ContractsJob, suite: "Suite") -> Result:
+    from gent.analysis.goals.listed import tally
     from gent.suite.files import suite_files
 
     path, ledger = destination(job), suite.ledger
-    files = suite_files(suite, path, copies_engine)
+    files = suite_files(suite, path)
     return Result(
         path,
         files.pop(path),
@@ -99,5 +115,5 @@ def result_of(job: Job | ContractsJob, suite: "Suite", copies_engine: bool = Fal
         tuple(ledger.notes),
         summary=(*([tally(ledger.goals)] if ledger.goals else []), *ledger.gaps()),
         tested_by=ledger.tested_by,
-        support=files,
+        support=files | {path.parent / SUPPORT_FOLDER / LOADER: _INSTALLED_LOADER},
     )

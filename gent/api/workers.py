@@ -9,6 +9,7 @@ from contextlib import ExitStack
 from multiprocessing.connection import wait
 from typing import Any, Generic, Self, TypeVar
 
+from gent.common import process
 from gent.common.errors import GentError, error
 from gent.common.progress import Progress
 from gent.engine.guards.scratch import before_termination
@@ -99,6 +100,8 @@ def _serve(
     answers.close()  # Or sending would wait for ever if the parent were killed.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent takes Ctrl-C, and stops this process.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    if not FORKS:
+        process.is_gents_own = True
 
     def send(is_answer: bool, message: object) -> None:
         try:

@@ -47,7 +47,7 @@ def goals(spec: str, as_json: bool) -> None:
         click.echo(json.dumps({"goals": [asdict(goal) for goal in listed]}, indent=2))
         return
 
-    from gent.analysis.goals.model import tally
+    from gent.analysis.goals.listed import tally
 
     for about, group in groupby(listed, lambda goal: f"{goal.file}:{goal.line}: {goal.about}"):
         click.echo(about)

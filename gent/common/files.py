@@ -6,6 +6,8 @@ from pathlib import Path
 from gent.common.errors import error
 
 MARKER = "# Written by gent. Change its source and run gent again; edits here will be lost."
+# No linter's or formatter's release has a say in these files, so their bytes stay the same.
+HEADER = f"{MARKER}\n# ruff: noqa: PGH004\n# ruff: noqa\n# fmt: off\n"
 SUPPORT_FOLDER = "_gent"  # Beside the test files: the engine, and each suite's model.
 
 

@@ -1,4 +1,4 @@
-"""A suite as files: the test file, its model file, and the engine that its folder shares."""
+"""A suite as files: the test file and its model file."""
 
 import ast
 import os
@@ -12,14 +12,12 @@ from pathlib import Path
 import jinja2
 
 from gent.common import resources
-from gent.common.files import MARKER, SUPPORT_FOLDER
+from gent.common.files import HEADER, SUPPORT_FOLDER
 from gent.common.names import docstring, identifier
 from gent.engine import VERSION
 from gent.engine.printing import WIDTH, filled, quoted
 from gent.suite.model import Suite
 
-# No linter's or formatter's release has a say in these files, so their bytes stay the same.
-HEADER = f"{MARKER}\n# ruff: noqa: PGH004\n# ruff: noqa\n# fmt: off\n"
 _MAY_BE_NEEDED = (
     "import collections",
     "import math",
@@ -29,20 +27,11 @@ _MAY_BE_NEEDED = (
 )
 
 
-def suite_files(suite: Suite, path: Path, copies_engine: bool = True) -> dict[Path, str]:
-    """The test file comes first. Without `copies_engine`, they use the engine that is installed."""
+def suite_files(suite: Suite, path: Path) -> dict[Path, str]:
     folder = path.parent / SUPPORT_FOLDER
     stem = path.stem.removeprefix("test_") if path.stem.startswith("test_") else f"{path.stem}_file"
     model = f"{identifier(stem)}_model"
-    installed = None if copies_engine else str(resources.PACKAGE)
-    files = {
-        path: _test_file(suite, model),
-        folder / f"{model}.py": _model_file(suite, path.name),
-        folder / "__init__.py": _render("loader.py.jinja", installed=installed),
-    }
-    if copies_engine:
-        files |= {folder / "engine" / name: text for name, text in _engine().items()}
-    return files
+    return {path: _test_file(suite, model), folder / f"{model}.py": _model_file(suite, path.name)}
 
 
 def _test_file(suite: Suite, model: str) -> str:
@@ -59,7 +48,8 @@ def _model_file(suite: Suite, test_file: str) -> str:
     body = _render("model.py.jinja", model=suite.model)
     about = docstring(f"What the tests in {test_file} stand on.")
     # The user's code is in strings here, so all of the user's imports stay.
-    imports = _imports(suite.model.imports, _words(body), always=suite.imports)
+    always = [*suite.imports, *(each for test in suite.tests for each in test.needs)]
+    imports = _imports(suite.model.imports, _words(body), always)
     return f"{HEADER}{about}\n\n{imports}\n\n{body}"
 
 
@@ -91,17 +81,8 @@ def _imports(statements: Iterable[str], used: set[str], always: Sequence[str] = 
     return "\n\n".join("\n".join(lines) for lines in paragraphs.values())
 
 
-@cache
-def _engine() -> dict[Path, str]:
-    folder = resources.PACKAGE / "engine"
-    return {
-        path.relative_to(folder): HEADER + path.read_text(encoding="utf-8")
-        for path in sorted(folder.rglob("*.py"))
-    }
-
-
 def _render(template: str, **context: object) -> str:
-    return _environment().get_template(template).render(context, header=HEADER, version=VERSION)
+    return _environment().get_template(template).render(context, version=VERSION)
 
 
 @cache

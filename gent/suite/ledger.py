@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from gent.analysis.goals.model import ListedGoal
+from gent.analysis.goals.listed import ListedGoal
 from gent.common.errors import counted
 
 BLOCKS = "blocks there, which needs --threads or --tasks"

@@ -26,6 +26,7 @@ class Test(NamedTuple):
     body: str
     parameters: tuple[str, ...] = ()
     cases: tuple[Case, ...] = ()
+    needs: tuple[str, ...] = ()  # Imports for the model file, which bring parts of the engine.
 
 
 class ModelFile(NamedTuple):

@@ -9,17 +9,16 @@ from gent.engine.printing import filled, quoted
 from gent.suite.model import Test
 
 _MOST_CALLERS = 8
+_NEEDS = ("from .engine.overlap import checking as _overlap",)
 
 
 class Callers(NamedTuple):
     option: str  # "threads" or "tasks"
     number: int
 
-    @property
-    def about(self) -> str:
-        return (
-            f"Calls from {self.number} {self.option} do what they would in some order, one by one."
-        )
+    def test(self, name: str, body: str) -> Test:
+        about = f"Calls from {self.number} {self.option} do what they would in some order"
+        return Test(name, f"{about}, one by one.", body, needs=_NEEDS)
 
 
 def callers_of(threads: int | None, tasks: int | None) -> Callers | None:
@@ -54,4 +53,4 @@ def overlap_test(
     if in_sequence:
         arguments.append("in_sequence=True")
     body = filled("suite.overlap_calls(", arguments, ")", 4)
-    return Test(names.fresh("test_overlapping_calls"), callers.about, body)
+    return callers.test(names.fresh("test_overlapping_calls"), body)

@@ -10,12 +10,12 @@ from gent.binding.binder import bind, check_refinement
 from gent.binding.entries import at_their_defaults
 from gent.binding.guarding import loading
 from gent.binding.imports import load_implementation
+from gent.common.cache import cached
 from gent.common.errors import Problem, Source
 from gent.common.names import Names
 from gent.common.progress import Progress
 from gent.language.spec.model import Refinement, Spec
 from gent.language.syntax.source import read
-from gent.suite.cache import cached
 from gent.suite.model import OWN_NAMES, Suite
 from gent.suite.overlap import Callers
 

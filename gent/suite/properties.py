@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from textwrap import indent
 
-from gent.analysis.goals.model import ListedGoal
+from gent.analysis.goals.listed import ListedGoal
 from gent.analysis.model.python import operation_name
 from gent.analysis.temporal.atoms import event_operations
 from gent.analysis.temporal.calls import Call

@@ -11,7 +11,7 @@ from gent.common.names import snake_case
 from gent.common.paths import listed
 
 if TYPE_CHECKING:
-    from gent.analysis.goals.model import ListedGoal
+    from gent.analysis.goals.listed import ListedGoal
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,7 @@
 """Test goals."""
 
-from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from gent.common.errors import Span
@@ -57,26 +56,3 @@ class Verdict(NamedTuple):
     def proof(self) -> list[str]:
         quoted = [cite_axiom(axiom) for axiom in self.axioms]
         return quoted + [f"{lemma}  (by induction)" for lemma in self.lemmas]
-
-
-@dataclass(frozen=True)
-class ListedGoal:
-    """A goal of any kind with its verdict, as plain data."""
-
-    id: str
-    kind: str
-    status: str  # witnessed, impossible or undecided
-    formula: str
-    file: str
-    line: int
-    about: str  # The axiom, domain, entry or chart that it comes from.
-    witness: dict[str, str] | None = None
-    proof: list[str] = field(default_factory=list)
-
-
-def tally(goals: list[ListedGoal]) -> str:
-    counts = Counter(goal.status for goal in goals)
-    statuses = ", ".join(
-        f"{counts[each]} {each}" for each in ("witnessed", "impossible", "undecided")
-    )
-    return f"{len(goals)} goals: {statuses}"

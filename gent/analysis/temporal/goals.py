@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 
 from gent.analysis.analyse import Analysis
-from gent.analysis.goals.model import ListedGoal
+from gent.analysis.goals.listed import ListedGoal
 from gent.analysis.temporal.calls import Call, Repertoire
 from gent.analysis.temporal.monitor import BROKEN
 from gent.analysis.temporal.properties import Property, read_properties

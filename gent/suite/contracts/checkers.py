@@ -47,7 +47,7 @@ class TestWriter:
             return False
         title = unit.routines[0].title
         call = f"suite.overlap_methods({quoted(title)}, callers={callers.number}, seed={self.seed})"
-        self.tests.append(Test(self._name(f"{title} overlapping_calls"), callers.about, call))
+        self.tests.append(callers.test(self._name(f"{title} overlapping_calls"), call))
         return True
 
     def _add_checker(self, binding: Binding, unit: Unit) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
-from gent.analysis.goals.model import ListedGoal
+from gent.analysis.goals.listed import ListedGoal
 from gent.suite.pipeline import Compiled
 from gent.tools.report.listings import Listing, code_listing, spec_listing
 from gent.tools.report.states import StateModel, state_model

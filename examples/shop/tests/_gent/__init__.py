@@ -30,7 +30,7 @@ def load(model_name, version):
 
 
 def _check(module, version):
-    if module.VERSION != version:
+    if version != module.VERSION:
         raise ImportError(
             f"this test file was written by gent {version}, but {module.__file__} by gent "
             f"{module.VERSION}. Compile every suite in this folder again, with one gent."

@@ -1,4 +1,4 @@
-{{ header }}"""What the suites that gent wrote in this folder stand on: an engine, and a model for each.
+"""What the suites that gent wrote in this folder stand on: an engine, and a model for each.
 
 A test file runs this file by its path, so it works however pytest imports the tests.
 """
@@ -16,7 +16,7 @@ def load(model_name, version):
     package = f"_gent_{zlib.crc32(bytes(folder)):08x}"  # Each test folder has its own.
     if package not in sys.modules:
         sys.modules[package] = ModuleType(package)
-        sys.modules[package].__path__ = [str(folder){% if installed %}, {{ installed | quoted }}{% endif %}]
+        sys.modules[package].__path__ = [str(folder)]
     engine = importlib.import_module(f"{package}.engine")
     _check(engine, version)
     sys.modules.pop(f"{package}.{model_name}", None)
@@ -26,7 +26,7 @@ def load(model_name, version):
 
 
 def _check(module, version):
-    if module.VERSION != version:
+    if version != module.VERSION:
         raise ImportError(
             f"this test file was written by gent {version}, but {module.__file__} by gent "
             f"{module.VERSION}. Compile every suite in this folder again, with one gent."
