@@ -262,23 +262,35 @@ def test_what_counts_as_a_failure(project):
     assert not re.search("icontract.|not seen to fail", "".join(texts.values()))
 
 
+def test_a_typed_dicts_keys_are_required_as_its_text_says(project):
+    project.write(
+        "parts.py",
+        """
+        from __future__ import annotations
+        from typing import Annotated, NotRequired as Maybe, Required, TypedDict
+
+        class Named(TypedDict, total=False):
+            name: Annotated[Required[bool], "always"]
+
+        class Order(Named):
+            gift: Maybe[bool]
+        """,
+    )
+    source = "import parts\nclass Own(parts.Order): pass\n"
+    for key in ("name", "gift"):
+        source += f"@ensure(lambda result: True)\ndef {key}(order: Own): return order[{key!r}]\n"
+    assert failing(outcome(project, source)) == {"gift"}
+
+
 def test_what_is_not_checked_is_named(project, capsys):
-    made = written(
+    written(
         project,
         """
-        import typing
         from decimal import Decimal
-
-        class Order(typing.TypedDict):
-            gift: "typing.NotRequired[bool]"
 
         @require(lambda price: price in {Decimal(1)})
         @ensure(lambda result: False, enabled=False)
         def charge(price: Decimal): ...
-
-        @ensure(lambda result: True)
-        def wrap(order: Order):
-            return order["gift"]
 
         def charge_twice(price):
             charge(2 * price)
@@ -295,7 +307,6 @@ def test_what_is_not_checked_is_named(project, capsys):
             def first(self): ...
         """,
     )
-    assert "Order always gets the key `gift`" in "\n".join(made.summary)
     project.run("--assert=plain").assert_passed()
     printed = capsys.readouterr().out
     assert "the precondition of charge raises TypeError on Decimal('sNaN')" in printed

@@ -203,3 +203,26 @@ class Huge(numbers.Number):
     compare(project, old, old.replace("return 1", "return 2"), ".Huge").assert_passed()
     old = old.replace('"inf"', "1")
     assert compare(project, old, old.replace("return 1", "return 2"), ".Huge").failed
+
+
+BAG = """
+class Bag:
+    def __init__(self, items=None): self._items = list(items or ())
+    def reset(self, items: list[int]): self._items = list(items)
+    def items(self): return list(self._items)
+"""
+
+
+@pytest.mark.parametrize("copy", ["list(items or ())", "list(items)"])
+def test_a_class_that_keeps_the_callers_list_is_unlike_one_that_copies_it(project, copy):
+    keeping = BAG.replace(copy, f"items if type(items) is list else {copy}")
+    assert "argument.clear()" in compare(project, BAG, keeping, ".Bag", "short").first_failure
+    compare(project, keeping, BAG, ".Bag", "short").assert_passed()
+
+
+def test_it_is_an_error_if_the_wall_stops_the_only_call_that_changes_the_reference(project):
+    log = project.path / "log"
+    source = f"class Log:\n def add(self): open({str(log)!r}, 'w')\n def size(self): return 0"
+    with pytest.raises(GentError, match="(?s)no call that changes a `Log`.*GENT_ALLOW="):
+        compare(project, source, source, ".Log")
+    assert not log.exists()

@@ -1,5 +1,6 @@
 """Suites of specs with values and state: a right class passes, and each seeded bug fails."""
 
+import importlib
 import inspect
 import subprocess
 import sys
@@ -8,8 +9,10 @@ import time
 from typing import NamedTuple
 
 import pytest
+from hypothesis import strategies
 
 from gent.common.errors import GentError
+from gent.engine import drawn_from
 from specs import changed
 
 BRIEF = "not large and not tours and not short"
@@ -302,3 +305,10 @@ def test_an_exception_that_is_nowhere_is_named(project):
     project.write("subject.py", source)
     with pytest.raises(GentError, match=r"no exception called `Ful`[\s\S]*Did you mean `Full`"):
         project.compile(changed(spec, "raises Full", "raises Ful"), impl)
+
+
+def test_a_strategy_gives_the_same_values_whatever_modules_are_loaded(project):
+    before = drawn_from(strategies.integers())
+    project.write("numbers_in_use.py", f"MANY = {list(range(7001, 7400))}")
+    importlib.import_module("numbers_in_use")
+    assert drawn_from(strategies.integers()) == before

@@ -16,6 +16,7 @@ from pathlib import Path
 
 import pytest
 
+from gent import api
 from gent.engine.guards.wall import Blocked, walled
 
 
@@ -175,3 +176,31 @@ def test_sigterm_removes_the_folder(tmp_path):
     done = subprocess.run([sys.executable, "-c", script], env={**os.environ, "TMPDIR": tmp_path})
     assert done.returncode == -signal.SIGTERM
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(("condition", "passes"), [("True", False), ("len(text) < 2", True)])
+def test_a_run_fails_only_if_every_call_of_an_operation_is_stopped(project, condition, passes):
+    log = project.path / "log"
+    project.write(
+        "subject.py",
+        f"""
+        import icontract
+
+        class Log:
+            count = 0
+            def size(self): return self.count
+            def add(self, text: str):
+                if {condition}: open({str(log)!r}, "w")
+                self.count += 1
+
+        @icontract.ensure(lambda result: True)
+        def add(text: str): Log().add(text)
+        """,
+    )
+    spec = """specification Log state n: int = 0;
+        operations add(text: str) do n := n + 1; size() returns n; end specification"""
+    project.compile(spec, "subject.Log")
+    api.compile(api.ContractsJob("subject", depth="quick", root=project.path))
+    failed = project.run("-k", "every_operation or drawn").failed
+    assert len(failed) == (0 if passes else 2) and not log.exists()
+    assert all("Nothing of" in each and "GENT_ALLOW=" in each for each in failed.values())

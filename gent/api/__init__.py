@@ -5,8 +5,8 @@ Each job imports what it needs when it runs, so that `gent --help` and a syntax 
 
 from typing import TYPE_CHECKING
 
+from gent.common.depths import DEPTHS
 from gent.common.lazy import exports
-from gent.common.limits import DEPTHS
 from gent.common.progress import Progress
 
 if TYPE_CHECKING:

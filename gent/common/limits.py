@@ -8,4 +8,3 @@ SORT_LETTERS = 1_000
 LOOPS = 12
 DIGITS = 300
 GOALS = 20_000
-DEPTHS = ("quick", "normal", "thorough")

@@ -66,9 +66,9 @@ class Calls(System):
 
 class LikeSuite(Suite):
     def __init__(
-        self, system: Calls, like: Calls, name: str, home: str, uses_files: bool, depth: str
+        self, system: Calls, like: Calls, name: str, home: str, uses_files: bool, effort: float
     ) -> None:
-        super().__init__(system, ReferenceOracle(), depth)
+        super().__init__(system, ReferenceOracle(), effort)
         self.reference = reference = Reference(system, like, name, home)
         self.oracle.shadow = lambda run: Leader(reference, run)
         self.needs_wall, reference.uses_files = True, uses_files
@@ -96,6 +96,7 @@ class LikeSuite(Suite):
         self.session.notes += [f"not tried: {each}" for each in try_listed_values(search)[:6]]
         missing = never_accepted(search, ())
         self.fail_on(search.findings)
+        self.fail_if_always_stopped()
         if not any(each.objects or not each.gives_object for each in +self.session.accepted):
             pytest.fail("The reference accepted no call, so nothing was checked.", pytrace=False)
         refused = {method.operation for method, _ in self.session.refusals}

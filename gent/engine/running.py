@@ -17,7 +17,6 @@ from .programs import Call, Compare, Program, Raises, Satisfies, Step
 from .sorts import ListOf, NotOfSort, Sort
 from .sorts.opaque import Seen, is_known, paths_to
 
-ALLOW_VARIABLE = "GENT_ALLOW"  # What may be reached beyond the wall, separated as in PATH.
 _FORBIDDEN = Expected.FORBIDDEN
 _MOST_QUESTIONS = 8  # Before one call.
 
@@ -34,6 +33,7 @@ class Session:
         self.banned: set[Method | str] = set()  # Methods, or "==", that are known to fail.
         self.notes: list[str] = []  # For the summary: what was covered, and what was not.
         self.wall: Wall | None = None
+        self.stopped: dict[Method | None, str] = {}  # What each would have done beyond the wall.
         self._loop: Any = None
 
     def judge_by(self, oracle: Oracle) -> None:
@@ -48,9 +48,8 @@ class Session:
     def leave_untested(self, method: Method | None, blocked: Blocked) -> None:
         self.banned.add(method or "==")
         code = method.code.text if method else "=="
-        self.notes.append(
-            f"not tested: `{code}` {blocked}. To allow that, set {ALLOW_VARIABLE}={blocked.reach}"
-        )
+        self.stopped[method] = f"`{code}` {blocked.advice}"
+        self.notes.append(f"not tested: {self.stopped[method]}")
 
     def wait_for(self, coroutine: Any) -> Any:
         if self._loop is None:

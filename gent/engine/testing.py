@@ -14,12 +14,12 @@ import pytest
 from .clocks import restore_time
 from .findings import FAILURES, Finding
 from .guards.limits import call_seconds, limited
-from .guards.wall import walled
+from .guards.wall import allowed_by_user, walled
 from .methods import Method, System
 from .notes import publish
 from .oracles.base import Oracle
 from .programs import Program
-from .running import ALLOW_VARIABLE, Session
+from .running import Session
 from .search.base import Budget, Search
 from .search.churn import churn
 from .search.exhaustive import explore_small_scope
@@ -29,12 +29,12 @@ from .search.values import never_accepted, try_listed_values
 from .search.walks import walk_at_random
 
 SEARCH_VARIABLE = "GENT_SEARCH_SECONDS"  # How long to go on searching after the suite.
-_DEPTHS = {"quick": 0.25, "normal": 1.0, "thorough": 8.0}
 _SHORT_HISTORIES, _WALKS = Budget(50_000, 3), Budget(70_000, 4)
 _TOURS, _LARGE = Budget(45_000, 2), Budget(50_000, 3)
 _CHURN = Budget(400_000, 8)
 _OVERLAP = Budget(300_000, 30)
 _VALUES = Budget(400_000, 10)
+_TRIES_AT_THE_WALL = 20
 
 
 class Suite:
@@ -44,11 +44,11 @@ class Suite:
         self,
         system: System,
         oracle: Oracle,
-        depth: str = "normal",
+        effort: float = 1,
         fixtures: Sequence[str] = (),
         variants: Mapping[str, Any] | None = None,
     ) -> None:
-        self.system, self.oracle, self.effort = system, oracle, _DEPTHS[depth]
+        self.system, self.oracle, self.effort = system, oracle, effort
         self.fixtures, self.variants = fixtures, variants or {}
         self.given = system.namespace.setdefault("given", SimpleNamespace())
         self.starts: list[Program] = []  # Where the searches also start from.
@@ -112,6 +112,25 @@ class Suite:
                 self.session.notes.append(f"`{method.code.text}` was taken as refused by {error!r}")
         if missing:
             pytest.fail("\n".join(map(self._why_never_accepted, missing)), pytrace=False)
+        self.fail_if_always_stopped()
+
+    def fail_if_always_stopped(self) -> None:
+        """The wall bans a call at its first stop, so it is tried again with other arguments."""
+        session, notes = self.session, list(self.session.notes)
+        for seed in range(_TRIES_AT_THE_WALL):
+            accepted = {each.operation for each in +session.accepted}
+            stopped = [e for e in session.stopped if e and e.operation not in accepted]
+            if not stopped:
+                return
+            session.banned.difference_update(stopped)
+            others = self.system.spellings.keys() - {each.operation for each in stopped}
+            search = Search(session, _VALUES, seed)
+            never_accepted(search, others)
+            session.notes[:] = notes
+            self.fail_on(search.findings)
+        reasons = {each.operation: session.stopped[each] for each in stopped}
+        lines = (f"Nothing of `{name}` was checked: {why}" for name, why in reasons.items())
+        pytest.fail("\n".join(lines), pytrace=False)
 
     def search(self, strategy: Callable[[Search], str], budget: Budget, seed: int = 0) -> None:
         """Run a strategy, which says what it covered. Fails with all that it finds."""
@@ -213,9 +232,8 @@ class Suite:
             stack.callback(lambda: session.notes.extend(self.oracle.take_notes()))
             stack.callback(restore_time)
             if self.needs_wall:
-                allowed = filter(None, os.environ.get(ALLOW_VARIABLE, "").split(os.pathsep))
                 folders = [v for v in vars(self.given).values() if isinstance(v, os.PathLike)]
-                session.wall = stack.enter_context(walled([*allowed, *folders]))
+                session.wall = stack.enter_context(walled([*allowed_by_user(), *folders]))
             stack.callback(session.close)
             # Once the suite has failed on a hang, it has less patience with the next.
             seconds = call_seconds() / 6 if self._hanging else None

@@ -13,10 +13,11 @@ from gent.binding.inspection import definition
 from gent.binding.like.pairing import PairedNaming, Pairing
 from gent.binding.like.surveying import Survey
 from gent.binding.like.trying import Bench, Way
+from gent.common import depths
 from gent.common.errors import error
 from gent.common.names import Names, snake_case
 from gent.engine.guards.limits import call_seconds, limited
-from gent.engine.guards.wall import walled
+from gent.engine.guards.wall import allowed_by_user, walled
 from gent.engine.printing import filled, quoted
 from gent.engine.sorts import Sort, annotated
 from gent.language.syntax import tree
@@ -63,7 +64,7 @@ def compile_like(
         naming = PairedNaming(_NAMES, _MODULES, *homes)
         naming.name("copy")
         pairing = Pairing(new, old, naming, lines)
-        with walled() as wall:
+        with walled(allowed_by_user()) as wall:
             bench = Bench(naming.reference_names, wall)
             with limited(lambda: bench.calls, call_seconds() / 10):
                 pairing.survey(bench)
@@ -72,6 +73,10 @@ def compile_like(
         hint = [*pairing.gaps, "Say how to make an object, or name values for a parameter:"]
         hint.append("  --bind 'make() is Impl(...)' --bind 'PARAMETER in [...]'")
         raise error(f"gent found no call to compare with `{like}`", hint="\n".join(hint))
+    for survey in pairing.surveys:
+        if survey.sort and survey.has_stopped_calls and not survey.can_change_objects:
+            message = f"gent can make no call that changes a `{survey.sort.name}`"
+            raise error(message, hint="\n".join(pairing.gaps))
     imports = [*dict.fromkeys(naming.imports.used)]
     awaits = any(way.code.startswith("await ") for way in ways)
     options = [f"calls({', '.join(naming.swaps)})", f"calls({', '.join(naming.swaps.values())})"]
@@ -84,7 +89,7 @@ def compile_like(
         f"    system = Calls(names, imports, awaits={awaits})",
         *(_indented(line) for each in pairing.surveys for line in _calls(each, naming.names)),
         "    return system",
-        filled("suite = LikeSuite(", [*options, f"depth={quoted(depth)}"], ")", 4),
+        filled("suite = LikeSuite(", [*options, f"effort={depths.BY_NAME[depth].effort}"], ")", 4),
     ]
     return Suite(
         f"Tests of {new.dotted} against its reference, {like}.",
@@ -138,9 +143,7 @@ def _calls(survey: Survey, names: Names) -> list[str]:
         table = writer.table(way.parameters, list(way.parameters.values()))
         rest = [table, quoted(effect), f"{list(_traits(way, effect))}"]
         rest += [f"result={own}"] if effect == "creates" else []
-        for code in (way.code, *(_seeing_arguments(way) if effect != "creates" else ())):
-            if code != way.code and effect in ("makes", "assigns"):
-                continue
+        for code in (way.code, *_variants(way, effect)):
             writer.lines.append(
                 filled("system.call(", [quoted(way.name), ascii(code), *rest], ")", 8)
             )
@@ -160,19 +163,30 @@ def _traits(way: Way, effect: str) -> Iterator[str]:
         yield "explodes"
 
 
-def _seeing_arguments(way: Way) -> Iterator[str]:
-    """The call again for each argument that it could change, giving that and not its result."""
+def _variants(way: Way, effect: str) -> Iterator[str]:
+    """The call again, for each argument that it could change or hold on to."""
     code = Fragment(way.code)
+    if not code.is_expression or code.awaits:
+        return
+    argument = Names(code.names).fresh("argument")
     for name, sort in way.parameters.items():
-        if _can_change(sort) and code.is_expression and not code.awaits:
-            kept = Names(code.names).fresh("argument")
-            call = code.with_names({name: f"({kept} := {name})"}).text
-            yield f"({call}, {kept})[1]"
+        call = code.with_names({name: f"({argument} := {name})"}).text
+        options = sort.options if isinstance(sort, annotated.Unions) else [sort]
+        options = [each for each in options if each is not annotated.NONE]
+        are_containers = bool(options) and all(map(_is_container, options))
+        if effect in ("reads", "changes"):
+            if are_containers or isinstance(sort, annotated.Constructed):
+                yield f"({call}, {argument})[1]"
+        # The caller empties it afterwards, which later calls show unless the class took a copy.
+        if effect != "reads" and are_containers and name not in way.kept:
+            yield f"({call}, {argument} and {argument}.clear())[0]"
 
 
-def _can_change(sort: Sort) -> bool:
-    is_mutable = isinstance(sort, annotated.Collections) and not sort.wrapper
-    return (is_mutable and sort.display is not tuple) or isinstance(sort, annotated.Constructed)  # type: ignore[attr-defined]
+def _is_container(sort: Sort) -> bool:
+    """Whether it is a list, a set or a dict."""
+    if not isinstance(sort, annotated.Collections):
+        return False
+    return not sort.wrapper and sort.display is not tuple
 
 
 def _indented(text: str) -> str:

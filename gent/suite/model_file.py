@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from gent.analysis.model.expressions import GLOBALS
 from gent.analysis.model.python import operation_name, sort_name
 from gent.binding.model import Spelling
+from gent.common import depths
 from gent.engine import sorts as engine_sorts
 from gent.engine.printing import filled, quoted
 from gent.language.spec.model import Axiom, Domain, Entry, Term, calls
@@ -71,7 +72,7 @@ def _suite(context: Context, depth: str) -> Iterator[str]:
     for sort, (name, code) in bindings.cleanups.items():
         cleanup = f"Code({literal((name,))}, {quoted(code.text)})"
         yield f"system.cleanups[sorts[{quoted(sort_name(sort))}]] = {cleanup}"
-    options = ["system", "model", "same", "sorts", f"depth={quoted(depth)}"]
+    options = ["system", "model", "same", "sorts", f"effort={depths.BY_NAME[depth].effort}"]
     kind = "StateSuite" if entries.needs_state_suite(context) else "SpecSuite"
     if bindings.fixtures:
         options.append(f"fixtures={literal(tuple(bindings.fixtures))}")

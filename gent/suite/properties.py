@@ -13,6 +13,7 @@ from gent.analysis.temporal.objectives import Trace, openings
 from gent.analysis.temporal.properties import Property, read_properties
 from gent.analysis.temporal.transitions import Reach, Transition
 from gent.analysis.temporal.world import World
+from gent.common import depths
 from gent.common.errors import counted
 from gent.common.names import Names, snake_case
 from gent.engine import programs
@@ -25,8 +26,6 @@ from gent.suite.routes import Route
 from gent.suite.searches import search_tests
 from gent.suite.sorts import literal
 from gent.suite.states import States, rows
-
-_OPENINGS = {"quick": 1, "normal": 4, "thorough": 20}
 
 
 class PropertyTests:
@@ -53,7 +52,7 @@ class PropertyTests:
                 self.running.append(formula)
                 self._plan(bound, goals)
         for objective in read_properties(analysis.spec).objectives:
-            self._steer(objective, _OPENINGS[depth])
+            self._steer(objective, depths.BY_NAME[depth].openings)
         self.events = [
             operation
             for sort in dict.fromkeys(each.sort for each in self.running)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from gent.common.depths import DEPTHS
 from gent.common.errors import Span, error
-from gent.common.limits import DEPTHS
 from gent.common.names import snake_case
 from gent.common.paths import listed
 

@@ -3,7 +3,6 @@
 import collections
 import enum
 import inspect
-import re
 import sys
 import types
 import typing
@@ -46,7 +45,6 @@ class SortReader:
 
     def __init__(self, naming: Naming, given: GivenValues) -> None:
         self.naming, self.given = naming, given
-        self.notes: list[str] = []
         self.scalars: dict[type, AnnotatedSort] = {}
         self._known: dict[Any, AnnotatedSort | NoValues] = {}
 
@@ -248,19 +246,29 @@ class SortReader:
     def _typed_dict(self, kind: Any, scope: Scope) -> AnnotatedSort:
         fields = {}
         for key, annotation in annotations(kind).items():
-            text = getattr(annotation, "__forward_arg__", "")
-            if key in kind.__required_keys__ or re.match(r"(\w+\.)?Required\[", text):
-                if "NotRequired[" in text:
-                    self.notes.append(
-                        f"{kind.__name__} always gets the key `{key}`: its `NotRequired` is only "
-                        "text, so Python records the key as required"
-                    )
-                fields[key] = self.read(annotation, scope)
+            home = sys.modules.get(getattr(annotation, "__forward_module__", None) or "")
+            own = scope._replace(names=vars(home)) if home else scope  # It may be inherited.
+            if _is_required(annotation, own.names, by_default=key in kind.__required_keys__):
+                fields[key] = self.read(annotation, own)
             else:
                 fields[key] = annotated.ABSENT
                 with suppress(NoValues):
-                    fields[key] = Unions.of(annotated.ABSENT, self.read(annotation, scope))
+                    fields[key] = Unions.of(annotated.ABSENT, self.read(annotation, own))
         return annotated.TypedDicts(fields)
+
+
+def _is_required(annotation: Any, names: dict[str, Any], by_default: bool) -> bool:
+    """Python's own record of a TypedDict's keys misses a qualifier that is written as text."""
+    try:
+        annotation = evaluated(annotation, names)
+    except NoValues:
+        text = str(annotation)
+        return "NotRequired[" not in text and (by_default or "Required[" in text)
+    while (qualifier := getattr(typing.get_origin(annotation), "__name__", "")) in _QUALIFIERS:
+        if qualifier in ("Required", "NotRequired"):
+            return qualifier == "Required"
+        annotation = typing.get_args(annotation)[0]
+    return by_default
 
 
 def _is_python(kind: type) -> bool:

@@ -109,7 +109,6 @@ class ModuleReader:
                 self.gaps.append(f"{each.title}: {lack}")
                 if each is members[0]:
                     return
-        self.notes += [each for each in dict.fromkeys(reader.notes) if each not in self.notes]
         hints = Hints(parameters)
         hints.share_constants()
         bindings = [self._bind(routine, sorts, hints) for routine, sorts in parameters.items()]

@@ -41,6 +41,7 @@ class Survey:
         self.ways: list[Way] = []
         self.gaps: dict[str, str] = {}  # Why a member has no way.
         self.functions: list[Any] = []  # Whose source says which constants matter.
+        self.has_stopped_calls = False
         self._histories: list[History] = []
         self._growth: History = []
 
@@ -73,6 +74,10 @@ class Survey:
             if not (name.startswith("_") or is_method(found) or isinstance(found, property)):
                 forms.append(attribute_form(name))
         return forms
+
+    @property
+    def can_change_objects(self) -> bool:
+        return any(self.effect(each) not in ("reads", "creates") for each in self.ways)
 
     @property
     def reads_the_clock(self) -> bool:
@@ -108,6 +113,7 @@ class Survey:
                 if is_field and not (way.accepted and all(type(e) in _PLAIN for e in way.results)):
                     continue
                 if way.stopped:
+                    self.has_stopped_calls = True
                     self.gaps[form.name] = f"a call {way.stopped}"
                 elif way.fit or (way.parameters and not way.is_guessed and form.function):
                     ways.append(way)

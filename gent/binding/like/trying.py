@@ -34,6 +34,7 @@ class Way:
     effects: set[str] = field(default_factory=set)  # Of: changes, makes, grows and gives.
     results: list[Any] = field(default_factory=list)
     function: Any = None  # The reference's.
+    kept: set[str] = field(default_factory=set)  # The arguments that the reference holds on to.
     stopped: str = ""  # Why it was given up.
 
     @property
@@ -67,7 +68,7 @@ class Bench:
                 try:
                     self._try(way, row, history, owner, then)
                 except (Overrun, Blocked) as stop:
-                    way.stopped = str(stop)
+                    way.stopped = stop.advice if isinstance(stop, Blocked) else str(stop)
                     return
                 except NotOfSort:
                     continue
@@ -97,7 +98,11 @@ class Bench:
     def _try(self, way: Way, row: Any, history: History, owner: Any, then: History) -> None:
         subject = self.build(history)
         before = insides(subject)
-        result = self._call(way, row, subject, history)
+        arguments = self._arguments(way, row, subject, history)
+        result = self._apply(way, arguments)
+        if owner:
+            held = insides(subject, result).mutable
+            way.kept |= {n for n, e in zip(way.parameters, arguments, strict=True) if id(e) in held}
         if isinstance(result, Iterator) and result is not subject:
             next(result, None)
         if subject is None and owner and isinstance(result, owner):
@@ -124,6 +129,9 @@ class Bench:
         way.results.append(None if result is subject else result)
 
     def _call(self, way: Way, row: Any, subject: Any, history: History) -> Any:
+        return self._apply(way, self._arguments(way, row, subject, history))
+
+    def _arguments(self, way: Way, row: Any, subject: Any, history: History) -> list[Any]:
         """The first object is the subject. Any other is built by the history."""
         arguments = []
         for at, (sort, value) in enumerate(zip(way.parameters.values(), row, strict=True)):
@@ -131,6 +139,9 @@ class Bench:
                 arguments.append(sort.to_python(value))
             else:
                 arguments.append(subject if at == 0 or not history else self.build(history))
+        return arguments
+
+    def _apply(self, way: Way, arguments: Sequence[Any]) -> Any:
         code, awaits = Code(tuple(way.parameters), way.code), way.code.startswith("await ")
         if code not in self._functions:
             self._functions[code] = code.compile(self.namespace, (), awaits)

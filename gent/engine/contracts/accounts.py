@@ -28,17 +28,19 @@ def notes(unit: Unit, tallies: Mapping[Routine, Tally]) -> Iterator[str]:
 
 
 def unchecked(unit: Unit, tallies: Mapping[Routine, Tally]) -> Iterator[str]:
-    """The routines that never returned, unless the guards stopped them or they are not meant to."""
+    """The routines that never returned, unless they are too slow or are not meant to."""
     for routine in unit.routines:
         title, tally = routine.title, tallies[routine]
-        if tally.returned or tally.is_blocked or tally.too_costly:
+        if tally.returned or tally.too_costly:
             if routine.is_constructor and not tally.returned:
                 return
             continue
         hint = "Give it inputs with --value."
         if tally.answers and routine.only_raises:
             continue
-        if tally.answers:
+        if tally.stopped:
+            yield f"Nothing of {title} was checked: a call {tally.stopped}"
+        elif tally.answers:
             kinds = " or ".join(tally.answers)
             yield f"{title} never returned, so no postcondition was checked: it raised {kinds}."
             yield hint

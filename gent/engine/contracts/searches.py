@@ -61,10 +61,10 @@ class ContractSearch(Search):
     def report(self, program: Program, failure: BaseException, method: Method | None) -> None:
         tally = None if method is None else self.oracle.tallies[self.oracle.routines[method]]
         if tally and isinstance(failure, Blocked):  # Other arguments may stay inside the wall.
-            if not tally.is_blocked:
+            if not tally.stopped:
                 self.session.leave_untested(method, failure)
                 self.session.banned.discard(method)
-            tally.is_blocked = True
+            tally.stopped = tally.stopped or failure.advice
         elif self._is_patient and getattr(failure, "kind", "") != "time":
             self.findings.append(Finding(list(program), failure))  # Each replay would be slow.
         elif isinstance(failure, Violation) and method and not self.sorts:

@@ -29,8 +29,8 @@ from .searches import ContractSearch, short_seconds
 class ContractsSuite(Suite):
     routine = Routine
 
-    def __init__(self, namespace: dict[str, Any], imports: Sequence[str], depth: str) -> None:
-        super().__init__(System(namespace, imports), Oracle(), depth)
+    def __init__(self, namespace: dict[str, Any], imports: Sequence[str], effort: float) -> None:
+        super().__init__(System(namespace, imports), Oracle(), effort)
         self.needs_wall = True
         self.units: dict[str, Unit] = {}
         self.novel: dict[Routine, list[Row]] = {}  # What reached new branches, under `--for`.

@@ -20,6 +20,7 @@ from .swallowing import module_of, swallower
 if sys.platform != "win32":
     import _posixsubprocess
 
+ALLOW_VARIABLE = "GENT_ALLOW"
 # These keep their own files, and may do so while a wall stands.
 _TOOLS = ("_pytest.", "coverage.", "pytest_cov.", "execnet.", scratch.__name__)
 
@@ -30,6 +31,14 @@ class Blocked(BaseException):
     def __init__(self, what: str, reach: str = "") -> None:
         super().__init__(what)
         self.reach = reach
+
+    @property
+    def advice(self) -> str:
+        return f"{self}. To allow that, set {ALLOW_VARIABLE}={self.reach}"
+
+
+def allowed_by_user() -> list[str]:
+    return [each for each in os.environ.get(ALLOW_VARIABLE, "").split(os.pathsep) if each]
 
 
 class Wall:

@@ -38,7 +38,7 @@ class Tally:
     precondition_errors: dict[str, str] = field(default_factory=dict)  # An input for each kind.
     signals: str = ""  # What it raised on a Decimal that is not finite.
     too_costly: int = 0
-    is_blocked: bool = False
+    stopped: str = ""  # What it would have done beyond the wall.
     ran_out_of_time: bool = False
 
 

@@ -110,7 +110,8 @@ def drawn_from(strategy: Any) -> list[Any]:
         if not any(type(each) is type(value) and each == value for each in values):
             values.append(value)
 
-    # Hypothesis also draws constants from whichever modules happen to be loaded.
+    # Hypothesis also draws constants from whichever modules happen to be loaded, and no setting
+    # turns that off. Its public `fuzz_one_input` does not, but gives no small number or plain text.
     with patch.object(providers, "_get_local_constants", providers.Constants):
         constants: Any = providers.CONSTANTS_CACHE
         constants.cache.clear()

@@ -8,6 +8,7 @@ from gent.binding.contracts.module import ModuleReader
 from gent.binding.contracts.naming import Naming
 from gent.binding.guarding import loading
 from gent.binding.imports import import_module
+from gent.common import depths
 from gent.common.errors import error
 from gent.common.paths import importable
 from gent.engine.printing import filled, quoted
@@ -17,7 +18,6 @@ from gent.suite.ledger import Ledger
 from gent.suite.model import ModelFile, Suite
 from gent.suite.overlap import Callers
 
-_GOALS = {"quick": 30, "normal": 100, "thorough": 400}  # For each routine.
 _ENGINE = (
     "from .engine.contracts.suites import ContractsSuite",
     "from .engine.sorts import annotated as sorts",
@@ -36,9 +36,10 @@ def compile_contracts(
     callers: Callers | None = None,
 ) -> Suite:
     _check_request(module)
+    effort, points, _ = depths.BY_NAME[depth]
     naming = Naming([*_NAMES, "sorts", "suite"], _MODULES)
     with loading(root):
-        reader = ModuleReader(import_module(module, module), values, naming, _GOALS[depth])
+        reader = ModuleReader(import_module(module, module), values, naming, points)
     with importable(root):
         reader.read()
         writer = TestWriter(naming, seed)
@@ -56,7 +57,7 @@ def compile_contracts(
     imports = list(dict.fromkeys(naming.imports.used))
     opening = [
         filled("imports = [", map(quoted, imports), "]", 4),
-        f"suite = ContractsSuite(globals(), imports, depth={quoted(depth)})",
+        f"suite = ContractsSuite(globals(), imports, effort={effort})",
     ]
     if reader.gaps:
         gaps = (ascii(f"not tested: {each}") for each in reader.gaps)

@@ -84,7 +84,7 @@ def make_suite(P):
     sorts["Cart"] = Objects("Cart", comparable=False)
     imports = ["from shop.cart import Cart"]
     system = System(globals(), imports, awaits=False)
-    suite = SpecSuite(system, model, same, sorts, depth="normal")
+    suite = SpecSuite(system, model, same, sorts, effort=1)
     suite.oracle.shapes["Cart"].size = "size"
 
     # How each operation is called.

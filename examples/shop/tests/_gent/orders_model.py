@@ -95,7 +95,7 @@ def make_suite(E):
     sorts["Queue"] = Objects("Queue", comparable=False)
     imports = ["from shop.orders import OrderQueue", "E = dict(enumerate([None], 2))"]
     system = System(globals(), imports, awaits=False)
-    suite = SpecSuite(system, model, same, sorts, depth="quick")
+    suite = SpecSuite(system, model, same, sorts, effort=0.25)
     suite.oracle.shapes["Queue"].size = "size"
 
     # How each operation is called.

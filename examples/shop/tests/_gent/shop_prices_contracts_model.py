@@ -14,7 +14,7 @@ VERSION = "0.2.0"
 
 def make_suite():
     imports = ["from shop.prices import discounted"]
-    suite = ContractsSuite(globals(), imports, depth="normal")
+    suite = ContractsSuite(globals(), imports, effort=1)
 
     ints = sorts.Ints(100, 0)
     suite.unit(
