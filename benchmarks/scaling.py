@@ -108,7 +108,7 @@ DIMENSIONS = {
         Dimension(entries, 10),
         Dimension(cases, 10),
         Dimension(elements, 1000),
-        Dimension(elements_in_state, 1000),
+        Dimension(elements_in_state, 100),
     )
 }
 

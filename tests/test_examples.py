@@ -143,3 +143,11 @@ def test_twelve_independent_predicates_say_what_is_left_out(project):
     project.write("panel.py", "class Panel:\n" + "".join(methods))
     assert any("left out" in note for note in project.compile(spec, "panel.Panel").notes)
     assert len(described(Source("panel.congu", spec)).names) == 24
+
+
+def test_a_chart_of_very_many_modifiers_keeps_its_state(project):
+    entries = "".join(f"set{n}() do v := {n % 2};" for n in range(240))
+    spec = f"specification Wide state v: int = 0; operations {entries} end specification"
+    (chart,) = charts(analyse(load(project.write("wide.congu", spec))))
+    assert [len(each) for each in chart.examples.values()] == [1]
+    assert len(chart.transitions) == 241

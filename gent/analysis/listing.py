@@ -1,7 +1,6 @@
 """Every goal of a spec, of every kind, as plain data."""
 
 from collections.abc import Iterator
-from itertools import product
 from typing import Any
 
 from gent.analysis.analyse import Analysis
@@ -88,10 +87,12 @@ def chart_goals(analysis: Analysis, chart: Chart) -> Iterator[tuple[ListedGoal, 
         )
         yield listed, call
     moves = [t for t in chart.transitions if t.source is not None and t.target is not None]
+    leaving = {mode: [t.operation.key for t in moves if t.source == mode] for mode in names}
     pairs: dict[tuple[str, str], str] = {}
-    for first, second in product(moves, moves):
-        if first.target == second.source and second.source is not None:
-            pairs.setdefault((first.operation.key, second.operation.key), names[second.source])
+    for first, mode in dict.fromkeys((t.operation.key, t.target) for t in moves):
+        assert mode is not None
+        for second in leaving[mode]:
+            pairs.setdefault((first, second), names[mode])
     for (first_name, second_name), between in pairs.items():
         formula = f"{first_name}, then {second_name}"
         listed = goal("pair", f"{first_name}.{second_name}", formula, through=between)

@@ -20,6 +20,7 @@ Outcome = runtime.Outcome
 # A State, a Record, an element's number, or a value as gent.engine.sorts has it in the model.
 Value = Any
 Values = Mapping[Var, Value]
+Instance = tuple[Value, ...]  # A value for each of a formula's variables, in order.
 
 
 class Missing(Enum):

@@ -112,8 +112,11 @@ def _pumps(samples: Samples, sort: Sort, growers: list[Operation]) -> Iterator[P
 
 def _gauges(samples: Samples, sort: Sort) -> Iterator[Term]:
     """The difference between the sides of each comparison that is about one state."""
+    axioms = {axiom.formula for axiom in samples.spec.axioms}
     for term in samples.drawer.terms:
         if isinstance(term, Prim) and is_comparison(term):
+            if term.symbol == "=" and term in axioms and _is_straight(term):
+                continue  # Its sides never differ.
             states = [e.sort for e in variables(term) if samples.evaluator.is_state(e.sort)]
             if states == [sort] and all(samples.values(e.sort, 2) for e in variables(term)):
                 yield Prim("-", term.operands, term.operands[0].sort)
@@ -130,7 +133,7 @@ def _turning_points(pump: Pump, gauge: Term, large: list[int]) -> list[int]:
     first, second, third = readings = [reading(_PROBE + step) for step in (-1, 0, 1)]
     if any(isinstance(each, Missing) for each in readings):
         return []
-    straight = not any(isinstance(each, Prim) and each.symbol in "/%" for each in subterms(gauge))
+    straight = _is_straight(gauge)
     if straight and first == second == third:
         return []
     guesses = [_PROBE - Fraction(second) // Fraction(third - second)] if third != second else []
@@ -138,3 +141,8 @@ def _turning_points(pump: Pump, gauge: Term, large: list[int]) -> list[int]:
         guesses += [number for number in large if number <= pump.farthest // 10]
     near = (guess + step for guess in guesses for step in (-2, -1, 0, 1, 2))
     return [depth for depth in near if 2 < depth <= pump.farthest]
+
+
+def _is_straight(term: Term) -> bool:
+    """Whether it has no steps or cycles, which a few readings would miss."""
+    return not any(isinstance(each, Prim) and each.symbol in "/%" for each in subterms(term))

@@ -1,17 +1,18 @@
 """The bounded question: is there a witness whose states have a given shape?"""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from functools import cache
 from typing import Any
 
 from gent.analysis.goals.model import Family, Goal
-from gent.analysis.model.evaluator import Evaluator, Missing, Value
-from gent.analysis.solver.encoder import Unreadable
+from gent.analysis.model.evaluator import Evaluator, Instance, Missing, Value
 from gent.analysis.solver.session import Session
+from gent.analysis.solver.smt import all_of, negate, text
 from gent.analysis.solver.unfolder import Built, Unfolder
 from gent.language.spec.model import BOOL, Operation, Sort, Term
 
 Skeleton = Sort | tuple[Operation, tuple["Skeleton", ...]]
+Shape = tuple[Skeleton, ...]
 
 _MOST_CALLS = 8
 
@@ -21,28 +22,27 @@ class Finder:
         self.evaluator = evaluator
         self.session = Session()
 
-    def candidates(
-        self, family: Family, goal: Goal, start: int, stop: int
-    ) -> Iterator[tuple[Value, ...]]:
-        """The least model of the goal for each of a range of skeletons, smallest first."""
+    def shapes(self, family: Family) -> Iterator[Shape]:
+        """Skeletons for the family's variables, smallest first."""
         sorts = [variable.sort for variable in family.variables]
-        if any(sort in self.evaluator.spec.machines for sort in sorts) or family.kind == "entry":
-            return
-        shapes = (
-            each for size in range(_MOST_CALLS + len(sorts)) for each in self._fill(sorts, size)
-        )
-        for skeletons in islice(shapes, start, stop):
-            try:
-                numbers = self._solve(family, goal, skeletons)
-            except Unreadable:
-                return
-            if numbers is not None:
-                remaining = iter(numbers)
-                values = tuple(self._concrete(each, remaining) for each in skeletons)
-                if not any(isinstance(value, Missing) for value in values):
-                    yield values
+        if family.kind != "entry" and self.evaluator.spec.machines.keys().isdisjoint(sorts):
+            for size in range(_MOST_CALLS + len(sorts)):
+                yield from self._fill(sorts, size)
 
-    def _solve(self, family: Family, goal: Goal, skeletons: Sequence[Skeleton]) -> list[int] | None:
+    def candidates(
+        self, family: Family, goals: Sequence[Goal], shape: Shape
+    ) -> dict[Goal, Instance]:
+        """The least model of each goal that has one of this shape. May raise Unreadable."""
+        found = {}
+        for goal, numbers in self._solve(family, goals, shape).items():
+            remaining = iter(numbers)
+            values = tuple(self._concrete(each, remaining) for each in shape)
+            if not any(isinstance(value, Missing) for value in values):
+                found[goal] = values
+        return found
+
+    def _solve(self, family: Family, goals: Sequence[Goal], shape: Shape) -> dict[Goal, list[int]]:
+        """The goals share their atoms, so z3 reads those once."""
         evaluator = self.evaluator
         unfolder = Unfolder(evaluator.spec, evaluator.rules, evaluator.algebra, self.session)
         unknowns: list[str] = []
@@ -58,16 +58,25 @@ class Finder:
             unfolder.require(made.defined)
             return made.value
 
-        scope = dict[Term, Any](zip(family.variables, map(symbolic, skeletons), strict=True))
-        wanted = unfolder.literals(goal.literals, scope)
-        if wanted is False:
-            return None
+        scope = dict[Term, Any](zip(family.variables, map(symbolic, shape), strict=True))
+        truth = cache(lambda atom: unfolder.flag(unfolder.encode(atom, scope).is_true))
+        wanted = {
+            goal: all_of(*[truth(a) if value else negate(truth(a)) for a, value in goal.literals])
+            for goal in goals
+        }
+        if not any(wanted.values()):
+            return {}
         whole = unfolder.encode(family.formula, scope)
-        unfolder.require(wanted)
-        unfolder.require(whole.is_true if goal.holds else whole.is_false)
+        comes_to = {True: unfolder.flag(whole.is_true), False: unfolder.flag(whole.is_false)}
         unfolder.constrain(evaluator.rules.constraints)
+        found = {}
         with self.session.scope(*unfolder.commands):
-            return self.session.least(unknowns) if self.session.check() else None
+            for goal in filter(wanted.get, goals):
+                question = all_of(wanted[goal], comes_to[goal.holds])
+                with self.session.scope(f"(assert {text(question)})"):
+                    if self.session.check():
+                        found[goal] = self.session.least(unknowns)
+        return found
 
     def _concrete(self, skeleton: Skeleton, numbers: Iterator[int]) -> Value:
         if not isinstance(skeleton, Sort):
@@ -80,7 +89,7 @@ class Finder:
             return self.evaluator.apply(self.evaluator.spec.constructors(skeleton)[number])
         return bool(number) if skeleton == BOOL else number
 
-    def _fill(self, sorts: Sequence[Sort], size: int) -> Iterator[tuple[Skeleton, ...]]:
+    def _fill(self, sorts: Sequence[Sort], size: int) -> Iterator[Shape]:
         """Skeletons for the sorts, with `size` constructor calls between them."""
         states = sum(map(self.evaluator.is_state, sorts))
         if not states or size < states:

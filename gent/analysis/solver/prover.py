@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice, product
-from typing import Any
+from typing import Any, NamedTuple
 
 from gent.analysis.goals.model import Family, Goal, Literal
 from gent.analysis.model.mentions import reads
@@ -39,6 +39,15 @@ _LONGEST_TEXT = 200_000
 _MOST_CASES = 12  # Past so many constructors, only an induction goes through them.
 
 
+class _Formula(NamedTuple):
+    """A formula as z3 reads it. The goals of a family share theirs."""
+
+    variables: tuple[Var, ...]
+    is_true: Smt
+    is_false: Smt
+    is_accepted: Smt  # The class refuses none of its calls, which a test needs.
+
+
 class Prover(MachineEncoder):
     """Sorts and operations are uninterpreted, so a proof holds for every class and parameter."""
 
@@ -50,6 +59,8 @@ class Prover(MachineEncoder):
         # What is proved of each state spec, with the variables that it reads.
         self.invariants: dict[Machine, dict[Lemma, set[Operation]]] = {}
         self._assumed: dict[Lemma, str] = {}
+        self._shared: dict[Var, str] = {}
+        self._formulas: dict[Term, _Formula] = {}
         for sort in filter(spec.is_enumeration, spec.sorts_of_kind("data")):
             name = self.theory.sorts[sort] = session.name("S")
             members = " ".join(f"({self.functions[each]})" for each in spec.constructors(sort))
@@ -97,31 +108,26 @@ class Prover(MachineEncoder):
         if not isinstance(entry, Entry):
             return self.impossible(goal.literals, family.formula, goal.holds)
         assert goal.cases
-        commands: list[str] = []
-        scope = self.constants(family.variables, commands)
+        scope = self._shared_scope(family.variables)
         try:
-            wanted = [self.applies(entry, goal.cases, scope), self.literals(goal.literals, scope)]
+            wanted = [self.applies(entry, goal.cases, scope), *self._held(goal.literals)]
         except Unreadable:
             return None
         terms = [entry.requires, family.formula, *(atom for atom, _ in goal.literals)]
         terms += [case.condition for case in entry.cases[: goal.cases.stop]]
-        commands.append(f"(assert {text(all_of(*wanted))})")
-        return self.refute(commands, self.invariants_of(scope, terms))
+        return self.refute([f"(assert {text(all_of(*wanted))})"], self.invariants_of(scope, terms))
 
     def impossible(self, literals: Lemma, decided: Term = TRUE, holds: bool = True) -> Proof | None:
         """A proof that the literals cannot hold while `decided` has the value `holds`."""
         terms = [decided, *(atom for atom, _ in literals)]
-        commands: list[str] = []
-        scope = self.constants(variables(*terms), commands)
         try:
-            whole = self.encode(decided, scope)
-            wanted = [self.literals(literals, scope), whole.is_true if holds else whole.is_false]
+            whole, *_ = formulas = [self._formula(each) for each in terms]
         except Unreadable:
             return None
-        for call in calls(*terms):
-            if self.spec.may_refuse(call.operation):  # A test needs the call to be accepted.
-                arguments = tuple(self.encode(each, scope).value for each in call.operands)
-                wanted.append(self.call(call.operation, arguments).defined)
+        scope = self._shared_scope(v for each in formulas for v in each.variables)
+        wanted = [*self._held(literals), whole.is_true if holds else whole.is_false]
+        wanted += [each.is_accepted for each in formulas]
+        commands: list[str] = []
         for variable, constant in scope.items():
             makers = self.spec.constructors(variable.sort)
             if 0 < len(makers) <= _MOST_CASES and variable.sort not in self.spec.machines:
@@ -152,7 +158,7 @@ class Prover(MachineEncoder):
                     break
                 used += proof
             else:
-                self.session.add(self._fact(lemma, self._never(lemma, {})))
+                self.session.add(f"(assert {self._never(lemma, {}, self._flag(lemma))})")
                 return tuple(dict.fromkeys(used))
         return None
 
@@ -182,14 +188,35 @@ class Prover(MachineEncoder):
         """For each state, the lemmas about what the terms read, and those that link it to more."""
         found = {}
         for variable, state in scope.items():
-            if machine := self.spec.machines.get(variable.sort):
-                read, proved = (
-                    set(reads(self.spec, machine, *terms)),
-                    self.invariants.get(machine, {}),
-                )
+            machine = self.spec.machines.get(variable.sort)
+            if machine and (proved := self.invariants.get(machine)):
+                read = set(reads(self.spec, machine, *terms))
                 read = read.union(*[each for each in proved.values() if each & read])
                 found[state] = [lemma for lemma, own in proved.items() if own and own <= read]
         return found
+
+    def _shared_scope(self, wanted: Iterable[Var]) -> dict[Term, str]:
+        """A constant for each variable, which is the same in every question."""
+        for each in (wanted := dict.fromkeys(wanted)):
+            if each not in self._shared:
+                self._shared[each] = self.theory.declare(self.session.name("c"), [], each.sort)
+        return {each: self._shared[each] for each in wanted}
+
+    def _formula(self, term: Term) -> _Formula:
+        if term not in self._formulas:
+            scope = self._shared_scope(free := variables(term))
+            encoded, accepted = self.encode(term, scope), []
+            for call in calls(term):
+                if self.spec.may_refuse(call.operation):
+                    arguments = tuple(self.encode(each, scope).value for each in call.operands)
+                    accepted.append(self.call(call.operation, arguments).defined)
+            formula = _Formula(free, encoded.is_true, encoded.is_false, all_of(*accepted))
+            self._formulas[term] = formula
+        return self._formulas[term]
+
+    def _held(self, literals: Lemma) -> list[Smt]:
+        truths = [(self._formula(atom).is_true, wanted) for atom, wanted in literals]
+        return [truth if wanted else negate(truth) for truth, wanted in truths]
 
     def _predicate(self, lemma: Lemma) -> str:
         """The name of a function that says whether a lemma holds of a state. With `?`, its flag."""
@@ -205,34 +232,39 @@ class Prover(MachineEncoder):
     def _state_axiom(self, axiom: Axiom) -> str:
         scope: dict[Term, str] = {each: self.session.name("v") for each in variables(axiom.formula)}
         try:
-            body = text(negate(self.encode(axiom.formula, scope).is_false))
+            holds = negate(self.encode(axiom.formula, scope).is_false)
         except Unreadable:
             return ""
+        body = text(apply("=>", self._flag(axiom), holds))
         # The first call that has every variable is the one that the axiom defines, as a rule.
         for call in calls(axiom.formula)[:1] if scope else ():
             plain = all(self._is_pattern(each) for each in subterms(call))
             defines = not call.operation.of_parameter and _is_head(call, axiom.formula)
             if plain and defines and len(variables(call)) == len(scope):
                 body = f"(! {body} :pattern ({self.encode(call, scope).value}))"
-        return self._fact(axiom, self._for_all(scope, body))
+        return f"(assert {self._for_all(scope, body)})"
 
     def _is_pattern(self, term: Term) -> bool:
         if isinstance(term, App):
             return term.operation in self.functions
         return isinstance(term, Var | Const)
 
-    def _fact(self, fact: Axiom | Lemma, formula: str) -> str:
-        flag = self.session.name("fact")
+    def _flag(self, fact: Axiom | Lemma) -> str:
+        """A name to assume, so that a proof shows whether it used the fact.
+
+        It goes inside the quantifier. Outside, z3 would prepare the quantifier for each check.
+        """
+        flag = self.theory.declare(self.session.name("fact"), [], BOOL)
         self.facts[flag] = fact
-        return f"(declare-const {flag} Bool) (assert (=> {flag} {formula}))"
+        return flag
 
     def _for_all(self, scope: dict[Term, str], body: str) -> str:
         return self.theory.for_all({name: each.sort for each, name in scope.items()}, body)
 
-    def _never(self, lemma: Lemma, fixed: dict[Term, str]) -> str:
+    def _never(self, lemma: Lemma, fixed: dict[Term, str], flag: Smt = True) -> str:
         free = [each for each in variables(*(atom for atom, _ in lemma)) if each not in fixed]
         scope: dict[Term, str] = {each: self.session.name("v") for each in free}
-        return self._for_all(scope, text(negate(self.literals(lemma, scope | fixed))))
+        return self._for_all(scope, text(negate(all_of(flag, self.literals(lemma, scope | fixed)))))
 
     def _induction_step(
         self, lemma: Lemma, free: Sequence[Var], subject: Var, constructor: Operation

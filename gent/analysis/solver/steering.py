@@ -12,7 +12,7 @@ from gent.analysis.goals.boundaries import TICK
 from gent.analysis.goals.decisions import opened
 from gent.analysis.goals.model import Family, Goal
 from gent.analysis.model.drawing import FINEST
-from gent.analysis.model.evaluator import Evaluator, Missing, Record, Value
+from gent.analysis.model.evaluator import Evaluator, Instance, Missing, Record, Value
 from gent.analysis.model.histories import MOST_STEERED, Step, replay, steps
 from gent.analysis.model.mentions import reads
 from gent.analysis.solver.encoder import Encoded, Encoder, Scope, Unreadable, is_native
@@ -30,8 +30,6 @@ from gent.language.spec.model import (
     variables,
 )
 from gent.language.spec.sorts import BOOL, INT, REAL, Sort
-
-Instance = tuple[Value, ...]
 
 _NUMERIC = (INT, REAL, BOOL)
 _MOST_WORK = 5_000

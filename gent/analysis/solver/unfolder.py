@@ -60,6 +60,14 @@ class Unfolder(Encoder):
         if formula is not True:
             self.commands.append(f"(assert {text(formula)})")
 
+    def flag(self, formula: Smt) -> Smt:
+        """A constant with the formula's value. z3 would work through a definition at each use."""
+        if not isinstance(formula, str):
+            return formula
+        name = self.session.name("b")
+        self.commands.append(f"(declare-const {name} Bool) (assert (= {name} {formula}))")
+        return name
+
     def unknown(self, sort: Sort) -> tuple[str, Smt]:
         """A new integer constant, and the value of the sort that it stands for."""
         self._check(sort)

@@ -135,7 +135,6 @@ class _Explorer:
         for seed in self.seeds:
             if self._admit(seed, always=seed in far):
                 self._spread([seed])
-        chart.examples = {mode: states for mode, states in chart.examples.items() if states}
         return chart
 
     def _is_creator(self, operation: Operation) -> bool:
@@ -200,7 +199,7 @@ class _Explorer:
             return False
         examples = chart.examples.setdefault(mode, [])
         room = _EXAMPLES_OF_A_STATE * (4 if always else 2 if news else 1)
-        if state in examples or len(examples) >= room // (1 + len(self.events) // 10):
+        if state in examples or len(examples) >= max(1, room // (1 + len(self.events) // 10)):
             return False
         examples.append(state)
         return True

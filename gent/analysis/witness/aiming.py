@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from gent.analysis.goals.boundaries import is_comparison
 from gent.analysis.goals.model import Family, Goal
-from gent.analysis.model.evaluator import Missing, Record, Value
+from gent.analysis.model.evaluator import Instance, Missing, Record, Value
 from gent.analysis.model.histories import MOST_STEERED
 from gent.analysis.model.samples import Samples
-from gent.analysis.witness.classifier import Classifier, Instance
+from gent.analysis.witness.classifier import Classifier
 from gent.language.spec.model import INT, children
 
 

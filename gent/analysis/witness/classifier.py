@@ -4,12 +4,10 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from gent.analysis.goals.model import Family, Goal
-from gent.analysis.model.evaluator import Evaluator, Missing, Value, outcome
+from gent.analysis.model.evaluator import Evaluator, Instance, Missing, Value, outcome
 from gent.analysis.witness.machines import undefined
 from gent.language.spec.formulas import atoms, truth
 from gent.language.spec.model import Entry, Prim, Term
-
-Instance = tuple[Value, ...]
 
 _OPEN_EQUALITIES = 25  # Each takes a whole search for a difference, so they have a budget.
 

@@ -46,6 +46,7 @@ class Decider:
             self._prove,
             partial(self._prove_with_lemmas, 0),
             searches.look_again,
+            searches.solve,
             partial(self._prove_with_lemmas, 1),
             searches.look_further,
             partial(self._prove_with_lemmas, 2),

@@ -77,7 +77,7 @@ class Proofs:
             fresh = [each for each in guessed if each not in known_or_stated][:_MOST_LEMMAS]
             own = [each for each in left if any(v.sort == sort for v in each[0].variables)]
             self._lemmas |= prove_together(
-                self.prover, machine, self._unproved(machine), fresh, own
+                self.prover, machine, self._unproved(machine), fresh, own if fresh else ()
             )
         waiting = guesses(self.samples, terms, self.far, level)[:_MOST_LEMMAS] if level else []
         for _ in range(3):  # One lemma may need another that comes after it.
@@ -100,11 +100,12 @@ class Proofs:
         return proof is not None
 
     def _impossible(self, proof: Proof) -> Verdict:
-        used = list(proof)
+        used, known = list(proof), set(proof)
         for fact in used:
             if not isinstance(fact, Axiom):
-                used += [each for each in self._lemmas[fact] if each not in used]
-        axioms = tuple(each for each in self.spec.axioms if each in used)
+                used += [each for each in self._lemmas[fact] if each not in known]
+                known.update(self._lemmas[fact])
+        axioms = tuple(each for each in self.spec.axioms if each in known)
         lemmas = tuple(_show_lemma(each) for each in used if not isinstance(each, Axiom))
         return Verdict("impossible", None, axioms, lemmas)
 

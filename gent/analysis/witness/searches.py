@@ -1,16 +1,17 @@
 """Searches for witnesses. Each takes a family and the goals that it still lacks."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from gent.analysis.goals.model import Family, Goal, Verdict
-from gent.analysis.model.evaluator import Record, State
+from gent.analysis.model.evaluator import Instance, Record, State
 from gent.analysis.model.far import of_sort
 from gent.analysis.model.samples import NUMBERED, Samples
 from gent.analysis.witness.aiming import nearest, resized
-from gent.analysis.witness.classifier import Instance, classifier
+from gent.analysis.witness.classifier import classifier
 from gent.analysis.witness.machines import check_machine
 from gent.language.spec.model import INT, Entry, subterms
 
@@ -57,9 +58,11 @@ class Searches:
             self._search(family, self._drawn(family, 3), _SECOND_LOOK // 2)
             self._steer(family)
 
-    def look_further(self, family: Family) -> None:
+    def solve(self, family: Family) -> None:
         self._search(family, self._least(family), _SECOND_LOOK)
         self._solve(family, 0, _FEW_SKELETONS)
+
+    def look_further(self, family: Family) -> None:
         if self._is_numbered(family):
             sorts = [each.sort for each in family.variables]
             self._search(family, self.samples.scattered(sorts, family.name), _SECOND_LOOK // 3)
@@ -120,8 +123,14 @@ class Searches:
             self._witness(family, goal, instance)
 
     def _solve(self, family: Family, start: int, stop: int) -> None:
-        for goal in self.left(family):
-            self._confirm(family, goal, self.finder.candidates(family, goal, start, stop))
+        from gent.analysis.solver.encoder import Unreadable
+
+        with suppress(Unreadable):
+            for shape in islice(self.finder.shapes(family), start, stop):
+                if not (goals := self.left(family)):
+                    return
+                for goal, instance in self.finder.candidates(family, goals, shape).items():
+                    self._confirm(family, goal, [instance])
 
     def _steer(self, family: Family) -> None:
         from gent.analysis.solver.steering import steered

@@ -1,6 +1,7 @@
 """Whether two states are equal, where the spec's equations let different terms be."""
 
 from collections.abc import Callable, Collection, Iterable
+from functools import cached_property
 from itertools import islice, product
 from typing import Any
 
@@ -19,8 +20,13 @@ class Equality:
         self.rearrangements = rearrangements
         self.normal_forms: dict[Term, Term] = {}
         self.differences: dict[tuple[Term, Term], bool] = {}
+        self.takers: dict[str, list[Signature]] = {}
         self.nesting = self.fruitless = 0
         model.memos += [self.normal_forms, self.differences]
+
+    @cached_property
+    def observers(self) -> set[str]:
+        return {n for n, s in self.model.signatures.items() if s.result not in self.model.states}
 
     def same(self, left: Term, right: Term) -> bool:
         if left is right or self.normal(left) is self.normal(right):
@@ -28,13 +34,11 @@ class Equality:
         differ = self.differences.get((left, right))
         if differ is None and self.nesting < 2:  # An observer may itself compare states.
             unsettled = self.model.unsettled
-            looks = [
-                n for n, s in self.model.signatures.items() if s.result not in self.model.states
-            ]
+            looks = self.observers if self.nesting else None
             earlier = len(self.model.tentative)
             self.nesting += 1
             try:
-                differ = bool(self.difference(left, right, looks if self.nesting > 1 else None))
+                differ = bool(self.difference(left, right, looks))
             finally:
                 self.nesting -= 1
                 self.withdraw_gaps(earlier)
@@ -87,7 +91,6 @@ class Equality:
         ]
         if all(each.result in model.states or not each.arguments for each in signatures):
             return []
-        signatures.sort(key=lambda each: (each.result in model.states, len(each.arguments)))
         needs_arguments = any(len(each.arguments) > 1 for each in signatures)
         values, size = self.arguments(left, right) if needs_arguments else ({}, 0)
 
@@ -100,8 +103,8 @@ class Equality:
         while (near or far) and budget > 100 * (self.fruitless - fruitless):
             one, other, path = (near or far).pop(0)
             sort = model.signatures[one[0]].result
-            for each in signatures:
-                if sort not in each.arguments:
+            for each in self.calls_on(sort):
+                if using is not None and each.name not in using:
                     continue
                 at = each.arguments.index(sort)
                 choices = [values.get(name, ()) for name in each.arguments]
@@ -122,6 +125,14 @@ class Equality:
                         queue.append((first, second, [*path, (each, args)]))
         return []
 
+    def calls_on(self, sort: str) -> list[Signature]:
+        """The operations that take a state of the sort: observers first, and the simplest."""
+        if sort not in self.takers:
+            found = [each for each in self.model.signatures.values() if sort in each.arguments]
+            found.sort(key=lambda each: (each.result in self.model.states, len(each.arguments)))
+            self.takers[sort] = found
+        return self.takers[sort]
+
     def arguments(self, left: Term, right: Term) -> tuple[dict[str, dict[Any, None]], int]:
         """Values of each sort that might tell the states apart, and the larger one's size."""
         model = self.model
@@ -137,7 +148,7 @@ class Equality:
             for sort in each.arguments:
                 if sort == "int":
                     values.setdefault(sort, {}).update(dict.fromkeys(range(size + 1)))
-                elif sort not in (*model.states, *model.machines, *values):
+                elif not (sort in values or sort in model.states or sort in model.machines):
                     values[sort] = {model.least.get(sort, 0): None}
         return values, size
 

@@ -46,7 +46,7 @@ class Model:
     """
 
     def __init__(self, states: list[str]) -> None:
-        self.states = states
+        self.states = frozenset(states)
         self.signatures: dict[str, Signature] = {}
         self.spines: dict[str, Spine] = {}  # By their constructors' names.
         self.machines: dict[str, Any] = {}  # The sorts that are written as state, by name.

@@ -260,7 +260,15 @@ class Spec:
         return [sort for sort in dict.fromkeys(self.sorts.values()) if sort.kind == kind]
 
     def constructors(self, sort: Sort) -> list[Operation]:
-        return [each for each in self.operations if each.constructor and each.result == sort]
+        return self._constructors.get(sort, [])
+
+    @cached_property
+    def _constructors(self) -> dict[Sort, list[Operation]]:
+        found: dict[Sort, list[Operation]] = {}
+        for operation in self.operations:
+            if operation.constructor:
+                found.setdefault(operation.result, []).append(operation)
+        return found
 
     def is_enumeration(self, sort: Sort) -> bool:
         if sort in self.machines:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from decimal import Decimal, localcontext
 from fractions import Fraction
+from functools import lru_cache
 
 from gent.language.spec.model import (
     BOOL,
@@ -83,6 +84,7 @@ def show_domain(domain: Domain) -> str:
     return f"{show(domain.call)} if {show(domain.condition)}"
 
 
+@lru_cache(maxsize=4096)  # Each of many proofs may cite every axiom.
 def cite_axiom(axiom: Axiom) -> str:
     return axiom.span.cite(show_axiom(axiom))
 
