@@ -35,7 +35,7 @@ def tests(spec: str | Path | None = None, impl: Any = (), **keys: Any) -> type:
     known = [
         each.name for each in fields(Job) if each.name not in ("spec", "impl", "root", "output")
     ]
-    for key in keys.keys() - known:
+    if key := next((each for each in keys if each not in known), None):
         hint = nearest(key, known, f"The keywords are: {', '.join(known)}.")
         raise error(f"`gent.tests` has no keyword `{key}`", hint=hint)
     if spec is not None and (home / spec).is_file():
@@ -64,9 +64,7 @@ def _folder() -> Path:
 
 
 def _tests_in(path: Path, home: Path, gaps: Sequence[str]) -> dict[str, Callable[..., None]]:
-    found = importlib.util.spec_from_file_location(
-        f"_gent_{path.parent.name[5:]}_{path.stem}", path
-    )
+    found = importlib.util.spec_from_file_location(f"_gent_{path.stem}", path)
     assert found and found.loader
     module = sys.modules[found.name] = importlib.util.module_from_spec(found)
     with importable(home):

@@ -25,9 +25,8 @@ class Starter:
     extends: str | None  # The library spec that fits, or None if this is a draft.
     methods: dict[str, bool] = field(default_factory=dict)  # Whether its tests call each one.
     failures: list["Failure"] = field(default_factory=list)  # Of a brief run of those tests.
-    passed_over: dict[str, list["Failure"]] = field(
-        default_factory=dict
-    )  # Other specs that failed.
+    # The failures of each other spec that was tried.
+    passed_over: dict[str, list["Failure"]] = field(default_factory=dict)
 
 
 def init(

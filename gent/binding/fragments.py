@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from gent.common.errors import Span, error
 
@@ -29,6 +29,16 @@ class Fragment:
     def awaits(self) -> bool:
         waits = (isinstance(n, ast.Await) or getattr(n, "is_async", 0) for n in ast.walk(self.tree))
         return any(waits)
+
+    @property
+    def member(self) -> str | None:
+        """The member's name, where the fragment is no more than one use of one."""
+        match self.tree:
+            case ast.Expr(ast.Attribute(ast.Name(), name)):
+                return name
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(), name))):
+                return name
+        return None
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -67,6 +77,7 @@ class _Replace(ast.NodeTransformer):
         return ast.arg(renamed if renamed.isidentifier() else node.arg)
 
 
+@lru_cache(maxsize=1024)
 def read_fragment(span: Span, statement: bool = False, imports: bool = False) -> Fragment:
     # A fragment may run over several lines, which Python allows only inside brackets.
     for text in (span.text, f"({span.text}\n)", re.sub(r"\s*\n\s*", " ", span.text)):
@@ -76,8 +87,8 @@ def read_fragment(span: Span, statement: bool = False, imports: bool = False) ->
             continue
         if len(body) != 1:
             continue
-        kinds = ast.Import | ast.ImportFrom if imports else _SIMPLE if statement else ast.Expr
-        if isinstance(body[0], kinds):
+        kinds = _SIMPLE if statement else ast.Expr
+        if isinstance(body[0], ast.Import | ast.ImportFrom if imports else kinds):
             return Fragment(ast.unparse(body[0]))
         hint = "Use `does` for a statement." if isinstance(body[0], _SIMPLE) else ""
         raise error(
@@ -87,11 +98,3 @@ def read_fragment(span: Span, statement: bool = False, imports: bool = False) ->
     if not span.text.isascii() and re.search("[‘’“”–—]", span.text):
         hint = "It has a typographic quote or dash. Write the plain one."
     raise error("this is not valid Python", span, hint)
-
-
-def operand(expression: str) -> str:
-    """The expression, in brackets unless it can stand beside any operator."""
-    loose = ast.Compare | ast.BoolOp | ast.IfExp | ast.UnaryOp | ast.Lambda | ast.BinOp
-    node = ast.parse(expression, mode="eval").body
-    is_number = isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub)
-    return f"({expression})" if isinstance(node, loose) and not is_number else expression

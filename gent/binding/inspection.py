@@ -106,7 +106,7 @@ def is_switched_off(found: Any) -> bool:
     """Whether a method does nothing but raise, as `append` does in a list that sorts itself."""
     if not inspect.isfunction(found):
         return False
-    names = {step.opname for step in dis.get_instructions(found)}
+    names = {dis.opname[each] for each in found.__code__.co_code[::2]}
     ends = ("RETURN_VALUE", "RETURN_CONST", "YIELD_VALUE")
     return "RAISE_VARARGS" in names and names.isdisjoint(ends)
 

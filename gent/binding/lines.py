@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from gent.common import resources
 from gent.common.errors import Problems, counted, error, nearest
 from gent.language.spec.model import Operation, Refinement, Sort, Spec
 from gent.language.syntax import tree
@@ -51,6 +52,15 @@ def gather(spec: Spec, blocks: Iterable[Refinement], problems: Problems) -> Line
         lines.spellings |= fresh
         lines.concurrent = concurrent or lines.concurrent
     return lines
+
+
+def serves_many(line: tree.Spelling) -> bool:
+    """Whether the line was written with no knowledge of this class."""
+    return bool(line.optional) or is_from_library(line)
+
+
+def is_from_library(line: tree.Spelling) -> bool:
+    return resources.in_library(line.code.source.path)
 
 
 def _is_rebound_creator(lines: Lines, operation: Operation) -> bool:

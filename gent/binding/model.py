@@ -1,6 +1,7 @@
 """How each operation of a spec is called in Python."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from gent.analysis.model.algebra import Given
 from gent.binding.fragments import Fragment
@@ -83,6 +84,12 @@ class Bindings:
         """The last of the classes is not tested, but says what the first must do."""
         self.reference, self.titles = (self.variants.pop(), like, home), [impl]
         self.notes = [e for e in self.notes if f" of {like}," not in e and f" of {like}:" not in e]
+
+    def clean_up(self, sort: Sort | None, made: object, namespace: dict[str, Any]) -> None:
+        """Run the sort's `finally` line on an object that compiling has made."""
+        if sort and sort in self.cleanups:
+            name, code = self.cleanups[sort]
+            exec(code.text, namespace | {name: made})  # noqa: S102
 
     def first(self, operation: Operation) -> Spelling | None:
         return next(iter(self.spellings.get(operation, ())), None)

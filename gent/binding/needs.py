@@ -5,7 +5,6 @@ import io
 import re
 from collections import UserDict, UserList, deque
 from collections.abc import Collection, Iterator
-from itertools import islice
 from types import EllipsisType
 from typing import Any
 
@@ -93,11 +92,16 @@ def lacks(owner: type, factory: Any, tree: ast.AST, objects: Collection[str]) ->
 
 def members_used(owner: type, tree: ast.AST, objects: Collection[str]) -> Iterator[str]:
     for node in ast.walk(tree):
-        ways = (f"__{each}__" for each in special_methods(node, objects))
-        yield from islice((each for each in ways if member(owner, each)), 1)
+        if name := special_method_used(owner, node, objects):
+            yield name
         match node:
             case ast.Attribute(ast.Name(receiver), name) if receiver in objects:
                 yield name
+
+
+def special_method_used(owner: type, node: ast.AST, objects: Collection[str]) -> str | None:
+    names = (f"__{each}__" for each in special_methods(node, objects))
+    return next((each for each in names if member(owner, each)), None)
 
 
 def _defines_pickling(owner: type) -> bool:

@@ -64,9 +64,7 @@ def probe(
                         result = run(spelling, index, made)
                     target.persistent |= state_after(made, result) is not made
             finally:
-                if cleanup := bindings.cleanups.get(operation.result):
-                    name, code = cleanup
-                    exec(code.text, namespace | {name: made})  # noqa: S102
+                bindings.clean_up(operation.result, made, namespace)
 
 
 def _any_value(sort: Sort) -> Any:

@@ -73,8 +73,8 @@ class Reader:
         has_result = entry is not None and entry.result not in (None, NONE)
         if (line.returns or line.refuses or line.refusals or has_result) and not code.is_expression:
             raise error("this statement has no value to check", line.code)
-        style = "gives" if gives else "does" if line.does else "is"
-        if changed is not None and not gives and code.rebinds(local[changed]):
+        style = "does" if line.does else "is"
+        if gives or (changed is not None and code.rebinds(local[changed])):
             style = "gives"
         sorter = Sorter(self.spec.operations, {each.name: each for each in parameters})
         returns = tuple(sorter.term(term) for term in line.returns)

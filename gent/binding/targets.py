@@ -4,6 +4,7 @@ import enum
 import inspect
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from gent.binding.imports import Implementation, Imports, load_implementation
 from gent.binding.inspection import declared_class
@@ -25,6 +26,12 @@ class Target:
     @property
     def expression(self) -> str:
         return VARIANT if len(self.expressions) > 1 else self.expressions[0]
+
+    @property
+    def classes(self) -> list[tuple[Any, type | None]]:
+        """For each implementation, what `Impl` names and the class of its objects."""
+        pairs = zip(self.implementations, self.owners, strict=True)
+        return [(each.target, owner) for each, owner in pairs]
 
     @property
     def title(self) -> str:

@@ -5,7 +5,6 @@ answer that cannot be the operation's rules a guess out: a wrong answer is left 
 Every call here is made behind the wall, and where one fails, the guess stands.
 """
 
-import ast
 import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -127,7 +126,7 @@ class Trial:
         """The members that were guessed for an observer and cannot be it, each with the reason."""
         found = {}
         for spelling in self.bindings.spellings.get(operation, ()):
-            name = member_used(spelling.code.tree)
+            name = spelling.code.member
             if name and spelling.guessed and self._can_call(spelling) and not operation.gives_state:
                 if reason := self._misfit(spelling, name):
                     found[name] = reason
@@ -230,9 +229,7 @@ class Trial:
                     subject = result if is_new else state_after(subject, result)
             yield subject
         finally:
-            if self.spec.main in self.bindings.cleanups:
-                name, code = self.bindings.cleanups[self.spec.main]
-                exec(code.text, self.namespace | {name: subject})  # noqa: S102
+            self.bindings.clean_up(self.spec.main, subject, self.namespace)
 
     def _failure_with(self, elements: Elements) -> BaseException | None:
         if not self.history:
@@ -274,11 +271,3 @@ class Trial:
                 expected.append(evaluator.apply(operation, *arguments))
         known = all(type(each) is int for each in expected)
         return known and len(set(expected)) > 1 and expected[0] != values[0]
-
-
-def member_used(line: ast.AST) -> str | None:
-    """The member's name, where the line is no more than one use of one."""
-    match line:
-        case ast.Expr(ast.Attribute(ast.Name(), name) | ast.Call(ast.Attribute(ast.Name(), name))):
-            return name
-    return None

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from gent.binding.inspection import is_method, is_static, is_switched_off, member, signature
 from gent.binding.model import Bindings
-from gent.binding.needs import SPECIAL_METHODS, special_methods
+from gent.binding.needs import SPECIAL_METHODS, special_method_used
 from gent.binding.targets import Target
 from gent.language.spec.model import Machine, Sort, Spec
 
@@ -112,9 +112,8 @@ def untested(owner: Any, factory: Any, expression: str, uses: Iterable[Use]) -> 
     calls: dict[str, list[ast.Call]] = {}
     for tree, objects in uses:
         for node in ast.walk(tree):
-            ways = (f"__{each}__" for each in special_methods(node, objects))
-            if way := next((each for each in ways if member(owner, each)), None):
-                calls.setdefault(way, [])
+            if special := special_method_used(owner, node, objects):
+                calls.setdefault(special, [])
             named = node.func if isinstance(node, ast.Call) else node
             if isinstance(node, ast.Call) and ast.unparse(named) == expression:
                 calls.setdefault(CONSTRUCTOR, []).append(node)

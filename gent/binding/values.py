@@ -86,7 +86,8 @@ class Values:
         for sort, written in self._written.items():
             if sort.kind != "parameter":
                 values = self._settle_built_in(sort, written["in"], written["also"])
-                pools |= {sort: values} if written["in"] else {}
+                if written["in"]:
+                    pools[sort] = values
         self.bindings.given = Given(sizes, tables, frozenset(ordered & self.given.keys()), pools)
 
     def _settle_built_in(

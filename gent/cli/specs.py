@@ -7,6 +7,7 @@ from itertools import groupby
 import click
 
 from gent import api
+from gent.analysis.goals.listed import ListedGoal, tally
 from gent.cli.commands import BAD_INPUT, examples
 from gent.cli.options import library_names, spec_names
 from gent.cli.terminal import paint, progress, show_problems
@@ -29,10 +30,10 @@ def check(ctx: click.Context, specs: tuple[str, ...]) -> None:
     problems = list({str(problem): problem for problem in found}.values())
     show_problems(problems)
     errors = sum(problem.severity == "error" for problem in problems)
-    click.echo(
-        "\n" * bool(problems) + f"{counted(len(specs), 'spec')} checked: "
-        f"{counted(errors, 'error')}, {counted(len(problems) - errors, 'warning')}"
-    )
+    if problems:
+        click.echo()
+    totals = f"{counted(errors, 'error')}, {counted(len(problems) - errors, 'warning')}"
+    click.echo(f"{counted(len(specs), 'spec')} checked: {totals}")
     ctx.exit(BAD_INPUT if errors else 0)
 
 
@@ -47,18 +48,22 @@ def goals(spec: str, as_json: bool) -> None:
         click.echo(json.dumps({"goals": [asdict(goal) for goal in listed]}, indent=2))
         return
 
-    from gent.analysis.goals.listed import tally
-
     for about, group in groupby(listed, lambda goal: f"{goal.file}:{goal.line}: {goal.about}"):
         click.echo(about)
         for goal in group:
             status = paint(f"{goal.status:<10}", _STATUS_COLOURS[goal.status])
             click.echo(f"  {status}  {goal.kind:<10}  {goal.formula}")
-            witness = ", ".join(f"{name} = {value}" for name, value in (goal.witness or {}).items())
-            proof = [f"by {each}" for each in goal.proof] or ["by logic alone"]
-            for line in proof if goal.status == "impossible" else filter(None, [witness]):
+            for line in _evidence(goal):
                 click.echo(f"{'':28}{line}")
     click.echo(tally(listed))
+
+
+def _evidence(goal: ListedGoal) -> list[str]:
+    if goal.status == "impossible":
+        return [f"by {each}" for each in goal.proof] or ["by logic alone"]
+    if goal.witness:
+        return [", ".join(f"{name} = {value}" for name, value in goal.witness.items())]
+    return []
 
 
 @click.command(
@@ -96,9 +101,10 @@ def states(spec: str, form: str) -> None:
         parts = [as_mermaid(*(chart.graph for chart in model.charts), *model.monitors)]
     if not parts:
         notes.append("note: this spec has no sort with constructors, and so no states")
-    for text, is_aside in (("\n\n".join(parts), False), ("\n".join(notes), form != "text")):
-        if text:
-            click.echo(text, err=is_aside)
+    if parts:
+        click.echo("\n\n".join(parts))
+    for note in notes:
+        click.echo(note, err=form != "text")  # A graph may go through a pipe.
 
 
 @click.command("list", epilog=examples("gent list"))

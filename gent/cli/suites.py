@@ -230,7 +230,8 @@ def _compile_project(check: bool) -> int:
         status = report_stale(built.results, "Run `gent compile`, and commit what it writes.")
     elif not check:
         for result in built.results:
-            click.echo("\n  ".join([written(result), *result.summary * result.changed]))
+            summary = result.summary if result.changed else ()
+            click.echo("\n  ".join([written(result), *summary]))
         say_how_to_run([each for each in built.results if each.changed], built.root)
     show_problems(built.problems)
     return BAD_INPUT if built.problems else status

@@ -30,7 +30,7 @@ def show_problems(problems: Iterable[Problem]) -> None:
         text = str(problem).replace(label, paint(label, colour), 1)
         if carets := re.search(r"(?m)(?<=[| ] )\^+$", text):
             text = text[: carets.start()] + paint(carets[0], colour) + text[carets.end() :]
-        click.echo("\n" * bool(at) + text, err=True)
+        click.echo(f"\n{text}" if at else text, err=True)
 
 
 @contextmanager

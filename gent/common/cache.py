@@ -19,8 +19,9 @@ from gent.common.errors import Source
 
 Value = TypeVar("Value")
 
+_PLAIN = {str, int, bool, type(None)}
 SWITCH = "GENT_CACHE"  # 0 turns the cache off.
-_MOST_KEPT = 600
+_MOST_KEPT = 900  # A suite takes up to three.
 
 
 def cached(ingredients: object, make: Callable[[], Value]) -> Value:
@@ -63,7 +64,11 @@ def _path(key: str) -> Path:
 
 
 def digest(value: object) -> str:
-    return hashlib.sha256(_Text().of(value).encode(errors="backslashreplace")).hexdigest()[:32]
+    return _hash(_Text().of(value))
+
+
+def _hash(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:32]
 
 
 class _Text:
@@ -73,20 +78,31 @@ class _Text:
         self._known: dict[int, tuple[Any, str]] = {}
 
     def of(self, value: Any) -> str:
+        kind: type = type(value)
+        if kind in _PLAIN:
+            return repr(value)
+        if known := self._known.get(id(value)):
+            return known[1]
         if isinstance(value, tuple | list):
             return f"({','.join(map(self.of, value))})"
+        if names := _fields(kind):
+            parts = self.of([getattr(value, name) for name in names])
+            self._known[id(value)] = value, _hash(parts)  # The value stays, and so does its id.
+            return self._known[id(value)][1]
         if isinstance(value, Mapping):
             return self.of(list(value.items()))
         if isinstance(value, set | frozenset):
             return f"{{{','.join(sorted(map(self.of, value)))}}}"
-        if not dataclasses.is_dataclass(value):
-            return repr(value)
-        if id(value) not in self._known:
-            parts = [getattr(value, each.name) for each in dataclasses.fields(value)]
-            if isinstance(value, Source):
-                parts = [value.file_name, value.text]
-            self._known[id(value)] = value, digest(self.of(parts))
-        return self._known[id(value)][1]
+        return repr(value)
+
+
+@cache
+def _fields(kind: type) -> list[str]:
+    if kind is Source:  # Where it lies makes no difference.
+        return ["file_name", "text"]
+    if dataclasses.is_dataclass(kind):
+        return [each.name for each in dataclasses.fields(kind)]
+    return []
 
 
 @cache

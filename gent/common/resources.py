@@ -1,11 +1,13 @@
 """The grammars, library specs and templates that ship with gent."""
 
 from contextlib import suppress
+from functools import cache, lru_cache
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent.parent
 
 
+@cache
 def folder(name: str) -> Path:
     packaged = PACKAGE / "data" / name
     # An editable install has them only at the top of the checkout.
@@ -20,5 +22,6 @@ def cache_folder() -> Path:
     return path
 
 
+@lru_cache(maxsize=256)
 def in_library(path: str) -> bool:
     return Path(path).parent == folder("specs")

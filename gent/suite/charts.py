@@ -8,8 +8,8 @@ from gent.analysis.model.python import operation_name
 from gent.analysis.states.chart import Call, Chart, charts
 from gent.common.errors import counted
 from gent.engine.printing import filled, quoted
+from gent.suite.cases import UNREACHABLE, NotRun
 from gent.suite.ledger import Ledger
-from gent.suite.lowering import UNREACHABLE, NotRun
 from gent.suite.model import Test
 from gent.suite.routes import Route
 from gent.suite.sorts import literal

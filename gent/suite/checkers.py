@@ -13,9 +13,10 @@ from gent.engine.programs import Hole, Raises
 from gent.engine.rendering import Renderer
 from gent.language.spec.model import Entry, negation
 from gent.language.spec.show import show
+from gent.suite.cases import CaseBuilder, NotRun, Vocabulary
 from gent.suite.laws import Laws
 from gent.suite.ledger import Ledger
-from gent.suite.lowering import Lowering, NotRun, Vocabulary
+from gent.suite.lowering import lower
 from gent.suite.model import Case, Test
 from gent.suite.states import States, label
 from gent.suite.witnesses import larger_witness
@@ -34,19 +35,19 @@ def checkers(states: States, laws: Laws, ledger: Ledger) -> Iterator[Checker]:
     has_room = len(analysis.families) <= _FEW_FAMILIES
     for family in analysis.families:
         vocabulary = Vocabulary(states, family.variables)
-        groups: dict[str, list[tuple[Goal, Lowering]]] = {}
+        groups: dict[str, list[tuple[Goal, CaseBuilder]]] = {}
         for goal in family.goals:
             if (witness := analysis.verdicts[goal].witness) is None:
                 continue
             try:
-                lowered = Lowering(states, laws, vocabulary, witness).lower(family, goal)
+                lowered = lower(family, goal, witness, vocabulary, laws)
             except NotRun as reason:
                 ledger.not_run[goal.id] = str(reason)
             else:
                 groups.setdefault(_body(lowered, {}), []).append((goal, lowered))
         if has_room and (larger := larger_witness(analysis, family)):
             with suppress(NotRun):
-                lowered = Lowering(states, laws, vocabulary, larger[1]).lower(family, larger[0])
+                lowered = lower(family, *larger, vocabulary, laws)
                 groups.get(_body(lowered, {}), []).append((larger[0], lowered))
         for cases in groups.values():
             others = [goal for each in groups.values() if each is not cases for goal, _ in each]
@@ -81,7 +82,7 @@ def _case_words(entry: Entry, goal: Goal) -> str:
     return f"raises_{snake_case(exception.text)}" if exception else ""
 
 
-def _checker(name: str, family: Family, cases: list[Lowering]) -> Checker:
+def _checker(name: str, family: Family, cases: list[CaseBuilder]) -> Checker:
     first = cases[0]
     distinct = list({tuple(each.holes.values()): each for each in cases}.values())
     own = [each for each in first.vocabulary.parameters.values() if each in first.holes]
@@ -108,7 +109,7 @@ def _checker(name: str, family: Family, cases: list[Lowering]) -> Checker:
     return Checker(test, definitions, {state for each in cases for state in each.used_states})
 
 
-def _body(lowered: Lowering, fixed: dict[str, Any]) -> str:
+def _body(lowered: CaseBuilder, fixed: dict[str, Any]) -> str:
     renderer = Renderer(lowered.context.system)
     renderer.names = dict(lowered.names)
     return python(*renderer.render([_filled(step, fixed) for step in lowered.steps]))

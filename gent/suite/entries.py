@@ -13,7 +13,7 @@ from gent.engine.programs import Gives, Raises
 from gent.engine.sorts.rounding import Rounded, every_way
 from gent.language.spec.model import Operation, Prim, Sort, general_call, subterms
 from gent.language.spec.sorts import REAL, within
-from gent.suite.sorts import literal
+from gent.suite.sorts import literal, sort_text
 
 if TYPE_CHECKING:
     from gent.suite.context import Context
@@ -104,7 +104,7 @@ def binding_options(context: "Context", spelling: Spelling) -> Iterator[str]:
     for back in range(1, spelling.left_out + 1):
         at, default = len(operation.arguments) - back, operation.defaults[-back]
         value = literal(context.evaluator.value(default, {}))
-        sorts[at] = f"LeftOut(sorts[{quoted(sort_name(default.sort))}], {value})"
+        sorts[at] = f"LeftOut({sort_text(default.sort)}, {value})"
     if any(operation is each.wait for each in context.spec.machines.values()):
         sorts[1] = 'Durations("duration")'
     if sorts:

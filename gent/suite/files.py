@@ -8,39 +8,40 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
-
-import jinja2
+from typing import TYPE_CHECKING
 
 from gent.common import resources
+from gent.common.cache import cached
 from gent.common.files import HEADER, SUPPORT_FOLDER
 from gent.common.names import docstring, identifier
 from gent.engine import VERSION
 from gent.engine.printing import WIDTH, filled, quoted
-from gent.suite.model import Suite
+from gent.suite.ledger import Ledger
+from gent.suite.model import OWN_IMPORTS, Suite
 
-_MAY_BE_NEEDED = (
-    "import collections",
-    "import math",
-    "import pathlib",
-    "import runpy",
-    "import pytest",
-)
+if TYPE_CHECKING:
+    import jinja2
 
 
 def suite_files(suite: Suite, path: Path) -> dict[Path, str]:
     folder = path.parent / SUPPORT_FOLDER
     stem = path.stem.removeprefix("test_") if path.stem.startswith("test_") else f"{path.stem}_file"
     model = f"{identifier(stem)}_model"
-    return {path: _test_file(suite, model), folder / f"{model}.py": _model_file(suite, path.name)}
+    # Loading jinja2 would take a tenth of the time of a suite that is in the cache.
+    ingredients = repr((suite._replace(ledger=Ledger()), *suite.ledger.gaps(), path.name))
+    texts = cached(ingredients, lambda: (_test_file(suite, model), _model_file(suite, path.name)))
+    return {path: texts[0], folder / f"{model}.py": texts[1]}
 
 
 def _test_file(suite: Suite, model: str) -> str:
-    lines = [suite.about, *([""] if (gaps := list(suite.ledger.gaps())) else []), *gaps]
+    lines = [suite.about]
+    if gaps := list(suite.ledger.gaps()):
+        lines += ["", *gaps]
     wrapped = [part for line in lines for part in textwrap.wrap(line, WIDTH - 4) or [""]]
     about = "\n".join(wrapped) + ("\n" if len(wrapped) > 1 else "")
     arguments = ", ".join(suite.model.parameters)
     body = _render("tests.py.jinja", suite=suite, model=model, arguments=arguments)
-    imports = _imports([*_MAY_BE_NEEDED, *suite.imports], _words(body))
+    imports = _imports([*OWN_IMPORTS.values(), *suite.imports], _words(body))
     return f"{HEADER}{docstring(about)}\n\n{imports}\n\n{body}"
 
 
@@ -86,7 +87,9 @@ def _render(template: str, **context: object) -> str:
 
 
 @cache
-def _environment() -> jinja2.Environment:
+def _environment() -> "jinja2.Environment":
+    import jinja2
+
     folder = resources.cache_folder()
     kept = jinja2.FileSystemBytecodeCache(str(folder)) if os.access(folder, os.W_OK) else None
     environment = jinja2.Environment(

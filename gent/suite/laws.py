@@ -8,7 +8,7 @@ from gent.analysis.model.evaluator import Missing, State, is_call_of
 from gent.analysis.model.python import operation_name, sort_name
 from gent.engine.printing import filled, quoted
 from gent.language.spec.formulas import atoms, branched
-from gent.language.spec.model import App, Axiom, Operation, Prim, Term, Var, calls, variables
+from gent.language.spec.model import App, Axiom, Operation, Prim, Term, calls, variables
 from gent.language.spec.rules import dependencies
 from gent.suite.context import Context
 
@@ -29,9 +29,6 @@ class Laws:
         shown += [each for each in self.context.spec.operations if each.hidden]
         return set(dependencies(self.context.spec, self.context.evaluator.rules, shown))
 
-    def variables(self, axiom: Axiom) -> tuple[Var, ...]:
-        return variables(axiom.formula)
-
     def can_show(self, axiom: Axiom, asked: Sequence[Operation]) -> bool:
         """Whether some call can show the choices that the axiom waits for."""
         return bool(self._changes(axiom)) or any(e in self.bindings.spellings for e in asked)
@@ -43,7 +40,7 @@ class Laws:
     def definitions(self) -> Iterator[str]:
         function = self.context.translator.function
         for axiom in self._used:
-            free = self.variables(axiom)
+            free = variables(axiom.formula)
             slots: list[Term] = [*free, *self._changes(axiom)]
             sorts = [f"{quoted(each.name)}: {quoted(sort_name(each.sort))}" for each in free]
             items = [
@@ -98,9 +95,9 @@ def _watched_axioms(context: Context) -> list[Axiom]:
             continue
         sorts = operation.arguments
         tried = [islice(samples.tuples(sorts), 20), islice(samples.scattered(sorts, "open"), 20)]
-        for arguments in chain(
-            *tried, islice(samples.scattered(sorts, "open", stuck), 20 * bool(stuck))
-        ):
+        if stuck:
+            tried.append(islice(samples.scattered(sorts, "open", stuck), 20))
+        for arguments in chain(*tried):
             value = evaluator.apply(operation, *arguments)
             if value is Missing.OPEN:
                 open_operations.add(operation)

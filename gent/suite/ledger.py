@@ -1,5 +1,6 @@
 """One account of every goal: which test covers it, or why none does."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -8,8 +9,6 @@ from gent.analysis.goals.listed import ListedGoal
 from gent.common.errors import counted
 
 BLOCKS = "blocks there, which needs --threads or --tasks"
-_HIDDEN = " is hidden"
-_ABSENT = "the class has no "
 
 
 @dataclass
@@ -33,15 +32,17 @@ class Ledger:
 
     def gaps(self) -> Iterator[str]:
         reasons = Counter(self.not_run.values())
-        hidden = [each for each in reasons if each.endswith(_HIDDEN)]
-        if len(hidden) > 1:
-            names = ", ".join(each.removesuffix(_HIDDEN) for each in hidden)
-            reasons[f"{names} are hidden"] = sum(reasons.pop(each) for each in hidden)
-        absent = [each for each in reasons if each.startswith(_ABSENT)]
-        if len(absent) > 1:
-            names = ", ".join(each.removeprefix(_ABSENT) for each in absent)
-            reasons[_ABSENT + names] = sum(reasons.pop(each) for each in absent)
+        _merge(reasons, "(.*) is hidden", "{} are hidden")
+        _merge(reasons, "the class has no (.*)", "the class has no {}")
         for reason, count in reasons.items():
             yield f"{counted(count, 'goal')} not run: {reason}"
         yield from (f"not tested: {each}" for each in self.untested)
         yield from (f"note: {note}" for note in self.notes)
+
+
+def _merge(reasons: Counter[str], pattern: str, plural: str) -> None:
+    """Several reasons that differ only in a name become one."""
+    alike = [found for each in reasons if (found := re.fullmatch(pattern, each))]
+    if len(alike) > 1:
+        names = ", ".join(each[1] for each in alike)
+        reasons[plural.format(names)] = sum(reasons.pop(each[0]) for each in alike)

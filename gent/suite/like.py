@@ -4,13 +4,15 @@ import inspect
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from textwrap import indent
 
 from gent.binding.contracts.sizes import recurses_twice
 from gent.binding.fragments import Fragment
 from gent.binding.guarding import loading
 from gent.binding.imports import load_implementation
 from gent.binding.inspection import definition
-from gent.binding.like.pairing import PairedNaming, Pairing
+from gent.binding.like.naming import PairedNaming
+from gent.binding.like.pairing import Pairing
 from gent.binding.like.surveying import Survey
 from gent.binding.like.trying import Bench, Way
 from gent.common import depths
@@ -23,7 +25,7 @@ from gent.engine.sorts import Sort, annotated
 from gent.language.syntax import tree
 from gent.suite.contracts.units import SortWriter
 from gent.suite.ledger import Ledger
-from gent.suite.model import Case, ModelFile, Suite, Test
+from gent.suite.model import OWN_MODULES, SHARED_NAMES, Case, ModelFile, Suite, Test
 from gent.suite.overlap import Callers, overlap_test
 from gent.suite.searches import search_tests
 
@@ -33,18 +35,7 @@ _ENGINE = (
     "from .engine.sorts import Objects",
     "from .engine.sorts import annotated as sorts",
 )
-_MODULES = ("collections", "copy", "math", "pathlib", "pytest", "runpy")
-_NAMES: tuple[str, ...] = (
-    "Calls",
-    "LikeSuite",
-    "Objects",
-    "VERSION",
-    "calls",
-    "clock",
-    "gent",
-    "given",
-)
-_NAMES += ("imports", "load", "make_suite", "model", "names", "sorts", "suite", "system")
+_NAMES = (*SHARED_NAMES, "Calls", "LikeSuite", "Objects", "calls", "clock", "names", "system")
 
 
 def compile_like(
@@ -61,22 +52,15 @@ def compile_like(
         if inspect.ismodule(new.target) != inspect.ismodule(old.target):
             raise error("`--impl` and `--like` must name two classes, or two modules")
         homes = [inspect.getmodule(each.target) or sys.modules[each.module] for each in (new, old)]
-        naming = PairedNaming(_NAMES, _MODULES, *homes)
+        naming = PairedNaming(_NAMES, [*OWN_MODULES, "copy"], *homes)
         naming.name("copy")
         pairing = Pairing(new, old, naming, lines)
         with walled(allowed_by_user()) as wall:
             bench = Bench(naming.reference_names, wall)
             with limited(lambda: bench.calls, call_seconds() / 10):
                 pairing.survey(bench)
+    _check_that_enough_is_compared(pairing)
     ways = [way for each in pairing.surveys for way in each.ways]
-    if all(way.kind == "creator" for way in ways):
-        hint = [*pairing.gaps, "Say how to make an object, or name values for a parameter:"]
-        hint.append("  --bind 'make() is Impl(...)' --bind 'PARAMETER in [...]'")
-        raise error(f"gent found no call to compare with `{like}`", hint="\n".join(hint))
-    for survey in pairing.surveys:
-        if survey.sort and survey.has_stopped_calls and not survey.can_change_objects:
-            message = f"gent can make no call that changes a `{survey.sort.name}`"
-            raise error(message, hint="\n".join(pairing.gaps))
     imports = [*dict.fromkeys(naming.imports.used)]
     awaits = any(way.code.startswith("await ") for way in ways)
     options = [f"calls({', '.join(naming.swaps)})", f"calls({', '.join(naming.swaps.values())})"]
@@ -87,7 +71,7 @@ def compile_like(
         f"def calls({', '.join(naming.swaps)}):",
         "    names = globals() | locals()",
         f"    system = Calls(names, imports, awaits={awaits})",
-        *(_indented(line) for each in pairing.surveys for line in _calls(each, naming.names)),
+        *(indent(line, "    ") for each in pairing.surveys for line in _calls(each, naming.names)),
         "    return system",
         filled("suite = LikeSuite(", [*options, f"effort={depths.BY_NAME[depth].effort}"], ")", 4),
     ]
@@ -100,6 +84,18 @@ def compile_like(
         model=ModelFile(_ENGINE, (), (), [("", statements)]),
         ledger=Ledger(untested=pairing.gaps, notes=pairing.notes),
     )
+
+
+def _check_that_enough_is_compared(pairing: Pairing) -> None:
+    if all(way.kind == "creator" for each in pairing.surveys for way in each.ways):
+        hint = [*pairing.gaps, "Say how to make an object, or name values for a parameter:"]
+        hint.append("  --bind 'make() is Impl(...)' --bind 'PARAMETER in [...]'")
+        message = f"gent found no call to compare with `{pairing.old.dotted}`"
+        raise error(message, hint="\n".join(hint))
+    for survey in pairing.surveys:
+        if survey.sort and survey.has_stopped_calls and not survey.can_change_objects:
+            message = f"gent can make no call that changes a `{survey.sort.name}`"
+            raise error(message, hint="\n".join(pairing.gaps))
 
 
 def _tests(
@@ -142,7 +138,8 @@ def _calls(survey: Survey, names: Names) -> list[str]:
         effect = survey.effect(way)
         table = writer.table(way.parameters, list(way.parameters.values()))
         rest = [table, quoted(effect), f"{list(_traits(way, effect))}"]
-        rest += [f"result={own}"] if effect == "creates" else []
+        if effect == "creates":
+            rest.append(f"result={own}")
         for code in (way.code, *_variants(way, effect)):
             writer.lines.append(
                 filled("system.call(", [quoted(way.name), ascii(code), *rest], ")", 8)
@@ -187,7 +184,3 @@ def _is_container(sort: Sort) -> bool:
     if not isinstance(sort, annotated.Collections):
         return False
     return not sort.wrapper and sort.display is not tuple
-
-
-def _indented(text: str) -> str:
-    return "\n".join(f"    {line}" for line in text.splitlines())

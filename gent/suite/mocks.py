@@ -1,13 +1,16 @@
 """The classes that stand for a parameter's values in a suite."""
 
+from collections.abc import Iterator
 from textwrap import indent
 
 from gent.binding.convention import protocols_for, python_names
 from gent.common.names import Names, identifier, snake_case
 from gent.engine.printing import quoted
 from gent.language.spec.model import INT, Sort, Term, Var
+from gent.language.spec.rules import Rule
 from gent.suite.context import Context
 
+_OWN_ATTRIBUTES = ("rank", "label")
 _COMPARISONS = ("__ge__", "__le__", "__gt__", "__lt__", "__eq__")
 
 
@@ -44,34 +47,37 @@ def _mock_class(context: Context, sort: Sort, name: str) -> str:
         )
     for operation, rule in algebra.meanings.items():
         at = operation.arguments.index(sort) if sort in operation.arguments else None
-        if operation.receiver not in (at, None) or (at is None and operation.result != sort):
-            continue
-        names, scope = Names(), {}
-        parameters = []
-        for index, variable in enumerate(rule.call.operands):
-            parameters.append("self" if index == at else names.fresh("other", "third"))
-            scope[variable] = parameters[-1]
-            if variable.sort.kind == "parameter":
-                scope[variable] += ".rank"
-        parameters.sort(key=lambda parameter: parameter != "self")
-        value = context.translator.expression(rule.value, scope)
-        if operation.result in context.labels:
-            value = f"{context.labels[operation.result]}[{value}]"
-        plain = snake_case(operation.name)
-        first, called = context.bindings.mock_attributes.get(operation, (plain, True))
-        decorator = "@staticmethod\n" if at is None else "" if called else "@property\n"
-        if first in ("rank", "label"):
-            first += "_"
-        first = first if first in python_names(operation) or first != plain else f"{first}_"
-        blocks.append(f"{decorator}def {first}({', '.join(parameters)}):\n    return {value}")
-        others = [
-            each
-            for each in (operation.name, plain)
-            if each in python_names(operation) and each.isidentifier()
-        ]
-        others += [each for each, _ in protocols_for(operation) if each not in _COMPARISONS]
-        if others := [each for each in others if each not in (first, "rank", "label")]:
-            blocks.append(f"{' = '.join(dict.fromkeys(others))} = {first}")
-    return f"class {name}(gent.{'Ordered' if order else 'Mock'}):\n" + indent(
-        "\n\n".join(blocks), "    "
-    )
+        if operation.receiver in (at, None) and (at is not None or operation.result == sort):
+            blocks += _method(context, rule, at)
+    body = indent("\n\n".join(blocks), "    ")
+    return f"class {name}(gent.{'Ordered' if order else 'Mock'}):\n{body}"
+
+
+def _method(context: Context, rule: Rule, at: int | None) -> Iterator[str]:
+    """Its definition, and its other names. `at` is the place of `self` among the arguments."""
+    operation, names, scope = rule.call.operation, Names(), {}
+    parameters = []
+    for index, variable in enumerate(rule.call.operands):
+        parameters.append("self" if index == at else names.fresh("other", "third"))
+        scope[variable] = parameters[-1]
+        if variable.sort.kind == "parameter":
+            scope[variable] += ".rank"
+    parameters.sort(key=lambda parameter: parameter != "self")
+    value = context.translator.expression(rule.value, scope)
+    if operation.result in context.labels:
+        value = f"{context.labels[operation.result]}[{value}]"
+
+    plain, known = snake_case(operation.name), python_names(operation)
+    name, is_called = context.bindings.mock_attributes.get(operation, (plain, True))
+    if name in _OWN_ATTRIBUTES or (name == plain and name not in known):
+        name += "_"
+    definition = f"def {name}({', '.join(parameters)}):\n    return {value}"
+    if at is None:
+        yield f"@staticmethod\n{definition}"
+    else:
+        yield definition if is_called else f"@property\n{definition}"
+
+    others = [each for each in (operation.name, plain) if each in known and each.isidentifier()]
+    others += [each for each, _ in protocols_for(operation) if each not in _COMPARISONS]
+    if others := [each for each in others if each not in (name, *_OWN_ATTRIBUTES)]:
+        yield f"{' = '.join(dict.fromkeys(others))} = {name}"

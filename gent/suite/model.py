@@ -6,11 +6,16 @@ from typing import NamedTuple
 from gent.engine import sorts as engine_sorts
 from gent.suite.ledger import Ledger
 
-# What a test file and its model file name, besides the user's code and the model's functions.
+# What every test file and model file names, besides the user's code. They may import the modules.
+OWN_MODULES = ("collections", "math", "pathlib", "runpy", "pytest")
+OWN_IMPORTS = {name: f"import {name}" for name in OWN_MODULES}
+SHARED_NAMES = "gent suite given model sorts load imports make_suite VERSION".split()
+# And what those of a spec name too, besides the model's functions.
 OWN_NAMES = (
-    *("gent", "suite", "given", "model", "sorts", "system", "impl", "load", "imports"),
-    *("make_suite", "hold_to", "System", "SpecSuite", "StateSuite", "Properties", "Variable"),
-    *("Code", "VERSION", "Fraction", "collections", "math", "pathlib", "runpy"),
+    *SHARED_NAMES,
+    *OWN_MODULES,
+    *("system", "impl", "hold_to", "System", "SpecSuite", "StateSuite", "Properties", "Variable"),
+    *("Code", "Fraction"),
     *engine_sorts.__all__,
 )
 

@@ -13,7 +13,7 @@ from gent.suite import entries
 from gent.suite.context import Context
 from gent.suite.model import ModelFile
 from gent.suite.shapes import shape_definitions
-from gent.suite.sorts import literal, sort_definitions
+from gent.suite.sorts import literal, sort_definitions, sort_text
 
 
 def model_file(
@@ -68,10 +68,10 @@ def _suite(context: Context, depth: str) -> Iterator[str]:
     yield f"system = System(globals(), imports, awaits={context.awaits})"
     for sort, helpers in bindings.collaborators.items():
         items = [f"{quoted(name)}: Code((), {quoted(code.text)})" for name, code in helpers.items()]
-        yield filled(f"system.collaborators[sorts[{quoted(sort_name(sort))}]] = {{", items, "}", 4)
+        yield filled(f"system.collaborators[{sort_text(sort)}] = {{", items, "}", 4)
     for sort, (name, code) in bindings.cleanups.items():
         cleanup = f"Code({literal((name,))}, {quoted(code.text)})"
-        yield f"system.cleanups[sorts[{quoted(sort_name(sort))}]] = {cleanup}"
+        yield f"system.cleanups[{sort_text(sort)}] = {cleanup}"
     options = ["system", "model", "same", "sorts", f"effort={depths.BY_NAME[depth].effort}"]
     kind = "StateSuite" if entries.needs_state_suite(context) else "SpecSuite"
     if bindings.fixtures:

@@ -16,13 +16,11 @@ from gent.common.names import Names
 from gent.common.progress import Progress
 from gent.language.spec.model import Refinement, Spec
 from gent.language.syntax.source import read
-from gent.suite.model import OWN_NAMES, Suite
+from gent.suite.model import OWN_IMPORTS, OWN_NAMES, Suite
 from gent.suite.overlap import Callers
 
 if TYPE_CHECKING:
     from gent.analysis.analyse import Analysis
-
-OWN_IMPORTS = {name: f"import {name}" for name in ("collections", "math", "pathlib", "pytest")}
 
 
 class Compiled(NamedTuple):

@@ -11,7 +11,7 @@ from gent.analysis.temporal.goals import goals_of, reaches
 from gent.analysis.temporal.monitor import BROKEN
 from gent.analysis.temporal.objectives import Trace, openings
 from gent.analysis.temporal.properties import Property, read_properties
-from gent.analysis.temporal.transitions import Reach, Transition
+from gent.analysis.temporal.transitions import Reachability, Transition
 from gent.analysis.temporal.world import World
 from gent.common import depths
 from gent.common.errors import counted
@@ -40,7 +40,7 @@ class PropertyTests:
         ids = Names()
         for formula, free in reaches(analysis).items():
             bound = self.reaches[formula]
-            calls = [(each.repertoire.creations, each.repertoire.calls) for each in (free, bound)]
+            calls = [(each.inputs.creations, each.inputs.calls) for each in (free, bound)]
             if calls[0] == calls[1] and not unchecked & analysis.spec.domains.keys():
                 self.reaches[formula] = free = bound  # One search serves both.
             goals = list(goals_of(free, ids))
@@ -100,9 +100,9 @@ class PropertyTests:
         yield f"suite.lines += {[each.span.line for each in self.running]}"
         yield from self.paths.values()
 
-    def _obstacle(self, reach: Reach) -> str:
+    def _obstacle(self, reach: Reachability) -> str:
         context = self.context
-        if not (reach.repertoire.creations and reach.repertoire.calls):
+        if not (reach.inputs.creations and reach.inputs.calls):
             return f"the calls of `{reach.formula.sort.name}` are not bound"
         for atom in reach.formula.alphabet.predicates:
             predicate = atom.operation
@@ -112,7 +112,7 @@ class PropertyTests:
                     return f"`{predicate.name}` is hidden and has no axioms"
         return ""
 
-    def _plan(self, reach: Reach, goals: list[tuple[ListedGoal, Transition]]) -> None:
+    def _plan(self, reach: Reachability, goals: list[tuple[ListedGoal, Transition]]) -> None:
         formula, traces = reach.formula, {t: reach.trace(t) for _, t in goals}
         for kind in ("violations", "transitions"):
             own = [(g, t) for g, t in goals if (t.target == BROKEN) == (kind == "violations")]
@@ -149,10 +149,10 @@ class PropertyTests:
             Test(name, objective.text, body, ("trace",), self._cases(reach, traces))
         )
 
-    def _cases(self, reach: Reach, traces: Iterable[Trace]) -> tuple[Case, ...]:
+    def _cases(self, reach: Reachability, traces: Iterable[Trace]) -> tuple[Case, ...]:
         cases = []
         for trace in traces:
-            text = " ".join(map(reach.repertoire.show, trace))
+            text = " ".join(map(reach.inputs.show, trace))
             route = [each for call in trace for each in self._route(call) or ()]
             items = [quoted(text), *rows(self.context, route)]
             self.paths[text] = filled("suite.properties.path(", items, ")", 4)
@@ -165,10 +165,10 @@ class PropertyTests:
         for formula in self.running:
             reach = self.reaches[formula]
             if reach.world.has_laws and not allowed.issuperset(self.events):
-                reach = Reach(World(reach.repertoire, reach.world.instances, False), formula)
+                reach = Reachability(World(reach.inputs, reach.world.instances, False), formula)
             taken = [t for t in (*reach.witnesses, *reach.far) if t.target != BROKEN]
             allowed |= {each.operation for each in taken}
-        planned = {c.operation for e in self.running for c in self.reaches[e].repertoire.calls}
+        planned = {c.operation for e in self.running for c in self.reaches[e].inputs.calls}
         names = [operation_name(each) for each in self.events if each in planned - allowed]
         self.ledger.notes += [f"no trace was found in which `{e}` may be accepted" for e in names]
         return names

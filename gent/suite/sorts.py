@@ -32,7 +32,11 @@ def sort_definitions(context: "Context", runnable: bool = True) -> Iterator[str]
     used += [choice.variable.sort for case in cases for choice in case.choices if not choice.among]
     for sort in dict.fromkeys(each for whole in used for each in reversed(within(whole))):
         if text := _definition(context, sort, runnable):
-            yield f"sorts[{quoted(sort_name(sort))}] = {text}"
+            yield f"{sort_text(sort)} = {text}"
+
+
+def sort_text(sort: Sort) -> str:
+    return f"sorts[{quoted(sort_name(sort))}]"
 
 
 def _definition(context: "Context", sort: Sort, runnable: bool) -> str | None:
@@ -52,7 +56,7 @@ def _definition(context: "Context", sort: Sort, runnable: bool) -> str | None:
         return 'SetOf(Unknown("?"))'
     if sort.kind not in CLASSES:
         return None
-    arguments = [f"sorts[{quoted(sort_name(each))}]" for each in sort.parts] or [name]
+    arguments = [sort_text(each) for each in sort.parts] or [name]
     if sort == INT and bindings.integers:
         arguments.append(f"listed={literal(tuple(dict.fromkeys(bindings.integers)))}")
     if named := _constants(context.spec, sort):

@@ -12,6 +12,7 @@ from gent.engine.printing import filled, python, quoted
 from gent.engine.programs import Call
 from gent.engine.rendering import Renderer, repetition
 from gent.engine.sorts import Elements, Integers, Members
+from gent.language.spec.model import Sort
 from gent.suite.context import Context
 from gent.suite.routes import Route, Router
 from gent.suite.sorts import literal
@@ -60,7 +61,7 @@ class States:
         """It is named for what it holds where one constructor fills it, and else for its calls."""
         context = self.context
         sort = context.evaluator.unpack(state)[0].result
-        kind = snake_case(sort.name.partition("[")[0])
+        kind = noun(sort)
         own = context.spec.constructors(sort)
         growers = [each for each in own if each.changed is not None]
         first, *rest = route
@@ -68,16 +69,13 @@ class States:
         if len(own) - len(growers) > 1:
             start.insert(0, snake_case(first.method.operation))
         holds = len(growers) == 1 and len(growers[0].arguments) > 1
+        words = [kind, *start] if start else []
         if not rest:
             words = ["empty" if holds else "new", kind, *start]
         elif holds and all(len(each.uses) == 1 and each.method is rest[0].method for each in rest):
-            words = [
-                *([kind, *start] if start else []),
-                "holding",
-                *("".join(_words(e)) for e in rest),
-            ]
+            words += ["holding", *("".join(_words(each)) for each in rest)]
         else:
-            words = [*([kind, *start] if start else []), "after"]
+            words.append("after")
             words += [word for e in rest for word in (snake_case(e.method.operation), *_words(e))]
         name = "_".join(words)
         # A checksum and not a count, so that one more state renames no other.
@@ -87,6 +85,11 @@ class States:
             name = f"holding_{len(rest)}_items" if holds else f"after_{len(rest)}_calls_to_{last}"
             return [name, f"{name}_{mark}"]
         return [name, f"{kind}_{name}", f"{name}_{mark}"]
+
+
+def noun(sort: Sort) -> str:
+    """`stack` for `Stack[Element]`."""
+    return snake_case(sort.name.partition("[")[0])
 
 
 def _words(call: Call) -> list[str]:

@@ -38,7 +38,7 @@ def test_discounted_on_drawn_inputs():
     require 0 <= percent <= 100
     ensure 0 <= result <= cents
     """
-    suite.search_inputs("discounted", seed=0)
+    suite.search_calls("discounted", seed=0)
 
 
 suite.watch(globals())

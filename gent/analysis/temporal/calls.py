@@ -31,7 +31,7 @@ class Call(NamedTuple):
         return self.values if at is None else (*self.values[:at], state, *self.values[at:])
 
 
-class Repertoire:
+class Inputs:
     """Few values of each sort, so that calls meet with equal and with different arguments."""
 
     def __init__(

@@ -4,10 +4,10 @@ from collections.abc import Callable, Collection, Iterator
 
 from gent.analysis.analyse import Analysis
 from gent.analysis.goals.listed import ListedGoal
-from gent.analysis.temporal.calls import Call, Repertoire
+from gent.analysis.temporal.calls import Call, Inputs
 from gent.analysis.temporal.monitor import BROKEN
 from gent.analysis.temporal.properties import Property, read_properties
-from gent.analysis.temporal.transitions import Reach, Transition, transitions
+from gent.analysis.temporal.transitions import Reachability, Transition, transitions
 from gent.analysis.temporal.world import joint_world
 from gent.common.names import Names, snake_case
 from gent.language.spec.model import Operation
@@ -17,15 +17,15 @@ def reaches(
     analysis: Analysis,
     usable: Callable[[Call], bool] = lambda _: True,
     unchecked: Collection[Operation] = (),
-) -> dict[Property, Reach]:
+) -> dict[Property, Reachability]:
     """Each property in the world of all those of its sort, with the calls that may be used."""
     properties, objectives = read_properties(analysis.spec)
     worlds = {}
     for sort in dict.fromkeys(each.sort for each in properties):
         formulas = [each for each in properties + objectives if each.sort == sort]
-        repertoire = Repertoire(analysis, formulas, usable, unchecked)
-        worlds[sort] = joint_world(repertoire, [each for each in properties if each.sort == sort])
-    return {each: Reach(worlds[each.sort], each) for each in properties}
+        inputs = Inputs(analysis, formulas, usable, unchecked)
+        worlds[sort] = joint_world(inputs, [each for each in properties if each.sort == sort])
+    return {each: Reachability(worlds[each.sort], each) for each in properties}
 
 
 def temporal_goals(analysis: Analysis) -> list[ListedGoal]:
@@ -33,7 +33,7 @@ def temporal_goals(analysis: Analysis) -> list[ListedGoal]:
     return [goal for each in reaches(analysis).values() for goal, _ in goals_of(each, ids)]
 
 
-def goals_of(reach: Reach, ids: Names) -> Iterator[tuple[ListedGoal, Transition]]:
+def goals_of(reach: Reachability, ids: Names) -> Iterator[tuple[ListedGoal, Transition]]:
     formula, monitor = reach.formula, reach.formula.monitor
     witnesses, ruled_out = reach.witnesses, reach.ruled_out()
     others = dict.fromkeys(e.formula for e in reach.world.instances if e.formula is not formula)
@@ -45,7 +45,7 @@ def goals_of(reach: Reach, ids: Names) -> Iterator[tuple[ListedGoal, Transition]
         shown = None
         if witness := witnesses.get(transition):
             calls = [*(call for call, _ in witness.route), witness.call]
-            status, shown = "witnessed", {"trace": " ".join(map(reach.repertoire.show, calls))}
+            status, shown = "witnessed", {"trace": " ".join(map(reach.inputs.show, calls))}
         goal = ListedGoal(
             ids.fresh(f"{snake_case(formula.name)}.s{source}.{snake_case(label)}.{end}"),
             "temporal",

@@ -105,7 +105,7 @@ class _Builder:
 def _unbracketed(node: Node) -> str:
     text, depth = node.text, 0
     for character in text[:-1]:
-        depth += (character == "(") - (character == ")")
+        depth += {"(": 1, ")": -1}.get(character, 0)
         if not depth:
             return text
     return text[1:-1].strip() or text

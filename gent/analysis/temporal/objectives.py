@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import cycle
 
 from gent.analysis.temporal.alphabet import Valuation
-from gent.analysis.temporal.calls import Call, Repertoire
+from gent.analysis.temporal.calls import Call, Inputs
 from gent.analysis.temporal.monitor import BROKEN
 from gent.analysis.temporal.properties import Property
-from gent.analysis.temporal.search import Search
-from gent.analysis.temporal.world import Instance, Place, World
+from gent.analysis.temporal.search import BreadthFirst
+from gent.analysis.temporal.world import GroundFormula, Place, World
 
 _MOST_PLACES = 100
 
@@ -21,7 +21,7 @@ _Path = list[tuple[Call, _Node]]
 def openings(world: World, objective: Property, most: int) -> list[Trace]:
     """The shortest match, then matches that take each further transition, loops twice over."""
     found: dict[Trace, None] = {}
-    for creation in world.repertoire.creations[:1]:
+    for creation in world.inputs.creations[:1]:
         for path in _Matcher(world, objective).matches((0, world.start(creation))):
             found[creation, *(call for call, _ in path)] = None
             if len(found) == most:
@@ -33,9 +33,7 @@ class _Matcher:
     def __init__(self, world: World, objective: Property) -> None:
         self.world, self.satisfied = world, objective.monitor.satisfied
         self.moves = objective.monitor.moves
-        self.instance = Instance(
-            objective, _distinct(world.repertoire, objective), world.repertoire
-        )
+        self.instance = GroundFormula(objective, _distinct(world.inputs, objective), world.inputs)
 
     def matches(self, start: _Node) -> Iterator[_Path]:
         if (shortest := self._completed(start, [])) is None:
@@ -64,7 +62,7 @@ class _Matcher:
         end = next((node for node in search.nodes() if node[0] in self.satisfied), None)
         return path + search.path(end) if end else None
 
-    def _search(self, start: _Node) -> Search[_Node, Call]:
+    def _search(self, start: _Node) -> BreadthFirst[_Node, Call]:
         """Only an objective that reads predicates needs to be in one state at many places."""
         room, seen = _MOST_PLACES if self.instance.readings else 1, Counter([start[0]])
 
@@ -74,7 +72,7 @@ class _Matcher:
                     seen[after[0]] += 1
                     yield call, after
 
-        search = Search(start, steps, room * len(self.moves))
+        search = BreadthFirst(start, steps, room * len(self.moves))
         return search
 
     def _steps(self, node: _Node) -> Iterator[tuple[Call, _Node]]:
@@ -88,7 +86,7 @@ class _Matcher:
                         yield call, (target, after)
 
 
-def _distinct(repertoire: Repertoire, objective: Property) -> Valuation:
+def _distinct(inputs: Inputs, objective: Property) -> Valuation:
     variables = objective.alphabet.variables
-    values = {each.sort: cycle(repertoire.values(each.sort)) for each in variables}
-    return {each: repertoire.plain(next(values[each.sort])) for each in variables}
+    values = {each.sort: cycle(inputs.values(each.sort)) for each in variables}
+    return {each: inputs.plain(next(values[each.sort])) for each in variables}

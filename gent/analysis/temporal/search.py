@@ -7,7 +7,7 @@ Node = TypeVar("Node", bound=Hashable)
 Edge = TypeVar("Edge")
 
 
-class Search(dict[Node, tuple[Node, Edge] | None]):
+class BreadthFirst(dict[Node, tuple[Node, Edge] | None]):
     """Breadth first, with the way back from each node found."""
 
     def __init__(

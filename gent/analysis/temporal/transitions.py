@@ -10,7 +10,7 @@ from gent.analysis.temporal.atoms import Plain, other_sorts
 from gent.analysis.temporal.calls import Call
 from gent.analysis.temporal.monitor import BROKEN
 from gent.analysis.temporal.properties import Property
-from gent.analysis.temporal.search import Search
+from gent.analysis.temporal.search import BreadthFirst
 from gent.analysis.temporal.world import Place, World
 from gent.language.spec.model import Operation
 
@@ -67,11 +67,11 @@ def _guard(formula: Property, readings: list[Letter]) -> str:
     return " or ".join(dict.fromkeys(cases))
 
 
-class Reach:
+class Reachability:
     """One property within a world."""
 
     def __init__(self, world: World, formula: Property) -> None:
-        self.world, self.formula, self.repertoire = world, formula, world.repertoire
+        self.world, self.formula, self.inputs = world, formula, world.inputs
         self.own = [at for at, each in enumerate(world.instances) if each.formula is formula]
         self.focus = [at for at in self.own if self._is_least(world.instances[at].valuation)]
         self.is_complete = True
@@ -86,8 +86,8 @@ class Reach:
     def witnesses(self) -> dict[Transition, Witness]:
         found: dict[Transition, Witness] = {}
         wanted = len(transitions(self.formula))
-        for creation in self.repertoire.creations:
-            search = Search(self.world.start(creation), self.world.steps, MOST_PLACES)
+        for creation in self.inputs.creations:
+            search = BreadthFirst(self.world.start(creation), self.world.steps, MOST_PLACES)
             for place in search.nodes():
                 for transition, call, after in self.offers(place):
                     if transition not in found:
@@ -98,10 +98,10 @@ class Reach:
         return found
 
     @cached_property
-    def alone(self) -> "Reach":
+    def alone(self) -> "Reachability":
         """The same with no regard to other properties and laws, for when those are too much."""
         instances = [self.world.instances[at] for at in self.focus]
-        return Reach(World(self.repertoire, instances, use_laws=False), self.formula)
+        return Reachability(World(self.inputs, instances, use_laws=False), self.formula)
 
     @cached_property
     def far(self) -> dict[Transition, Witness]:
@@ -118,7 +118,7 @@ class Reach:
             return self.alone.trace(transition) if transition in self.far else None
         calls = [witness.creation, *(call for call, _ in witness.route), witness.call]
         if witness.after:
-            search = Search(witness.after, self.world.steps, MOST_PLACES)
+            search = BreadthFirst(witness.after, self.world.steps, MOST_PLACES)
             for place in search.nodes():
                 if all(place.states[at] in self.formula.monitor.satisfied for at in self.own):
                     return (*calls, *(call for call, _ in search.path(place)))
@@ -136,10 +136,10 @@ class Reach:
         for at in self.own if left else ():
             values = _values(self.world.instances[at].valuation)
             related = [each for each in self.world.instances if _values(each.valuation) <= values]
-            reach = Reach(World(self.repertoire, related, use_laws=False), self.formula)
+            reach = Reachability(World(self.inputs, related, use_laws=False), self.formula)
             reach.focus = [related.index(self.world.instances[at])]
             left -= reach.witnesses.keys()
-            if not (reach.is_complete and reach.world.is_exact and self.repertoire.creations):
+            if not (reach.is_complete and reach.world.is_exact and self.inputs.creations):
                 return set()
         return left
 
@@ -147,8 +147,8 @@ class Reach:
         """Whether the calls in use stand for all calls."""
         sorts = [each.sort for each in self.formula.alphabet.variables]
         for operation in self.formula.alphabet.kinds:
-            count = prod(len(self.repertoire.values(sort)) for sort in other_sorts(operation))
-            if count != sum(call.operation is operation for call in self.repertoire.calls):
+            count = prod(len(self.inputs.values(sort)) for sort in other_sorts(operation))
+            if count != sum(call.operation is operation for call in self.inputs.calls):
                 return False
         return len(set(sorts)) == len(sorts)
 
@@ -169,7 +169,7 @@ class Reach:
             if variable.sort.kind in ("bool", "data"):
                 continue
             earlier = used.setdefault(variable.sort, self.formula.alphabet.literals(variable.sort))
-            fresh = [each for each in self.repertoire.values(variable.sort) if each not in earlier]
+            fresh = [each for each in self.inputs.values(variable.sort) if each not in earlier]
             if value not in (*earlier, *fresh[:1]):
                 return False
             earlier.append(value)

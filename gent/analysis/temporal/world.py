@@ -7,7 +7,7 @@ from typing import NamedTuple
 from gent.analysis.model.evaluator import Missing, Record, State, Value
 from gent.analysis.temporal.alphabet import Letter, Valuation
 from gent.analysis.temporal.atoms import Plain, other_sorts
-from gent.analysis.temporal.calls import Call, Repertoire
+from gent.analysis.temporal.calls import Call, Inputs
 from gent.analysis.temporal.monitor import BROKEN
 from gent.analysis.temporal.properties import Property
 from gent.language.spec.model import Operation
@@ -17,14 +17,14 @@ _MOST_GUESSED = 4  # Past this many unknown predicates, all are guessed alike.
 Reading = tuple[Operation, tuple[Plain | None, ...]]
 
 
-class Instance:
+class GroundFormula:
     """A formula with a value for each of its variables."""
 
-    def __init__(self, formula: Property, valuation: Valuation, repertoire: Repertoire) -> None:
+    def __init__(self, formula: Property, valuation: Valuation, inputs: Inputs) -> None:
         self.formula, self.valuation, alphabet = formula, valuation, formula.alphabet
         self.kinds = {
-            call: alphabet.kind(call.operation, list(map(repertoire.plain, call.values)), valuation)
-            for call in repertoire.calls
+            call: alphabet.kind(call.operation, list(map(inputs.plain, call.values)), valuation)
+            for call in inputs.calls
         }
         self.readings = {a: (a.operation, a.filled(valuation)) for a in alphabet.predicates}
         rows = formula.monitor.moves
@@ -46,15 +46,15 @@ class Place(NamedTuple):
 
 class World:
     def __init__(
-        self, repertoire: Repertoire, instances: Sequence[Instance], use_laws: bool = True
+        self, inputs: Inputs, instances: Sequence[GroundFormula], use_laws: bool = True
     ) -> None:
-        self.repertoire, self.instances = repertoire, instances
-        self.evaluator, spec = repertoire.evaluator, repertoire.spec
+        self.inputs, self.instances = inputs, instances
+        self.evaluator, spec = inputs.evaluator, inputs.spec
         self.has_laws = use_laws and bool(spec.domains or spec.axioms or spec.machines)
         self.readings = list(dict.fromkeys(r for i in instances for r in i.readings.values()))
         self.is_exact = len(self.readings) <= _MOST_GUESSED
-        self.gauges = repertoire.analysis.samples.gauges(repertoire.sort)
-        self._targets = {call: [i.targets[call] for i in instances] for call in repertoire.calls}
+        self.gauges = inputs.analysis.samples.gauges(inputs.sort)
+        self._targets = {call: [i.targets[call] for i in instances] for call in inputs.calls}
         self._moves: dict[Place, dict[Call, list[Place]]] = {}
         self._alike: dict[Hashable, State] = {}
         self._shortest: dict[State, State] = {}
@@ -68,7 +68,7 @@ class World:
         if place not in self._moves:
             self._moves[place] = {
                 call: self._after(place, call)
-                for call in self.repertoire.calls
+                for call in self.inputs.calls
                 if self._may_attempt(place.model, call)
             }
         return self._moves[place]
@@ -88,21 +88,21 @@ class World:
             yield certain | dict(zip(unknown, guess, strict=True))
 
     def _may_attempt(self, model: State | None, call: Call) -> bool:
-        if model is not None and (entry := self.repertoire.spec.entries.get(call.operation)):
+        if model is not None and (entry := self.inputs.spec.entries.get(call.operation)):
             outcomes = self.evaluator.outcomes(entry, *call.on(model))
             if not isinstance(outcomes, Sequence) or any(each.blocks for each in outcomes):
                 return False
-            return bool(outcomes) or call.operation not in self.repertoire.unchecked
-        return call.operation not in self.repertoire.unchecked or not self._is_outside(model, call)
+            return bool(outcomes) or call.operation not in self.inputs.unchecked
+        return call.operation not in self.inputs.unchecked or not self._is_outside(model, call)
 
     def _is_outside(self, model: State | None, call: Call) -> bool:
-        if model is None or call.operation not in self.repertoire.spec.domains:
+        if model is None or call.operation not in self.inputs.spec.domains:
             return False
         return self.evaluator.apply(call.operation, *call.on(model)) is Missing.UNDEFINED
 
     def _result(self, model: State, call: Call) -> Value:
         """An entry that raises is as refused as one that has no case."""
-        if entry := self.repertoire.spec.entries.get(call.operation):
+        if entry := self.inputs.spec.entries.get(call.operation):
             outcomes: Value = self.evaluator.outcomes(entry, *call.on(model))
             return outcomes[0].state if outcomes and not outcomes[0].raises else Missing.UNDEFINED
         return self.evaluator.apply(call.operation, *call.on(model))
@@ -134,7 +134,7 @@ class World:
         if model is None:
             return Missing.OPEN
         evaluator, (predicate, plains) = self.evaluator, reading
-        by_key = self.repertoire.spec.by_key
+        by_key = self.inputs.spec.by_key
         values = tuple(
             evaluator.apply(by_key[str(each)]) if sort.kind == "data" else each
             for each, sort in zip(plains, other_sorts(predicate), strict=True)
@@ -150,12 +150,12 @@ class World:
             look = (
                 *(apply(each, model) for each in self.gauges),
                 *(self._read(model, each) for each in self.readings),
-                *(self._is_outside(model, call) for call in self.repertoire.calls),
+                *(self._is_outside(model, call) for call in self.inputs.calls),
             )
             self._shortest[model] = self._alike.setdefault(look, model)
         return self._shortest[model]
 
 
-def joint_world(repertoire: Repertoire, properties: Sequence[Property]) -> World:
-    pairs = [(each, valuation) for each in properties for valuation in repertoire.valuations(each)]
-    return World(repertoire, [Instance(*pair, repertoire) for pair in pairs])
+def joint_world(inputs: Inputs, properties: Sequence[Property]) -> World:
+    pairs = [(each, valuation) for each in properties for valuation in inputs.valuations(each)]
+    return World(inputs, [GroundFormula(*pair, inputs) for pair in pairs])

@@ -46,7 +46,8 @@ class Hints:
             if isinstance(sort, annotated.Used):
                 called = {each.name for each in sort.methods}
                 routines += [each for each in members_of(sort.new.kind) if each.name in called]
-        kinds += [owner] if owner else []
+        if owner:
+            kinds.append(owner)
         contracts = [contract for each in routines for contract in each.contracts]
         contracts += [contract for each in kinds for contract in invariants_of(each)]
         checks = [vars(each).get("__post_init__") for each in kinds]

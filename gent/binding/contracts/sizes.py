@@ -46,8 +46,10 @@ def counted_names(trees: Sequence[Definition]) -> frozenset[str]:
                 ):
                     sizes |= _names(count)
                 case ast.BinOp(left, ast.Mult(), right):
-                    sizes |= _names(right) if _is_sequence(left, tree) else set()
-                    sizes |= _names(left) if _is_sequence(right, tree) else set()
+                    if _is_sequence(left, tree):
+                        sizes |= _names(right)
+                    if _is_sequence(right, tree):
+                        sizes |= _names(left)
                 case ast.While(test) if _counts_by_steps(node):
                     sizes |= _names(test)
                 case ast.Assign(targets, value):

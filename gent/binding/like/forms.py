@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -100,7 +101,7 @@ def _special(name: str, function: Any) -> Iterator[Form]:
     if name == "__hash__":  # The numbers themselves are the class's own affair.
         text = "{0} != {1} or hash({0}) == hash({1})"
     if text:
-        count = 2 if "{2}" in text else int("{1}" in text)
+        count = len(set(re.findall(r"\{[12]\}", text)))
         is_protocol = name in PROTOCOLS and name != "__hash__"
         yield Form(
             name, "method" if is_protocol else "operator", text, _given(function, count), function

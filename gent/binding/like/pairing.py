@@ -1,7 +1,6 @@
 """Pairing the code under test with its reference: which calls the two are to agree on."""
 
 import ast
-import builtins
 import inspect
 import sys
 from collections.abc import Sequence
@@ -9,13 +8,13 @@ from inspect import Parameter
 from typing import Any
 
 from gent.binding.contracts.annotations import SortReader
-from gent.binding.contracts.naming import Naming
 from gent.binding.contracts.own_values import GivenValues, read_own_values
 from gent.binding.contracts.routines import classes_of
 from gent.binding.fragments import read_fragment
 from gent.binding.imports import Implementation
 from gent.binding.inspection import declared_class, has_attribute
 from gent.binding.like.forms import Form, class_forms, creator_forms, module_forms
+from gent.binding.like.naming import PairedNaming
 from gent.binding.like.surveying import Survey
 from gent.binding.like.trying import Bench
 from gent.binding.untested import Use, untested
@@ -25,45 +24,8 @@ from gent.engine.sorts.annotated import Given
 from gent.language.syntax import tree
 
 CREATOR = "make"  # What a line calls the constructor.
-
-
-class PairedNaming(Naming):
-    """A class of the reference's module goes by the name of its namesake in the code under test.
-
-    `swaps` has what each such name stands for on the reference's side.
-    """
-
-    def __init__(self, taken: Sequence[str], modules: Sequence[str], new: Any, old: Any) -> None:
-        super().__init__(taken, modules)
-        self.new, self.old = new, old
-        self.swaps: dict[str, str] = {}
-        self.reference_names: dict[str, Any] = {}  # Every name, as that side has it.
-        self.aliases: list[str] = []
-
-    def name(self, module: str, path: str = "") -> str:
-        ours, theirs = getattr(self.new, path, None), getattr(self.old, path, None)
-        is_theirs = theirs is not None and theirs is getattr(sys.modules.get(module), path, None)
-        if is_theirs and inspect.isclass(ours) and ours is not theirs:
-            return self.pair(super().name(self.new.__name__, path), super().name(module, path))
-        found = super().name(module, path)
-        self.refresh()
-        return found
-
-    def pair(self, new: str, old: str) -> str:
-        """One name for both."""
-        if old in self.swaps.values():
-            return next(name for name, each in self.swaps.items() if each == old)
-        if not new.isidentifier() or hasattr(builtins, new):
-            alias = self.names.fresh("Impl")
-            self.aliases.append(f"{alias} = {new}")
-            new = alias
-        self.swaps[new] = old
-        self.refresh()
-        return new
-
-    def refresh(self) -> None:
-        known = self.imports.namespace
-        self.reference_names.update(known | {n: eval(old, known) for n, old in self.swaps.items()})
+_ORDERS = ("__lt__", "__le__", "__gt__", "__ge__")  # A native class has these even with no order.
+_OPTIONAL = ("__copy__", "__str__", "__bool__", "__contains__", "__reversed__")  # Python has a way.
 
 
 class Pairing:
@@ -139,34 +101,29 @@ class Pairing:
         survey = self._new_survey(bench, owner, subject)
         own = [each for each in self._own if each.kind != "creator" and old is self.old.target]
         fields = survey.plain_attributes() if owner else []
-        kept = [
-            e
-            for e in (*forms, *fields)
-            if not self._hides(e.name) and e.name not in {o.name for o in own}
-        ]
+        replaced = {each.name for each in own}
+        kept = [e for e in (*forms, *fields) if not self._hides(e.name) and e.name not in replaced]
         lacking = [each for each in kept if each.kind != "creator" and not _has(new, each.name)]
         survey.take([*(e for e in kept if e not in lacking), *own], _own_members(new))
         self.surveys.append(survey)
         prefix = f"{owner.__name__}." if owner and old is not self.old.target else ""
         self.gaps += [f"{prefix}{name}: {why}" for name, why in survey.gaps.items()]
-        names = dict.fromkeys(
-            e.name for e in lacking if e not in fields and e.name not in _OPTIONAL
-        )
-        if self.naming.old.__name__.partition(".")[0] not in sys.stdlib_module_names:
-            home = subject if new is eval(subject, self._new_names) else self.naming.of_class(new)
-            self.missing += [(home, name) for name in names if home]
-        elif absent := [
-            each for each in names if each not in _ORDERS
-        ]:  # A class of Python's own serves as a model, and not as an earlier version.
-            self.notes.append(f"{self.new.dotted} does not have {', '.join(absent)}")
+        factory = eval(subject, self._new_names)
+        names = [each.name for each in lacking if each not in fields and each.name not in _OPTIONAL]
+        self._note_missing(list(dict.fromkeys(names)), new, subject if new is factory else None)
         uses = [
             Use(ast.parse(way.code), [n for n, sort in way.parameters.items() if sort.is_object])
             for way in survey.ways
         ]
-        factory = eval(subject, self._new_names)
-        self.notes += untested(new, factory, subject, uses).notes(
-            f"{prefix[:-1] or self.new.dotted}"
-        )
+        self.notes += untested(new, factory, subject, uses).notes(prefix[:-1] or self.new.dotted)
+
+    def _note_missing(self, names: list[str], new: Any, subject: str | None) -> None:
+        """A class of Python's own serves as a model, and not as an earlier version."""
+        if self.naming.old.__name__.partition(".")[0] in sys.stdlib_module_names:
+            if absent := [each for each in names if each not in _ORDERS]:
+                self.notes.append(f"{self.new.dotted} does not have {', '.join(absent)}")
+        elif home := subject or self.naming.of_class(new):
+            self.missing += [(home, name) for name in names]
 
     @property
     def _new_names(self) -> dict[str, Any]:
@@ -224,10 +181,6 @@ class Pairing:
         return Form(line.name.text, kind, text, parameters)
 
 
-_ORDERS = ("__lt__", "__le__", "__gt__", "__ge__")  # A native class has these even with no order.
-_OPTIONAL = ("__copy__", "__str__", "__bool__", "__contains__", "__reversed__")  # Python has a way.
-
-
 def _own_members(home: Any) -> list[Any]:
     if not inspect.ismodule(home):
         return list(vars(home).values())
@@ -238,9 +191,7 @@ def _has(new: Any, name: str) -> bool:
     if inspect.ismodule(new):
         return hasattr(new, name)
     # Without these Python falls back on other methods, and the result must still agree.
-    has_fallback = (
-        name in ("__bool__", "__contains__", "__eq__")
-        or name.startswith("__i")
-        and f"__{name[3:]}" in dir(new)
-    )
-    return has_fallback or has_attribute(new, name) or hasattr(new, "__getattr__")
+    is_in_place = name.startswith("__i") and f"__{name[3:]}" in dir(new)
+    if is_in_place or name in ("__bool__", "__contains__", "__eq__"):
+        return True
+    return has_attribute(new, name) or hasattr(new, "__getattr__")

@@ -1,12 +1,12 @@
 """What an exception from code with contracts says: a fault, an answer, or too large an input."""
 
-import opcode
 import re
 from collections.abc import Sequence
 from traceback import walk_tb
 from types import FrameType
 from typing import Any, NamedTuple
 
+from ..guards.swallowing import is_from_a_raise, module_of
 from ..oracles.base import describe
 from ..preconditions import layers
 from .holdings import SIZED
@@ -15,11 +15,10 @@ from .routines import Routine
 NEVER_DELIBERATE = (AssertionError, NotImplementedError, NameError, ImportError)
 TINY = 3  # Numbers up to this, and one more item, excuse no call that does not finish.
 _MOST_LINES = 12
-_RAISE = opcode.opmap["RAISE_VARARGS"]
 
 
 def is_icontracts(frame: FrameType) -> bool:
-    return bool(frame.f_globals.get("__name__", "").startswith("icontract."))
+    return module_of(frame).startswith("icontract.")
 
 
 class Broken(NamedTuple):
@@ -32,7 +31,7 @@ def broken_contract(error: BaseException) -> Broken | None:
     """None unless icontract raised it, or a condition did while icontract was checking."""
     frames = [frame for frame, _ in walk_tb(error.__traceback__)]
     checks = [each for each in frames if is_icontracts(each) and "contract" in each.f_locals]
-    if not checks and not (is_icontracts(frames[-1]) and _is_from_a_raise(error)):
+    if not checks and not (is_icontracts(frames[-1]) and is_from_a_raise(error)):
         return None
     lines = re.sub(" at 0x[0-9a-fA-F]+>", ">", str(error)).splitlines()
     if frames[-1].f_code.co_name == "_create_violation_error":  # It could not word the violation.
@@ -52,20 +51,12 @@ def broken_contract(error: BaseException) -> Broken | None:
 
 def is_deliberate(error: BaseException, routine: Routine) -> bool:
     """Whether a `raise` statement of the routine, or of its private helpers, raised it."""
-    if isinstance(error, NEVER_DELIBERATE) or not _is_from_a_raise(error):
+    if isinstance(error, NEVER_DELIBERATE) or not is_from_a_raise(error):
         return False
     frames = [frame for frame, _ in walk_tb(error.__traceback__) if not is_icontracts(frame)]
     names = _own_names(routine)
     first = next((at for at, each in enumerate(frames) if each.f_code.co_name in names), None)
     return first is not None and all(_is_helper(e, frames[first]) for e in frames[first:])
-
-
-def _is_from_a_raise(error: BaseException) -> bool:
-    """Whether it began at a `raise` statement, and not at a native call or an operator."""
-    last = error.__traceback__
-    while last and last.tb_next:
-        last = last.tb_next
-    return last is not None and last.tb_frame.f_code.co_code[last.tb_lasti] == _RAISE
 
 
 def _own_names(routine: Routine) -> set[str]:
@@ -77,7 +68,7 @@ def _own_names(routine: Routine) -> set[str]:
 def _is_helper(frame: FrameType, caller: FrameType) -> bool:
     """Another public function that raises was given bad arguments, which is the caller's fault."""
     code, own = frame.f_code, caller.f_code
-    packages = {each.f_globals.get("__name__", "").partition(".")[0] for each in (frame, caller)}
+    packages = {module_of(each).partition(".")[0] for each in (frame, caller)}
     is_special = code.co_name.endswith("__") and code.co_name != "__post_init__"
     is_private = code.co_name.startswith("_") and not is_special
     is_part = code.co_name == own.co_name or code.co_qualname.startswith(f"{own.co_qualname}.")

@@ -23,7 +23,7 @@ class SingleCalls(ContractOracle):
     def __init__(self, unit: Unit, namespace: dict[str, Any], imports: Sequence[str]) -> None:
         super().__init__(unit)
         unit.reset()
-        awaits = any(each.call.startswith(("await ", "async ")) for each in unit.routines)
+        awaits = any(each.awaits for each in unit.routines)
         self.system = System(namespace, imports, awaits)
         self.system.hidden_folders = unit.hidden_folders
         self.methods = {each: self._added(each) for each in unit.routines}

@@ -56,6 +56,10 @@ class Routine:
         return names
 
     @property
+    def awaits(self) -> bool:
+        return self.call.startswith(("await ", "async "))
+
+    @property
     def is_constructor(self) -> bool:
         return isinstance(self.function, type)
 

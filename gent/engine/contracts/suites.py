@@ -12,7 +12,7 @@ from ..guards.limits import Overrun, limited
 from ..guards.wall import Blocked
 from ..methods import Method, System
 from ..oracles.base import Oracle, Violation
-from ..oracles.contracts import Outcome
+from ..oracles.contracts import Judgement
 from ..programs import Call
 from ..running import Session
 from ..search.base import Budget
@@ -41,13 +41,18 @@ class ContractsSuite(Suite):
         unit = self.units[name] = Unit(routines, **options)
         self._checkers |= {each.checker: (unit, each) for each in routines if each.checker}
 
-    def search_inputs(self, name: str, seed: int) -> None:
-        """Call a function with many arguments."""
-        self._search(self.units[name], seed)
-
-    def search_histories(self, name: str, seed: int) -> None:
-        """Call each method of a class on new objects, and then in long and short histories."""
-        self._search(self.units[name], seed)
+    def search_calls(self, name: str, seed: int) -> None:
+        """Call a function with many arguments, or a class's methods in many histories."""
+        unit = self.units[name]
+        search = UnitSearch(self, unit, seed)
+        failures, tallies = search.failures(), search.single.tallies
+        self.session.notes += accounts.notes(unit, tallies)
+        if failures:
+            pytest.fail("\n\nAnother failure:\n".join(text for _, text in failures), pytrace=False)
+        if unchecked := list(accounts.unchecked(unit, tallies)):
+            pytest.fail("\n".join(unchecked), pytrace=False)
+        if not any(each.returned or each.answers for each in tallies.values()):
+            pytest.skip(f"no call of {unit.routines[0].title} could be finished")
 
     def overlap_methods(self, name: str, callers: int, seed: int) -> None:
         """Calls that overlap must do what they do in sequence, where the contracts are checked."""
@@ -82,17 +87,6 @@ class ContractsSuite(Suite):
                 yield "", ""
                 yield from failures
 
-    def _search(self, unit: Unit, seed: int) -> None:
-        search = UnitSearch(self, unit, seed)
-        failures, tallies = search.failures(), search.single.tallies
-        self.session.notes += accounts.notes(unit, tallies)
-        if failures:
-            pytest.fail("\n\nAnother failure:\n".join(text for _, text in failures), pytrace=False)
-        if unchecked := list(accounts.unchecked(unit, tallies)):
-            pytest.fail("\n".join(unchecked), pytrace=False)
-        if not any(each.returned or each.answers for each in tallies.values()):
-            pytest.skip(f"no call of {unit.routines[0].title} could be finished")
-
     def _check_case(
         self, unit: Unit, routine: Routine, test: Any, case: str, arguments: Mapping[str, Any]
     ) -> None:
@@ -121,10 +115,8 @@ class ContractsSuite(Suite):
     def _call(
         self, oracle: SingleCalls, routine: Routine, test: Any, arguments: Mapping[str, Any]
     ) -> None:
-        outcome, pairs = (
-            Outcome(oracle, routine),
-            zip(routine.sorts, arguments.values(), strict=True),
-        )
+        outcome = Judgement(oracle, routine)
+        pairs = zip(routine.sorts, arguments.values(), strict=True)
         try:
             values = [each() if is_built_late(sort) else each for sort, each in pairs]
         except Exception as error:

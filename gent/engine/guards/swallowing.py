@@ -1,5 +1,6 @@
-"""Telling whether a guard's exception reached the tester, or the code under test swallowed it."""
+"""Where an exception began and ended. The code under test may have swallowed a guard's."""
 
+from opcode import opmap
 from types import FrameType
 
 _ENGINE = __name__.rsplit(".", 2)[0]
@@ -15,6 +16,16 @@ def swallower(raised: BaseException) -> FrameType | None:
     if is_expected or module_of(frame).startswith(_TESTERS):
         return None
     return frame
+
+
+def is_from_a_raise(error: BaseException) -> bool:
+    """Whether it began at a `raise` statement, and not at a native call or an operator."""
+    last = error.__traceback__
+    while last and last.tb_next:
+        last = last.tb_next
+    if last is None:
+        return False
+    return last.tb_frame.f_code.co_code[last.tb_lasti] == opmap["RAISE_VARARGS"]
 
 
 def module_of(frame: FrameType) -> str:

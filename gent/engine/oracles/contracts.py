@@ -88,7 +88,7 @@ class ContractOracle(Oracle):
         return False
 
     def predict(self, method: Method, values: tuple[Any, ...]) -> Prediction:
-        prediction = Outcome(self, self.routines[method], method, values)
+        prediction = Judgement(self, self.routines[method], method, values)
         if method.objects or method.gives_object:
             parts = zip(method.sorts, values, strict=True)
             is_full = any(values[at].is_full for at in method.objects)
@@ -114,7 +114,7 @@ class ContractOracle(Oracle):
         return found
 
 
-class Outcome(Prediction):
+class Judgement(Prediction):
     """Nothing is known before the call, so this only judges it afterwards."""
 
     expected = Expected.EITHER

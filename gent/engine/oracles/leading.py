@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from dis import opmap
 from math import isinf
 from numbers import Number
 from typing import Any
 
+from ..guards.swallowing import is_from_a_raise
 from ..methods import Method
 from ..programs import Call
 from ..running import Run, Subject
@@ -163,9 +163,4 @@ class _Following(Agreement):
 
 def is_accident(error: BaseException | None) -> bool:
     """Whether a call tripped over an argument's type, and did not refuse it with a `raise`."""
-    if not isinstance(error, TypeError | AttributeError):
-        return False
-    last = error.__traceback__
-    while last and last.tb_next:
-        last = last.tb_next
-    return not last or last.tb_frame.f_code.co_code[last.tb_lasti] != opmap["RAISE_VARARGS"]
+    return isinstance(error, TypeError | AttributeError) and not is_from_a_raise(error)

@@ -8,6 +8,7 @@ from gent.binding.contracts.module import Binding, BoundUnit
 from gent.binding.contracts.naming import Naming
 from gent.binding.contracts.routines import Routine, invariants_of
 from gent.binding.contracts.sources import as_written, sole_expression
+from gent.common.errors import error
 from gent.common.names import snake_case
 from gent.engine.contracts.cases import case_id, is_built_late, least_rows, spelled
 from gent.engine.contracts.routines import Unit
@@ -19,9 +20,7 @@ _MOST_CASES = 24
 _LONGEST_CASE = 70  # The search starts from the other points too.
 
 
-class TestWriter:
-    __test__ = False
-
+class ContractTests:
     def __init__(self, naming: Naming, seed: int) -> None:
         self.naming, self.seed = naming, seed
         self.tests: list[Test] = []
@@ -30,25 +29,22 @@ class TestWriter:
         first = bound.bindings[0].source
         for binding in bound.bindings:
             self._add_checker(binding, bound.unit)
-        about = _stated("invariant", invariants_of(first.owner)) if first.owner else []
-        if bound.unit.kind:
-            name, search = "in_histories", "search_histories"
-            about.insert(0, f"Each call of {first.title} keeps its contracts, in any state.")
-        else:
-            name, search, about = "on_drawn_inputs", "search_inputs", _about(first)
-        call = f"suite.{search}({quoted(first.title)}, seed={self.seed})"
+        name, about = "on_drawn_inputs", _about(first)
+        if first.owner and bound.unit.kind:
+            name = "in_histories"
+            about = [f"Each call of {first.title} keeps its contracts, in any state."]
+            about += _stated("invariant", invariants_of(first.owner))
+        call = f"suite.search_calls({quoted(first.title)}, seed={self.seed})"
         self.tests.append(Test(self._name(f"{first.title} {name}"), _paragraph(about), call))
 
-    def add_overlap(self, unit: Unit, callers: Callers) -> bool:
-        """Says whether the unit is a class whose objects such callers can share."""
-        methods = unit.routines[1:] if unit.kind else ()
-        awaits = any(each.call.startswith(("await ", "async ")) for each in methods)
-        if awaits != (callers.option == "tasks") or all(e.effect == "makes" for e in methods):
-            return False
-        title = unit.routines[0].title
-        call = f"suite.overlap_methods({quoted(title)}, callers={callers.number}, seed={self.seed})"
-        self.tests.append(callers.test(self._name(f"{title} overlapping_calls"), call))
-        return True
+    def add_overlap(self, units: Iterable[Unit], callers: Callers, module: str) -> None:
+        titles = [each.routines[0].title for each in units if _can_be_shared(each, callers)]
+        if not titles:
+            raise error(f"`{module}` has no class whose methods {callers.option} could overlap")
+        for title in titles:
+            arguments = f"{quoted(title)}, callers={callers.number}, seed={self.seed}"
+            name = self._name(f"{title} overlapping_calls")
+            self.tests.append(callers.test(name, f"suite.overlap_methods({arguments})"))
 
     def _add_checker(self, binding: Binding, unit: Unit) -> None:
         routine, cases = binding.routine, dict(_cases(binding, unit))
@@ -67,6 +63,14 @@ class TestWriter:
 
     def _name(self, words: str) -> str:
         return self.naming.names.fresh(f"test_{snake_case(words)}")
+
+
+def _can_be_shared(unit: Unit, callers: Callers) -> bool:
+    """Whether it is a class with methods that such callers can call on one object."""
+    methods = unit.routines[1:] if unit.kind else ()
+    if any(each.awaits for each in methods) != (callers.option == "tasks"):
+        return False
+    return any(each.effect != "makes" for each in methods)
 
 
 def _cases(binding: Binding, unit: Unit) -> Iterator[tuple[str, tuple[str, ...]]]:

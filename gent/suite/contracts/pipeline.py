@@ -12,19 +12,16 @@ from gent.common import depths
 from gent.common.errors import error
 from gent.common.paths import importable
 from gent.engine.printing import filled, quoted
-from gent.suite.contracts.checkers import TestWriter
+from gent.suite.contracts.checkers import ContractTests
 from gent.suite.contracts.units import UnitWriter
 from gent.suite.ledger import Ledger
-from gent.suite.model import ModelFile, Suite
+from gent.suite.model import OWN_MODULES, SHARED_NAMES, ModelFile, Suite
 from gent.suite.overlap import Callers
 
 _ENGINE = (
     "from .engine.contracts.suites import ContractsSuite",
     "from .engine.sorts import annotated as sorts",
 )
-# What the two files import and define, besides the user's code.
-_MODULES = ("asyncio", "collections", "math", "pathlib", "runpy")
-_NAMES = ("ContractsSuite", "VERSION", "gent", "given", "imports", "load", "make_suite", "model")
 
 
 def compile_contracts(
@@ -37,23 +34,24 @@ def compile_contracts(
 ) -> Suite:
     _check_request(module)
     effort, points, _ = depths.BY_NAME[depth]
-    naming = Naming([*_NAMES, "sorts", "suite"], _MODULES)
+    naming = Naming([*SHARED_NAMES, "ContractsSuite"], [*OWN_MODULES, "asyncio"])
     with loading(root):
         reader = ModuleReader(import_module(module, module), values, naming, points)
     with importable(root):
         reader.read()
-        writer = TestWriter(naming, seed)
+        writer = ContractTests(naming, seed)
         for unit in reader.units:
             writer.add(unit)
     if not reader.has_contracts:
         hint = "gent looks for icontract's `require`, `ensure` and `invariant`."
-        hint += "" if __debug__ else " `python -O` turns them off."
+        if not __debug__:
+            hint += " `python -O` turns them off."
         raise error(f"`{module}` has no contracts", hint="\n".join([hint, *reader.gaps]))
     reader.given.check_all_are_used()
     if not reader.units:
         raise error(f"gent can write no test for `{module}`", hint="\n".join(reader.gaps))
-    if callers and not [each for each in reader.units if writer.add_overlap(each.unit, callers)]:
-        raise error(f"`{module}` has no class whose methods {callers.option} could overlap")
+    if callers:
+        writer.add_overlap([each.unit for each in reader.units], callers, module)
     imports = list(dict.fromkeys(naming.imports.used))
     opening = [
         filled("imports = [", map(quoted, imports), "]", 4),

@@ -176,7 +176,7 @@ def _in_brief(scratch: Path, raised: pytest.ExceptionInfo[BaseException]) -> str
     own = (at for at, each in enumerate(frames) if Path(each.filename).is_relative_to(scratch))
     last_own = max(own, default=-1)
     users = [each for each in frames[last_own + 1 :] if not _is_pytest(each.filename)]
-    if not users or not getattr(failure, "pytrace", True):  # The engine shows frames itself.
+    if not users:
         return text
     return f"{text}\n\nRaised at:\n{''.join(traceback.format_list(users[-5:])).rstrip()}"
 

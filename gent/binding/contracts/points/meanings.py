@@ -54,7 +54,9 @@ def number(value: int) -> Const:
 
 
 def disjunction(*formulas: Term) -> Term:
-    return Prim("or", formulas) if len(formulas) > 1 else formulas[0] if formulas else FALSE
+    if not formulas:
+        return FALSE
+    return Prim("or", formulas) if len(formulas) > 1 else formulas[0]
 
 
 def is_opaque(variable: Var) -> bool:
