@@ -50,7 +50,7 @@ class _Inputs:
     def _add(self, paths: set[str], given: object) -> None:
         if isinstance(given, str | bytes | os.PathLike):
             path = os.path.abspath(os.fsdecode(given))
-            if "__pycache__" not in path and not path.startswith(("/proc/", "/dev/")):
+            if "__pycache__" not in path and not path.startswith("/proc/"):
                 paths.add(path)
 
 
