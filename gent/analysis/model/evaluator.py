@@ -27,6 +27,8 @@ class Missing(Enum):
     OPEN = "open"
     UNDEFINED = "undefined"
 
+    __hash__ = object.__hash__  # Enum's own is slow.
+
 
 class Evaluator:
     def __init__(self, spec: Spec, rules: Rules, algebra: Algebra) -> None:

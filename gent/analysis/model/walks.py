@@ -10,7 +10,7 @@ from gent.analysis.model.drawing import Drawer, NoValue, Related
 from gent.analysis.model.evaluator import Missing, Record, Value
 from gent.analysis.model.mentions import entry_terms, reads
 from gent.engine.sorts import Draws
-from gent.language.spec.model import App, Entry, Machine, Operation
+from gent.language.spec.model import App, Entry, Machine, Operation, Term
 from gent.language.spec.sorts import BOOL, REAL
 
 Arguments = tuple[Value, ...]  # Of an entry, with the object.
@@ -40,7 +40,7 @@ class Walks:
                 self._changers.append(entry)
                 for variable in written:
                     self._writers[variable].append(entry)
-        self._met: set[tuple[Entry, int]] = set()
+        self._met: dict[Entry, set[int]] = {}  # The cases that have changed a state.
         self._frontier: list[Record] = []  # The first state that each case has led to.
         self._positions = {each: at for at, each in enumerate(machine.variables, start=1)}
         self._lets = [each.call for each in machine.lets if _is_gauge(each.call)]
@@ -57,6 +57,10 @@ class Walks:
             self._draws.spread = self._draws.pick((2, 3, 4, 6, 10))
             if start := self._start():
                 self._walk(start, entries[number % len(entries)])
+        # Each of a long chain of entries may wait for the one before it.
+        unmet = [e for e in self._changers if e not in self._met]
+        for state in self._frontier:
+            unmet = [each for each in unmet if not self.after(each, state, self._draws)]
         self.states = sorted(self._seen, key=self.evaluator.size)
 
     def calls(self, entry: Entry, states: Sequence[Record], each: int) -> Iterator[Arguments]:
@@ -99,19 +103,34 @@ class Walks:
             self._related[state] = self.drawer.related([(self.machine.sort, state), *known])
         return self._related[state]
 
+    def writers_for(self, *terms: Term) -> list[Entry]:
+        """The entries that change what the terms read."""
+        read = reads(self.drawer.spec, self.machine, *terms)
+        return list(dict.fromkeys(entry for each in read for entry in self._writers[each]))
+
+    def after(self, entry: Entry, state: Record | None, draws: Draws) -> Record | None:
+        """A call that changes the state. Now and then it is repeated, as a counter may need."""
+        for arguments in self.arguments(entry, state, draws, _TRIES):
+            if after := self._call(entry, arguments, draws):
+                is_repeated = state and draws.chance(0.12)
+                for _ in range(draws.below(_STEPS) if is_repeated else 0):
+                    after = self._call(entry, (after, *arguments[1:]), draws) or after
+                return after
+        return None
+
     def _start(self) -> Record | None:
         draws, share = self._draws, self._draws.random()
         if share < 0.4 and self._frontier:
             # The later a case was first met, the harder it is to reach.
             return self._frontier[max(draws.below(len(self._frontier)) for _ in range(2))]
-        made = self._step(draws.pick(self._creators), None) if share < 0.7 else None
+        made = self.after(draws.pick(self._creators), None, draws) if share < 0.7 else None
         return made or (draws.pick(self._least[:12]) if self._least else None)
 
     def _walk(self, state: Record, target: Entry) -> None:
         """Mostly by the entries that change what the target reads."""
-        draws, wanted = self._draws, self._reads[target]
+        draws = self._draws
         self._seen[state] = None
-        relevant = list(dict.fromkeys(e for each in wanted for e in self._writers[each]))
+        relevant = self.writers_for(*entry_terms(target))
         if target in self._changers:
             relevant.append(target)
         if not (relevant := relevant or self._changers):
@@ -119,30 +138,20 @@ class Walks:
         favourite = [draws.pick(relevant)]
         for _ in range(_STEPS):
             options = draws.pick((favourite, favourite, relevant, relevant, self._changers))
-            state = self._step(draws.pick(options), state) or state
+            state = self.after(draws.pick(options), state, draws) or state
 
-    def _step(self, entry: Entry, state: Record | None) -> Record | None:
-        """A call that changes the state. Now and then it is repeated, as a counter may need."""
-        for arguments in self.arguments(entry, state, self._draws, _TRIES):
-            if after := self._call(entry, arguments):
-                is_repeated = state and self._draws.chance(0.12)
-                for _ in range(self._draws.below(_STEPS) if is_repeated else 0):
-                    after = self._call(entry, (after, *arguments[1:])) or after
-                return after
-        return None
-
-    def _call(self, entry: Entry, arguments: Arguments) -> Record | None:
+    def _call(self, entry: Entry, arguments: Arguments, draws: Draws) -> Record | None:
         outcomes = self.evaluator.outcomes(entry, *arguments)
         if outcomes is Missing.UNDEFINED:
             self.undefined.append((entry, arguments))
         if not outcomes or isinstance(outcomes, Missing):
             return None
-        case, after, *_ = self._draws.pick(outcomes)
+        case, after, *_ = draws.pick(outcomes)
         if after is None or arguments[:1] == (after,):
             return None
         self._seen[after] = None
-        if (entry, case) not in self._met:
-            self._met.add((entry, case))
+        if case not in self._met.setdefault(entry, set()):
+            self._met[entry].add(case)
             self._frontier.append(after)
         return after
 

@@ -48,6 +48,7 @@ class Decider:
             searches.look_again,
             searches.solve,
             partial(self._prove_with_lemmas, 1),
+            searches.climb,
             searches.look_further,
             partial(self._prove_with_lemmas, 2),
             self._prove_by_induction,

@@ -10,8 +10,10 @@ from gent.analysis.goals.model import Family, Goal, Verdict
 from gent.analysis.model.evaluator import Instance, Record, State
 from gent.analysis.model.far import of_sort
 from gent.analysis.model.samples import NUMBERED, Samples
+from gent.analysis.model.walks import Walks
 from gent.analysis.witness.aiming import nearest, resized
 from gent.analysis.witness.classifier import classifier
+from gent.analysis.witness.climbing import climb
 from gent.analysis.witness.machines import check_machine
 from gent.language.spec.model import INT, Entry, subterms
 
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 _FIRST_LOOK, _SECOND_LOOK, _FAR_LOOK = 60, 600, 6_000
 _FEW_SKELETONS, _MORE_SKELETONS = 4, 30
 _NEAREST = 6  # Instances that are steered towards each goal.
+_MOVES = 900  # For all the climbs of a family.
 _STARTS = 12  # Of the states found so far, those that a later round of walks sets out from.
 
 
@@ -61,6 +64,15 @@ class Searches:
     def solve(self, family: Family) -> None:
         self._search(family, self._least(family), _SECOND_LOOK)
         self._solve(family, 0, _FEW_SKELETONS)
+
+    def climb(self, family: Family) -> None:
+        entry = family.source
+        if isinstance(entry, Entry) and not entry.operation.new:
+            nearest = self._nearest(family)
+            for goal, starts in nearest.items():
+                if starts:
+                    found = climb(self._walks(entry), family, goal, starts, _MOVES // len(nearest))
+                    self._confirm(family, goal, found)
 
     def look_further(self, family: Family) -> None:
         if self._is_numbered(family):
@@ -104,14 +116,17 @@ class Searches:
         terms = [*family.variables, *subterms(family.formula)]
         return not self.samples.spec.machines and all(e.sort.kind in NUMBERED for e in terms)
 
+    def _walks(self, entry: Entry) -> Walks:
+        assert entry.operation.home
+        return self.samples.walks(self.samples.spec.machines[entry.operation.home])
+
     def _least(self, family: Family) -> Iterator[Instance]:
         return self.samples.tuples([each.sort for each in family.variables])
 
     def _drawn(self, family: Family, each: int) -> Iterator[Instance]:
         """For an entry, `each` is how many calls are made in each state."""
         if isinstance(entry := family.source, Entry):
-            assert entry.operation.home
-            walks = self.samples.walks(self.samples.spec.machines[entry.operation.home])
+            walks = self._walks(entry)
             yield from walks.calls(entry, walks.states, each)
         else:
             sorts = [variable.sort for variable in family.variables]
@@ -132,13 +147,16 @@ class Searches:
                 for goal, instance in self.finder.candidates(family, goals, shape).items():
                     self._confirm(family, goal, [instance])
 
+    def _nearest(self, family: Family) -> dict[Goal, list[Instance]]:
+        if not (goals := self.left(family)):
+            return {}
+        tried = chain(islice(self._least(family), 20), islice(self._drawn(family, 1), _SECOND_LOOK))
+        return nearest(self.classifiers[family], goals, tried, _NEAREST)
+
     def _steer(self, family: Family) -> None:
         from gent.analysis.solver.steering import steered
 
-        if not (goals := self.left(family)):
-            return
-        tried = chain(islice(self._least(family), 20), islice(self._drawn(family, 1), _SECOND_LOOK))
-        for goal, starts in nearest(self.classifiers[family], goals, tried, _NEAREST).items():
+        for goal, starts in self._nearest(family).items():
             longer = (e for start in starts for e in resized(self.samples, family, goal, start))
             session = self.finder.session
             solved = (e for s in starts for e in steered(self.evaluator, session, family, goal, s))
@@ -160,8 +178,8 @@ class Searches:
                         instance = (*rest[:at], state, *rest[at:])
                         yield instance
                         yield self._beyond(family, instance, size)
-        if isinstance(entry := family.source, Entry) and entry.operation.home:
-            walks = self.samples.walks(self.samples.spec.machines[entry.operation.home])
+        if isinstance(entry := family.source, Entry):
+            walks = self._walks(entry)
             yield from walks.calls(entry, of_sort(self.evaluator, self.far, walks.machine.sort), 6)
 
     def _beyond(self, family: Family, instance: Instance, size: int) -> Instance:

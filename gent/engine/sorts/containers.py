@@ -13,6 +13,8 @@ from .base import Draws, NotOfSort, Sort, call_of
 class Nothing(Enum):
     NOTHING = "None"
 
+    __hash__ = object.__hash__  # Enum's own is slow.
+
 
 NOTHING = Nothing.NOTHING  # An optional's None. In the model, None means "no value".
 
