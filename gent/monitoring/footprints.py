@@ -20,6 +20,8 @@ _LOCKS = (type(threading.Lock()), type(threading.RLock()))
 _MOST_OBJECTS, _OUTERMOST = 100, 20
 _MOST_ITEMS = 500
 _HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8
+# As good as `id`, which is several times slower in a process that has an audit hook.
+_identity = object.__hash__
 
 
 class Footprint(NamedTuple):
@@ -37,38 +39,42 @@ class _Layout(NamedTuple):
 def footprint(root: Any, tokens: Iterable[type] = ()) -> Footprint:
     """`tokens` are the types of elements of which only the identity matters."""
     marks: list[Any] = []
-    pending, seen, size, complete = [root], {id(root)}, 0, True
+    pending, seen, size, complete = [root], {_identity(root)}, 0, True
     for count, value in enumerate(pending):
         # Once some objects are sure to go unseen, it is worth seeing only the outermost.
         if len(pending) > _MOST_OBJECTS and count >= _OUTERMOST:
             break
         container, attributes, is_plain = _layout(type(value), not count)  # type: ignore[arg-type]
-        items: list[Any] = []
+        groups: list[list[Any]] = []  # Keys and values are apart, since each are mostly alike.
         if container:
             length = container.__len__(value)
             marks.append(length)
-            items += islice(container.__iter__(value), _MOST_ITEMS)
+            groups.append(list(islice(container.__iter__(value), _MOST_ITEMS)))
             if issubclass(container, dict):
-                items += islice(dict.values(value), _MOST_ITEMS)
+                groups.append(list(islice(dict.values(value), _MOST_ITEMS)))
             if length > _MOST_ITEMS:
                 size, complete = size + length - _MOST_ITEMS, False
         if attributes:
-            items += attributes(value)
+            groups.append(list(attributes(value)))
         complete = complete and is_plain
-        size += len(items)
-        kinds = set(map(type, items))
-        if inner := kinds.difference(ATOMS, tokens):
-            for item in items:
-                if type(item) in inner and id(item) not in seen:
-                    seen.add(id(item))
-                    pending.append(item)
-                    if len(pending) > _MOST_OBJECTS:
-                        break
-        if kinds.isdisjoint(ATOMS):
-            items = list(map(id, items))
-        elif not kinds <= ATOMS:
-            items = [item if type(item) in ATOMS else id(item) for item in items]
-        marks.append(items)
+        for items in groups:
+            size += len(items)
+            kinds = set(map(type, items))
+            if kinds <= ATOMS:
+                marks.append(items)
+                continue
+            if kinds.isdisjoint(ATOMS):
+                own = list(map(_identity, items))
+            else:
+                own = [item if type(item) in ATOMS else _identity(item) for item in items]
+            marks.append(own)
+            if len(pending) <= _MOST_OBJECTS and (inner := kinds.difference(ATOMS, tokens)):
+                for item, mark in zip(items, own, strict=True):
+                    if type(item) in inner and mark not in seen:
+                        seen.add(mark)
+                        pending.append(item)
+                        if len(pending) > _MOST_OBJECTS:
+                            break
     return Footprint(marks, size, complete and len(pending) <= _MOST_OBJECTS)
 
 
