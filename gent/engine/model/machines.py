@@ -152,7 +152,7 @@ class Machine:
 
     def marked(self, state: Record) -> Record:
         reals = leaves(state, self.holds.get("real")) if self.rounds else ()
-        marks = [isinstance(each, Rounded) for each in reals]
+        marks = [type(each) is Rounded for each in reals]  # An ABC makes `isinstance` slow.
         if not any(marks):
             return state
         inexact = Inexact(state)
