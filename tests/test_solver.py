@@ -13,9 +13,10 @@ from gent.analysis.solver.session import Session
 from gent.common.errors import Source
 from gent.engine.sorts import NOTHING
 from gent.language.spec.checker import load
-from gent.language.spec.model import Const, Prim, equal, subterms, variables
+from gent.language.spec.model import Const, Prim
 from gent.language.spec.rules import read_rules
 from gent.language.spec.sorts import INT, compound
+from gent.language.spec.terms import equal, subterms, variables
 
 VARIABLES = (
     "I, J: int; R: real; S, T: str; B, C: bytes; L, M: list[int]; U, W: set[int]; "

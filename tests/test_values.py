@@ -13,10 +13,11 @@ from gent.common.errors import GentError, Source
 from gent.engine.model import NOTHING, FrozenDict, real
 from gent.engine.sorts.rounding import every_way
 from gent.language.spec.checker import load
-from gent.language.spec.model import Var, free_subterms, substitute, variables
+from gent.language.spec.model import Var
 from gent.language.spec.rules import read_rules
 from gent.language.spec.show import show
 from gent.language.spec.sorts import INT
+from gent.language.spec.terms import free_subterms, substitute, variables
 
 VARIABLES = (
     "I, J: int; R: real; S, T: str; B: bytes; L, M: list[int]; U, W: set[int]; "

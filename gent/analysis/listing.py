@@ -9,8 +9,8 @@ from gent.analysis.states.chart import Chart, charts
 from gent.analysis.states.describe import Description
 from gent.analysis.states.modality import modality
 from gent.common.names import Names, snake_case
-from gent.language.spec.model import negation
 from gent.language.spec.show import show, show_axiom
+from gent.language.spec.terms import negation
 
 
 def list_goals(analysis: Analysis) -> list[ListedGoal]:
@@ -86,14 +86,16 @@ def chart_goals(analysis: Analysis, chart: Chart) -> Iterator[tuple[ListedGoal, 
             call=evaluator.show_call(*call),
         )
         yield listed, call
-    moves = [t for t in chart.transitions if t.source is not None and t.target is not None]
-    leaving = {mode: [t.operation.key for t in moves if t.source == mode] for mode in names}
+    moves = [
+        (operation.key, names[source], names[target])
+        for source, operation, target in chart.transitions
+        if source is not None and target is not None
+    ]
+    leaving = {name: [key for key, at, _ in moves if at == name] for name in names.values()}
     pairs: dict[tuple[str, str], str] = {}
-    for first, mode in dict.fromkeys((t.operation.key, t.target) for t in moves):
-        assert mode is not None
-        for second in leaving[mode]:
-            pairs.setdefault((first, second), names[mode])
-    for (first_name, second_name), between in pairs.items():
-        formula = f"{first_name}, then {second_name}"
-        listed = goal("pair", f"{first_name}.{second_name}", formula, through=between)
-        yield listed, (first_name, second_name)
+    for first, _, target in moves:
+        for second in leaving[target]:
+            pairs.setdefault((first, second), target)
+    for (first, second), between in pairs.items():
+        listed = goal("pair", f"{first}.{second}", f"{first}, then {second}", through=between)
+        yield listed, (first, second)

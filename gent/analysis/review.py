@@ -9,22 +9,10 @@ from gent.analysis.model.evaluator import Missing, Value, is_call_of
 from gent.common import resources
 from gent.common.errors import Problem
 from gent.language.spec.formulas import truth
-from gent.language.spec.model import (
-    TRUE,
-    Axiom,
-    Domain,
-    Entry,
-    Operation,
-    Prim,
-    Spec,
-    Term,
-    calls,
-    conjunction,
-    general_call,
-    variables,
-)
+from gent.language.spec.model import TRUE, Axiom, Domain, Entry, Operation, Prim, Spec, Term
 from gent.language.spec.rules import Rule
 from gent.language.spec.show import show
+from gent.language.spec.terms import calls, conjunction, general_call, variables
 
 _SMALL, _LARGER = 120, 60  # How many instances of each kind are tried.
 

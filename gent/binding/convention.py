@@ -18,7 +18,8 @@ from gent.binding.inspection import (
 )
 from gent.binding.model import Spelling
 from gent.common.names import Names, readable, snake_case
-from gent.language.spec.model import BOOL, INT, Operation, Var, general_call
+from gent.language.spec.model import BOOL, INT, Operation, Var
+from gent.language.spec.terms import general_call
 
 # For each special method: how it is written, and the names of operations that mean it.
 PROTOCOLS = [

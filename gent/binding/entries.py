@@ -12,21 +12,9 @@ from gent.binding.imports import Implementation, Imports
 from gent.binding.model import Bindings, Spelling
 from gent.binding.targets import Target
 from gent.common.errors import error, nearest
-from gent.language.spec.model import (
-    TRUE,
-    App,
-    Entry,
-    Operation,
-    Sort,
-    Spec,
-    Var,
-    calls,
-    conjunction,
-    conjuncts,
-    equal,
-    variables,
-)
+from gent.language.spec.model import TRUE, App, Entry, Operation, Sort, Spec, Var
 from gent.language.spec.sorts import within
+from gent.language.spec.terms import calls, conjunction, conjuncts, equal, variables
 from gent.language.syntax import tree
 
 CLOCK = "clock"

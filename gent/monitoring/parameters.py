@@ -12,8 +12,9 @@ from gent.binding.convention import by_convention, protocols_for
 from gent.binding.fragments import read_fragment
 from gent.engine.model import attempt
 from gent.engine.oracles.spec import SpecOracle
-from gent.language.spec.model import BOOL, Axiom, Operation, Prim, Spec, general_call, variables
+from gent.language.spec.model import BOOL, Axiom, Operation, Prim, Spec
 from gent.language.spec.rules import Rule, Rules
+from gent.language.spec.terms import general_call, variables
 from gent.language.syntax import tree
 from gent.monitoring.elements import LiveElements, ordered_by
 

@@ -11,8 +11,9 @@ from gent.common.names import snake_case
 from gent.engine.printing import filled, python, quoted
 from gent.engine.programs import Hole, Raises
 from gent.engine.rendering import Renderer
-from gent.language.spec.model import Entry, negation
+from gent.language.spec.model import Entry
 from gent.language.spec.show import show
+from gent.language.spec.terms import negation
 from gent.suite.cases import CaseBuilder, NotRun, Vocabulary
 from gent.suite.laws import Laws
 from gent.suite.ledger import Ledger

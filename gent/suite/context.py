@@ -13,7 +13,8 @@ from gent.engine import sorts as engine_sorts
 from gent.engine.methods import Code, Method, System
 from gent.engine.sorts import Elements, LeftOut, Opaque
 from gent.engine.sorts.rounding import Rounded, real
-from gent.language.spec.model import Operation, Sort, calls
+from gent.language.spec.model import Operation, Sort
+from gent.language.spec.terms import calls
 from gent.suite.sorts import sort_definitions
 
 

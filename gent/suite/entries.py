@@ -11,8 +11,9 @@ from gent.engine.model import attempt, leaves
 from gent.engine.printing import filled, quoted
 from gent.engine.programs import Gives, Raises
 from gent.engine.sorts.rounding import Rounded, every_way
-from gent.language.spec.model import Operation, Prim, Sort, general_call, subterms
+from gent.language.spec.model import Operation, Prim, Sort
 from gent.language.spec.sorts import REAL, within
+from gent.language.spec.terms import general_call, subterms
 from gent.suite.sorts import literal, sort_text
 
 if TYPE_CHECKING:

@@ -8,8 +8,9 @@ from gent.analysis.model.evaluator import Missing, State, is_call_of
 from gent.analysis.model.python import operation_name, sort_name
 from gent.engine.printing import filled, quoted
 from gent.language.spec.formulas import atoms, branched
-from gent.language.spec.model import App, Axiom, Operation, Prim, Term, calls, variables
+from gent.language.spec.model import App, Axiom, Operation, Prim, Term
 from gent.language.spec.rules import dependencies
+from gent.language.spec.terms import calls, variables
 from gent.suite.context import Context
 
 

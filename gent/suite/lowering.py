@@ -7,18 +7,8 @@ from gent.analysis.goals.model import Family, Goal
 from gent.analysis.model.evaluator import Missing, Value
 from gent.engine.programs import Gives
 from gent.language.spec.formulas import atoms
-from gent.language.spec.model import (
-    BOOL,
-    App,
-    Axiom,
-    Domain,
-    Entry,
-    Prim,
-    Term,
-    Var,
-    calls,
-    variables,
-)
+from gent.language.spec.model import BOOL, App, Axiom, Domain, Entry, Prim, Term, Var
+from gent.language.spec.terms import calls, variables
 from gent.suite.cases import CaseBuilder, IsOpen, NotRun, Vocabulary
 from gent.suite.laws import Laws
 from gent.suite.steps import Ask, Equality

@@ -8,7 +8,8 @@ from gent.binding.model import Spelling
 from gent.common import depths
 from gent.engine import sorts as engine_sorts
 from gent.engine.printing import filled, quoted
-from gent.language.spec.model import Axiom, Domain, Entry, Term, calls
+from gent.language.spec.model import Axiom, Domain, Entry, Term
+from gent.language.spec.terms import calls
 from gent.suite import entries
 from gent.suite.context import Context
 from gent.suite.model import ModelFile

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from gent.analysis.model.evaluator import State
 from gent.analysis.model.python import operation_name, sort_name
 from gent.engine.printing import filled, quoted
-from gent.language.spec.model import App, Operation, Prim, Sort, Var, calls, subterms, variables
+from gent.language.spec.model import App, Operation, Prim, Sort, Var
+from gent.language.spec.terms import calls, subterms, variables
 from gent.suite.context import Context
 
 

@@ -11,8 +11,9 @@ from gent.engine.printing import quoted
 from gent.engine.sorts import NOTHING, FrozenDict
 from gent.engine.sorts.numbers import TICK
 from gent.engine.sorts.rounding import Rounded
-from gent.language.spec.model import Const, Spec, subterms
+from gent.language.spec.model import Const, Spec
 from gent.language.spec.sorts import BOOL, BRACES, INT, REAL, Sort, within
+from gent.language.spec.terms import subterms
 
 if TYPE_CHECKING:
     from gent.suite.context import Context

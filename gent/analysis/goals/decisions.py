@@ -3,21 +3,9 @@
 from collections.abc import Iterator, Mapping
 
 from gent.language.spec.formulas import is_connective
-from gent.language.spec.model import (
-    App,
-    Comprehension,
-    Let,
-    Loop,
-    Operation,
-    Prim,
-    Term,
-    Var,
-    children,
-    conjunction,
-    negation,
-    substitute,
-)
+from gent.language.spec.model import App, Comprehension, Let, Loop, Operation, Prim, Term, Var
 from gent.language.spec.sorts import INT, REAL
+from gent.language.spec.terms import children, conjunction, negation, substitute
 
 Lets = Mapping[Operation, Let]
 Path = tuple[Term, ...]  # The conditions under which a term is evaluated.

@@ -10,21 +10,9 @@ from gent.analysis.goals.minterms import MOST_ATOMS, Assignment, assignments, le
 from gent.analysis.goals.model import Family, Goal
 from gent.common.names import snake_case
 from gent.language.spec.formulas import atoms
-from gent.language.spec.model import (
-    BOOL,
-    TRUE,
-    Case,
-    Entry,
-    Prim,
-    Spec,
-    Term,
-    Var,
-    conjunction,
-    conjuncts,
-    negation,
-    variables,
-)
+from gent.language.spec.model import BOOL, TRUE, Case, Entry, Prim, Spec, Term, Var
 from gent.language.spec.show import show
+from gent.language.spec.terms import conjunction, conjuncts, negation, variables
 
 
 def of_entry(spec: Spec, entry: Entry) -> Family:

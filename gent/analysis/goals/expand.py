@@ -13,19 +13,9 @@ from gent.common import limits
 from gent.common.errors import error
 from gent.common.names import Names, snake_case
 from gent.language.spec.formulas import branched
-from gent.language.spec.model import (
-    Axiom,
-    Domain,
-    Prim,
-    Sort,
-    Spec,
-    Term,
-    Var,
-    calls,
-    equal,
-    variables,
-)
+from gent.language.spec.model import Axiom, Domain, Prim, Sort, Spec, Term, Var
 from gent.language.spec.show import show, show_axiom, show_domain
+from gent.language.spec.terms import calls, equal, variables
 
 
 def expand(spec: Spec) -> tuple[Family, ...]:

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from functools import reduce
 
 from gent.language.spec.formulas import atoms, is_connective
-from gent.language.spec.model import Const, Prim, Term, negation
+from gent.language.spec.model import Const, Prim, Term
+from gent.language.spec.terms import negation
 
 Assignment = dict[Term, bool]
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from gent.common.errors import Span
-from gent.language.spec.model import Axiom, Domain, Entry, Term, Var, conjunction, negation
+from gent.language.spec.model import Axiom, Domain, Entry, Term, Var
 from gent.language.spec.show import cite_axiom, show
+from gent.language.spec.terms import conjunction, negation
 
 Literal = tuple[Term, bool]
 

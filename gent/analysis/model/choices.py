@@ -1,23 +1,9 @@
 """How a choice among endless values can be found out: from the result, or from later calls."""
 
-from gent.language.spec.model import (
-    App,
-    Case,
-    Comprehension,
-    Const,
-    Machine,
-    Prim,
-    Spec,
-    Term,
-    Var,
-    children,
-    expanded,
-    substitute,
-    subterms,
-    variables,
-)
+from gent.language.spec.model import App, Case, Comprehension, Const, Machine, Prim, Spec, Term, Var
 from gent.language.spec.overloads import applied
 from gent.language.spec.sorts import BOOL, INT, REAL, Sort, within
+from gent.language.spec.terms import children, expanded, substitute, subterms, variables
 
 _DISPLAYS = ("widen", "(,)", "[,]", "{,}", "{:}")
 _UNDOING = {"+": "-", "-": "+", "*": "/", "/": "*"}

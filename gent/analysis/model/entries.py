@@ -19,6 +19,9 @@ from gent.language.spec.model import (
     Machine,
     Sort,
     Term,
+)
+from gent.language.spec.sorts import INT, REAL
+from gent.language.spec.terms import (
     children,
     expanded,
     free_subterms,
@@ -26,7 +29,6 @@ from gent.language.spec.model import (
     subterms,
     variables,
 )
-from gent.language.spec.sorts import INT, REAL
 
 Scope = Mapping[Term, str]
 

@@ -10,9 +10,10 @@ from gent.analysis.model.expressions import GLOBALS
 from gent.analysis.model.python import Translator, operation_name, sort_name
 from gent.analysis.model.showing import show_value
 from gent.engine import model as runtime
-from gent.language.spec.model import BOOL, Entry, Operation, Sort, Spec, Term, Var, variables
+from gent.language.spec.model import BOOL, Entry, Operation, Sort, Spec, Term, Var
 from gent.language.spec.rules import Rules
 from gent.language.spec.show import show
+from gent.language.spec.terms import variables
 
 State = runtime.Term
 Record = runtime.Record  # A state of a state spec.

@@ -20,14 +20,12 @@ from gent.language.spec.model import (
     Spec,
     Term,
     Var,
-    negation,
-    subterms,
-    variables,
 )
 from gent.language.spec.overloads import builtin_of
 from gent.language.spec.rules import Rule, Rules
 from gent.language.spec.show import show
 from gent.language.spec.sorts import INT, REAL, within
+from gent.language.spec.terms import negation, subterms, variables
 
 # What the text takes from gent.engine.model, or defines besides the operations.
 GLOBALS = tuple(runtime.__all__)

@@ -18,12 +18,9 @@ from gent.language.spec.model import (
     Spec,
     Term,
     Var,
-    calls,
-    children,
-    expanded,
-    variables,
 )
 from gent.language.spec.sorts import BOOL, REAL, Sort, compound, within
+from gent.language.spec.terms import calls, children, expanded, variables
 
 _MOST_GAPS = 80
 _MOST_LOOPS = 6

@@ -7,15 +7,9 @@ from itertools import chain, permutations
 from gent.analysis.goals.boundaries import is_comparison
 from gent.analysis.model.evaluator import Evaluator, Missing, State, Value
 from gent.analysis.model.samples import Samples
-from gent.language.spec.model import (
-    Operation,
-    Prim,
-    Sort,
-    Term,
-    subterms,
-    variables,
-)
+from gent.language.spec.model import Operation, Prim, Sort, Term
 from gent.language.spec.sorts import INT, REAL
+from gent.language.spec.terms import subterms, variables
 
 FARTHEST = 20_000
 _FARTHEST_HELD = 1_100  # Where each state is a copy of the last one's containers.

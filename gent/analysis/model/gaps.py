@@ -16,11 +16,9 @@ from gent.language.spec.model import (
     Prim,
     Spec,
     Term,
-    children,
-    expanded,
-    variables,
 )
 from gent.language.spec.sorts import INT, REAL, compound
+from gent.language.spec.terms import children, expanded, variables
 
 _INDEXING = ("[]", "[:]", "store", "delete", "store[:]")
 

@@ -3,19 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from gent.language.spec.model import (
-    INT,
-    App,
-    Const,
-    Entry,
-    Machine,
-    Operation,
-    Sort,
-    Spec,
-    Term,
-    calls,
-    subterms,
-)
+from gent.language.spec.model import INT, App, Const, Entry, Machine, Operation, Sort, Spec, Term
+from gent.language.spec.terms import calls, subterms
 
 
 def entry_terms(entry: Entry) -> Iterator[Term]:

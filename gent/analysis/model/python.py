@@ -13,16 +13,10 @@ from gent.analysis.model.expressions import operation_name as operation_name
 from gent.analysis.model.expressions import sort_name as sort_name
 from gent.analysis.model.shortcuts import shortcuts
 from gent.common.names import Names, docstring, snake_case
-from gent.language.spec.model import (
-    App,
-    Operation,
-    Term,
-    Var,
-    calls,
-    variables,
-)
+from gent.language.spec.model import App, Operation, Term, Var
 from gent.language.spec.rules import Rule, dependencies, overlap
 from gent.language.spec.show import cite_axiom
+from gent.language.spec.terms import calls, variables
 
 
 class Translator(Expressions):

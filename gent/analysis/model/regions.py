@@ -21,9 +21,8 @@ from gent.language.spec.model import (
     Sort,
     Term,
     Var,
-    negation,
-    subterms,
 )
+from gent.language.spec.terms import negation, subterms
 
 HEIGHT = Var("<height>", INT)
 ZERO, ONE = Const(0, INT), Const(1, INT)

@@ -20,23 +20,9 @@ from gent.analysis.model.regions import (
     tidied,
     times,
 )
-from gent.language.spec.model import (
-    INT,
-    App,
-    Const,
-    Operation,
-    Prim,
-    Sort,
-    Term,
-    Var,
-    calls,
-    conjunction,
-    equal,
-    substitute,
-    subterms,
-    variables,
-)
+from gent.language.spec.model import INT, App, Const, Operation, Prim, Sort, Term, Var
 from gent.language.spec.rules import Rule
+from gent.language.spec.terms import calls, conjunction, equal, substitute, subterms, variables
 
 TOP = Var("<top>", INT)  # The index of the outermost cell.
 NO_RULE = Var("<no rule>", INT)

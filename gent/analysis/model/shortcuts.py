@@ -20,19 +20,8 @@ from gent.analysis.model.regions import (
 )
 from gent.analysis.model.schemes import NO_RULE, TOP, Case, Scheme, Shape
 from gent.analysis.model.summaries import Summaries
-from gent.language.spec.model import (
-    INT,
-    OPPOSITES,
-    App,
-    Const,
-    Operation,
-    Prim,
-    Term,
-    Var,
-    conjunction,
-    conjuncts,
-    variables,
-)
+from gent.language.spec.model import INT, OPPOSITES, App, Const, Operation, Prim, Term, Var
+from gent.language.spec.terms import conjunction, conjuncts, domain_at, variables
 
 
 def shortcuts(python: Expressions) -> tuple[list[str], dict[Operation, str]]:
@@ -223,7 +212,7 @@ class Shortcuts:
         """Conditions on some cells that put every one of them inside the constructor's domain."""
         if (domain := self.python.spec.domains.get(self.shape.constructor)) is None:
             return
-        for condition in conjuncts(domain.at(self.shape.whole.operands)):
+        for condition in conjuncts(domain_at(domain, self.shape.whole.operands)):
             for region, inside in self.regions.split(Region(), self.summaries.of(condition)):
                 if not inside:
                     yield self._rules_out(region)

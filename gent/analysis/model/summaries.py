@@ -14,21 +14,9 @@ from gent.analysis.model.regions import (
     times,
 )
 from gent.analysis.model.schemes import Case, Scheme, Shape
-from gent.language.spec.model import (
-    INT,
-    OPPOSITES,
-    App,
-    Const,
-    Operation,
-    Prim,
-    Spec,
-    Term,
-    Var,
-    rewrite,
-    substitute,
-    subterms,
-)
+from gent.language.spec.model import INT, OPPOSITES, App, Const, Operation, Prim, Spec, Term, Var
 from gent.language.spec.rules import Rule
+from gent.language.spec.terms import domain_at, rewrite, substitute, subterms
 
 _BOTTOM, _ABOVE = Region(highs=((HEIGHT, ZERO),)), Region(lows=((HEIGHT, ONE),))
 
@@ -58,7 +46,7 @@ class Summaries:
         """Where the call is outside its operation's domain."""
         if (domain := self.spec.domains.get(call.operation)) is None:
             return []
-        parts = self.regions.split(Region(), self.of(domain.at(call.operands)))
+        parts = self.regions.split(Region(), self.of(domain_at(domain, call.operands)))
         return [region for region, inside in parts if not inside]
 
     def amounts(self, scheme: Scheme) -> list[Case] | None:

@@ -7,7 +7,8 @@ from gent.analysis.goals.model import Family, Goal
 from gent.analysis.solver.encoder import Unreadable
 from gent.analysis.solver.prover import Lemma, Proof, Prover
 from gent.analysis.solver.smt import Smt, all_of, apply, text
-from gent.language.spec.model import App, Axiom, Entry, Machine, Operation, variables
+from gent.language.spec.model import App, Axiom, Entry, Machine, Operation
+from gent.language.spec.terms import variables
 
 
 class _Step(NamedTuple):

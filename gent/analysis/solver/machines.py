@@ -6,7 +6,8 @@ from gent.analysis.solver.encoder import Encoded, Scope
 from gent.analysis.solver.session import Session
 from gent.analysis.solver.smt import Smt, all_of, any_of, apply, choose, negate, text
 from gent.analysis.solver.values import ValueEncoder
-from gent.language.spec.model import BOOL, App, Case, Entry, Operation, Spec, Term, variables
+from gent.language.spec.model import BOOL, App, Case, Entry, Operation, Spec, Term
+from gent.language.spec.terms import variables
 
 
 class MachineEncoder(ValueEncoder):

@@ -5,7 +5,8 @@ from typing import Any
 from gent.analysis.solver.encoder import Encoded, Encoder
 from gent.analysis.solver.session import Session
 from gent.analysis.solver.smt import text
-from gent.language.spec.model import Operation, Sort, Term, variables
+from gent.language.spec.model import Operation, Sort, Term
+from gent.language.spec.terms import variables
 
 Point = dict[str, int]  # By the variable's name.
 

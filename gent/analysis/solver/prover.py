@@ -27,10 +27,8 @@ from gent.language.spec.model import (
     Spec,
     Term,
     Var,
-    calls,
-    subterms,
-    variables,
 )
+from gent.language.spec.terms import calls, subterms, variables
 
 Lemma = tuple[Literal, ...]  # Literals that never hold together.
 Proof = tuple[Axiom | Lemma, ...]

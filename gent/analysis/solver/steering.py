@@ -18,18 +18,9 @@ from gent.analysis.model.mentions import reads
 from gent.analysis.solver.encoder import Encoded, Encoder, Scope, Unreadable, is_native
 from gent.analysis.solver.session import Session
 from gent.analysis.solver.smt import Smt, all_of, any_of, apply, negate, real, text
-from gent.language.spec.model import (
-    App,
-    Const,
-    Entry,
-    Operation,
-    Prim,
-    Term,
-    Var,
-    children,
-    variables,
-)
+from gent.language.spec.model import App, Const, Entry, Operation, Prim, Term, Var
 from gent.language.spec.sorts import BOOL, INT, REAL, Sort
+from gent.language.spec.terms import children, variables
 
 _NUMERIC = (INT, REAL, BOOL)
 _MOST_WORK = 5_000

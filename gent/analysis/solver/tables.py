@@ -8,8 +8,9 @@ from gent.analysis.solver.encoder import Encoded
 from gent.analysis.solver.session import Session
 from gent.analysis.solver.smt import Smt, all_of, any_of, apply, choose, negate, text
 from gent.analysis.solver.unfolder import Unfolder
-from gent.language.spec.model import BOOL, INT, Operation, Sort, Spec, Term, variables
+from gent.language.spec.model import BOOL, INT, Operation, Sort, Spec, Term
 from gent.language.spec.rules import Rules
+from gent.language.spec.terms import variables
 
 _STEPS = 2_000_000
 

@@ -8,19 +8,9 @@ from gent.analysis.model.algebra import Algebra
 from gent.analysis.solver.encoder import Encoded, Encoder, Scope, Unreadable
 from gent.analysis.solver.session import Session
 from gent.analysis.solver.smt import Smt, all_of, apply, choose, negate, text
-from gent.language.spec.model import (
-    BOOL,
-    App,
-    Axiom,
-    Operation,
-    Sort,
-    Spec,
-    Term,
-    Var,
-    calls,
-    variables,
-)
+from gent.language.spec.model import BOOL, App, Axiom, Operation, Sort, Spec, Term, Var
 from gent.language.spec.rules import Rules, dependencies
+from gent.language.spec.terms import calls, variables
 
 _DEEPEST = 24
 _MOST_WORK = 6000

@@ -7,24 +7,10 @@ from gent.analysis.solver.encoder import Encoded, Encoder, Scope
 from gent.analysis.solver.session import Session
 from gent.analysis.solver.smt import Smt, all_of, any_of, apply, choose, negate
 from gent.analysis.solver.theory import ITERABLE, Theory
-from gent.language.spec.model import (
-    App,
-    Comprehension,
-    Const,
-    Loop,
-    Prim,
-    Spec,
-    Term,
-    Var,
-    children,
-    expanded,
-    free_subterms,
-    negation,
-    rewrite,
-    variables,
-)
+from gent.language.spec.model import App, Comprehension, Const, Loop, Prim, Spec, Term, Var
 from gent.language.spec.overloads import builtin_of
 from gent.language.spec.sorts import BOOL, Sort, item_sort
+from gent.language.spec.terms import children, expanded, free_subterms, negation, rewrite, variables
 
 _MIRRORS = {">": "<", ">=": "<="}
 

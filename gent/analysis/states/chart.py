@@ -10,19 +10,8 @@ from gent.analysis.analyse import Analysis
 from gent.analysis.model.evaluator import Evaluator, Missing, Record, State, Value, outcome
 from gent.engine.sorts import Draws
 from gent.language.spec.formulas import atoms, branched
-from gent.language.spec.model import (
-    BOOL,
-    INT,
-    TRUE,
-    App,
-    Operation,
-    Sort,
-    Spec,
-    Term,
-    Var,
-    substitute,
-    variables,
-)
+from gent.language.spec.model import BOOL, INT, TRUE, App, Operation, Sort, Spec, Term, Var
+from gent.language.spec.terms import substitute, variables
 
 MOST_STATES = 24
 _EXAMPLES_OF_A_STATE = 6

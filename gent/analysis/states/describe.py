@@ -9,24 +9,18 @@ from gent.analysis.goals.entries import entry_domain
 from gent.analysis.goals.expand import spelled
 from gent.analysis.model.evaluator import Value
 from gent.analysis.states.chart import Chart, Mode, Transition
-from gent.language.spec.model import (
-    BOOL,
-    OPPOSITES,
-    App,
-    Const,
-    Domain,
-    Operation,
-    Prim,
-    Term,
+from gent.language.spec.model import BOOL, OPPOSITES, App, Const, Domain, Operation, Prim, Term
+from gent.language.spec.show import show
+from gent.language.spec.terms import (
     conjunction,
     conjuncts,
+    domain_at,
     equal,
     general_call,
     negation,
     substitute,
     variables,
 )
-from gent.language.spec.show import show
 
 
 class Description:
@@ -62,7 +56,7 @@ class Description:
         call, domain = self._call(operation), self._domain(operation)
         parts: list[Term] = []
         if domain and (source is None or None in outcomes):
-            wanted = conjuncts(domain.at(call.operands))
+            wanted = conjuncts(domain_at(domain, call.operands))
             parts = [part for part in wanted if variables(part) not in ((), (chart.subject,))]
         if target is None:
             return (

@@ -2,7 +2,8 @@
 
 from gent.analysis.model.evaluator import Value
 from gent.analysis.states.chart import Chart, Mode, condition_atoms
-from gent.language.spec.model import Operation, Term, variables
+from gent.language.spec.model import Operation, Term
+from gent.language.spec.terms import variables
 
 
 def modality(chart: Chart) -> str:

@@ -8,7 +8,8 @@ from gent.analysis.model.evaluator import Instance, Missing, Record, Value
 from gent.analysis.model.histories import MOST_STEERED
 from gent.analysis.model.samples import Samples
 from gent.analysis.witness.classifier import Classifier
-from gent.language.spec.model import INT, children
+from gent.language.spec.model import INT
+from gent.language.spec.terms import children
 
 
 def nearest(

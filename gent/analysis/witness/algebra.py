@@ -9,17 +9,10 @@ from gent.analysis.model.algebra import Algebra, Given, Table
 from gent.analysis.model.evaluator import Evaluator, outcome
 from gent.analysis.model.samples import NUMBERED, Samples
 from gent.common.errors import error
-from gent.language.spec.model import (
-    BOOL,
-    INT,
-    Axiom,
-    Const,
-    Operation,
-    Prim,
-    Sort,
-    Spec,
-    Term,
-    Var,
+from gent.language.spec.model import BOOL, INT, Axiom, Const, Operation, Prim, Sort, Spec, Term, Var
+from gent.language.spec.rules import Rule, Rules
+from gent.language.spec.sorts import STR, compound
+from gent.language.spec.terms import (
     conjunction,
     equal,
     general_call,
@@ -27,8 +20,6 @@ from gent.language.spec.model import (
     substitute,
     variables,
 )
-from gent.language.spec.rules import Rule, Rules
-from gent.language.spec.sorts import STR, compound
 
 A, B = Var("A", INT), Var("B", INT)
 

@@ -9,7 +9,8 @@ from gent.analysis.goals.model import Family, Goal, Literal
 from gent.analysis.model.evaluator import Evaluator, Instance, Missing, outcome
 from gent.analysis.model.walks import Walks
 from gent.engine.sorts import Draws
-from gent.language.spec.model import Entry, Prim, Term, children
+from gent.language.spec.model import Entry, Prim, Term
+from gent.language.spec.terms import children
 
 _PATIENCE = 60  # Moves that come no nearer, before a climb sets out again.
 

@@ -19,20 +19,10 @@ from gent.analysis.model.histories import without_a_call
 from gent.analysis.model.samples import Samples
 from gent.common.errors import GentError, Problem
 from gent.language.spec.formulas import atoms, branched
-from gent.language.spec.model import (
-    App,
-    Axiom,
-    Const,
-    Prim,
-    Term,
-    Var,
-    calls,
-    conjunction,
-    free_subterms,
-    variables,
-)
+from gent.language.spec.model import App, Axiom, Const, Prim, Term, Var
 from gent.language.spec.rules import Rule, read_rules
 from gent.language.spec.show import show, show_axiom
+from gent.language.spec.terms import calls, conjunction, free_subterms, variables
 
 _SMALL, _LARGER, _FAR = 120, 40, 60
 _MOST_REPORTED = 3

@@ -11,22 +11,10 @@ from gent.analysis.model.samples import Samples
 from gent.analysis.witness.lemmas import Guess
 from gent.engine.sorts import Draws
 from gent.language.spec.formulas import atoms
-from gent.language.spec.model import (
-    App,
-    Const,
-    Machine,
-    Operation,
-    Prim,
-    Term,
-    Var,
-    calls,
-    children,
-    equal,
-    substitute,
-    variables,
-)
+from gent.language.spec.model import App, Const, Machine, Operation, Prim, Term, Var
 from gent.language.spec.overloads import fit
 from gent.language.spec.sorts import BOOL, INT, REAL, Sort
+from gent.language.spec.terms import calls, children, equal, substitute, variables
 
 _MOST_STATES, _MOST_NUMBERS, _MOST_ATOMS = 150, 10, 400
 

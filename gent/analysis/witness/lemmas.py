@@ -7,20 +7,9 @@ from gent.analysis.goals.model import Literal
 from gent.analysis.model.evaluator import State, outcome
 from gent.analysis.model.far import of_sort
 from gent.analysis.model.samples import Samples
-from gent.language.spec.model import (
-    BOOL,
-    INT,
-    App,
-    Const,
-    Operation,
-    Prim,
-    Sort,
-    Term,
-    Var,
-    calls,
-    equal,
-)
+from gent.language.spec.model import BOOL, INT, App, Const, Operation, Prim, Sort, Term, Var
 from gent.language.spec.rules import dependencies
+from gent.language.spec.terms import calls, equal
 
 Guess = tuple[Literal, ...]  # Literals that never held together.
 

@@ -12,18 +12,9 @@ from gent.analysis.model.mentions import entry_terms
 from gent.analysis.model.samples import Samples
 from gent.analysis.model.walks import Arguments
 from gent.common.errors import GentError, error
-from gent.language.spec.model import (
-    App,
-    Axiom,
-    Entry,
-    Machine,
-    Prim,
-    Term,
-    children,
-    free_subterms,
-    variables,
-)
+from gent.language.spec.model import App, Axiom, Entry, Machine, Prim, Term
 from gent.language.spec.show import show
+from gent.language.spec.terms import children, free_subterms, variables
 
 if TYPE_CHECKING:
     from gent.analysis.solver.session import Session

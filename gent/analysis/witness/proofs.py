@@ -13,20 +13,9 @@ from gent.analysis.solver.session import Session
 from gent.analysis.witness.consistency import refuted
 from gent.analysis.witness.invariants import machine_guesses
 from gent.analysis.witness.lemmas import guesses
-from gent.language.spec.model import (
-    OPPOSITES,
-    App,
-    Axiom,
-    Const,
-    Entry,
-    Machine,
-    Prim,
-    Term,
-    calls,
-    children,
-    negation,
-)
+from gent.language.spec.model import OPPOSITES, App, Axiom, Const, Entry, Machine, Prim, Term
 from gent.language.spec.show import show
+from gent.language.spec.terms import calls, children, negation
 
 _MOST_LEMMAS = 120  # Guesses of each kind that are put to z3.
 

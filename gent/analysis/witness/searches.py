@@ -15,7 +15,8 @@ from gent.analysis.witness.aiming import nearest, resized
 from gent.analysis.witness.classifier import classifier
 from gent.analysis.witness.climbing import climb
 from gent.analysis.witness.machines import check_machine
-from gent.language.spec.model import INT, Entry, subterms
+from gent.language.spec.model import INT, Entry
+from gent.language.spec.terms import subterms
 
 if TYPE_CHECKING:
     from gent.analysis.solver.finder import Finder

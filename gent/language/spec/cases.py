@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from gent.common.errors import error
 from gent.language.spec import values
 from gent.language.spec.members import MemberSorter
-from gent.language.spec.model import TRUE, App, Case, Choice, Operation, Term, Var, variables
+from gent.language.spec.model import TRUE, App, Case, Choice, Operation, Term, Var
 from gent.language.spec.sizes import limit_size
 from gent.language.spec.sorting import Sorter
 from gent.language.spec.sorts import BOOL, Sort, item_sort, present
+from gent.language.spec.terms import variables
 from gent.language.syntax import tree
 
 

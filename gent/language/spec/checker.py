@@ -17,14 +17,12 @@ from gent.language.spec.model import (
     Temporal,
     Term,
     Var,
-    calls,
-    subterms,
-    variables,
 )
 from gent.language.spec.scopes import Scope, Scopes, has_constructors
 from gent.language.spec.sizes import limit_size
 from gent.language.spec.sorting import Sorter
 from gent.language.spec.sorts import as_held
+from gent.language.spec.terms import calls, subterms, variables
 from gent.language.syntax import tree
 
 _PLAIN_KINDS = ("int", "bool", "data", "parameter")

@@ -4,18 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from gent.common.errors import Span, error
-from gent.language.spec.model import (
-    App,
-    Case,
-    Choice,
-    Entry,
-    Let,
-    Operation,
-    Term,
-    Var,
-    expanded,
-    rewrite,
-)
+from gent.language.spec.model import App, Case, Choice, Entry, Let, Operation, Term, Var
+from gent.language.spec.terms import expanded, rewrite
 
 
 def from_nothing(

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from gent.language.spec.model import BOOL, CONNECTIVES, Const, Prim, Term, equal
+from gent.language.spec.model import BOOL, CONNECTIVES, Const, Prim, Term
+from gent.language.spec.terms import equal
 
 
 def is_connective(term: Term) -> bool:

@@ -24,11 +24,10 @@ from gent.language.spec.model import (
     Prim,
     Term,
     Var,
-    expanded,
-    variables,
 )
 from gent.language.spec.scopes import Scope, Scopes
 from gent.language.spec.sorts import BOOL, REAL, Sort, as_held
+from gent.language.spec.terms import expanded, variables
 from gent.language.syntax import tree
 
 _DEEPEST = 30  # Of members that wait for one another.

@@ -17,6 +17,8 @@ from gent.language.spec.model import (
     Spec,
     Term,
     Var,
+)
+from gent.language.spec.terms import (
     calls,
     conjuncts,
     equal,

@@ -18,9 +18,9 @@ from gent.language.spec.model import (
     Prim,
     Term,
     Var,
-    children,
 )
 from gent.language.spec.sorts import REAL
+from gent.language.spec.terms import children
 
 _LEVELS = [("if",), ("iff",), ("when",), ("or",), ("and",), ("not",), (*COMPARISONS, "in")]
 _LEVELS += [("|",), ("^",), ("&",), ("<<", ">>"), ("+", "-"), ("*", "/", "%"), ("negate",), ("**",)]

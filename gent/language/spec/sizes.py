@@ -5,7 +5,8 @@ from typing import Any
 
 from gent.common import limits
 from gent.common.errors import Span, error
-from gent.language.spec.model import App, Let, Operation, Term, children
+from gent.language.spec.model import App, Let, Operation, Term
+from gent.language.spec.terms import children
 
 
 def limit_size(term: Term, span: Span, lets: Mapping[Operation, Let]) -> None:

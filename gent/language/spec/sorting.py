@@ -8,9 +8,10 @@ from typing import Self
 from gent.common import limits
 from gent.common.errors import GentError, Span, counted, error, nearest
 from gent.language.spec import values
-from gent.language.spec.model import CONNECTIVES, App, Const, Operation, Prim, Term, Var, negation
+from gent.language.spec.model import CONNECTIVES, App, Const, Operation, Prim, Term, Var
 from gent.language.spec.overloads import fit
 from gent.language.spec.sorts import BOOL, BYTES, INT, NONE, REAL, STR, Sort, item_sort, join
+from gent.language.spec.terms import negation
 from gent.language.syntax import tree
 
 _LITERALS = {Fraction: REAL, str: STR, bytes: BYTES}

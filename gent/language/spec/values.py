@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 from gent.common import limits
 from gent.common.errors import GentError, Span, counted, error, nearest
 from gent.language.spec import overloads
-from gent.language.spec.model import FALSE, Comprehension, Const, Loop, Prim, Term, Var, apart
-from gent.language.spec.model import conjunction as all_of
+from gent.language.spec.model import FALSE, Comprehension, Const, Loop, Prim, Term, Var
 from gent.language.spec.sizes import limit_size
 from gent.language.spec.sorts import (
     BOOL,
@@ -24,6 +23,8 @@ from gent.language.spec.sorts import (
     join,
     present,
 )
+from gent.language.spec.terms import apart
+from gent.language.spec.terms import conjunction as all_of
 from gent.language.syntax import tree
 
 if TYPE_CHECKING:

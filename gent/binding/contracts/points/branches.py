@@ -9,7 +9,8 @@ from gent.binding.contracts.points.meanings import Meaning, Scope, Several, disj
 from gent.binding.contracts.points.translation import Translator
 from gent.binding.contracts.sources import package_of
 from gent.binding.inspection import definition, parameter_names
-from gent.language.spec.model import FALSE, TRUE, Term, negation
+from gent.language.spec.model import FALSE, TRUE, Term
+from gent.language.spec.terms import negation
 
 Path = tuple[Term, ...]
 

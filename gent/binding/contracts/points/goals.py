@@ -23,18 +23,8 @@ from gent.engine.sorts import Sort
 from gent.engine.sorts.annotated import Collections, Constructed
 from gent.engine.sorts.annotated.points import FLOAT_SCALE, fields
 from gent.language.spec.formulas import atoms, is_connective
-from gent.language.spec.model import (
-    INT,
-    TRUE,
-    Prim,
-    Term,
-    Var,
-    conjunction,
-    conjuncts,
-    equal,
-    negation,
-    variables,
-)
+from gent.language.spec.model import INT, TRUE, Prim, Term, Var
+from gent.language.spec.terms import conjunction, conjuncts, equal, negation, variables
 
 Goal = tuple[Term, ...]  # Formulas to try in turn, each weaker than the one before.
 

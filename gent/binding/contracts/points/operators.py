@@ -25,18 +25,8 @@ from gent.binding.contracts.points.meanings import (
 from gent.binding.contracts.points.readings import MOST_MEMBERS, Readings
 from gent.engine.sorts.annotated import Collections, Samples, Texts
 from gent.engine.sorts.annotated.points import FLOAT_SCALE
-from gent.language.spec.model import (
-    BOOL,
-    INT,
-    Const,
-    Prim,
-    Term,
-    Var,
-    conjunction,
-    equal,
-    negation,
-    variables,
-)
+from gent.language.spec.model import BOOL, INT, Const, Prim, Term, Var
+from gent.language.spec.terms import conjunction, equal, negation, variables
 
 _ARITHMETIC = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "/", ast.Mod: "%"}
 _ORDER = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "="}

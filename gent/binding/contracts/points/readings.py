@@ -17,18 +17,8 @@ from gent.binding.contracts.points.meanings import (
 from gent.engine.sorts.annotated import BOOL as BOOLEANS
 from gent.engine.sorts.annotated import NONE, Collections, Samples, Texts, Unions
 from gent.engine.sorts.annotated.points import FLOAT_SCALE
-from gent.language.spec.model import (
-    BOOL,
-    FALSE,
-    INT,
-    Const,
-    Prim,
-    Term,
-    Var,
-    conjunction,
-    equal,
-    negation,
-)
+from gent.language.spec.model import BOOL, FALSE, INT, Const, Prim, Term, Var
+from gent.language.spec.terms import conjunction, equal, negation
 
 LONGEST = 5000
 MOST_MEMBERS = 12

@@ -29,15 +29,8 @@ from gent.binding.contracts.points.parts import Parts
 from gent.binding.contracts.sources import body_of, sole_expression, visible
 from gent.binding.inspection import signature
 from gent.engine.sorts.annotated import Collections
-from gent.language.spec.model import (
-    BOOL,
-    INT,
-    Prim,
-    Term,
-    conjunction,
-    negation,
-    subterms,
-)
+from gent.language.spec.model import BOOL, INT, Prim, Term
+from gent.language.spec.terms import conjunction, negation, subterms
 
 _LARGEST_TERM = 300  # Assignments can double a term at each line.
 
