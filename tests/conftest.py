@@ -1,4 +1,5 @@
 import _imp
+import gc
 import importlib
 import marshal
 import pkgutil
@@ -12,6 +13,7 @@ import pytest
 
 import gent
 from gent import api
+from gent.api.suites import draft, write
 
 pytest_plugins = ["pytester"]
 
@@ -20,6 +22,11 @@ ROOT = Path(__file__).parent.parent
 # pytester forgets what a test imports. A second copy of a module would have classes of its own.
 for module in pkgutil.walk_packages(gent.__path__, "gent."):
     importlib.import_module(module.name)
+
+
+def pytest_collection_finish():
+    # Each run of pytest inside a test ends by collecting garbage, which would walk every module.
+    gc.freeze()
 
 
 @dataclass
@@ -51,12 +58,15 @@ class Project:
         return path
 
     def compile(self, spec, *impl, **options):
+        return api.compile(self._job(spec, impl, **options))
+
+    def _job(self, spec, impl, **options):
         """`spec` is a path, a library name, or the text of a spec."""
         if "\n" in str(spec):
             spec = self.write("spec.congu", spec)
         options.setdefault("output", self.path / "test_suite.py")
         options.setdefault("depth", "quick")  # Tests of the search's reach ask for the default.
-        return api.compile(api.Job(spec, impl, root=self.path, **options))
+        return api.Job(spec, impl, root=self.path, **options)
 
     def run(self, *arguments):
         recorder = self.pytester.inline_run("-q", "-p", "no:cacheprovider", *arguments)
@@ -68,8 +78,9 @@ class Project:
         )
 
     def test(self, spec, *impl, stop=True, **options):
-        path = self.compile(spec, *impl, **options).path
-        return self.run(str(path), *["-x"] * stop)
+        """As `gent test` does, it uses the installed engine. `compile` writes a copy."""
+        path = write(draft(self._job(spec, impl, **options))).path
+        return self.run(str(path), "-x") if stop else self.run(str(path))
 
 
 _codes = {}
