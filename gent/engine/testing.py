@@ -27,6 +27,7 @@ from .search.scale import grow_large
 from .search.tours import tour_a_few_states
 from .search.values import never_accepted, try_listed_values
 from .search.walks import walk_at_random
+from .stack import with_room
 
 SEARCH_VARIABLE = "GENT_SEARCH_SECONDS"  # How long to go on searching after the suite.
 _SHORT_HISTORIES, _WALKS = Budget(50_000, 3), Budget(70_000, 4)
@@ -204,10 +205,10 @@ class Suite:
                 self.given.Impl = self.variants[arguments["impl"]]
             case = getattr(getattr(request.node, "callspec", None), "id", "")
             if not is_guarded:
-                test(request)
+                with_room(test, request)
                 return
             with self.guarded(request):
-                self.run_test(test, case, {name: arguments[name] for name in own})
+                with_room(self.run_test, test, case, {name: arguments[name] for name in own})
 
         names = dict.fromkeys(
             ["request", *own, *self.fixtures, *(["impl"] if self.variants else [])]
