@@ -155,8 +155,8 @@ def test_the_solver_agrees_with_brute_force(seed):
         impossible = [g for g in family.goals if analysis.verdicts[g].status == "impossible"]
         instances = analysis.samples.tuples([each.sort for each in family.variables])
         assert not classifier.search(impossible, instances, 1500)
-        for shape in islice(finder.shapes(family), 2) if family.kind != "equality" else ():
-            for goal, model in finder.candidates(family, family.goals, shape).items():
+        for skeletons in islice(finder.skeletons(family), 2) if family.kind != "equality" else ():
+            for goal, model in finder.candidates(family, family.goals, skeletons).items():
                 readings = classifier.readings(model)
                 assert Missing.OPEN in readings or classifier.confirms(goal, model)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from gent.analysis.analyse import Analysis
-from gent.analysis.goals.model import Family
+from gent.analysis.goals.model import Family, Goal
 from gent.analysis.model.evaluator import Missing, Value, is_call_of
 from gent.common import resources
 from gent.common.errors import Problem
@@ -116,11 +116,7 @@ def _never(analysis: Analysis, family: Family) -> Iterator[Problem]:
         reason = "One of its terms is always undefined" if guard == TRUE else reason
     else:
         return
-    verdicts = [analysis.verdicts[goal] for goal in goals]
-    if all(verdict.status == "impossible" for verdict in verdicts):
-        proof = dict.fromkeys(line for verdict in verdicts for line in verdict.proof)
-        lines = [f"{reason}, by" if proof else f"{reason}."]
-        lines += [f"  {line}" for line in proof]
+    if lines := _disproof(analysis, goals, reason):
         least = next(_instances(analysis, family.variables), ())
         values = analysis.evaluator.show_values(dict(zip(family.variables, least, strict=False)))
         if values:
@@ -131,12 +127,18 @@ def _never(analysis: Analysis, family: Family) -> Iterator[Problem]:
 def _unreachable_cases(analysis: Analysis, family: Family, entry: Entry) -> Iterator[Problem]:
     for at, case in enumerate(entry.cases):
         goals = [g for g in family.goals if g.kind == "case" and g.cases and at in g.cases]
-        verdicts = [analysis.verdicts[goal] for goal in goals]
-        if all(verdict.status == "impossible" for verdict in verdicts):
-            proof = dict.fromkeys(line for verdict in verdicts for line in verdict.proof)
-            reason = "No call that is allowed meets its condition and no earlier one"
-            lines = [f"{reason}, by" if proof else f"{reason}.", *(f"  {each}" for each in proof)]
+        reason = "No call that is allowed meets its condition and no earlier one"
+        if lines := _disproof(analysis, goals, reason):
             yield Problem("this case can never apply", case.span, "\n".join(lines), "warning")
+
+
+def _disproof(analysis: Analysis, goals: list[Goal], reason: str) -> list[str]:
+    """The reason and its proof, if every one of the goals is impossible."""
+    verdicts = [analysis.verdicts[goal] for goal in goals]
+    if any(verdict.status != "impossible" for verdict in verdicts):
+        return []
+    proof = dict.fromkeys(line for verdict in verdicts for line in verdict.proof)
+    return [f"{reason}, by" if proof else f"{reason}.", *(f"  {line}" for line in proof)]
 
 
 def _undefined_value(analysis: Analysis, rule: Rule) -> Iterator[Problem]:

@@ -1,4 +1,4 @@
-"""The engine's class for each built-in sort, and the sort that a refinement line names."""
+"""The sort that a refinement line names, and how the user's values of it are read."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -9,21 +9,6 @@ from gent.language.spec.model import Spec
 from gent.language.spec.scopes import value_sort
 from gent.language.spec.sorts import BOOL, INT, SCALARS, Sort, as_held
 from gent.language.syntax import tree
-
-# A sort with parts is made from the sorts of those, and any other from its name.
-CLASSES: dict[str, type[engine.Sort]] = {
-    "int": engine.Integers,
-    "bool": engine.Booleans,
-    "real": engine.Reals,
-    "str": engine.Strings,
-    "bytes": engine.Bytes,
-    "list": engine.ListOf,
-    "set": engine.SetOf,
-    "dict": engine.DictOf,
-    "tuple": engine.TupleOf,
-    "optional": engine.OptionalOf,
-    "unknown": engine.Unknown,
-}
 
 
 def named_sort(spec: Spec, written: tree.SortName) -> Sort:
@@ -41,7 +26,7 @@ def named_sort(spec: Spec, written: tree.SortName) -> Sort:
 
 def converter(sort: Sort, given: Mapping[Sort, list[Any]]) -> engine.Sort:
     """An engine's sort that reads the user's values. `given` has those of parameter sorts."""
-    if sort.kind not in CLASSES:
+    if sort.kind not in engine.BUILT_IN:
         return engine.Elements(sort.name, given=given.get(sort, ()))
     parts: list[Any] = [converter(each, given) for each in sort.parts]
-    return CLASSES[sort.kind](*(parts or [sort.name]))
+    return engine.BUILT_IN[sort.kind](*(parts or [sort.name]))

@@ -73,10 +73,8 @@ class LiveSpec:
 
     def breaks_duty(self, method: Method, values: Sequence[Any], prediction: Prediction) -> bool:
         """Whether the call is surely outside an `unchecked` domain, or against a `requires`."""
-        entry, is_unchecked = (
-            self._entries.get(method.operation),
-            self.oracle.clauses[method].unchecked,
-        )
+        entry = self._entries.get(method.operation)
+        is_unchecked = self.oracle.clauses[method].unchecked
         if entry is None:
             return prediction is FORBIDDEN and is_unchecked
         try:

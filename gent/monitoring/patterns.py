@@ -123,8 +123,16 @@ def read_pattern(
         raise CannotFollow("it does not pass each argument exactly once")
     is_conventional = resources.in_library(spelling.operation.span.source.path)
     return Pattern(
-        *(method, call.method, receiver, places, slices, constants),
-        *(call.negated, call.is_property, is_reversed, is_conventional),
+        method,
+        call.method,
+        receiver,
+        places,
+        slices,
+        constants,
+        call.negated,
+        call.is_property,
+        is_reversed,
+        is_conventional,
     )
 
 

@@ -107,12 +107,11 @@ class Tracker:
             if type(state) is Refusal:
                 state = state.state
             elif reading.pattern.method.gives_object:
-                if (
-                    changed is None
-                    and (changed := self._changed(reading, call, result)) is not None
-                ):
-                    changes_left = track.changes_left if track else 0
-                    self.tracks.enter(changed, state, reading.presumed, changes_left)
+                if changed is None:
+                    changed = self._changed(reading, call, result)
+                    if changed is not None:
+                        changes_left = track.changes_left if track else 0
+                        self.tracks.enter(changed, state, reading.presumed, changes_left)
                 continue
             if state is not None and track and changed is not receiver:
                 track.state = state
@@ -143,7 +142,8 @@ class Tracker:
                 presumption = f"{call.show()} adds the items one by one"
                 self.tracks.enter(receiver, presumed, earlier[:200] + presumption, 0)
         elif is_new and raised is None:
-            (track := self.tracks.add(receiver)).lost = ""
+            track = self.tracks.add(receiver)
+            track.lost = ""  # So that the user is told again.
             self.tracks.lose(track, NOT_MADE)
         elif track:
             self._pass_over(member, track)

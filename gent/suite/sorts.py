@@ -5,10 +5,9 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from gent.analysis.model.python import operation_name, sort_name
-from gent.binding.sorts import CLASSES
 from gent.engine.model import Term
 from gent.engine.printing import quoted
-from gent.engine.sorts import NOTHING, FrozenDict
+from gent.engine.sorts import BUILT_IN, NOTHING, FrozenDict
 from gent.engine.sorts.numbers import TICK
 from gent.engine.sorts.rounding import Rounded
 from gent.language.spec.model import Const, Spec
@@ -55,14 +54,14 @@ def _definition(context: "Context", sort: Sort, runnable: bool) -> str | None:
         return f"Members({name}, {{{', '.join(members)}}})"
     if sort == BRACES:
         return 'SetOf(Unknown("?"))'
-    if sort.kind not in CLASSES:
+    if sort.kind not in BUILT_IN:
         return None
     arguments = [sort_text(each) for each in sort.parts] or [name]
     if sort == INT and bindings.integers:
         arguments.append(f"listed={literal(tuple(dict.fromkeys(bindings.integers)))}")
     if named := _constants(context.spec, sort):
         arguments.append(f"constants={literal(named)}")
-    text = f"{CLASSES[sort.kind].__name__}({', '.join(arguments)})"
+    text = f"{BUILT_IN[sort.kind].__name__}({', '.join(arguments)})"
     if (pool := bindings.pools.get(sort)) and runnable:
         label = quoted(context.list_labels[sort])
         return f"with_values({text}, {pool.code.text}, {label}, only={pool.replaces_mocks})"

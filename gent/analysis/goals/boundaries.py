@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from gent.analysis.goals.minterms import Assignment, assignments
+from gent.engine.sorts.numbers import TICK
 from gent.language.spec.formulas import atoms, is_connective, truth
 from gent.language.spec.model import COMPARISONS, App, Const, Prim, Term
 from gent.language.spec.sorts import INT, REAL
 from gent.language.spec.terms import equal, subterms, variables
-
-TICK = Fraction(1, 64)  # The finest step of time, and how near a real's off point lies.
 
 # The on point has both sides equal. An off point is the nearest one with the other outcome.
 _OFF = {"<": [-1], "<=": [1], ">": [1], ">=": [-1], "=": [-1, 1], "!=": [-1, 1]}

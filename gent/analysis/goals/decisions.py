@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from gent.language.spec.formulas import is_connective
 from gent.language.spec.model import App, Comprehension, Let, Loop, Operation, Prim, Term, Var
-from gent.language.spec.sorts import INT, REAL
+from gent.language.spec.sorts import CONTAINERS, INT, REAL
 from gent.language.spec.terms import children, conjunction, negation, substitute
 
 Lets = Mapping[Operation, Let]
@@ -21,7 +21,7 @@ def unfolded(formula: Term, lets: Lets, depth: int = _DEEPEST) -> Term:
         case App(operation) if operation in lets and depth:
             return unfolded(opened(formula, lets), lets, depth - 1)
         case Prim("in", (item, items)) if depth and (loop := _filter(opened(items, lets))):
-            if loop.target.sort == item.sort and loop.source.sort.kind in ("list", "set", "dict"):
+            if loop.target.sort == item.sort and loop.source.sort.kind in CONTAINERS:
                 kept = substitute(loop.condition, {loop.target: item})
                 return unfolded(conjunction(Prim("in", (item, loop.source)), kept), lets, depth - 1)
     return formula

@@ -12,6 +12,7 @@ from gent.common.names import snake_case
 from gent.language.spec.formulas import atoms
 from gent.language.spec.model import BOOL, TRUE, Case, Entry, Prim, Spec, Term, Var
 from gent.language.spec.show import show
+from gent.language.spec.sorts import TEXT
 from gent.language.spec.terms import conjunction, conjuncts, negation, variables
 
 
@@ -138,8 +139,8 @@ def _asks_for_a_new_value(formula: Term, chosen: set[Var]) -> bool:
     """Whether it only keeps a choice from finitely many values, of a sort that has no end."""
     match formula:
         case Prim("not", (Prim("in", (value, others)),)) | Prim("!=", (value, others)):
-            is_endless = value.sort.kind in ("int", "real", "str", "bytes", "parameter")
-            is_text = others.sort.kind in ("str", "bytes")
+            is_endless = value.sort.kind in ("int", "real", "parameter", *TEXT)
+            is_text = others.sort.kind in TEXT
             is_apart = value in chosen and chosen.isdisjoint(variables(others))
             return is_apart and is_endless and not is_text
     return False

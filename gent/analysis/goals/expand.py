@@ -24,7 +24,8 @@ def expand(spec: Spec) -> tuple[Family, ...]:
         name = names.fresh(*family.name.split())
         goals = tuple(replace(goal, id=f"{name}.{goal.id}") for goal in family.goals)
         families.append(replace(family, name=name, goals=goals))
-        if (total := total + len(goals)) > limits.GOALS:
+        total += len(goals)
+        if total > limits.GOALS:
             message = f"with this, the spec has more than the limit of {limits.GOALS:,} goals"
             raise error(message, family.span, "Split the spec, or its largest axioms.")
     return tuple(families)

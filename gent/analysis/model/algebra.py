@@ -15,9 +15,7 @@ class Given(NamedTuple):
     sizes: Mapping[Sort, int] = {}
     tables: Mapping[Operation, Table] = {}
     ascending: frozenset[Sort] = frozenset()
-    pools: Mapping[
-        Sort, tuple[Any, ...]
-    ] = {}  # The only values of a built-in sort that may be given.
+    pools: Mapping[Sort, tuple[Any, ...]] = {}  # The only values that a built-in sort may have.
 
 
 class Algebra(NamedTuple):

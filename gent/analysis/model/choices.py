@@ -2,7 +2,7 @@
 
 from gent.language.spec.model import App, Case, Comprehension, Const, Machine, Prim, Spec, Term, Var
 from gent.language.spec.overloads import applied
-from gent.language.spec.sorts import BOOL, INT, REAL, Sort, within
+from gent.language.spec.sorts import BOOL, INT, REAL, TEXT, Sort, within
 from gent.language.spec.terms import children, expanded, substitute, subterms, variables
 
 _DISPLAYS = ("widen", "(,)", "[,]", "{,}", "{:}")
@@ -56,18 +56,13 @@ def _operand(term: Prim, at: int, actual: Term) -> Term | None:
             return value and Prim("(,)", (key, value), operand.sort)
         case "str" if operand.sort == INT:
             return apply("int", actual)
-        case "+" if term.sort.kind in ("str", "bytes"):
+        case "+" if term.sort.kind in TEXT:
             return apply(".removeprefix" if at else ".removesuffix", actual, other)
+        case "/" if term.sort == INT:
+            return None  # It has dropped the remainder.
         case "-" | "/" if at and term.sort in (INT, REAL):
-            return (
-                apply(term.symbol, other, actual)
-                if (term.symbol, term.sort) != ("/", INT)
-                else None
-            )
-        case "+" | "-" | "*" | "/" if term.sort in (INT, REAL) and (term.symbol, term.sort) != (
-            "/",
-            INT,
-        ):
+            return apply(term.symbol, other, actual)
+        case "+" | "-" | "*" | "/" if term.sort in (INT, REAL):
             return apply(_UNDOING[term.symbol], actual, other)
     return None
 

@@ -5,12 +5,12 @@ from fractions import Fraction
 from math import ceil, floor
 from typing import Any
 
-from gent.analysis.goals.boundaries import TICK
 from gent.analysis.model.evaluator import Evaluator, Value
 from gent.analysis.model.mentions import constants_among, spec_terms
 from gent.engine import sorts as engine
 from gent.engine.model import order_key
-from gent.language.spec.sorts import INT, REAL, Sort
+from gent.engine.sorts.numbers import TICK
+from gent.language.spec.sorts import INT, REAL, TEXT, Sort
 
 Related = dict[engine.Sort, list[Value]]
 
@@ -18,20 +18,6 @@ _LEAST = 8
 _MOST_PARTS, _MOST_ITEMS = 80, 8  # Of a state's values, and of one container's, that are reused.
 FINEST = Fraction(1, 4096)  # A product of a few reals in such steps is still exact as a float.
 _LONGEST = 5_000
-_SIMPLE = {
-    "int": engine.Integers,
-    "bool": engine.Booleans,
-    "real": engine.Reals,
-    "str": engine.Strings,
-    "bytes": engine.Bytes,
-}
-_COMPOUND: dict[str, Callable[..., engine.Sort]] = {
-    "list": engine.ListOf,
-    "set": engine.SetOf,
-    "dict": engine.DictOf,
-    "tuple": engine.TupleOf,
-    "optional": engine.OptionalOf,
-}
 
 
 class NoValue(Exception):
@@ -169,10 +155,11 @@ class Drawer:
             return engine.Elements(sort.name, engine.Mock, count=count)
         if sort.kind == "data":
             return _Built(sort.name, lambda: self._made(sort))
-        if sort.kind in _COMPOUND:
-            defined = _COMPOUND[sort.kind](*map(self.sort, sort.parts))
-        else:  # Nothing is known of the items of a bare `[]`, so any sort will do.
-            defined = _SIMPLE.get(sort.kind, engine.Integers)(sort.name)
+        if sort.kind in ("unknown", "braces", "bag"):  # No argument has these, so any will do.
+            defined: engine.Sort = engine.Integers(sort.name)
+        else:
+            parts: list[Any] = [self.sort(each) for each in sort.parts]
+            defined = engine.BUILT_IN[sort.kind](*(parts or [sort.name]))
         self._sorts[sort] = defined
         defined.constants = self._constants(sort, defined)
         return defined
@@ -187,7 +174,7 @@ class Drawer:
             empty = defined.of("")
         elif isinstance(defined, engine.ListOf):
             empty = defined.of(())
-            if sort.parts[0].kind in ("str", "bytes") and sort.kind != "dict":
+            if sort.parts[0].kind in TEXT and sort.kind != "dict":
                 named = [defined.of([each]) for each in defined.item.constants]
         else:
             return named

@@ -20,7 +20,7 @@ from gent.language.spec.model import (
     Sort,
     Term,
 )
-from gent.language.spec.sorts import INT, REAL
+from gent.language.spec.sorts import INT, NUMBERED, REAL
 from gent.language.spec.terms import (
     children,
     expanded,
@@ -32,7 +32,6 @@ from gent.language.spec.terms import (
 
 Scope = Mapping[Term, str]
 
-_BY_NUMBER = ("int", "bool", "real", "parameter", "data")
 _LEAST = {"str": "''", "bytes": "b''", "list": "()", "set": "frozenset()", "dict": "FrozenDict()"}
 _LEAST["optional"] = "NOTHING"
 
@@ -40,7 +39,9 @@ _LEAST["optional"] = "NOTHING"
 def definitions(python: Expressions) -> list[str]:
     """The statements for the spec's machines, and for the built-in sorts that it takes."""
     taken = dict.fromkeys(sort for each in python.spec.operations for sort in each.arguments)
-    least = {sort_name(sort): _least(sort) for sort in taken if sort.kind not in _BY_NUMBER}
+    least = {
+        sort_name(sort): _least(sort) for sort in taken if sort.kind not in (*NUMBERED, "real")
+    }
     pairs = ", ".join(f"{name!r}: {value}" for name, value in least.items())
     blocks = [f"model.least = {{{pairs}}}"] if pairs else []
     return blocks + [b for each in python.spec.machines.values() for b in _machine(python, each)]

@@ -119,6 +119,9 @@ class Evaluator:
             return self.operations[origin.entry], origin.args
         return self.operations[state[0]], state[1:]
 
+    def of_sort(self, states: Iterable[Value], sort: Sort) -> list[Value]:
+        return [each for each in states if self.unpack(each)[0].result == sort]
+
     def adopt(self, value: Value) -> Value:
         """This evaluator's copy of a value that another one made."""
         if not isinstance(value, State):

@@ -34,6 +34,8 @@ _OWN_NAMES = ("model", "machine", "same", "rearrangements", "offered", "outcomes
 _WHEN, _OR, _AND, _NOT, _COMPARE, _BITS, _SUM, _PRODUCT, _SIGN, _ATOM = range(10)
 _LEVELS = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "//": _PRODUCT, "%": _PRODUCT}
 _LEVELS |= dict.fromkeys("|&^", _BITS)
+# A row's Python, if it needs no brackets.
+_ONE_PIECE = re.compile(r"\S+|\w+\(.*[)\]]|\{0\}\S*\(.*\)")
 _TAKE_ANY_ITERABLE = ("set", "dict", "sum", "min", "max", "sorted", "len", "list")
 
 
@@ -224,9 +226,7 @@ class Expressions:
         )
         if symbol == "negate":
             return text, _SIGN
-        return text, _ATOM if re.fullmatch(
-            r"\S+|\w+\(.*[)\]]|\{0\}\S*\(.*\)", row.python
-        ) else _COMPARE
+        return text, _ATOM if _ONE_PIECE.fullmatch(row.python) else _COMPARE
 
     def _need_ranks_in_order(self, term: Prim) -> None:
         """The model orders elements by their numbers, which knows no ties."""
@@ -260,7 +260,7 @@ class Expressions:
             elif isinstance(each, App) and each.operation in self.spec.entries:
                 return True
             elif isinstance(each, App) and each not in scope and not each.operation.hidden:
-                operation, rules = each.operation, self._rules(each.operation)
+                operation, rules = each.operation, self.rules_of(each.operation)
                 if operation in self.spec.domains or any(rule.conditions for rule in rules):
                     return True
                 if not rules and not operation.constructor:
@@ -272,7 +272,7 @@ class Expressions:
             self._failing[operation] = self._may_fail(self.spec.lets[operation].value, {})
         return self._failing[operation]
 
-    def _rules(self, operation: Operation) -> list[Rule]:
+    def rules_of(self, operation: Operation) -> list[Rule]:
         meaning = self.algebra.meanings.get(operation)
         return [meaning] if meaning else self.rules.of(operation)
 

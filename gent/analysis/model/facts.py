@@ -19,7 +19,7 @@ from gent.language.spec.model import (
     Term,
     Var,
 )
-from gent.language.spec.sorts import BOOL, REAL, Sort, compound, within
+from gent.language.spec.sorts import BOOL, REAL, SIZED, Sort, compound, within
 from gent.language.spec.terms import calls, children, expanded, variables
 
 _MOST_GAPS = 80
@@ -31,8 +31,7 @@ def facts(python: Expressions, machine: Machine) -> Iterator[str]:
     spec, places = python.spec, {each: at for at, each in enumerate(machine.variables, start=1)}
     if machine.now:
         yield f"machine.now = {places[machine.now]}"
-    lengthy = ("list", "set", "dict", "str", "bytes")
-    yield f"machine.sized = {[at for each, at in places.items() if each.result.kind in lengthy]}"
+    yield f"machine.sized = {[at for each, at in places.items() if each.result.kind in SIZED]}"
     if may_round(spec):
         yield "machine.rounds = True"
     state = compound("tuple", BOOL, *(each.result for each in machine.variables))
@@ -41,8 +40,7 @@ def facts(python: Expressions, machine: Machine) -> Iterator[str]:
             yield f"machine.holds[{sort_name(sort)!r}] = {shape_of(state, [sort])!r}"
     for entry in machine.entries:
         yield from _choices(python, machine, entry)
-        terms = [entry.requires, *(term for case in entry.cases for term in case.terms)]
-        depths = [depth for term in terms for depth in _loops(expanded(term, spec.lets), 0)]
+        depths = [depth for term in entry.terms for depth in _loops(expanded(term, spec.lets), 0)]
         depths += [1 for case in entry.cases for _ in case.choices]
         if depths:
             deepest = sorted(depths)[-_MOST_LOOPS:]

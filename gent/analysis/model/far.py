@@ -1,23 +1,23 @@
 """States many calls away, at the depths where one of the spec's comparisons turns."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
-from itertools import chain, permutations
+from itertools import chain, permutations, product
 
 from gent.analysis.goals.boundaries import is_comparison
-from gent.analysis.model.evaluator import Evaluator, Missing, State, Value
+from gent.analysis.model.evaluator import Missing, State, Value
 from gent.analysis.model.samples import Samples
 from gent.language.spec.model import Operation, Prim, Sort, Term
-from gent.language.spec.sorts import INT, REAL
+from gent.language.spec.sorts import INT, REAL, TEXT
 from gent.language.spec.terms import subterms, variables
 
 FARTHEST = 20_000
 _FARTHEST_HELD = 1_100  # Where each state is a copy of the last one's containers.
 _PROBE = 4
-_MOST_PUMPS = 12
+_MOST_REPETITIONS = 12
 
 
-class Pump:
+class Repetition:
     """The states that one cycle of calls reaches, repeated. Elements are new each time."""
 
     def __init__(
@@ -53,7 +53,7 @@ class Pump:
         number = len(self.states) - 1
         if sort in (INT, REAL):
             return number if self.counting else 1
-        if sort.kind in ("parameter", "str", "bytes"):
+        if sort.kind in ("parameter", *TEXT):
             return self.samples.drawer.nth(sort, number)
         least = self.samples.values(sort, 1 if sort.kind in ("bool", "data") else 2)
         return least[-1] if least else None
@@ -69,38 +69,32 @@ def far_states(samples: Samples, sort: Sort) -> list[State]:
     found: dict[State, int] = {}
     gauges = list(_gauges(samples, sort))
     useful = 0
-    for pump in _pumps(samples, sort, growers):
-        depths = sorted({d for gauge in gauges for d in _turning_points(pump, gauge, large)})
+    for repetition in _repetitions(samples, sort, growers):
+        depths = sorted({d for gauge in gauges for d in _turning_points(repetition, gauge, large)})
         for depth in depths:
-            state = pump.at(depth)
+            state = repetition.at(depth)
             found.setdefault(state, depth)
-            for after in (
-                pump.step(grower, state) for grower in growers if grower not in pump.cycle
-            ):
-                if after is not None:
+            for grower in (each for each in growers if each not in repetition.cycle):
+                if (after := repetition.step(grower, state)) is not None:
                     found.setdefault(after, depth + 1)
-        if (useful := useful + bool(depths)) == _MOST_PUMPS:
+        if depths:
+            useful += 1
+        if useful == _MOST_REPETITIONS:
             break
     return sorted(found, key=found.__getitem__)
 
 
-def of_sort(evaluator: Evaluator, states: Iterable[Value], sort: Sort) -> list[Value]:
-    return [each for each in states if evaluator.unpack(each)[0].result == sort]
-
-
-def _pumps(samples: Samples, sort: Sort, growers: list[Operation]) -> Iterator[Pump]:
+def _repetitions(samples: Samples, sort: Sort, growers: list[Operation]) -> Iterator[Repetition]:
     least = samples.values(sort, 30)
     going: set[Operation] = set()
     for cycle in chain(permutations(growers, 1), permutations(growers[:8], 2)):
         if going.issuperset(cycle):
             continue
-        pumps = (
-            Pump(samples, base, cycle, counting) for base in least for counting in (False, True)
-        )
-        for pump in pumps:
-            if pump.at(_PROBE + 1) != pump.at(_PROBE):
+        for base, counting in product(least, (False, True)):
+            repetition = Repetition(samples, base, cycle, counting)
+            if repetition.at(_PROBE + 1) != repetition.at(_PROBE):
                 going.update(cycle if len(cycle) == 1 else ())
-                yield pump
+                yield repetition
                 break
 
 
@@ -116,12 +110,12 @@ def _gauges(samples: Samples, sort: Sort) -> Iterator[Term]:
                 yield Prim("-", term.operands, term.operands[0].sort)
 
 
-def _turning_points(pump: Pump, gauge: Term, large: list[int]) -> list[int]:
-    evaluator, free = pump.samples.evaluator, variables(gauge)
-    others = {each: pump.samples.values(each.sort, 2)[-1] for each in free}
+def _turning_points(repetition: Repetition, gauge: Term, large: list[int]) -> list[int]:
+    evaluator, free = repetition.samples.evaluator, variables(gauge)
+    others = {each: repetition.samples.values(each.sort, 2)[-1] for each in free}
 
     def reading(depth: int) -> Value:
-        states = {each: pump.at(depth) for each in free if evaluator.is_state(each.sort)}
+        states = {each: repetition.at(depth) for each in free if evaluator.is_state(each.sort)}
         return evaluator.value(gauge, others | states)
 
     first, second, third = readings = [reading(_PROBE + step) for step in (-1, 0, 1)]
@@ -132,9 +126,9 @@ def _turning_points(pump: Pump, gauge: Term, large: list[int]) -> list[int]:
         return []
     guesses = [_PROBE - Fraction(second) // Fraction(third - second)] if third != second else []
     if not straight or second - first != third - second:
-        guesses += [number for number in large if number <= pump.farthest // 10]
+        guesses += [number for number in large if number <= repetition.farthest // 10]
     near = (guess + step for guess in guesses for step in (-2, -1, 0, 1, 2))
-    return [depth for depth in near if 2 < depth <= pump.farthest]
+    return [depth for depth in near if 2 < depth <= repetition.farthest]
 
 
 def _is_straight(term: Term) -> bool:

@@ -68,8 +68,7 @@ def _compared(term: Prim) -> Iterator[tuple[Term, Term]]:
         case symbol, (items, *rest) if symbol in _INDEXING and items.sort.kind != "dict":
             size = Prim("len", (items,), INT)
             for each in rest[: 2 if ":" in symbol else 1]:
-                index = (
-                    each.operands[0] if isinstance(each, Prim) and each.symbol == "widen" else each
-                )
+                is_widened = isinstance(each, Prim) and each.symbol == "widen"
+                index = children(each)[0] if is_widened else each
                 if index.sort == INT:
                     yield from ((index, size), (index, Prim("negate", (size,), INT)))

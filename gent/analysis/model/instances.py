@@ -8,7 +8,7 @@ from gent.analysis.model.drawing import NoValue
 from gent.analysis.model.evaluator import Missing, State, Value
 from gent.engine.sorts import Draws
 from gent.language.spec.model import Operation, Sort, Spec
-from gent.language.spec.sorts import within
+from gent.language.spec.sorts import TEXT, within
 
 if TYPE_CHECKING:
     from gent.analysis.model.samples import Samples
@@ -49,7 +49,7 @@ def _varied(samples: "Samples", sort: Sort, state: State, draws: Draws) -> Value
 
 def _makers(spec: Spec, sort: Sort) -> list[Operation]:
     """The functions that give text or containers of a sort. An encoder's suit a decoder."""
-    if not sort.parts and sort.kind not in ("str", "bytes"):
+    if not sort.parts and sort.kind not in TEXT:
         return []
     return [
         each

@@ -1,27 +1,16 @@
 """What a spec's text mentions: its terms, its constants, and the variables that a term reads."""
 
-from collections.abc import Iterator
 from typing import Any
 
-from gent.language.spec.model import INT, App, Const, Entry, Machine, Operation, Sort, Spec, Term
+from gent.language.spec.model import INT, App, Const, Machine, Operation, Sort, Spec, Term
+from gent.language.spec.sorts import TEXT
 from gent.language.spec.terms import calls, subterms
-
-
-def entry_terms(entry: Entry) -> Iterator[Term]:
-    yield entry.requires
-    for case in entry.cases:
-        yield from (choice.among for choice in case.choices if choice.among)
-        yield from filter(None, [case.condition, case.result, *case.updates.values()])
 
 
 def spec_terms(spec: Spec) -> list[Term]:
     """Every term in the spec, at any depth, once."""
-    terms = [axiom.formula for axiom in spec.axioms]
-    terms += [domain.condition for domain in spec.domains.values()]
-    terms += [term for entry in spec.entries.values() for term in entry_terms(entry)]
-    terms += [term for entry in spec.entries for term in entry.defaults]
-    terms += [let.value for let in spec.lets.values()]
-    terms += [each.formula for machine in spec.machines.values() for each in machine.invariants]
+    invariants = [each.formula for one in spec.machines.values() for each in one.invariants]
+    terms = [*spec.terms, *invariants]
     return list(dict.fromkeys(part for term in terms for part in subterms(term)))
 
 
@@ -32,7 +21,7 @@ def constants(spec: Spec, sort: Sort = INT) -> list[Any]:
 
 def constants_among(terms: list[Term], sort: Sort) -> list[Any]:
     found = {each.value for each in terms if isinstance(each, Const) and each.sort == sort}
-    if sort.kind in ("str", "bytes"):
+    if sort.kind in TEXT:
         return sorted(found, key=lambda text: (len(text), text))
     return sorted(found, key=lambda number: (abs(number), number < 0))
 
@@ -45,7 +34,7 @@ def reads(spec: Spec, machine: Machine, *terms: Term) -> list[Operation]:
         if operation in spec.lets:
             inner = calls(spec.lets[operation].value)
         elif operation in spec.entries:
-            inner = calls(*entry_terms(spec.entries[operation]))
+            inner = calls(*spec.entries[operation].terms)
         elif not operation.hidden and machine.sort in operation.arguments:
             return list(machine.variables)  # Axioms define it, and may read anything.
         found += dict.fromkeys(call.operation for call in inner if call.operation not in found)

@@ -51,7 +51,7 @@ class Translator(Expressions):
             options.append(f"domain={self.function(domain.condition, domain.call.operands)}")
         if option:
             options.append(option)
-        name, rules = self.functions[operation], self._rules(operation)
+        name, rules = self.functions[operation], self.rules_of(operation)
         if operation.constructor and not rules:
             return f"{name} = model.constructor({', '.join(options)})"
         if operation.constructor:

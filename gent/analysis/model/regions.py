@@ -22,6 +22,7 @@ from gent.language.spec.model import (
     Term,
     Var,
 )
+from gent.language.spec.sorts import NUMBERED, TEXT
 from gent.language.spec.terms import negation, subterms
 
 HEIGHT = Var("<height>", INT)
@@ -29,7 +30,7 @@ ZERO, ONE = Const(0, INT), Const(1, INT)
 NEIGHBOURS = ("least", "greatest", "previous")
 MIRRORED = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _TOTAL = (*OPPOSITES, *CONNECTIVES, "when", "+", "-", "*", "negate", "min", "max", "abs")
-_SIMPLE = ("int", "bool", "str", "bytes", "parameter", "data")  # No order here is partial.
+_SIMPLE = (*NUMBERED, *TEXT)  # No order here is partial.
 
 
 class Irregular(Exception):

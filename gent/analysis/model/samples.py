@@ -11,12 +11,11 @@ from gent.analysis.model.mentions import constants_among
 from gent.analysis.model.walks import Walks
 from gent.engine.sorts import Draws
 from gent.language.spec.model import BOOL, INT, Machine, Operation, Sort
-from gent.language.spec.sorts import within
+from gent.language.spec.sorts import NUMBERED, within
 
 _HEAVIEST = 14
 _STATES_OF_A_WEIGHT = 40
 _ELEMENTS = 4
-NUMBERED = ("int", "bool", "parameter", "data")
 
 
 def pick(random: Random, options: Sequence[Value]) -> Value:
@@ -93,8 +92,7 @@ class Samples:
         pools = {}
         for sort in sorts:
             if self.evaluator.is_state(sort):
-                given = [each for each in states if self.evaluator.unpack(each)[0].result == sort]
-                pools[sort] = given or self.deep_states(sort)
+                pools[sort] = self.evaluator.of_sort(states, sort) or self.deep_states(sort)
                 if not pools[sort]:
                     return
         if self.spec.machines or any(sort.kind not in NUMBERED for sort in sorts):
@@ -123,7 +121,8 @@ class Samples:
             found = self._deep[sort] = list(self.values(sort, 12))
             random = Random(sort.name)
             growers = [each for each in self.generators(sort) if sort in each.arguments]
-            found += self.values(sort, 80)[12:] * (not growers)
+            if not growers:
+                found += self.values(sort, 80)[12:]
             for walk in range(16 if growers and found else 0):
                 state = pick(random, found[:12])
                 favourite = growers[walk % len(growers)]
@@ -223,8 +222,8 @@ class Samples:
         found = []
         for generator in generators:
             # Only a call that can be repeated adds weight, so no depth of sorts is out of reach.
-            own = sort in generator.arguments or sort in self._inside(generator.arguments)
-            options = self._of_total_weight(generator.arguments, weight - own)
+            repeats = sort in generator.arguments or sort in self._inside(generator.arguments)
+            options = self._of_total_weight(generator.arguments, weight - 1 if repeats else weight)
             room = max(2, _STATES_OF_A_WEIGHT // len(generators))
             tried = islice(options, 10 * room)
             for state in (each for args in tried for each in self.successors(generator, args)[:2]):
@@ -233,6 +232,7 @@ class Samples:
                 if normal not in self._seen:
                     self._seen.add(normal)
                     found.append(state)
-                    if not (room := room - 1):
+                    room -= 1
+                    if not room:
                         break
         return found

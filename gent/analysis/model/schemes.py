@@ -30,14 +30,14 @@ _MOST_CASES = 40
 Summariser = Callable[[Term], Term]
 
 
-class Case(NamedTuple):
+class Branch(NamedTuple):
     region: Region
     value: Term
 
 
 class Scheme(NamedTuple):
-    stops: list[Case]
-    passes: list[Case]  # Their values hold `inner`, the call on the state below.
+    stops: list[Branch]
+    passes: list[Branch]  # Their values hold `inner`, the call on the state below.
     inner: App
     on_base: App  # The call that is left where no cell stops.
 
@@ -139,11 +139,11 @@ class Shape:
 
     def _cases(
         self, region: Region, term: Term, inner: App, summarised: Summariser
-    ) -> Iterator[Case]:
+    ) -> Iterator[Branch]:
         is_value = not {inner, NO_RULE} & set(subterms(term))
         choice = None if is_value else _first_choice(term)
         if choice is None:
-            yield Case(region, term)
+            yield Branch(region, term)
             return
         test, then, otherwise = choice
         for part, truth in self.regions.split(region, summarised(test)):

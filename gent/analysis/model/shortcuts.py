@@ -18,7 +18,7 @@ from gent.analysis.model.regions import (
     plus,
     tidied,
 )
-from gent.analysis.model.schemes import NO_RULE, TOP, Case, Scheme, Shape
+from gent.analysis.model.schemes import NO_RULE, TOP, Branch, Scheme, Shape
 from gent.analysis.model.summaries import Summaries
 from gent.language.spec.model import INT, OPPOSITES, App, Const, Operation, Prim, Term, Var
 from gent.language.spec.terms import conjunction, conjuncts, domain_at, variables
@@ -54,7 +54,7 @@ def _spines(python: Expressions) -> Iterator["Shortcuts"]:
 class Shortcuts:
     def __init__(self, python: Expressions, shape: Shape) -> None:
         self.python, self.shape, self.regions = python, shape, shape.regions
-        self.summaries = Summaries(python.spec, shape, python._rules)
+        self.summaries = Summaries(python.spec, shape, python.rules_of)
         self.scope: dict[Term, str] = {TOP: "cells.top", shape.base: "cells.base", HEIGHT: "stop"}
         self.scope |= {each: f"field_{at}" for at, each in enumerate(shape.fields)}
         self.scope[shape.below] = "below"
@@ -143,7 +143,7 @@ class Shortcuts:
                 return f"cells.rebuild(stop, found, without=({column}, {self._text(sought)}))"
         raise Irregular
 
-    def _total(self, amounts: list[Case], has_stops: bool) -> str:
+    def _total(self, amounts: list[Branch], has_stops: bool) -> str:
         passed, last = minus(TOP, HEIGHT), amounts[-1].value
         if all(each.value == last for each in amounts) and isinstance(last, Const):
             return f"({self._text(tidied(Prim('*', (last, passed), INT)))})"

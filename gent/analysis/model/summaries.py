@@ -13,7 +13,7 @@ from gent.analysis.model.regions import (
     tidied,
     times,
 )
-from gent.analysis.model.schemes import Case, Scheme, Shape
+from gent.analysis.model.schemes import Branch, Scheme, Shape
 from gent.language.spec.model import INT, OPPOSITES, App, Const, Operation, Prim, Spec, Term, Var
 from gent.language.spec.rules import Rule
 from gent.language.spec.terms import domain_at, rewrite, substitute, subterms
@@ -49,16 +49,16 @@ class Summaries:
         parts = self.regions.split(Region(), self.of(domain_at(domain, call.operands)))
         return [region for region, inside in parts if not inside]
 
-    def amounts(self, scheme: Scheme) -> list[Case] | None:
+    def amounts(self, scheme: Scheme) -> list[Branch] | None:
         """What each kind of cell adds to the inner call's result, if that is all that they do."""
         found = [
-            Case(region, tidied(minus(value, scheme.inner))) for region, value in scheme.passes
+            Branch(region, tidied(minus(value, scheme.inner))) for region, value in scheme.passes
         ]
         if all(self.regions.is_plain(each.value) for each in found):
             return found
         return None
 
-    def by_comparison(self, cases: list[Case]) -> tuple[int, str, Term, Term, Term] | None:
+    def by_comparison(self, cases: list[Branch]) -> tuple[int, str, Term, Term, Term] | None:
         """Two cases that one comparison of a field tells apart: that, and their two values."""
         if len(cases) != 2 or any(each.region != Region(tests=each.region.tests) for each in cases):
             return None
@@ -165,7 +165,7 @@ class Summaries:
                         _ABOVE._replace(tests=(Prim(each, (field, best)),))
                         for each in (symbol, OPPOSITES[symbol])
                     )
-                    cases = {Case(_BOTTOM, field), Case(wins, field), Case(loses, call)}
+                    cases = {Branch(_BOTTOM, field), Branch(wins, field), Branch(loses, call)}
                     if {*scheme.stops, *scheme.passes} == cases and set(outside) <= {_BOTTOM}:
                         return best
         return None

@@ -5,15 +5,13 @@ from contextlib import suppress
 from fractions import Fraction
 from math import ceil
 
-from gent.analysis.goals.boundaries import TICK
 from gent.analysis.model.drawing import Drawer, NoValue, Related
-from gent.analysis.model.evaluator import Missing, Record, Value
-from gent.analysis.model.mentions import entry_terms, reads
+from gent.analysis.model.evaluator import Instance, Missing, Record
+from gent.analysis.model.mentions import reads
 from gent.engine.sorts import Draws
+from gent.engine.sorts.numbers import TICK
 from gent.language.spec.model import App, Entry, Machine, Operation, Term
 from gent.language.spec.sorts import BOOL, REAL
-
-Arguments = tuple[Value, ...]  # Of an entry, with the object.
 
 _FEWEST_WALKS, _WALKS_FOR_AN_ENTRY, _STEPS = 10, 3, 12
 _DEEPEST = 300  # The most calls behind a state that a walk sets out from.
@@ -24,13 +22,13 @@ _PAUSES = (TICK, Fraction(1, 2), Fraction(1), Fraction(1), Fraction(2), Fraction
 class Walks:
     def __init__(self, drawer: Drawer, machine: Machine, least: Sequence[Record]) -> None:
         self.drawer, self.machine, self.evaluator = drawer, machine, drawer.evaluator
-        self.undefined: list[tuple[Entry, Arguments]] = []  # Calls that show the spec to be wrong.
+        self.undefined: list[tuple[Entry, Instance]] = []  # Calls that show the spec to be wrong.
         self._least = least
         self._seen = dict.fromkeys(least)
         self._related: dict[Record, Related] = {}
         self._draws = Draws(machine.sort.name)
         spec = drawer.spec
-        self._reads = {e: reads(spec, machine, *entry_terms(e)) for e in machine.entries}
+        self._reads = {e: reads(spec, machine, *e.terms) for e in machine.entries}
         self._creators = [each for each in machine.entries if each.operation.new]
         self._changers: list[Entry] = []
         self._writers: dict[Operation, list[Entry]] = {each: [] for each in machine.variables}
@@ -63,7 +61,7 @@ class Walks:
             unmet = [each for each in unmet if not self.after(each, state, self._draws)]
         self.states = sorted(self._seen, key=self.evaluator.size)
 
-    def calls(self, entry: Entry, states: Sequence[Record], each: int) -> Iterator[Arguments]:
+    def calls(self, entry: Entry, states: Sequence[Record], each: int) -> Iterator[Instance]:
         """So many calls in each state, but for states that look the same to the entry."""
         draws = Draws(f"{entry.operation.key} {each}")
         if entry.operation.new:
@@ -79,7 +77,7 @@ class Walks:
 
     def arguments(
         self, entry: Entry, state: Record | None, draws: Draws, count: int
-    ) -> Iterator[Arguments]:
+    ) -> Iterator[Instance]:
         receiver = () if state is None else (state,)
         sorts = entry.operation.arguments[len(receiver) :]
         if not sorts:
@@ -130,7 +128,7 @@ class Walks:
         """Mostly by the entries that change what the target reads."""
         draws = self._draws
         self._seen[state] = None
-        relevant = self.writers_for(*entry_terms(target))
+        relevant = self.writers_for(*target.terms)
         if target in self._changers:
             relevant.append(target)
         if not (relevant := relevant or self._changers):
@@ -140,7 +138,7 @@ class Walks:
             options = draws.pick((favourite, favourite, relevant, relevant, self._changers))
             state = self.after(draws.pick(options), state, draws) or state
 
-    def _call(self, entry: Entry, arguments: Arguments, draws: Draws) -> Record | None:
+    def _call(self, entry: Entry, arguments: Instance, draws: Draws) -> Record | None:
         outcomes = self.evaluator.outcomes(entry, *arguments)
         if outcomes is Missing.UNDEFINED:
             self.undefined.append((entry, arguments))

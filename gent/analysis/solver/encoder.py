@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from gent.analysis.goals.model import Literal
 from gent.analysis.solver.smt import Smt, all_of, any_of, apply, choose, floor_divide, negate, real
 from gent.language.spec.model import CONNECTIVES, App, Const, Operation, Prim, Sort, Spec, Term, Var
-from gent.language.spec.sorts import BOOL, INT, REAL
+from gent.language.spec.sorts import BOOL, INT, NUMBERED, REAL
 
 Scope = Mapping[Term, Any]
 
@@ -130,7 +130,7 @@ def is_native(term: Prim) -> bool:
     if symbol in (*CONNECTIVES, "when"):
         return True
     if symbol in ("=", "!="):
-        return operands[0].sort.kind in ("int", "bool", "real", "data", "parameter")
+        return operands[0].sort.kind in (*NUMBERED, "real")
     on_numbers = all(each.sort in (INT, REAL) for each in operands) and sort in (INT, REAL, BOOL)
     return on_numbers and symbol in (*_ON_NUMBERS, *_CONVERSIONS)
 

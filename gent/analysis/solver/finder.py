@@ -12,7 +12,7 @@ from gent.analysis.solver.unfolder import Built, Unfolder
 from gent.language.spec.model import BOOL, Operation, Sort, Term
 
 Skeleton = Sort | tuple[Operation, tuple["Skeleton", ...]]
-Shape = tuple[Skeleton, ...]
+Skeletons = tuple[Skeleton, ...]  # One for each variable of a family.
 
 _MOST_CALLS = 8
 
@@ -22,7 +22,7 @@ class Finder:
         self.evaluator = evaluator
         self.session = Session()
 
-    def shapes(self, family: Family) -> Iterator[Shape]:
+    def skeletons(self, family: Family) -> Iterator[Skeletons]:
         """Skeletons for the family's variables, smallest first."""
         sorts = [variable.sort for variable in family.variables]
         if family.kind != "entry" and self.evaluator.spec.machines.keys().isdisjoint(sorts):
@@ -30,18 +30,20 @@ class Finder:
                 yield from self._fill(sorts, size)
 
     def candidates(
-        self, family: Family, goals: Sequence[Goal], shape: Shape
+        self, family: Family, goals: Sequence[Goal], skeletons: Skeletons
     ) -> dict[Goal, Instance]:
-        """The least model of each goal that has one of this shape. May raise Unreadable."""
+        """The least model of each goal that has one on these skeletons. May raise Unreadable."""
         found = {}
-        for goal, numbers in self._solve(family, goals, shape).items():
+        for goal, numbers in self._solve(family, goals, skeletons).items():
             remaining = iter(numbers)
-            values = tuple(self._concrete(each, remaining) for each in shape)
+            values = tuple(self._concrete(each, remaining) for each in skeletons)
             if not any(isinstance(value, Missing) for value in values):
                 found[goal] = values
         return found
 
-    def _solve(self, family: Family, goals: Sequence[Goal], shape: Shape) -> dict[Goal, list[int]]:
+    def _solve(
+        self, family: Family, goals: Sequence[Goal], skeletons: Skeletons
+    ) -> dict[Goal, list[int]]:
         """The goals share their atoms, so z3 reads those once."""
         evaluator = self.evaluator
         unfolder = Unfolder(evaluator.spec, evaluator.rules, evaluator.algebra, self.session)
@@ -58,7 +60,7 @@ class Finder:
             unfolder.require(made.defined)
             return made.value
 
-        scope = dict[Term, Any](zip(family.variables, map(symbolic, shape), strict=True))
+        scope = dict[Term, Any](zip(family.variables, map(symbolic, skeletons), strict=True))
         truth = cache(lambda atom: unfolder.flag(unfolder.encode(atom, scope).is_true))
         wanted = {
             goal: all_of(*[truth(a) if value else negate(truth(a)) for a, value in goal.literals])
@@ -89,7 +91,7 @@ class Finder:
             return self.evaluator.apply(self.evaluator.spec.constructors(skeleton)[number])
         return bool(number) if skeleton == BOOL else number
 
-    def _fill(self, sorts: Sequence[Sort], size: int) -> Iterator[Shape]:
+    def _fill(self, sorts: Sequence[Sort], size: int) -> Iterator[Skeletons]:
         """Skeletons for the sorts, with `size` constructor calls between them."""
         states = sum(map(self.evaluator.is_state, sorts))
         if not states or size < states:

@@ -90,14 +90,14 @@ class MachineEncoder(ValueEncoder):
         scope = self._parameters(entry.call)
         call = apply(name, *scope.values())
         number = apply(self._selector(entry), *scope.values())
-        effects, answered, doubts = [], [], []
+        effects, answered, undefined = [], [], []
         for at, case in enumerate(entry.cases):
             inner, is_taken = self.choosing(entry, case, scope), apply("=", number, at)
             parts = [
                 self.encode(e, inner) for e in filter(None, [case.result, *case.updates.values()])
             ]
-            doubts.append(all_of(is_taken, negate(all_of(*[each.defined for each in parts]))))
-            doubts.append(
+            undefined.append(all_of(is_taken, negate(all_of(*[each.defined for each in parts]))))
+            undefined.append(
                 all_of(apply(">", number, at), negate(self.encode(case.condition, inner).defined))
             )
             is_silent = bool(case.exception or case.blocks)
@@ -107,7 +107,7 @@ class MachineEncoder(ValueEncoder):
             effects.append(any_of(negate(is_taken), self._effect(entry, case, call, inner)))
         # Where a term is undefined the spec is wrong, and nothing is claimed of the call.
         unsure = self.theory.declare(self.session.name("m"), entry.operation.arguments, BOOL)
-        is_sound = any_of(negate(any_of(*doubts)), apply(unsure, *scope.values()))
+        is_sound = any_of(negate(any_of(*undefined)), apply(unsure, *scope.values()))
         allowed = self.encode(entry.requires, scope).is_true
         self.macro(f"{name}?", scope, "Bool", all_of(allowed, any_of(*answered), is_sound))
         bound = {symbol: variable.sort for variable, symbol in scope.items()}

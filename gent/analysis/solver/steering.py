@@ -8,7 +8,6 @@ from fractions import Fraction
 from operator import mul
 from typing import Any
 
-from gent.analysis.goals.boundaries import TICK
 from gent.analysis.goals.decisions import opened
 from gent.analysis.goals.model import Family, Goal
 from gent.analysis.model.drawing import FINEST
@@ -18,6 +17,7 @@ from gent.analysis.model.mentions import reads
 from gent.analysis.solver.encoder import Encoded, Encoder, Scope, Unreadable, is_native
 from gent.analysis.solver.session import Session
 from gent.analysis.solver.smt import Smt, all_of, any_of, apply, negate, real, text
+from gent.engine.sorts.numbers import TICK
 from gent.language.spec.model import App, Const, Entry, Operation, Prim, Term, Var
 from gent.language.spec.sorts import BOOL, INT, REAL, Sort
 from gent.language.spec.terms import children, variables
@@ -108,9 +108,9 @@ class _Run(Encoder):
         return None if None in found else tuple(found)
 
     def encode(self, term: Term, scope: Scope) -> Encoded:
-        if (work := self._work + 1) > _MOST_WORK:
+        self._work += 1
+        if self._work > _MOST_WORK:
             raise Unreadable
-        self._work = work
         if term in scope:
             return Encoded(scope[term])
         match term:

@@ -9,9 +9,9 @@ from gent.analysis.solver.session import Session
 from gent.analysis.solver.smt import Smt, apply, text
 from gent.language.spec.model import Prim, Var
 from gent.language.spec.overloads import builtin_of
-from gent.language.spec.sorts import BOOL, INT, REAL, Sort, item_sort
+from gent.language.spec.sorts import BOOL, INT, REAL, SIZED, Sort, item_sort
 
-ITERABLE = ("list", "str", "bytes", "set", "dict", "bag")
+ITERABLE = (*SIZED, "bag")
 _OBSERVER = re.compile(r"\((size|has|at|some|holds|encodes|held|absent|field\d) ([a-z])\b")
 
 

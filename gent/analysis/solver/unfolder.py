@@ -10,6 +10,7 @@ from gent.analysis.solver.session import Session
 from gent.analysis.solver.smt import Smt, all_of, apply, choose, negate, text
 from gent.language.spec.model import BOOL, App, Axiom, Operation, Sort, Spec, Term, Var
 from gent.language.spec.rules import Rules, dependencies
+from gent.language.spec.sorts import NUMBERED
 from gent.language.spec.terms import calls, variables
 
 _DEEPEST = 24
@@ -124,7 +125,7 @@ class Unfolder(Encoder):
         return choose(condition, then, otherwise)
 
     def _check(self, sort: Sort) -> None:
-        if sort.kind not in ("int", "bool", "data", "parameter") or sort in self.spec.machines:
+        if sort.kind not in NUMBERED or sort in self.spec.machines:
             raise Unreadable
 
     def _spend(self) -> None:

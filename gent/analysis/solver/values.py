@@ -9,7 +9,7 @@ from gent.analysis.solver.smt import Smt, all_of, any_of, apply, choose, negate
 from gent.analysis.solver.theory import ITERABLE, Theory
 from gent.language.spec.model import App, Comprehension, Const, Loop, Prim, Spec, Term, Var
 from gent.language.spec.overloads import builtin_of
-from gent.language.spec.sorts import BOOL, Sort, item_sort
+from gent.language.spec.sorts import BOOL, TEXT, Sort, item_sort
 from gent.language.spec.terms import children, expanded, free_subterms, negation, rewrite, variables
 
 _MIRRORS = {">": "<", ">=": "<="}
@@ -81,11 +81,11 @@ class ValueEncoder(Encoder):
                 return Encoded(apply("=", *values))
             case "len" if sorts[0].kind in ITERABLE:
                 return Encoded(see("size", sorts[0], *values))
-            case "in" if sorts[1].kind in ("str", "bytes") and sorts[0] == sorts[1]:
+            case "in" if sorts[1].kind in TEXT and sorts[0] == sorts[1]:
                 return Encoded(see("holds", sorts[1], values[1], values[0]))
             case "in" if sorts[1].kind != "bytes" and item_sort(sorts[1]) == sorts[0]:
                 return Encoded(self.is_item(values[0], values[1], sorts[1]))
-            case "<" | "<=" if sorts[0].kind in ("str", "bytes"):
+            case "<" | "<=" if sorts[0].kind in TEXT:
                 # A countable total order embeds in the rationals.
                 rank = self.theory.rank(sorts[0])
                 return Encoded(apply(symbol, *[apply(rank, each) for each in values]))

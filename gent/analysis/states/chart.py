@@ -102,9 +102,7 @@ class _Explorer:
             v for each in analysis.verdicts.values() for v in (each.witness or {}).values()
         )
         states = (each for each in (*witnesses, *analysis.far) if isinstance(each, State | Record))
-        self.seeds: list[Value] = [
-            s for s in dict.fromkeys(states) if self.evaluator.unpack(s)[0].result == sort
-        ]
+        self.seeds = self.evaluator.of_sort(dict.fromkeys(states), sort)
         if self.machine:
             walked = analysis.samples.deep_states(sort)
             self.seeds += walked[:: 1 + len(walked) // _MOST_WALKED]
@@ -220,8 +218,11 @@ class _Explorer:
             islice(product(*(range(len(pool)) for pool in pools)), 2000),
             key=lambda i: (max(i), sum(i)),
         )
-        most = _ARGUMENTS * (1 + len(samples.integers) // 12) if INT in operation.arguments else 4
-        for indexes in fewest[: max(most, len(self.spec.operations) // 4 * (most == 4))]:
+        if INT in operation.arguments:
+            most = _ARGUMENTS * (1 + len(samples.integers) // 12)
+        else:
+            most = max(4, len(self.spec.operations) // 4)
+        for indexes in fewest[:most]:
             yield tuple(pool[index] for pool, index in zip(pools, indexes, strict=True))
 
     def _conditions(self) -> list[Term]:

@@ -59,9 +59,8 @@ class Description:
             wanted = conjuncts(domain_at(domain, call.operands))
             parts = [part for part in wanted if variables(part) not in ((), (chart.subject,))]
         if target is None:
-            return (
-                show(negation(conjunction(*parts))) if (source, operation) in chart.accepted else ""
-            )
+            is_ever_accepted = (source, operation) in chart.accepted
+            return show(negation(conjunction(*parts))) if is_ever_accepted else ""
         others = [each for each in outcomes if each is not None and each != target]
         afterwards: list[Term] = []
         for at, condition in enumerate(chart.conditions):
@@ -88,12 +87,9 @@ class Description:
             return entry.call
         domain = self.spec.domains.get(operation)
         call = domain.call if domain else general_call(operation)
-        at = (
-            operation.arguments.index(self.chart.sort)
-            if self.chart.sort in operation.arguments
-            else -1
-        )
-        operands = (self.chart.subject if i == at else each for i, each in enumerate(call.operands))
+        operands = list(call.operands)
+        if self.chart.sort in operation.arguments:
+            operands[operation.arguments.index(self.chart.sort)] = self.chart.subject
         return App(operation, tuple(operands))
 
     def _literal(self, condition: Term, value: Value) -> Term:

@@ -9,6 +9,7 @@ from gent.analysis.model.histories import MOST_STEERED
 from gent.analysis.model.samples import Samples
 from gent.analysis.witness.classifier import Classifier
 from gent.language.spec.model import INT
+from gent.language.spec.sorts import SIZED
 from gent.language.spec.terms import children
 
 
@@ -51,7 +52,7 @@ def resized(samples: Samples, family: Family, goal: Goal, instance: Instance) ->
         if isinstance(left, Missing) or isinstance(right, Missing):
             continue
         for at, (variable, value) in enumerate(values.items()):
-            if variable.sort.kind in ("str", "bytes", "list", "set", "dict"):
+            if variable.sort.kind in SIZED:
                 for change in (sign * (left - right) + e for sign in (1, -1) for e in (0, 1, -1)):
                     other = samples.drawer.resized(variable.sort, value, len(value) + change)
                     if other is not None:

@@ -7,11 +7,11 @@ from itertools import islice, product
 
 from gent.analysis.model.algebra import Algebra, Given, Table
 from gent.analysis.model.evaluator import Evaluator, outcome
-from gent.analysis.model.samples import NUMBERED, Samples
+from gent.analysis.model.samples import Samples
 from gent.common.errors import error
 from gent.language.spec.model import BOOL, INT, Axiom, Const, Operation, Prim, Sort, Spec, Term, Var
 from gent.language.spec.rules import Rule, Rules
-from gent.language.spec.sorts import STR, compound
+from gent.language.spec.sorts import NUMBERED, STR, compound
 from gent.language.spec.terms import (
     conjunction,
     equal,
@@ -26,6 +26,7 @@ A, B = Var("A", INT), Var("B", INT)
 _DESCENDING = re.compile(
     r"(is_?)?(le$|lt|leq|less|low|small|before|prec|below|at_?most|min)", re.IGNORECASE
 )
+_STRICT = re.compile(r"(lt|gt|than|less|greater|before|after)$", re.IGNORECASE)
 _SIZES = (3, 4, 2, 5)
 _TRIED_ELEMENTS = 6
 
@@ -81,10 +82,8 @@ def _meanings(operation: Operation, at_least: Term) -> Iterator[Term]:
     descending = _DESCENDING.match(operation.name)
     if _is_comparison(operation) and operation.result == BOOL:
         up, down = (at_most, at_least) if descending else (at_least, at_most)
-        strict = re.search(
-            r"(lt|gt|than|less|greater|before|after)$", operation.name, re.IGNORECASE
-        )
-        yield from [up, conjunction(up, negation(down))][:: -1 if strict else 1]
+        strictly = conjunction(up, negation(down))
+        yield from (strictly, up) if _STRICT.search(operation.name) else (up, strictly)
         yield from (conjunction(up, down), down, conjunction(down, negation(up)))
     elif _is_comparison(operation):
         tie = Prim("when", (at_most, zero, one), INT)

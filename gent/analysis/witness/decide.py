@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from gent.analysis.goals.model import Family, Goal, Verdict
-from gent.analysis.model.far import far_states, of_sort
+from gent.analysis.model.far import far_states
 from gent.analysis.model.samples import Samples
 from gent.analysis.witness.consistency import check_consistency
 from gent.analysis.witness.machines import check_machine, refute
@@ -33,7 +33,7 @@ class Decider:
         samples, searches, machines = self.samples, self.searches, self.spec.machines
         total = sum(len(family.goals) for family in self.families)
         for sort, machine in machines.items():
-            check_machine(samples, machine, of_sort(samples.evaluator, self.far, sort))
+            check_machine(samples, machine, samples.evaluator.of_sort(self.far, sort))
         for family in self.families:
             searches.look(family)
         has_invariants = any(machine.invariants for machine in machines.values())
@@ -97,6 +97,6 @@ class Decider:
                     if not self.proofs.of_invariant(invariant):
                         self._learn(level)
                 if not (verdict := self.proofs.of_invariant(invariant)):
-                    far = of_sort(self.samples.evaluator, self.far, machine.sort)
+                    far = self.samples.evaluator.of_sort(self.far, machine.sort)
                     refute(self.samples, self.searches.finder.session, machine, invariant, far)
                 self.invariants[invariant] = verdict or _UNDECIDED

@@ -5,15 +5,15 @@ from itertools import chain, combinations, permutations
 
 from gent.analysis.goals.boundaries import is_comparison
 from gent.analysis.goals.model import Literal
-from gent.analysis.model.evaluator import Record, Value, outcome
-from gent.analysis.model.mentions import constants_among, entry_terms, reads
+from gent.analysis.model.evaluator import Record, Value
+from gent.analysis.model.mentions import constants_among, reads
 from gent.analysis.model.samples import Samples
-from gent.analysis.witness.lemmas import Guess
+from gent.analysis.witness.lemmas import Guess, truth_table
 from gent.engine.sorts import Draws
 from gent.language.spec.formulas import atoms
 from gent.language.spec.model import App, Const, Machine, Operation, Prim, Term, Var
 from gent.language.spec.overloads import fit
-from gent.language.spec.sorts import BOOL, INT, REAL, Sort
+from gent.language.spec.sorts import BOOL, CONTAINERS, INT, REAL, SIZED, Sort
 from gent.language.spec.terms import calls, children, equal, substitute, variables
 
 _MOST_STATES, _MOST_NUMBERS, _MOST_ATOMS = 150, 10, 400
@@ -77,7 +77,7 @@ def _relevant(samples: Samples, machine: Machine, wanted: Sequence[Term]) -> lis
     for entry in machine.entries:
         changed = [v for case in entry.cases for v in case.updates]
         if not entry.operation.new and not set(direct).isdisjoint(changed):
-            terms += [*entry_terms(entry), *(App(each, (machine.this,)) for each in changed)]
+            terms += [*entry.terms, *(App(each, (machine.this,)) for each in changed)]
     return list(dict.fromkeys([*direct, *reads(spec, machine, *terms)]))
 
 
@@ -99,7 +99,7 @@ def _numbers(held: list[App]) -> Iterator[Term]:
         kind, parts = term.sort.kind, term.sort.parts
         if term.sort in (INT, REAL):
             yield term
-        if kind in ("list", "set", "dict", "str", "bytes"):
+        if kind in SIZED:
             yield Prim("len", (term,), INT)
         if kind == "optional" and parts[0] in (INT, REAL):
             yield Prim("narrow", (term,), parts[0])
@@ -113,7 +113,7 @@ def _modes(samples: Samples, held: list[App]) -> Iterator[Term]:
             yield term
         elif term.sort.kind == "optional":
             yield equal(term, Prim("None", (), term.sort))
-        elif term.sort.kind in ("list", "set", "dict"):
+        elif term.sort.kind in CONTAINERS:
             yield Prim("in", (_any(term.sort.parts[0]), term))
         elif samples.spec.is_enumeration(term.sort):
             yield from (equal(term, App(op, ())) for op in samples.spec.constructors(term.sort))
@@ -155,7 +155,7 @@ def _any(sort: Sort) -> Var:
 def _truth(
     samples: Samples, machine: Machine, wanted: list[Term], far: Sequence[Record]
 ) -> dict[Literal, int]:
-    """For each literal, one bit for each instance at which it holds."""
+    """The atoms' truth table on states that walks reach."""
     evaluator, walks = samples.evaluator, samples.walks(machine)
     others = [each for each in variables(*wanted) if each != machine.this]
     states = walks.states[:: 1 + len(walks.states) // _MOST_STATES] + list(far[-20:])
@@ -168,9 +168,4 @@ def _truth(
                 [each.sort for each in others], draws, walks.related(state)
             )
             instances.append([state, *values])
-    where: dict[Literal, int] = {}
-    for atom in wanted:
-        function = evaluator.compiled(atom, (machine.this, *others))
-        bits = sum(1 << at for at, each in enumerate(instances) if outcome(function, each) is True)
-        where[atom, True], where[atom, False] = bits, (1 << len(instances)) - 1 ^ bits
-    return where
+    return truth_table(evaluator, wanted, (machine.this, *others), instances)

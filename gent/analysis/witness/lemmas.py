@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, islice, permutations, product
 
 from gent.analysis.goals.model import Literal
-from gent.analysis.model.evaluator import State, outcome
-from gent.analysis.model.far import of_sort
+from gent.analysis.model.evaluator import Evaluator, State, Value, outcome
 from gent.analysis.model.samples import Samples
 from gent.language.spec.model import BOOL, INT, App, Const, Operation, Prim, Sort, Term, Var
 from gent.language.spec.rules import dependencies
@@ -39,6 +38,22 @@ def guesses(
         for sort in sorts
         for guess in _unrefuted(samples, _Vocabulary(samples, sort, usable, changes), far, literals)
     ]
+
+
+def truth_table(
+    evaluator: Evaluator,
+    atoms: Sequence[Term],
+    free: tuple[Var, ...],
+    instances: Sequence[Sequence[Value]],
+) -> dict[Literal, int]:
+    """For each literal, one bit for each instance at which it holds."""
+    everywhere = (1 << len(instances)) - 1
+    where: dict[Literal, int] = {}
+    for atom in atoms:
+        function = evaluator.compiled(atom, free)
+        bits = sum(1 << at for at, each in enumerate(instances) if outcome(function, each) is True)
+        where[atom, True], where[atom, False] = bits, everywhere ^ bits
+    return where
 
 
 class _Vocabulary:
@@ -87,10 +102,11 @@ class _Vocabulary:
         for term in (each for each in terms if each.sort.kind == "data"):
             atoms += [equal(term, App(op, ())) for op in self.samples.spec.constructors(term.sort)]
         for one, other in combinations([*named, *self.others], 2):
-            orders = [op for op in self.operations if op.arguments == (one.sort, other.sort)]
-            atoms += [equal(one, other)] * (one.sort == other.sort)
-            pairs = [(one, other), (other, one)] * (one.sort == other.sort)
-            atoms += [App(op, pair) for op in orders if op.result == BOOL for pair in pairs]
+            if one.sort == other.sort:
+                atoms.append(equal(one, other))
+                for order in self.operations:
+                    if order.arguments == (one.sort, one.sort) and order.result == BOOL:
+                        atoms += [App(order, (one, other)), App(order, (other, one))]
         atoms += [Prim("<", pair) for pair in permutations(numbers, 2)]
         return list(dict.fromkeys(atoms))
 
@@ -113,17 +129,14 @@ def _unrefuted(
     sorts, count = [each.sort for each in free], 40 * literals**2
     instances = [*islice(samples.tuples(sorts), count)]
     instances += islice(samples.scattered(sorts, "lemma"), count)
-    if own := of_sort(evaluator, far, vocabulary.sort):
+    if own := evaluator.of_sort(far, vocabulary.sort):
         instances += islice(samples.scattered(sorts, "lemma", own), 30)
-    everywhere = (1 << len(instances)) - 1
-    where: dict[Literal, int] = {}  # One bit for each instance at which the literal holds.
     atoms = vocabulary.simple_atoms() if literals == 1 else vocabulary.all_atoms()
-    for atom in atoms[:_MOST_ATOMS]:
-        function = evaluator.compiled(atom, free)
-        bits = sum(1 << at for at, each in enumerate(instances) if outcome(function, each) is True)
-        where[atom, True], where[atom, False] = bits, everywhere ^ bits
+    where = truth_table(evaluator, atoms[:_MOST_ATOMS], free, instances)
     always: list[Guess] = [((atom, False),) for atom in atoms if where.get((atom, False)) == 0]
-    varying = [literal for literal, bits in where.items() if 0 < bits < everywhere] * (literals > 1)
+    if literals == 1:
+        return always
+    varying = [each for each, bits in where.items() if bits and where[each[0], not each[1]]]
     return always + [
         (one, other)
         for one, other in combinations(varying, 2)

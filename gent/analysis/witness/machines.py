@@ -6,11 +6,17 @@ from typing import TYPE_CHECKING
 
 from gent.analysis.goals.decisions import opened
 from gent.analysis.goals.model import Family, Goal
-from gent.analysis.model.evaluator import Evaluator, Missing, Record, Value, Values, outcome
+from gent.analysis.model.evaluator import (
+    Evaluator,
+    Instance,
+    Missing,
+    Record,
+    Value,
+    Values,
+    outcome,
+)
 from gent.analysis.model.histories import shortened
-from gent.analysis.model.mentions import entry_terms
 from gent.analysis.model.samples import Samples
-from gent.analysis.model.walks import Arguments
 from gent.common.errors import GentError, error
 from gent.language.spec.model import App, Axiom, Entry, Machine, Prim, Term
 from gent.language.spec.show import show
@@ -29,7 +35,7 @@ def check_machine(samples: Samples, machine: Machine, far: list[Record]) -> None
     evaluator, walks = samples.evaluator, samples.walks(machine)
     check_invariants(evaluator, machine, walks.states)
     for entry in machine.entries:
-        if evaluator.translator.may_fail(*entry_terms(entry)):
+        if evaluator.translator.may_fail(*entry.terms):
             least = islice(samples.tuples(entry.operation.arguments), _LEAST_CALLS)
             drawn = islice(walks.calls(entry, walks.states, 2), _DRAWN_CALLS)
             for arguments in chain(least, drawn, walks.calls(entry, far, 2)):
@@ -70,7 +76,7 @@ def refute(
     check_invariants(evaluator, machine, far)
 
 
-def undefined(evaluator: Evaluator, entry: Entry, arguments: Arguments) -> GentError:
+def undefined(evaluator: Evaluator, entry: Entry, arguments: Instance) -> GentError:
     def is_undefined(state: Record) -> bool:
         return evaluator.outcomes(entry, state, *arguments[1:]) is Missing.UNDEFINED
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from gent.analysis.goals.boundaries import is_comparison
 from gent.analysis.goals.model import Family, Goal, Verdict
 from gent.analysis.model.evaluator import State
-from gent.analysis.model.far import of_sort
 from gent.analysis.model.samples import Samples
 from gent.analysis.solver.induction import prove_together
 from gent.analysis.solver.prover import Lemma, Proof, Prover
@@ -60,7 +59,7 @@ class Proofs:
         for sort, machine in self.spec.machines.items():
             stated = [atom for lemma in self._unproved(machine) for atom, _ in lemma]
             wanted = [*stated, *terms, *conditions]
-            far = of_sort(self.samples.evaluator, self.far, sort)
+            far = self.samples.evaluator.of_sort(self.far, sort)
             guessed = machine_guesses(self.samples, machine, wanted, far, level)
             known_or_stated = {*self._lemmas, *self._unproved(machine)}
             fresh = [each for each in guessed if each not in known_or_stated][:_MOST_LEMMAS]

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 from gent.analysis.goals.model import Family, Goal, Verdict
 from gent.analysis.model.evaluator import Instance, Record, State
-from gent.analysis.model.far import of_sort
-from gent.analysis.model.samples import NUMBERED, Samples
+from gent.analysis.model.samples import Samples
 from gent.analysis.model.walks import Walks
 from gent.analysis.witness.aiming import nearest, resized
 from gent.analysis.witness.classifier import classifier
 from gent.analysis.witness.climbing import climb
 from gent.analysis.witness.machines import check_machine
 from gent.language.spec.model import INT, Entry
+from gent.language.spec.sorts import NUMBERED
 from gent.language.spec.terms import subterms
 
 if TYPE_CHECKING:
@@ -106,7 +106,7 @@ class Searches:
                     v for each in self.verdicts.values() for v in (each.witness or {}).values()
                 )
                 found = dict.fromkeys(each for each in witnesses if isinstance(each, Record))
-                known = of_sort(self.evaluator, [*self.far, *found], machine.sort)
+                known = self.evaluator.of_sort([*self.far, *found], machine.sort)
                 walks.extend(sorted(known, key=self.evaluator.size)[-_STARTS:])
                 while walks.rounds < rounds:
                     walks.extend()
@@ -142,10 +142,10 @@ class Searches:
         from gent.analysis.solver.encoder import Unreadable
 
         with suppress(Unreadable):
-            for shape in islice(self.finder.shapes(family), start, stop):
+            for skeletons in islice(self.finder.skeletons(family), start, stop):
                 if not (goals := self.left(family)):
                     return
-                for goal, instance in self.finder.candidates(family, goals, shape).items():
+                for goal, instance in self.finder.candidates(family, goals, skeletons).items():
                     self._confirm(family, goal, [instance])
 
     def _nearest(self, family: Family) -> dict[Goal, list[Instance]]:
@@ -181,7 +181,7 @@ class Searches:
                         yield self._beyond(family, instance, size)
         if isinstance(entry := family.source, Entry):
             walks = self._walks(entry)
-            yield from walks.calls(entry, of_sort(self.evaluator, self.far, walks.machine.sort), 6)
+            yield from walks.calls(entry, self.evaluator.of_sort(self.far, walks.machine.sort), 6)
 
     def _beyond(self, family: Family, instance: Instance, size: int) -> Instance:
         """The instance with its elements new to a state of this size, and its integers near it."""

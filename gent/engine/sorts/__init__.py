@@ -19,7 +19,23 @@ from .numbers import Booleans, Integers, Reals
 from .opaque import Opaque
 from .text import Bytes, Strings
 
+# By the language's names. One with parts is made from their sorts, and any other from its name.
+BUILT_IN: dict[str, type[Sort]] = {
+    "int": Integers,
+    "bool": Booleans,
+    "real": Reals,
+    "str": Strings,
+    "bytes": Bytes,
+    "list": ListOf,
+    "set": SetOf,
+    "dict": DictOf,
+    "tuple": TupleOf,
+    "optional": OptionalOf,
+    "unknown": Unknown,
+}
+
 __all__ = [
+    "BUILT_IN",
     "Durations",
     "Failing",
     "IterationFailed",

@@ -21,11 +21,9 @@ from gent.language.spec.model import (
 from gent.language.spec.scopes import Scope, Scopes, has_constructors
 from gent.language.spec.sizes import limit_size
 from gent.language.spec.sorting import Sorter
-from gent.language.spec.sorts import as_held
+from gent.language.spec.sorts import NUMBERED, as_held
 from gent.language.spec.terms import calls, subterms, variables
 from gent.language.syntax import tree
-
-_PLAIN_KINDS = ("int", "bool", "data", "parameter")
 
 
 def load(spec: str | Path | Source) -> Spec:
@@ -202,10 +200,8 @@ class _Checker:
                     self._add_domain(sorter, entry.formula)
                 else:
                     formula = sorter.term(entry.formula, BOOL)
-                    if (
-                        any(each.sort.kind not in _PLAIN_KINDS for each in subterms(formula))
-                        or self.machines.lets
-                    ):
+                    has_values = any(each.sort.kind not in NUMBERED for each in subterms(formula))
+                    if has_values or self.machines.lets:
                         limit_size(formula, entry.formula.span, self.machines.lets)
                     abstract = _is_about_parameters(formula, scope)
                     self.axioms.append(Axiom(formula, entry.formula.span, label, abstract))

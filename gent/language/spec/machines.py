@@ -232,9 +232,8 @@ class Machines:
             syntax = member.syntax
             if isinstance(syntax, tree.Declaration) and member in self._resolved:
                 variable = self._resolve(member, syntax.name.span)
-                first[variable] = syntax.value and self._sorter(this).whole(
-                    syntax.value, variable.result
-                )
+                value, sorter = syntax.value, self._sorter(this)
+                first[variable] = sorter.whole(value, variable.result) if value else None
         operations = [self._resolve(m, m.syntax.name.span) for m in own if m in self._resolved]
         entries = [self._entries[each] for each in operations if each in self._entries]
         entries = [

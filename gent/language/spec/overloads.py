@@ -186,11 +186,7 @@ def _match(pattern: Sort, sort: Sort, solved: dict[str, Sort]) -> bool:
         return _match(pattern.parts[0], item, solved)
     if not pattern.parts or pattern.kind == "optional":
         return join(pattern, sort) == pattern
-    if (
-        sort == BRACES
-        and pattern.kind in ("set", "dict")
-        or (sort == UNKNOWN and pattern.kind == "tuple")
-    ):
+    if (sort, pattern.kind) in ((BRACES, "set"), (BRACES, "dict"), (UNKNOWN, "tuple")):
         return True
     if sort.kind != pattern.kind or len(sort.parts) != len(pattern.parts):
         return False

@@ -169,10 +169,12 @@ def value_sort(name: tree.Name, parts: tuple[Sort, ...]) -> Sort | None:
     if name.text not in SCALARS and name.text not in COMPOUNDS:
         return None
     count = COMPOUNDS.get(name.text, 0)
-    if count is None and not parts or count not in (None, len(parts)):
-        example = {0: "", 1: "[int]"}.get(2 if count is None else count, "[str, int]")
-        message = f"`{name.text}` takes {counted(count, 'sort') if count is not None else 'sorts'}"
-        raise error(message, name.span, f"Write it as in `{name.text}{example}`.")
+    is_wrong = not parts if count is None else count != len(parts)
+    if is_wrong:
+        example = "[int]" if count == 1 else "" if count == 0 else "[str, int]"
+        takes = "sorts" if count is None else counted(count, "sort")
+        hint = f"Write it as in `{name.text}{example}`."
+        raise error(f"`{name.text}` takes {takes}", name.span, hint)
     return compound(name.text, *parts) if parts else SCALARS[name.text]
 
 

@@ -27,6 +27,12 @@ SCALARS = {"real": REAL, "str": STR, "bytes": BYTES}
 # How many sorts each takes. A tuple takes any number.
 COMPOUNDS = {"list": 1, "set": 1, "dict": 2, "tuple": None, "optional": 1, "iterable": 1}
 
+# Kinds that the compiler treats alike.
+NUMBERED = ("int", "bool", "parameter", "data")  # z3 can take a value for an integer, or a term.
+TEXT = ("str", "bytes")
+CONTAINERS = ("list", "set", "dict")
+SIZED = (*TEXT, *CONTAINERS)
+
 
 def compound(kind: str, *parts: Sort) -> Sort:
     if kind == "optional" and parts[0].kind == "optional":
@@ -56,7 +62,7 @@ def as_held(sort: Sort) -> Sort:
 
 def item_sort(sort: Sort) -> Sort | None:
     """What iterating over a value gives, if it can be iterated."""
-    if sort.kind in ("list", "set", "dict", "bag"):
+    if sort.kind in (*CONTAINERS, "bag"):
         return sort.parts[0]
     if sort.kind == "tuple":
         return join(*sort.parts)
@@ -65,7 +71,7 @@ def item_sort(sort: Sort) -> Sort | None:
 
 def has_order(sort: Sort) -> bool:
     """Whether iterating over a value gives its items in an order that the spec knows."""
-    return sort.kind in ("list", "tuple", "str", "bytes")
+    return sort.kind in ("list", "tuple", *TEXT)
 
 
 def join(*sorts: Sort) -> Sort | None:

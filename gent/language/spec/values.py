@@ -80,7 +80,7 @@ def _misfit(symbol: str, rows: list[overloads.Builtin], sorts: list[Sort], span:
     name = "`:=`" if symbol.startswith("store") else special.get(symbol, f"`{symbol.lstrip('.')}`")
     fitting = [row for row in rows if len(row.operands) == len(sorts)]
     if not fitting:
-        receiver = int(symbol.startswith("."))
+        receiver = 1 if symbol.startswith(".") else 0
         takes = counted(len(rows[0].operands) - receiver, "argument")
         return error(f"{name} takes {takes}, not {len(sorts) - receiver}", span)
     given = " and ".join(f"`{sort.name}`" for sort in sorts)
