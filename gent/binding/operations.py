@@ -8,6 +8,7 @@ from gent.binding.convention import parameters_of
 from gent.binding.guesses import Guesses
 from gent.binding.hints import rejects_mocks, unmatched
 from gent.binding.lines import Lines, is_from_library, serves_many
+from gent.binding.misfits import misfits_of
 from gent.binding.model import Spelling
 from gent.binding.probing import adapted, fitted, probe
 from gent.binding.reader import Reader
@@ -65,7 +66,7 @@ class OperationBinder:
                 self.bindings.notes.append(f"`{sort.name} also {extras}` is not tested: {failure}")
         for operation in list(self.bindings.spellings):
             with problems:
-                while found := trial.misfits(operation):
+                while found := misfits_of(trial, operation):
                     self.guesses.misfits.setdefault(operation, {}).update(found)
                     del self.bindings.spellings[operation]
                     self.bind(operation)

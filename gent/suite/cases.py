@@ -10,16 +10,17 @@ from typing import Any, NamedTuple
 
 from gent.analysis.model.evaluator import Missing, Value
 from gent.binding.model import Spelling
-from gent.common.names import readable, snake_case
+from gent.common.names import snake_case
 from gent.engine.printing import quoted
 from gent.engine.programs import Call, Check, Gives, Hole, Raises
 from gent.engine.sorts import Sort as EngineSort
-from gent.language.spec.model import THIS, App, Term, Var
+from gent.language.spec.model import App, Term, Var
 from gent.suite.entries import donor, opaque_in, raising, result_of, returned
 from gent.suite.ledger import BLOCKS
 from gent.suite.sorts import literal
-from gent.suite.states import States, noun, rows
+from gent.suite.states import noun, rows
 from gent.suite.steps import Ask, Build, Equality, Through
+from gent.suite.vocabulary import Vocabulary
 
 UNREACHABLE = "no bound operation builds the state that it needs"
 _LARGEST_EXPECTED = 12  # A larger state is not written out a second time.
@@ -36,25 +37,6 @@ class IsOpen(Exception):
 class Argument(NamedTuple):
     shown: Any  # As the checker has it: a hole, or an object's number.
     value: Any  # As the engine has it.
-
-
-class Vocabulary:
-    """The names in one family's checkers."""
-
-    def __init__(self, states: States, variables: tuple[Var, ...]) -> None:
-        self.states, self.names = states, states.context.names.inner()
-        self._given: dict[object, str] = {}
-        self.locals = {each: self.names.fresh(*_wishes(each)) for each in variables}
-        self.parameters = dict(self.locals)
-        for variable in variables:
-            if variable.sort in states.context.bindings.objects:
-                kind = noun(variable.sort)
-                self.parameters[variable] = self.names.fresh(kind, f"other_{kind}", f"third_{kind}")
-
-    def name(self, purpose: object, *wishes: str) -> str:
-        if purpose not in self._given:
-            self._given[purpose] = self.names.fresh(*wishes)
-        return self._given[purpose]
 
 
 class CaseBuilder:
@@ -288,10 +270,3 @@ class CaseBuilder:
     def _at_call(self, term: Term, spelling: Spelling, call: App) -> Value:
         values = dict(zip(spelling.parameters, map(self.value, call.operands), strict=True))
         return self.evaluator.value(term, values)
-
-
-def _wishes(variable: Var) -> list[str]:
-    kind = snake_case(variable.sort.name)
-    if variable.name == THIS:
-        return [*readable(kind[0]), "x"]
-    return [*readable(variable.name), kind]

@@ -14,12 +14,13 @@ from gent.engine.rendering import Renderer
 from gent.language.spec.model import Entry
 from gent.language.spec.show import show
 from gent.language.spec.terms import negation
-from gent.suite.cases import CaseBuilder, NotRun, Vocabulary
+from gent.suite.cases import CaseBuilder, NotRun
 from gent.suite.laws import Laws
 from gent.suite.ledger import Ledger
 from gent.suite.lowering import lower
 from gent.suite.model import Case, Test
 from gent.suite.states import States, label
+from gent.suite.vocabulary import Vocabulary
 from gent.suite.witnesses import larger_witness
 
 _FEW_FAMILIES = 30  # With more, one witness for each goal already makes a long file.

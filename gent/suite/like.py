@@ -23,7 +23,7 @@ from gent.engine.guards.wall import allowed_by_user, walled
 from gent.engine.printing import filled, quoted
 from gent.engine.sorts import Sort, annotated
 from gent.language.syntax import tree
-from gent.suite.contracts.units import SortWriter
+from gent.suite.annotated import SortWriter
 from gent.suite.ledger import Ledger
 from gent.suite.model import OWN_MODULES, SHARED_NAMES, Case, ModelFile, Suite, Test
 from gent.suite.overlap import Callers, overlap_test

@@ -9,9 +9,10 @@ from gent.engine.programs import Gives
 from gent.language.spec.formulas import atoms
 from gent.language.spec.model import BOOL, App, Axiom, Domain, Entry, Prim, Term, Var
 from gent.language.spec.terms import calls, variables
-from gent.suite.cases import CaseBuilder, IsOpen, NotRun, Vocabulary
+from gent.suite.cases import CaseBuilder, IsOpen, NotRun
 from gent.suite.laws import Laws
 from gent.suite.steps import Ask, Equality
+from gent.suite.vocabulary import Vocabulary
 
 
 def lower(

@@ -18,7 +18,15 @@ from gent.binding.contracts.calls import changers_of
 from gent.binding.contracts.naming import Naming
 from gent.binding.contracts.own_values import GivenValues, OwnValues
 from gent.binding.contracts.routines import Routine, constructor_of
-from gent.binding.contracts.scopes import NoValues, Scope, TooDeep, evaluated, names_for
+from gent.binding.contracts.scopes import (
+    QUALIFIERS,
+    NoValues,
+    Scope,
+    TooDeep,
+    evaluated,
+    is_required,
+    names_for,
+)
 from gent.binding.contracts.sources import package_of
 from gent.binding.inspection import annotations
 from gent.engine.sorts import annotated
@@ -37,7 +45,6 @@ _SAMPLES = {
     bytearray: ("bytearray()", "bytearray(b'a')", "bytearray([0, 255])", "bytearray(b'abc')"),
 }
 _Reading = abc.Callable[[], AnnotatedSort]
-_QUALIFIERS = ("Annotated", "Final", "Required", "NotRequired", "ReadOnly")
 
 
 class SortReader:
@@ -133,7 +140,7 @@ class SortReader:
             return self.read(annotation.__supertype__, scope)
         if type(annotation).__name__ == "InitVar":
             return self.read(annotation.type, scope)
-        if getattr(origin, "__name__", "") in _QUALIFIERS:
+        if getattr(origin, "__name__", "") in QUALIFIERS:
             return self.read(arguments[0], scope)
         if origin is typing.Literal:
             return Samples(*map(self.naming.of_constant, arguments))
@@ -248,27 +255,13 @@ class SortReader:
         for key, annotation in annotations(kind).items():
             home = sys.modules.get(getattr(annotation, "__forward_module__", None) or "")
             own = scope._replace(names=vars(home)) if home else scope  # It may be inherited.
-            if _is_required(annotation, own.names, by_default=key in kind.__required_keys__):
+            if is_required(annotation, own.names, by_default=key in kind.__required_keys__):
                 fields[key] = self.read(annotation, own)
             else:
                 fields[key] = annotated.ABSENT
                 with suppress(NoValues):
                     fields[key] = Unions.of(annotated.ABSENT, self.read(annotation, own))
         return annotated.TypedDicts(fields)
-
-
-def _is_required(annotation: Any, names: dict[str, Any], by_default: bool) -> bool:
-    """Python's own record of a TypedDict's keys misses a qualifier that is written as text."""
-    try:
-        annotation = evaluated(annotation, names)
-    except NoValues:
-        text = str(annotation)
-        return "NotRequired[" not in text and (by_default or "Required[" in text)
-    while (qualifier := getattr(typing.get_origin(annotation), "__name__", "")) in _QUALIFIERS:
-        if qualifier in ("Required", "NotRequired"):
-            return qualifier == "Required"
-        annotation = typing.get_args(annotation)[0]
-    return by_default
 
 
 def _is_python(kind: type) -> bool:

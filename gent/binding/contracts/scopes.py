@@ -13,6 +13,7 @@ from gent.binding.contracts.sources import visible
 from gent.binding.inspection import annotations
 from gent.engine.sorts.annotated import AnnotatedSort
 
+QUALIFIERS = ("Annotated", "Final", "Required", "NotRequired", "ReadOnly")
 _DEEPEST = 5  # Objects and aliases inside one another.
 
 
@@ -50,6 +51,20 @@ def evaluated(annotation: Any, names: dict[str, Any]) -> Any:
             except Exception:
                 raise NoValues(f"`{text}` cannot be resolved") from None
     return annotation
+
+
+def is_required(annotation: Any, names: dict[str, Any], by_default: bool) -> bool:
+    """Python's own record of a TypedDict's keys misses a qualifier that is written as text."""
+    try:
+        annotation = evaluated(annotation, names)
+    except NoValues:
+        text = str(annotation)
+        return "NotRequired[" not in text and (by_default or "Required[" in text)
+    while (qualifier := getattr(typing.get_origin(annotation), "__name__", "")) in QUALIFIERS:
+        if qualifier in ("Required", "NotRequired"):
+            return qualifier == "Required"
+        annotation = typing.get_args(annotation)[0]
+    return by_default
 
 
 def promises_a_value(routine: Routine) -> bool:
