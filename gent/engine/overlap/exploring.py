@@ -1,220 +1,143 @@
-"""Searching scenarios and their schedules for a failure, and shrinking the one that is found."""
+"""Searching the schedules of one scenario: with no preemption, then with one, and so on."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ..guards.wall import Blocked
 from ..methods import Method
-from ..oracles.base import Violation
-from ..programs import Program, Step
-from ..running import Run
+from ..programs import Program
 from ..search.base import Search
-from ..shrinking import shrink
 from ..sorts import Draws
-from .scenarios import Scenarios
-from .scheduling import Abandoned, Fork, Schedule, Site, Uncontrolled
-from .sections import Overlap, Playing, Stage
+from .executing import Execution, Looks, Stage
+from .scheduling import Choice, Fork, Schedule, Scheduler, Site
 
-# How many schedules to try with no preemption, with one, with two and so on.
-_PAIR = (8, 80)
-_PAIR_CLOSELY = (8, 80, 30)
-_LARGER = (5, 14, 8, 3)
-_SHRINKING = (40, 150, 300, 300)
+Widths = Sequence[int]  # How many schedules to try with no preemption, with one, and so on.
 
 _RUN_WORK = 20  # What a run costs beside its calls and its steps.
-_MOST_UNCONTROLLED = 3
-_ENOUGH_IF_NATIVE = 1000  # Schedules, where every call is a single step.
+_CANDIDATES = 8  # Where there are too many branches, each that is tried is the best of so many.
+_LEAST_CHANCE = 0.05  # With which a sample takes a preemption that has always been idle.
 
 
-class Trial(NamedTuple):
-    """A run that reached its section. `program` repeats it."""
+class _Branch(NamedTuple):
+    """A run as far as one of its forks, and another choice there."""
 
-    program: list[Any]
-    playing: Playing
-    violation: Violation | None
+    parent: Scheduler
+    fork: Fork
+    choice: Choice
 
     @property
-    def is_serial(self) -> bool:
-        return self.playing.scheduler.is_serial
+    def schedule(self) -> Schedule:
+        taken, step = self.parent.taken, self.fork.step
+        return {each: taken[each] for each in taken if each < step} | {step: self.choice}
+
+    @property
+    def region(self) -> Hashable:
+        return self.parent, self.fork.region, self.choice
 
 
-def _matters(fork: Fork) -> bool:
-    return not fork.site or fork.site.matters
+class _Experience:
+    """What has come of the preemptions of every scenario so far."""
 
+    def __init__(self) -> None:
+        self._tried: Counter[Site | None] = Counter()
+        self._idle: Counter[Site | None] = Counter()
+        self._situations: Counter[Hashable] = Counter()
 
-def _happens_with_gil(fork: Fork) -> bool:
-    return _matters(fork) and not fork.needs_free_threading
+    def add(self, fork: Fork, scheduler: Scheduler) -> None:
+        self._situations[fork.site, fork.scene] += 1
+        self._tried[fork.site] += 1
+        if fork.step in scheduler.early or fork.step in scheduler.stalls:
+            self._idle[fork.site] += 1
+
+    def chance(self, fork: Fork) -> float:
+        """That calls will interleave there."""
+        return 1 - self._idle[fork.site] / (1 + self._tried[fork.site])
+
+    def promise(self, fork: Fork) -> float:
+        return self.chance(fork) / (1 + self._situations[fork.site, fork.scene])
 
 
 class Explorer:
     def __init__(self, search: Search, stage: Stage) -> None:
         self.search, self.stage, self.draws = search, stage, Draws(f"{search.seed} schedules")
-        self.schedules = self.scenarios = self.uncontrolled = 0
+        self.schedules = 0
         self.overlapped: set[Method] = set()
         self.seen_inside: set[Method] = set()  # Those that took a step of their own.
-        self._waits: set[Site | None] = set()  # Where calls have been seen to wait.
-        self._avoided: set[Site | None] = set()
+        self.waits: set[Site] = set()  # Where calls have been seen to wait.
+        self.avoided: set[Site] = set()  # Where no caller is to be preempted or cancelled.
+        self._experience = _Experience()
 
-    @property
-    def has_given_up(self) -> bool:
-        return self.uncontrolled >= _MOST_UNCONTROLLED
-
-    def explore(self, scenarios: Scenarios, callers: int, share: float) -> Iterator[Trial]:
-        """Shrunk failures. After one that a cancellation causes, it tries the other awaits."""
-        while failure := self._find(scenarios, callers, share):
-            yield (failure := self._shrink(failure))
-            notes = failure.playing.scheduler.notes
-            sites = {each.site for each in notes if each.event.status == "cancelled"}
-            if not sites or self._avoided or self._waits <= sites:
-                return
-            self._avoided = sites - {None}
-            share = min(share, self.search.work / self.search.budget.work + 0.3)
-
-    def _find(self, scenarios: Scenarios, callers: int, share: float) -> Trial | None:
-        """The first failure that needs calls to overlap, or else the first that does not."""
-        sources = [scenarios.pairs(), scenarios.paths(), scenarios.larger(callers)]
-        spent, serial, probed = [0.0] * 3, None, Counter[int]()
-        while self.search.has_left(share) and not self.has_given_up:
-            if self.schedules > _ENOUGH_IF_NATIVE and not self.seen_inside:
-                break
-            at, before = spent.index(min(spent)), self.search.work
-            if (program := next(sources[at], ())) == ():
-                spent[at] = math.inf
-            elif program:
-                self.scenarios += 1
-                self.stage.probed = probed
-                widths = _PAIR_CLOSELY if at == 0 and self.scenarios % 5 == 0 else _PAIR
-                failure = self._larger(program) if at == 2 else self._first(program, widths)
-                if failure:
-                    self.stage.probed = None
-                    in_turn = self._first(
-                        failure.program, _SHRINKING[:1], wanted=lambda t: t.is_serial
-                    )
-                    if in_turn is None:
-                        return failure
-                    serial = serial or in_turn
-            self.search.overhead += _RUN_WORK * (5 if at == 0 else 1)  # For choosing it.
-            spent[at] += self.search.work - before
-        self.stage.probed = None
-        return serial
-
-    def _shrink(self, failure: Trial) -> Trial:
-        """The fewest calls, and then the fewest preemptions, best at places where the GIL moves."""
-        best = failure
-
-        def is_alike(trial: Trial) -> bool:
-            return trial.is_serial == failure.is_serial
-
-        def replay(program: list[Step]) -> list[Step] | None:
-            nonlocal best
-            if not isinstance(program[-1], Overlap):
-                return None
-            scheduler = best.playing.scheduler
-            sites = {note.site for note in scheduler.notes}
-            widths = _SHRINKING[: scheduler.preemptions + 1]
-            found = self._first(program, widths, lambda f: not f.site or f.site in sites, is_alike)
-            if found is None or len(found.program) > len(best.program):
-                return None
-            best = found
-            return found.program
-
-        shrink(failure.program, replay, budget=400 * len(failure.program))
-        widths = _SHRINKING[: best.playing.scheduler.preemptions + 1]
-        *prefix, section = best.program
-        order = dict.fromkeys(each.caller for each in best.playing.scheduler.events if each.caller)
-        program = [*prefix, section._replace(callers=tuple(section.callers[n - 1] for n in order))]
-        with_gil = self._first(program, widths, _happens_with_gil, is_alike)
-        return with_gil or self._first(program, widths, wanted=is_alike) or best
-
-    def _larger(self, program: Program) -> Trial | None:
-        self.stage.draws = self.draws
-        try:
-            return self._first(program, _LARGER)
-        finally:
-            self.stage.draws = None
-
-    def _first(
+    def failures(
         self,
         program: Program,
-        widths: Sequence[int],
-        admits: Callable[[Fork], bool] = _matters,
-        wanted: Callable[[Trial], bool] = bool,
-    ) -> Trial | None:
-        trials = self._deepen(program, widths, admits)
-        return next((each for each in trials if each.violation and wanted(each)), None)
-
-    def _deepen(
-        self, program: Program, widths: Sequence[int], admits: Callable[[Fork], bool] = _matters
-    ) -> Iterator[Trial]:
-        """Schedules with no preemption, then with one more each time. Too many are sampled."""
-        is_drawn = self.stage.draws is not None
-        level: list[tuple[Schedule, int, Any, Hashable]] = [({}, 0, None, None)]
-        level *= widths[0] if is_drawn else 1
+        widths: Widths,
+        admits: Callable[[Fork], bool] = lambda fork: fork.matters,
+        looks: Looks | None = None,
+        is_sample: bool = False,
+    ) -> Iterator[Execution]:
+        """In a sample, free choices are random, and preemptions that tend to be idle are rare."""
+        level: list[_Branch] = []
         for depth, width in enumerate(widths):
-            deeper, futile = list[Any](), set()
-            while level and width:
-                at = self.draws.below(len(level)) if len(level) > width else 0
-                taken, step, choice, region = level.pop(at)
-                if region in futile:
-                    continue
-                width -= 1
-                schedule = {each: taken[each] for each in taken if each < step} | {step: choice}
-                if (trial := self._try(program, schedule)) is None:
-                    return
-                yield trial
-                scheduler = trial.playing.scheduler
-                if region and step in scheduler.futile:
-                    futile.add(region)
-                for fork in scheduler.forks:
-                    if fork.step <= step or (
-                        is_drawn if fork.is_free else depth == len(widths) - 1
-                    ):
+            deeper: list[_Branch] = []
+            stalls: dict[Hashable, float] = defaultdict(float)
+            for turn in range(width):
+                branch, draws = None, self.draws if is_sample and (depth or turn) else None
+                if depth or (turn and not is_sample):
+                    if (branch := self._take(level, width - turn, stalls)) is None:
+                        break
+                    if (is_sample or depth > 1) and not self._is_worth_a_sample(branch.fork):
                         continue
-                    if fork.is_free or (admits(fork) and fork.site not in self._avoided):
-                        for each in fork.choices:
-                            region = fork.region and (scheduler, fork.region, each)
-                            child = (scheduler.taken, fork.step, each, region)
-                            (level if fork.is_free else deeper).append(child)
+                scheduler = self.stage.control.scheduler(branch.schedule if branch else {}, draws)
+                if (execution := self._execute(program, scheduler, looks)) is None:
+                    return
+                if execution.violation:
+                    yield execution
+                if branch and not branch.fork.is_free:
+                    self._experience.add(branch.fork, scheduler)
+                    if (steps := scheduler.stalls.get(branch.fork.step)) is not None:
+                        # One that met the lock at once would do so anywhere in the region.
+                        stalls[branch.region] += 1 if steps > 1 else math.inf
+                for fork in scheduler.forks_after(branch.fork.step if branch else 0):
+                    if fork.is_free:
+                        if not is_sample:
+                            level += _branches(scheduler, fork)
+                    elif depth + 1 < len(widths) and admits(fork) and fork.site not in self.avoided:
+                        deeper += _branches(scheduler, fork)
             level = deeper
 
-    def _try(self, program: Program, schedule: Schedule) -> Trial | None:
-        """None if the run says nothing: it never came to its section, or was lost there."""
-        stage, violation = self.stage, None
-        *prefix, section = program
-        stage.latest = None
-        run = Run(stage, trace=True)
-        try:
-            run.play([*prefix, section._replace(schedule=schedule)])  # type: ignore[attr-defined]
-        except Abandoned:
-            return None
-        except Violation as raised:
-            violation = raised
-        except Blocked as blocked:
-            stage.notes.append(f"not tested: a call that overlapped another {blocked}")
-            return None
-        except Uncontrolled:
-            self.uncontrolled += 1
-            stage.control.remarks.add(
-                "a thread waited in native code, out of the scheduler's sight"
-            )
-            return None
-        finally:
-            with suppress(Exception, Abandoned, Blocked):  # Calls were left waiting, or did harm.
-                run.close()
-            stage.control.reset()
-            self.search.overhead += _RUN_WORK
-        playing: Playing | None = stage.latest
-        if playing is None:
-            return None
-        self.schedules += 1
-        self.search.overhead += playing.scheduler.work
-        self._waits.update(each.site for each in playing.scheduler.notes if each.site)
-        for event in playing.scheduler.events:
-            if event.caller:
-                self.overlapped.add(method := playing.call_of(event).method)
-                if not event.is_native:
-                    self.seen_inside.add(method)
-        return Trial(run.trace or [], playing, violation)
+    def _take(
+        self, level: list[_Branch], room: int, stalls: dict[Hashable, float]
+    ) -> _Branch | None:
+        """The next in order if there is room for all, and otherwise a promising one."""
+        while level:
+            at = 0
+            if len(level) > room:
+                places = [self.draws.below(len(level)) for _ in range(_CANDIDATES)]
+                at = max(places, key=lambda each: self._experience.promise(level[each].fork))
+            branch = level.pop(at)
+            if self.draws.chance(1 / (1 + stalls[branch.region])):
+                return branch
+        return None
+
+    def _is_worth_a_sample(self, fork: Fork) -> bool:
+        return self.draws.chance(max(self._experience.chance(fork), _LEAST_CHANCE))
+
+    def _execute(
+        self, program: Program, scheduler: Scheduler, looks: Looks | None
+    ) -> Execution | None:
+        execution = self.stage.execute(program, scheduler, looks)
+        self.search.overhead += _RUN_WORK + scheduler.work
+        if execution:
+            self.schedules += 1
+            self.waits.update(each.site for each in scheduler.notes if each.site)
+            for event in scheduler.events:
+                if event.caller:
+                    self.overlapped.add(method := execution.call_of(event).method)
+                    if not event.is_native:
+                        self.seen_inside.add(method)
+        return execution
+
+
+def _branches(scheduler: Scheduler, fork: Fork) -> list[_Branch]:
+    return [_Branch(scheduler, fork, choice) for choice in fork.choices]

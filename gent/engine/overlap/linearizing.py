@@ -59,6 +59,9 @@ class Linearizer:
         """The worlds in which some order of these calls, which have all ended, can leave off."""
         self.objections = []
         cancelled = [each for each in history if each[1].status == "cancelled"]
+        if len(history) == 1 and not cancelled:  # As with most calls afterwards.
+            afters = [self._after(world, *history[0], world) for world in worlds]
+            return list(dict.fromkeys(each for each in afters if each is not None))
         undone = [each for each in cancelled if each[0].method.operation in self.blocking]
         history = [each for each in history if each not in undone]
         # An operand may be read at one moment, and the receiver changed at a later one.
@@ -75,6 +78,9 @@ class Linearizer:
                         for after in self._afters(past, *history[at], undone):
                             layer[(*past, after) if keeps_past else (after,), rest] = None
         return list(dict.fromkeys(past[-1] for past, _ in layer))
+
+    def size(self, world: World) -> int:
+        return sum(self.oracle.size(state) or 0 for state in world)
 
     def updated(self, world: World, call: Call, state: Any) -> World:
         if state is None:
@@ -94,8 +100,8 @@ class Linearizer:
             return
         # A waiter may be given its turn, be cancelled, and hand the turn back. Others can see that.
         near = [c for c, other in undone if other.start < event.end and event.start < other.end]
-        for count in range(len(near)):
-            for chosen in combinations(near, count + 1):
+        for count in range(1, len(near) + 1):
+            for chosen in combinations(near, count):
                 lent = world
                 for each in chosen:
                     lent = self.updated(lent, each, self.predict(lent, each).state)

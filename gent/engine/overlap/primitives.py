@@ -23,9 +23,9 @@ class _Local(threading.local):
 local = _Local()
 
 
-def _look_round() -> None:
+def _note_handover() -> None:
     if local.thread:
-        local.thread.look_round()
+        local.thread.note_handover()
 
 
 class Clock:
@@ -65,13 +65,13 @@ class Lock:
                 if not local.thread.wait_until(lambda: not self._real.locked(), seconds):
                     return False
         self._is_held = True
-        _look_round()
+        _note_handover()
         return True
 
     def release(self) -> None:
         self._is_held = False
         self._real.release()
-        _look_round()
+        _note_handover()
 
     def locked(self) -> bool:
         return bool(self._real.locked())
@@ -89,7 +89,7 @@ class Lock:
 class SimpleQueue(queue.SimpleQueue[Any]):
     def put(self, item: Any, block: bool = True, timeout: float | None = None) -> None:
         super().put(item)
-        _look_round()
+        _note_handover()
 
     def get(self, block: bool = True, timeout: float | None = None) -> Any:
         if block and local.thread and self.empty():

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from inspect import iscoroutinefunction
 from typing import Any
 
 from ..oracles.base import describe
-from .scheduling import Event, Schedule
+from .scheduling import Control, Event, Schedule
 
 
 def replay(scenario: Callable[[], Any], schedule: Schedule) -> list[list[str]]:
@@ -30,7 +31,9 @@ def replay(scenario: Callable[[], Any], schedule: Schedule) -> list[list[str]]:
     return outcomes(scheduler.events, len(callers))
 
 
-def controlled(namespace: dict[str, Any], awaits: bool, has_clock: bool = False) -> Any:
+def controlled(
+    namespace: dict[str, Any], awaits: bool, has_clock: bool = False
+) -> AbstractContextManager[Control]:
     """With `has_clock`, the suite fakes the time that the class reads."""
     if awaits:
         from .tasks import tasks

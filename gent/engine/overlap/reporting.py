@@ -14,10 +14,11 @@ from ..findings import Finding
 from ..printing import filled, python, quoted
 from ..running import Session
 from ..scripts import Plain, Writer
-from .exploring import Trial
+from ..sorts.opaque import paths_to
+from .executing import Execution
 from .replaying import outcome, outcomes, replay
 from .scheduling import SCENARIO, Note
-from .sections import by_caller
+from .sections import Overlap, by_caller
 
 _WIDEST = 52
 _IMPORT = "from gent.engine.overlap.replaying import replay"
@@ -27,12 +28,12 @@ _FREE_THREADING = (
 )
 
 
-def explain(session: Session, trial: Trial, noun: str) -> str:
-    violation, scheduler = trial.violation, trial.playing.scheduler
+def explain(session: Session, execution: Execution, noun: str) -> str:
+    violation, scheduler = execution.violation, execution.scheduler
     assert violation is not None
-    script = _Replay(session, trial)
+    script = _Replay(session, execution)
     lines = [violation.happened, *violation.because, "", *script.account(noun), ""]
-    if trial.is_serial:
+    if scheduler.is_serial:
         lines.append("No calls need to overlap for this: it is wrong with one caller too.")
     elif scheduler.needs_free_threading:
         lines.append(_FREE_THREADING)
@@ -46,9 +47,9 @@ def explain(session: Session, trial: Trial, noun: str) -> str:
 
 
 class _Replay(Writer):
-    def __init__(self, session: Session, trial: Trial) -> None:
-        super().__init__(session, Finding(trial.program, trial.violation or Exception()))
-        self.playing = trial.playing
+    def __init__(self, session: Session, execution: Execution) -> None:
+        super().__init__(session, Finding(_program(execution), execution.violation or Exception()))
+        self.execution = execution
         self.is_confirmed = False
         self.plain: Plain | None = None
         for plain in self.plain_values():
@@ -59,8 +60,8 @@ class _Replay(Writer):
 
     def test(self) -> str:
         statements = self.spelled([*self.setup, *self.last], self.plain)
-        schedule = ast.parse(repr(dict(self.playing.scheduler.taken)))
-        seen = outcomes(self.playing.scheduler.events, len(self.playing.step.callers))
+        schedule = ast.parse(repr(dict(self.execution.scheduler.taken)))
+        seen = outcomes(self.execution.scheduler.events, len(self.execution.section.callers))
         rows = [filled("[", (quoted(self._plainly(e)) for e in row), "]", 8) for row in seen]
         body = [python(each) for each in statements]
         return "\n".join(
@@ -97,15 +98,15 @@ class _Replay(Writer):
 
     def account(self, noun: str) -> list[str]:
         """The calls that built the object, and then what each caller did, in order of time."""
-        playing, scheduler = self.playing, self.playing.scheduler
-        titles = [f"{noun} {at + 1}" for at in range(len(playing.step.callers))]
-        if playing.after:
+        execution, scheduler = self.execution, self.execution.scheduler
+        titles = [f"{noun} {at + 1}" for at in range(len(execution.section.callers))]
+        if execution.after:
             titles.append("afterwards")
         cells = []
         # A call that polls waits many times in a row, and once says it.
         for _, same in groupby(scheduler.notes, lambda e: (id(e.event), e.what, e.site)):
             note = next(same)
-            call = self.renderer.expression(by_caller(playing.call_of(note.event), 0))
+            call = self.renderer.expression(by_caller(execution.call_of(note.event), 0))
             texts = _lines(note, python(*self.spelled([call], self.plain)))
             cells += [(note.event.caller, self._plainly(each)) for each in texts]
         cells += [(e.caller, "  never returns") for e in scheduler.events if e.status == "blocked"]
@@ -120,6 +121,21 @@ class _Replay(Writer):
             lines.append("".join(map(str.ljust, row, widths)).rstrip())
         lines += [" " * sum(widths[:column]) + text for column, text in cells]
         return [f"    {each}".rstrip() for each in lines]
+
+
+def _program(execution: Execution) -> list[Any]:
+    """With each call of the section keeping the values in its result that only the class makes."""
+    rows = [list(execution.after), *map(list, execution.section.callers)]
+    for event in execution.scheduler.events:
+        keeps = [
+            (sort, number, path)
+            for sort, seen in execution.seen
+            for number, value in enumerate(seen.values)
+            if (path := next(paths_to(value, event.value), None))
+        ]
+        rows[event.caller][event.index] = execution.call_of(event)._replace(keeps=tuple(keeps))
+    after, *callers = map(tuple, rows)
+    return [*execution.program[:-1], Overlap(tuple(callers), after)]
 
 
 def _lines(note: Note, call: str) -> list[str]:

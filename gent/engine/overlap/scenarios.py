@@ -1,21 +1,28 @@
-"""Choosing what to overlap: a state to start from, a few calls for each caller, and calls after."""
+"""Choosing what to overlap: a state to start from, a few calls for each caller, and calls after.
 
-from collections import Counter
+Each source of scenarios gives None where it has worked and has nothing yet, so that it takes turns.
+"""
+
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import chain, combinations_with_replacement, count, pairwise, zip_longest
-from operator import itemgetter
-from typing import Any, NamedTuple
+from itertools import combinations_with_replacement, count, pairwise, zip_longest
+from typing import NamedTuple
 
 from ..methods import Method
 from ..programs import Call, Look, Program
+from .interplay import Interplay, interplay
 from .linearizing import World
-from .sections import Overlap, by_caller
-from .surveying import TRIES, WALKS, Start, Survey
+from .sections import Overlap, by_caller, caller_positions
+from .surveying import Start, Survey
 
-_WAYS = 4  # In which a call is set against each method.
-_REPEATS = 5  # Of each such way.
+_DRAFTS = 6  # Of a scenario, to choose from.
+_WAYS = 4  # In which a path that the model cannot foresee is set against each method.
 _LARGEST = 70  # The size to which one object is grown.
+_OPERANDS = 20  # A second object is in one of so many of the smallest states.
 _PROBES = 10  # Changes after a section, to bring out harm that no observer shows at once.
+
+Plan = list[list[Method]]  # For each caller.
+Source = Iterator[Program | None]
 
 
 class Draft(NamedTuple):
@@ -23,145 +30,196 @@ class Draft(NamedTuple):
     callers: list[list[Call]]
 
 
+Drafts = dict[Interplay, Draft]
+
+
 class Scenarios(Survey):
     """Programs that end in an Overlap on one sort's objects."""
 
-    def pairs(self) -> Iterator[Program | None]:
-        """One call for each of two callers: every two methods in turn, each time in a new way."""
+    def pairs(self) -> Source:
+        """Every two methods in turn, and two reads every third turn. A lively pattern recurs."""
         pairs = list(combinations_with_replacement(self.distinct, 2))
-        pairs.sort(key=lambda pair: -sum(each.gives_object for each in pair))
-        tried: Counter[Hashable] = Counter()
-        known: list[dict[Any, Draft]] = [{} for _ in pairs]
+        pairs.sort(key=_likelihood, reverse=True)
+        tried: Counter[Interplay] = Counter()
+        known: list[Drafts] = [{} for _ in pairs]
         for turn in count():
             before = tried.total()
-            for (one, other), ways in zip(pairs, known, strict=True):
+            for (one, other), drafts in zip(pairs, known, strict=True):
                 if one.gives_object or other.gives_object or turn % 3 == 0:
-                    ways |= self._ways([[one], [other]])
-                    way = min(ways, key=lambda each: (tried[each], each[0]), default=None)
-                    if way and tried[way] < _REPEATS:
-                        tried[way] += 1
-                        yield self._program(ways[way])
+                    drafts |= self._drafts([[one], [other]], 2 * _DRAFTS)
+                    due = {e: draft for e, draft in drafts.items() if tried[e] <= e.liveliness}
+                    yield self._best(due, tried)
             if turn % 3 == 0 and tried.total() == before:
                 return
 
-    def _ways(self, plan: list[list[Method]], *given: Any) -> dict[Any, Draft]:
-        """Drafts of two calls, one for each interplay. A start and a first call may be given."""
-        drafts = (self._draft(plan, (), *given) for _ in range(TRIES))
-        return {self._interplay(each): each for each in drafts if each}
+    def triples(self) -> Source:
+        """One change against two calls, which may see two of its steps in the wrong order."""
+        draws, tried = self.draws, Counter[Interplay]()
+        while self.changers:
+            drafts: Drafts = {}
+            for _ in range(_DRAFTS):
+                two = [draws.pick(self.distinct), draws.pick(self.distinct)]
+                drafts |= self._drafts([[draws.pick(self.changers)], two], 1)
+            yield self._best(drafts, tried)
 
-    def _interplay(self, draft: Draft) -> tuple[Any, ...]:
-        """How two calls bear on each other, by the model. It starts with how dull they are."""
-        (one,), (other,) = draft.callers
-        start, marks, shown, ends = tuple(e.state for e in draft.starts), [], set(), set()
-        for order in ((one, other), (other, one)):
-            world = start
-            for call in order:
-                prediction = self.model.predict(world, call)
-                before, world = world, self.model.updated(world, call, prediction.state)
-                growth = sum(map(self.size, world)) - sum(map(self.size, before))
-                marks.append((prediction.expected, world != before, growth))
-                shown.add((call is one, repr(prediction.shown)))
-            ends.add(tuple(map(self.oracle.same_as, world)))
-        dullness = -len(shown) - len(ends) - sum(changes for _, changes, _ in marks[::2])
-        used = {step.args[1:2] for step in draft.starts[0].program if isinstance(step, Call)}
-        alike = one.args[:2] == other.args[:2], one.args[1:2] in used, other.args[1:2] in used
-        return dullness, one.method, other.method, tuple(marks), len(shown), len(ends), alike
+    def paths(self) -> Source:
+        """Each way through a method's code, such as the one that resizes, against every method."""
+        seen: defaultdict[Interplay, set[Hashable]] = defaultdict(set)
+        for start, drawn in self._single_calls():
+            call = by_caller(drawn, 1)
+            scheduler = self.stage.control.scheduler({})
+            if self.stage.execute([*start.program, Overlap(((call,),))], scheduler):
+                foreseen = interplay(self.model, (start.state,), [[call]])
+                paths = seen[foreseen]
+                if scheduler.path() not in paths:
+                    ways = _WAYS if paths else foreseen.liveliness  # `pairs` covers the first.
+                    paths.add(scheduler.path())
+                    for other in self.distinct:
+                        drafts = self._drafts([[], [other]], 3 * ways, start=start, first=call)
+                        for each in sorted(drafts, key=lambda each: -each.liveliness)[:ways]:
+                            yield self._program(drafts[each])
+            yield None
 
-    def larger(self, callers: int) -> Iterator[Program | None]:
-        """Up to three calls for each caller, from a few of the methods."""
-        draws = self.draws
-        changers = [each for each in self.atomic if each.gives_object]
-        weighted = self.atomic + changers * 2
-        waits = [
-            (start, method)
-            for start in self.starts
-            for method in self.distinct
-            if self.model.predict((start.state,), self.draw(method, (start.state,))).blocks
-        ]
+    def waits(self, callers: int) -> Source:
+        """All callers wait but the last, which may wake them."""
+        draws, tried = self.draws, Counter[Interplay]()
+        blocked = [(start, self._blocked(start)) for start in self.starts]
+        methods = [each for each in self.distinct if any(each in own for _, own in blocked)]
+        while methods and self.changers:
+            method = draws.pick(methods)
+            places = [(start, own) for start, own in blocked if method in own]
+            # Only the caller that holds a thing can give it up, so the last has to take it first.
+            takes_hold = bool(caller_positions(method)) and draws.chance(0.5)
+            length, goes_on = draws.pick([1, 2, 2, 2, 3]), draws.chance(0.15)
+            drafts: Drafts = {}
+            for _ in range(_DRAFTS):
+                start, alike = draws.pick(places[: 1 + draws.below(len(places))])
+                plan = [[method], *([draws.pick(alike)] for _ in range(callers - 2))]
+                if goes_on:  # One that is woken may wake the next.
+                    plan = [[*each, self._any_method()] for each in plan]
+                plan.append([draws.pick(self.changers) for _ in range(length)])
+                drafts |= self._drafts(plan, 1, self.changers, None if takes_hold else start)
+            yield self._best(drafts, tried)
+
+    def larger(self, callers: int) -> Source:
+        """Up to three methods for each caller, from a few."""
+        draws, tried = self.draws, Counter[Interplay]()
         while True:
-            few = [draws.pick(weighted) for _ in range(2 + draws.below(4))]
+            few = [self._any_method() for _ in range(2 + draws.below(4))]
             lengths = [draws.pick([1, 1, 2, 2, 3]) for _ in range(callers)]
             plan = [[draws.pick(few) for _ in range(length)] for length in lengths]
-            start = None
-            if waits and draws.chance(0.4):  # All wait but one, which may wake them.
-                start, method = draws.pick(waits[: 1 + draws.below(len(waits))])
-                plan[:-1] = [[method]] * (callers - 1)
-                plan[-1] = [draws.pick(few[:2]) for _ in range(2 + draws.below(2))]
-            draws.affinity = draws.pick([0.4, 0.9])
-            draft, draws.affinity = self._draft(plan, few + changers, start), 0.4
-            yield self._program(draft)
+            yield self._best(self._drafts(plan, _DRAFTS // 2, few + self.changers), tried)
 
-    def paths(self) -> Iterator[Program | None]:
-        """Each way through a method's code, such as the one that resizes, against every method."""
-        grown = self.reach(self.walk(_LARGEST, grows=True) if self.creators else ())
-        # The call that makes the next size is the one that may cross a threshold.
-        growing = ((start, [after.program[-1]]) for start, after in pairwise(grown))
-        seen: set[Any] = set()
-        both: Any = zip_longest(growing, ((each, []) for each in self.starts))
-        for start, steps in filter(None, chain.from_iterable(both)):
-            calls: list[Any] = steps + [self.draw(each, (start.state,)) for each in self.distinct]
-            for call in (by_caller(each, 1) for each in calls if each.method in self.atomic):
-                self.stage.latest = None
-                self.rehearse([*start.program, Overlap(((call,),))])
-                if (latest := self.stage.latest) and (
-                    call.method,
-                    latest.scheduler.path(),
-                ) not in seen:
-                    seen.add((call.method, latest.scheduler.path()))
-                    for other in self.distinct:
-                        ways = self._ways([[], [other]], start, call)
-                        for way in sorted(ways, key=itemgetter(0))[:_WAYS]:
-                            yield self._program(ways[way])
-                yield None
+    def _any_method(self) -> Method:
+        return self.draws.pick([*self.atomic, *self.changers, *self.changers])
 
-    def _draft(
+    def _blocked(self, start: Start) -> list[Method]:
+        """The methods that were seen to wait in this state."""
+        world = (start.state,)
+        calls = [self.draw(each, world, caller=1) for each in self.distinct for _ in range(3)]
+        return [call.method for call in calls if self.model.predict(world, call).blocks]
+
+    def _single_calls(self) -> Iterator[tuple[Start, Call]]:
+        """By turns: each method in a known state, and two at the next size of a growing object."""
+        grown = pairwise(self.reach(self.walk(_LARGEST, grows=True, spread=2 * _LARGEST)))
+        for known, growth in zip_longest(self.starts, grown):
+            if growth:
+                start, larger = growth
+                step = larger.program[-1]  # It is the one that may cross a threshold.
+                if isinstance(step, Call) and step.method in self.atomic:
+                    yield start, step
+                yield start, self.draw(self._any_method(), (start.state,))
+            if known:
+                yield from ((known, self.draw(each, (known.state,))) for each in self.distinct)
+
+    def _best(self, drafts: Drafts, tried: Counter[Interplay]) -> Program | None:
+        if not drafts:
+            return None
+        best = max(drafts, key=lambda each: (1 + each.liveliness) / (1 + 2 * tried[each]))
+        tried[best] += 1
+        return self._program(drafts[best])
+
+    def _drafts(
         self,
-        plan: list[list[Method]],
+        plan: Plan,
+        number: int,
         spare: Sequence[Method] = (),
         start: Start | None = None,
         first: Call | None = None,
-    ) -> Draft | None:
-        """Calls of the planned methods, or else of spare ones, that are allowed in every order."""
-        draws = self.draws
-        starts = [start or self.starts[int(draws.random() ** 2 * len(self.starts))]]
-        callers: list[list[Call]] = [[] for _ in plan]
-        if first:
-            callers[0].append(first)
-        if any(len(method.objects) > 1 for methods in plan for method in methods):
-            starts.append(draws.pick(self.starts[: WALKS // 2]))
-        world = tuple(each.state for each in starts)
-        for turn in range(3):
-            for number, methods in enumerate(plan, 1):
-                if turn < len(methods):
-                    self._extend(callers, number, [methods[turn], *spare], world)
-        return Draft(starts, callers) if sum(map(bool, callers)) > 1 else None
+    ) -> Drafts:
+        """Calls of the planned methods, or else of spare ones. `first` is one for caller 1."""
+        drafts: Drafts = {}
+        for _ in range(number):
+            starts = self._starts_for(plan, start)
+            world = tuple(each.state for each in starts)
+            callers: list[list[Call]] = [[] for _ in plan]
+            if first:
+                callers[0].append(first)
+            self.draws.affinity = self.draws.pick([0.2, 0.4, 0.9])
+            for turn in zip_longest(*plan):
+                for caller, method in enumerate(turn, 1):
+                    if method:
+                        self._extend(callers, caller, [method, *spare], world)
+            if sum(map(bool, callers)) > 1:
+                earlier = [step for step in starts[0].program if isinstance(step, Call)]
+                drafts[interplay(self.model, world, callers, earlier)] = Draft(starts, callers)
+        self.draws.affinity = 0.4
+        return drafts
 
-    def _program(self, draft: Draft | None) -> Program | None:
-        if draft is None:
-            return None
-        after = self._after(tuple(each.state for each in draft.starts))
-        prefix = [s.renumbered({0: n}) for n, e in enumerate(draft.starts) for s in e.program]
-        return [*prefix, Overlap(tuple(map(tuple, draft.callers)), after)]
+    def _starts_for(self, plan: Plan, start: Start | None) -> list[Start]:
+        starts = [start or self.starts[int(self.draws.random() ** 2 * len(self.starts))]]
+        if any(len(method.objects) > 1 for methods in plan for method in methods):
+            starts.append(self.draws.pick(self.starts[:_OPERANDS]))
+        return starts
 
     def _extend(
-        self, callers: list[list[Call]], number: int, methods: list[Method], world: World
+        self, callers: list[list[Call]], caller: int, methods: list[Method], world: World
     ) -> None:
-        """Give a caller one more call, if there is one that is allowed in every order."""
+        """Give a caller a call of the first of the methods that is allowed in every order."""
+        before = callers[caller - 1]
         others = [call for calls in callers for call in calls]
-        for method in methods * 2:
-            callers[number - 1].append(by_caller(self.draw(method, world, others), number))
-            if self.model.allows([world], callers):
-                return
-            callers[number - 1].pop()
+        for method in methods:
+            options = [[method]]
+            if caller_positions(method) and self.changers:
+                # What caller 0 did in the prefix does not count: to release, this one must acquire.
+                options.append([self.draws.pick(self.changers), method])
+            for option in options:
+                calls = [self.draw(each, world, others, caller=caller) for each in option]
+                callers[caller - 1] = before + calls
+                if self.model.allows([world], callers):
+                    return
+        callers[caller - 1] = before
 
-    def _after(self, world: World) -> tuple[Call | Look, ...]:
+    def _program(self, draft: Draft) -> Program:
+        world = tuple(each.state for each in draft.starts)
+        after = self._after(world, [call for calls in draft.callers for call in calls])
+        prefix = [
+            step.renumbered({0: number})
+            for number, start in enumerate(draft.starts)
+            for step in start.program
+        ]
+        return [*prefix, Overlap(tuple(map(tuple, draft.callers)), after)]
+
+    def _after(self, world: World, overlapped: Sequence[Call]) -> tuple[Call | Look, ...]:
+        """Looks and changes. First come changes that give a result, before others hide the harm."""
+        draws, blocking = self.draws, self.stage.blocking
+        probes = [e for e in self.in_place if e in self.movers or e.operation in blocking]
+        draws.affinity = 0.9
+        calls = [self.draw(each, world, overlapped) for each in probes]
+        draws.affinity = 0.4
+        telling = [e for e in calls if self.model.predict(world, e).shown not in (None, [])]
+        calls = [draws.pick(telling) for _ in telling[:2]]
+        while probes and len(calls) < _PROBES:
+            method = draws.pick(probes)
+            for _ in range(1 + draws.below(4)):  # The same again drains, or overflows.
+                calls.append(self.draw(method, world, overlapped, spread=8))
         steps: list[Call | Look] = [Look(number) for number in range(len(world))]
-        movers = [each for each in self.in_place if each in self.movers]
-        self.draws.spread = 8
-        while movers and len(steps) < 2 * _PROBES:
-            method = self.draws.pick(movers)
-            for _ in range(1 + self.draws.below(4)):  # The same again drains, or overflows.
-                call = self.draw(method, world)
-                steps += [call, Look(call.uses[0])]
-        self.draws.spread = 3
+        for call in calls:
+            steps += [call, Look(call.uses[0])]
         return tuple(steps)
+
+
+def _likelihood(pair: tuple[Method, Method]) -> tuple[int, bool]:
+    """Of a race. Changes race more than reads, and a method most of all with itself."""
+    one, other = pair
+    return sum(each.gives_object for each in pair), one is other

@@ -1,6 +1,8 @@
 """What can overlap, and where: the states that an object reaches, and its atomic methods."""
 
-from collections.abc import Collection, Iterable, Iterator, MappingView, Sequence
+import math
+from collections.abc import Collection, Hashable, Iterable, Iterator, MappingView, Sequence
+from itertools import cycle, islice
 from typing import Any, NamedTuple
 
 from ..guards.wall import Blocked
@@ -8,143 +10,196 @@ from ..methods import Method, state_after
 from ..oracles.base import Expected, Violation
 from ..programs import Call, Program, Step, moved, targets
 from ..running import Run
+from ..search.base import Search
 from ..search.insides import insides
 from ..sorts import Draws, Sort
 from .atomic import is_one_call
+from .executing import Stage
 from .linearizing import Linearizer, World
-from .scheduling import Abandoned, Uncontrolled
-from .sections import Stage, by_caller
+from .scheduling import Abandoned
+from .sections import by_caller, caller_positions
 
-TRIES = 12  # To draw a call that may be made.
-WALKS = 40
+_TRIES = 24  # To draw a walk's next call.
+_REDRAWS = 5  # Of a call that the state does not allow.
+_WALKS = 40
+_LENGTHS = (3, 4, 5, 2, 6)
+_FIRST_STARTS = 8  # The rest are found only if the first scenarios pass.
 
 
 class Start(NamedTuple):
     program: tuple[Step, ...]  # It builds object 0.
     state: Any
     size: int
+    shape: Hashable  # Two ways to one state are both kept if they leave insides of other shapes.
 
 
 class Survey:
     """Of one sort of object. If `concurrent` names operations, only those are atomic."""
 
-    def __init__(self, stage: Stage, sort: Sort, concurrent: Collection[str], seed: str) -> None:
-        self.stage, self.oracle, self.sort = stage, stage.oracle, sort
-        self.draws = Draws(seed, spread=3)
+    def __init__(
+        self, search: Search, stage: Stage, sort: Sort, concurrent: Collection[str]
+    ) -> None:
+        self.search, self.stage, self.oracle, self.sort = search, stage, stage.oracle, sort
+        self.draws = Draws(f"{search.seed} overlap")
         self.draws.size = 2
         self.model = Linearizer(self.oracle, [0, 1], stage.blocking)
-        self.starts: list[Start] = []
-        methods = [each for each in stage.system.methods if each not in stage.banned]
-        self.creators = [each for each in methods if each.result is sort and not each.objects]
+        self.creators = [each for each in search.creators(sort) if not each.objects]
         own = [
             each
-            for each in methods
-            if each.owner is sort and all(each.sorts[at] is sort for at in each.objects)
+            for each in search.methods_of(sort)
+            if all(each.sorts[at] is sort for at in each.objects)
+            and (each.result is sort or not each.gives_object)
         ]
-        self.movers = [each for each in own if each.result is sort and len(each.objects) == 1]
-        self.concurrent = concurrent
-        self.candidates = [e for e in own if e.result is sort or not e.gives_object]
+        self.movers = [each for each in own if each.gives_object and len(each.objects) == 1]
+        self._allowed: dict[Method, list[Call]] = {}  # Calls that some state has allowed.
+        self.starts: list[Start] = []  # The smallest first.
+        self._unseen = self.reach(self._programs(search.starts))
+        self.find_more_starts(_FIRST_STARTS)
         self.in_place: list[Method] = []  # Those that can be called on a shared object.
         self.atomic: list[Method] = []
-        self.distinct: list[Method] = []  # Of those, the last with each line of code.
-
-    def prepare(self, routes: Sequence[Program]) -> None:
-        """Find the states to start from, and try each method alone to see what it is."""
-        programs: list[Program] = []
-        short = [moved(each, 2) for each in routes if targets(each) and len(each) < 20]
-        for route in short[:: 1 + len(short) // WALKS]:
-            programs.append([step.renumbered({targets(route)[-1]: 0}) for step in route])
-        for turn in range(WALKS if self.creators else 0):
-            programs += self.walk(1 + turn % 6, grows=False)
-        self.starts = sorted(self.reach(programs), key=lambda e: (e.size, len(e.program)))
-        for method in self.candidates:
-            self._classify(method)
+        for method in own:
+            self._classify(method, may_overlap=not concurrent or method.operation in concurrent)
+        self.changers = [each for each in self.atomic if each.gives_object]
         self.distinct = list({each.code.text: each for each in self.atomic}.values())
 
-    def draw(self, method: Method, world: World, others: Sequence[Call] = ()) -> Call:
+    def find_more_starts(self, most: int | None = None) -> None:
+        if found := list(islice(self._unseen, most)):
+            shortest = {each.shape: each for each in (*self.starts, *found)}
+            self.starts = sorted(shortest.values(), key=lambda e: (e.size, len(e.program)))
+
+    def draw(
+        self,
+        method: Method,
+        world: World,
+        others: Sequence[Call] = (),
+        spread: int = 3,
+        caller: int = 0,
+    ) -> Call:
+        """A call that this world allows if one is soon drawn, or else one that another has."""
+        known = self._allowed.setdefault(method, [])
+        has_choice = len(method.sorts) > len(method.objects) + len(caller_positions(method))
+        for _ in range(_REDRAWS if has_choice else 1):
+            self.search.overhead += 1
+            call = by_caller(Call(method, self._arguments(method, world, others, spread)), caller)
+            prediction = self.model.predict(world, call)
+            if prediction.blocks or prediction.expected is not Expected.FORBIDDEN:
+                known.append(call)
+                return call
+        if known and max((earlier := self.draws.pick(known)).uses, default=-1) < len(world):
+            return by_caller(earlier, caller)
+        return call
+
+    def _arguments(
+        self, method: Method, world: World, others: Sequence[Call], spread: int
+    ) -> tuple[Any, ...]:
+        """They tend to be those of the other calls, or to matter in this world."""
         draws, args = self.draws, []
+        draws.spread = spread
         first = draws.below(len(world))
         related = self.oracle.relevant(world[first]) if world else {}
         for at, sort in enumerate(method.sorts):
-            theirs = [
-                arg
-                for call in others
-                for each, arg in zip(call.method.sorts, call.args, strict=True)
-                if each is sort
-            ]
             if sort.is_object:
                 args.append(first if at == method.receiver else (first + 1) % len(world))
-            elif theirs and draws.chance(draws.affinity):
+            elif (theirs := _values(others, sort, at)) and draws.chance(draws.affinity):
                 args.append(draws.pick(theirs))
             elif related.get(sort) and draws.chance(0.5):
                 args.append(draws.pick(related[sort]))
             elif draws.chance(0.85):
-                args.append(draws.pick(sort.small(draws.spread + 1)))
+                args.append(draws.pick(sort.small(spread + 1)))
             else:
                 args.append(draws.value(sort))
-        return by_caller(Call(method, tuple(args)), 0)
+        return tuple(args)
 
-    def walk(self, length: int, grows: bool) -> Iterator[Program]:
+    def walk(self, length: int, grows: bool, spread: int = 3) -> Iterator[Program]:
         """Each beginning of a walk of the model alone."""
-        draws, program = self.draws, list[Step]()
+        program: tuple[Step, ...] = ()
         world: World = ()
-        for _ in range(length):
-            for _ in range(3 * TRIES if self.movers or not world else 0):
-                draws.spread = 2 * length if grows else 3
-                call = self.draw(draws.pick(self.movers if world else self.creators), world)
-                prediction, draws.spread = self.model.predict(world, call), 3
-                if prediction.expected is not Expected.ACCEPTANCE or prediction.state is None:
-                    continue
-                if not (grows and world) or self.size(prediction.state) > self.size(world[0]):
-                    program.append(call._replace(target=0))
-                    world = (prediction.state,)
-                    yield tuple(program)
-                    break
-            else:
+        while len(program) < length:
+            if (step := self._step(world, grows, spread)) is None:
                 return
-
-    def size(self, state: Any) -> int:
-        return self.oracle.size(state) or 0
+            call, world = step
+            program += (call._replace(target=0),)
+            yield program
 
     def reach(self, programs: Iterable[Program]) -> Iterator[Start]:
-        """Two ways to one state are both kept if they leave insides of different shapes."""
-        reached = set()
-        for program in dict.fromkeys(map(tuple, programs)):
-            subject = self.rehearse(program)[0]
-            if subject and subject.sort is self.sort:
-                key = (self.oracle.same_as(subject.state), len(insides(subject.real).fingerprint))
-                if key not in reached:
-                    reached.add(key)
-                    yield Start(program, subject.state, self.size(subject.state))
+        """The states that the programs build, each again whenever a shorter one builds it."""
+        tried: set[Program] = set()
+        lengths: dict[Hashable, int] = {}
+        for program in map(tuple, programs):
+            if program in tried:
+                continue
+            tried.add(program)
+            if (run := self._rehearse(program)) and (subject := run.objects[0]).sort is self.sort:
+                shape = self.oracle.same_as(subject.state), len(insides(subject.real).fingerprint)
+                if len(program) < lengths.get(shape, math.inf):
+                    lengths[shape] = len(program)
+                    yield Start(program, subject.state, self.model.size((subject.state,)), shape)
 
-    def _classify(self, method: Method) -> None:
-        for turn in range(4 * len(self.starts)):
-            start = self.starts[turn % len(self.starts)]
-            call = self.draw(method, (start.state,))
-            if self.model.predict((start.state,), call).expected is not Expected.ACCEPTANCE:
-                continue
-            subject, run = self.rehearse([*start.program, call])
-            if subject is None:
-                continue
-            changes = method.style == "does" or not method.gives_object
-            if method.style == "either":
-                changes = state_after(subject.real, run.result) is subject.real
-            if changes:
-                self.in_place.append(method)
-                is_lazy = isinstance(run.result, Iterator | MappingView)
-                if is_one_call(method, type(subject.real)) and not (is_lazy or method.is_wait):
-                    if not self.concurrent or method.operation in self.concurrent:
-                        self.atomic.append(method)
+    def _programs(self, routes: Sequence[Program]) -> Iterator[Program]:
+        """Short walks, of which half fill the object, and then routes to states that goals need."""
+        for turn in range(_WALKS):
+            length = _LENGTHS[turn % len(_LENGTHS)]
+            yield from self.walk(length, grows=turn % 2 == 0, spread=min(1 + turn, 3))
+        short = [each for each in routes if targets(each) and len(each) < 20]
+        for route in short[:: 1 + len(short) // _WALKS]:
+            aside = moved(route, 2)
+            yield [step.renumbered({targets(aside)[-1]: 0}) for step in aside]
+
+    def _step(self, world: World, grows: bool, spread: int) -> tuple[Call, World] | None:
+        methods = self.movers if world else self.creators
+        for _ in range(_TRIES if methods else 0):
+            call = self.draw(self.draws.pick(methods), world, spread=spread)
+            prediction = self.model.predict(world, call)
+            if prediction.expected is Expected.ACCEPTANCE and prediction.state is not None:
+                after = (prediction.state,)
+                if not (grows and world) or self.model.size(after) > self.model.size(world):
+                    return call, after
+        return None
+
+    def _classify(self, method: Method, may_overlap: bool) -> None:
+        """Make one call of it, to see whether it keeps the object and what it gives."""
+        if (run := self._try_alone(method)) is None:
+            self.find_more_starts()
+            if (run := self._try_alone(method)) is None:
+                return
+        real = run.objects[0].real
+        keeps_object = method.style == "does" or not method.gives_object
+        if method.style == "either":
+            keeps_object = state_after(real, run.result) is real
+        if not keeps_object:
             return
+        self.in_place.append(method)
+        is_lazy = isinstance(run.result, Iterator | MappingView)
+        if may_overlap and not (is_lazy or method.is_wait) and is_one_call(method, type(real)):
+            self.atomic.append(method)
 
-    def rehearse(self, program: Program) -> tuple[Any, Run]:
-        """Object 0 after a program, or None if that fails, which other tests will report."""
-        run = Run(self.stage)
+    def _try_alone(self, method: Method) -> Run | None:
+        for start in islice(cycle(self.starts), 4 * len(self.starts)):
+            call = self.draw(method, (start.state,))
+            if self.model.predict((start.state,), call).expected is Expected.ACCEPTANCE:
+                if run := self._rehearse([*start.program, call]):
+                    return run
+        return None
+
+    def _rehearse(self, program: Program) -> Run | None:
+        """None unless it builds object 0. Other tests report a program that fails."""
         try:
-            with run:
+            with Run(self.stage) as run:
                 run.play(program)
-        except (Violation, Abandoned, Blocked, Uncontrolled):
-            return None, run
+        except (Violation, Abandoned, Blocked):
+            return None
         finally:
             self.stage.control.reset()
-        return run.objects.get(0), run
+        return run if 0 in run.objects else None
+
+
+def _values(calls: Sequence[Call], sort: Sort, place: int) -> list[Any]:
+    """Their arguments of this sort, with those at this place twice."""
+    values = []
+    for call in calls:
+        for at, each in enumerate(call.method.sorts):
+            if each is sort:
+                values.append(call.args[at])
+                if at == place:
+                    values.append(call.args[at])
+    return values

@@ -2,7 +2,7 @@
 
 import asyncio
 from inspect import iscoroutine
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .scheduling import (
     Action,
@@ -30,6 +30,7 @@ class ScheduledTask:
         self.event: Event | None = None  # The call in progress.
         self.waits_at: Site | None = None
         self.is_started = self.is_cancelled = False
+        self._noted: asyncio.Future[Any] | None = None
 
     def start(self) -> None:
         self.is_started = True
@@ -44,7 +45,24 @@ class ScheduledTask:
         self.run.notes.append(Note(self.event, "is told to cancel"))
         self.task.cancel()
 
-    def site(self) -> Site | None:
+    @property
+    def awaited(self) -> asyncio.Future[Any] | None:
+        """What the task sleeps on. None if it is running, or has only yielded."""
+        return getattr(self.task, "_fut_waiter", None)
+
+    @property
+    def is_awake(self) -> bool:
+        return self.awaited is None or self.awaited.done()
+
+    def note_wait(self) -> None:
+        """If the call in progress has come to another await."""
+        if self.event and (self.awaited is None or self.awaited is not self._noted):
+            self._noted = self.awaited
+            if self.waits_at != (site := self._site()):
+                self.waits_at = site
+                self.run.notes.append(Note(self.event, "waits at", site))
+
+    def _site(self) -> Site | None:
         """The innermost await of the call in progress, leaving out asyncio's if it has others."""
         sites, awaited = list[Site](), self.task and self.task.get_coro()
         while frame := getattr(awaited, "cr_frame", None):
@@ -80,10 +98,12 @@ class ScheduledTask:
             status, value = "raised", error
             if self.is_cancelled:
                 status, self.actions = "cancelled", []
+        except Exception as error:
+            status, value = "raised", error
         except GeneratorExit:
             raise
-        except BaseException as error:  # Whoever judges the call raises a guard's again.
-            status, value = "raised", error
+        except BaseException as error:
+            status, value = "interrupted", error
         if run.is_over:
             raise asyncio.CancelledError
         if self.is_cancelled and self.task:

@@ -20,9 +20,11 @@ from .scheduling import (
     LONGEST_DELAY,
     Abandoned,
     Action,
-    Note,
+    Choice,
+    Fork,
     Schedule,
     Scheduler,
+    Site,
 )
 from .task import ScheduledTask
 
@@ -36,13 +38,14 @@ class Tasks(asyncio.SelectorEventLoop):
     noun = "task"
     _ready: Any
     _scheduled: Any
-    _aside: "Tasks | None" = None
+    _aside: "Tasks | None" = None  # For calls that are made alone.
 
     def __init__(self, clock: Clock) -> None:
         super().__init__()
         self.clock = clock
         self.remarks: set[str] = set()
         self.main = ScheduledTask(self, 0)
+        self._tasks: list[asyncio.Task[Any]] = []  # Since the last reset.
         self._threads = threading.active_count()
         self.set_exception_handler(lambda *_: None)
 
@@ -51,6 +54,11 @@ class Tasks(asyncio.SelectorEventLoop):
 
     def is_running(self) -> bool:
         return asyncio._get_running_loop() is self
+
+    def create_task(self, coro: Any, **options: Any) -> asyncio.Task[Any]:
+        task: asyncio.Task[Any] = super().create_task(coro, **options)
+        self._tasks.append(task)
+        return task
 
     def run_in_executor(self, executor: Any, func: Any, *args: Any) -> Any:  # type: ignore[override]
         async def inline() -> Any:
@@ -63,20 +71,18 @@ class Tasks(asyncio.SelectorEventLoop):
         return TaskScheduler(self, schedule, draws)
 
     def wait_for(self, coroutine: Coroutine[Any, Any, Any]) -> Any:
-        """Make one call as caller 0, with no other in progress. If it blocks, raises Abandoned."""
         run = TaskScheduler(self, {}, None)
         run.call(lambda: coroutine)
         event = run.events[0]
         if event.status == "blocked":
             self.main = ScheduledTask(self, 0)
             raise Abandoned
-        if event.status == "raised":
+        if event.status != "returned":
             raise event.value
         return event.value
 
     @contextmanager
     def alone(self, session: Session) -> Iterator[None]:
-        """Has a session make its calls on a loop of its own."""
         self._aside = self._aside or Tasks(Clock())
         session.wait_for = self._aside.wait_for  # type: ignore[method-assign]
         try:
@@ -92,7 +98,7 @@ class Tasks(asyncio.SelectorEventLoop):
     def reset(self) -> None:
         """End every task and timer."""
         for _ in range(10):  # A task may catch its cancellation.
-            for task in asyncio.all_tasks(self):
+            for task in self._tasks:
                 task._log_destroy_pending = False  # type: ignore[attr-defined]
                 task.cancel()
             if not self._ready:
@@ -100,6 +106,7 @@ class Tasks(asyncio.SelectorEventLoop):
             for _ in range(_SPIN):
                 if self._ready:
                     self.run_callback()
+        self._tasks.clear()
         self._ready.clear()
         self._scheduled.clear()
         self.main = ScheduledTask(self, 0)
@@ -126,6 +133,8 @@ class Tasks(asyncio.SelectorEventLoop):
     def hear_from_outside(self) -> bool:
         """Whether a socket of the class's, or a thread of its own, has given the loop work."""
         loop: Any = self
+        if self._ready:  # It is only spinning.
+            return False
         if len(loop._selector.get_map()) > 1 or threading.active_count() > self._threads:
             self.remarks.add("the class waits for sockets or threads, which gent does not schedule")
             loop._process_events(loop._selector.select(_OUTSIDE_WAIT))
@@ -154,7 +163,7 @@ class TaskScheduler(Scheduler):
         self._settle(is_patient=False, interferes=True)
 
     def call(self, action: Action, is_patient: bool = True) -> None:
-        main, self.idle = self.tasks[0], 0
+        main, self.naps = self.tasks[0], 0
         main.run, main.actions = self, [(self.next_afterwards(), action)]
         main.start()
         self._settle(is_patient=False)
@@ -177,45 +186,63 @@ class TaskScheduler(Scheduler):
     def path(self) -> Hashable:
         return tuple((note.event.caller, note.what, note.site) for note in self.notes)
 
+    def machinery(self) -> list[Any]:
+        return [self.loop, *(part for each in self.tasks for part in (each.task, each.awaited))]
+
     def _settle(self, is_patient: bool, interferes: bool = False) -> None:
+        """Run until nothing more happens. Unless it `interferes`, each choice is the default."""
         loop, spins = self.loop, 0
         while True:
-            pending = [each for each in self.tasks if each.event]
-            starts = [f"start {e.number}" for e in self.tasks if e.actions and not e.is_started]
-            timer = loop.next_timer() if pending else math.inf
             is_busy = bool(loop._ready) and spins < _SPIN
-            may_wait = (timer < math.inf or loop._ready) and self.may_idle(is_patient)
-            is_soon = timer <= loop.time() + LONGEST_DELAY
-            cancels = {f"cancel {e.number}": e.waits_at for e in pending if not e.is_cancelled}
-            if is_busy:
-                free, costly = (
-                    ["run"],
-                    dict.fromkeys(starts + ["wait"] if is_soon else starts) | cancels,
-                )
-            elif pending and may_wait and (is_soon or not starts):
-                free, costly = [*starts, "wait"], cancels
-            else:
-                free, costly = starts or ["stop"], cancels
-            choice = self.choose(free, costly) if interferes else free[0]
+            free = ["run"] if is_busy else self._free_choices(is_patient)
+            choice = self._interfere(free) if interferes else free[0]
             verb, _, number = choice.partition(" ")
+            spins = spins + 1 if verb == "run" else 0
             if verb == "run":
-                spins += 1
                 loop.run_callback()
-                self._note_waits()
+                for each in self.tasks[1:]:
+                    each.note_wait()
             elif verb == "start":
-                spins = 0
                 self.tasks[int(number)].start()
             elif verb == "cancel":
-                spins = 0
                 self.tasks[int(number)].cancel()
             elif verb == "wait":
-                spins = 0
-                loop.move_to(self.later(loop.time(), timer if is_soon or not loop._ready else 0))
-            elif not (is_patient and pending and not loop._ready and loop.hear_from_outside()):
+                timer = loop.next_timer() if self._timer_is_soon() or not loop._ready else 0
+                loop.move_to(self.later(loop.time(), timer))
+            elif not (is_patient and self._pending() and loop.hear_from_outside()):
                 return
 
-    def _note_waits(self) -> None:
-        for each in self.tasks[1:]:
-            if each.event and each.waits_at != (site := each.site()):
-                each.waits_at = site
-                self.notes.append(Note(each.event, "waits at", site))
+    def _free_choices(self, is_patient: bool) -> list[str]:
+        """Once the loop has nothing to run, or has run for long."""
+        starts = self._starts()
+        if self._pending() and self.may_nap(is_patient):
+            has_future = self.loop.next_timer() < math.inf or self.loop._ready
+            if has_future and (self._timer_is_soon() or not starts):
+                return [*starts, "wait"]
+        return starts or ["stop"]
+
+    def _interfere(self, free: list[str]) -> str:
+        """Take a step, at which the outside world may also act before its turn."""
+        pending = self._pending()
+        scene = len(pending), sum(each.is_awake for each in pending)
+        costly: dict[Choice, tuple[Site | None, Hashable]] = {}
+        if free == ["run"]:
+            costly |= dict.fromkeys(self._starts(), (None, ("start", scene)))
+            if self._timer_is_soon():
+                costly["wait"] = None, ("wait", scene)
+        for each in pending:
+            if not each.is_cancelled:
+                costly[f"cancel {each.number}"] = each.waits_at, (each.is_awake, scene)
+        choice: str = self.choose(free, costly)
+        for other, (site, situation) in costly.items():
+            self.forks.append(Fork(self.step, [other], False, site, scene=situation))
+        return choice
+
+    def _pending(self) -> list[ScheduledTask]:
+        return [each for each in self.tasks if each.event]
+
+    def _starts(self) -> list[str]:
+        return [f"start {e.number}" for e in self.tasks if e.actions and not e.is_started]
+
+    def _timer_is_soon(self) -> bool:
+        return self.loop.next_timer() <= self.loop.time() + LONGEST_DELAY and bool(self._pending())

@@ -40,6 +40,7 @@ class ScheduledThread:
         self.deadline = math.inf
         self.is_in_call = False  # As against in the scheduler, whose own code takes no steps.
         self.spins = 0
+        self.effects = 0  # How many steps that matter this call has come to.
         self.sites: list[Site] = []
 
     def serve(self) -> None:
@@ -62,24 +63,29 @@ class ScheduledThread:
     def perform(self, index: int, action: Action) -> None:
         run = self.run
         self.event = event = run.begin(self.number, index)
-        self.spins, steps = 0, len(self.sites)
-        self.look_round()
+        self.spins, self.effects, steps = 0, 0, len(self.sites)
+        self._look_round()
         try:
             self.is_in_call = True
             status, value = "returned", frozen(action())
-        except BaseException as error:
-            if run.is_over or isinstance(error, Abandoned) or not self.number:
-                if not isinstance(error, Exception):
-                    raise
+        except Exception as error:
             status, value = "raised", error
+        except Abandoned:
+            raise
+        except BaseException as error:
+            if not self.number:
+                raise
+            status, value = "interrupted", error
         finally:
             self.is_in_call = False
         if run.is_over:
             raise Abandoned
         event.is_native = len(self.sites) == steps
+        run.preemption = None
         run.finish(event, status, value)
 
     def reach(self, instruction: tracing.Instruction) -> None:
+        """This thread is about to run the instruction."""
         run, (site, writes, is_call, loops) = self.run, instruction
         if not self.is_in_call:
             return
@@ -95,11 +101,17 @@ class ScheduledThread:
             if writes:
                 written.add(writes)
             if run.others:
-                fork = Fork(run.step, run.others, False, site, not self.may_lose_gil, run.region)
+                needs_free_threading = not self.may_lose_gil
+                fork = Fork(
+                    run.step, run.others, False, site, needs_free_threading, run.region, run.waiters
+                )
                 run.forks.append(fork)
                 if run.schedule.get(run.step) in run.others:
                     self._give_way(fork)
-            self.may_lose_gil = is_call or (self.may_lose_gil and not site.matters)
+            if site.matters:
+                self.effects += 1
+                run.effects += 1
+                self.may_lose_gil = is_call
 
     def _give_way(self, fork: Fork) -> None:
         run = self.run
@@ -107,20 +119,28 @@ class ScheduledThread:
         run.preemptions += 1
         run.needs_free_threading |= fork.needs_free_threading
         run.notes.append(Note(self.event, "is preempted before", fork.site))
-        notes, forks = len(run.notes), len(run.forks)
+        if not self.effects:
+            run.early.add(fork.step)
+        run.preemption, run.effects = fork, 0
         self.pass_to(run.threads[int(choice)])
-        if [each.what for each in run.notes[notes:]] in (["starts", "waits at"], ["waits at"]):
-            if sum(each.site is not None and each.site.matters for each in run.forks[forks:]) < 2:
-                run.futile.add(fork.step)
 
     def enter(self) -> None:
         """The latest instruction has led to a traced function."""
         self.may_lose_gil = True
-        forks = self.run.forks
-        if self.is_in_call and forks and forks[-1].step == self.run.step and forks[-1].site:
-            forks.pop()  # To stop at the first step inside comes to the same.
+        run = self.run
+        last = run.forks[-1] if run.forks else None
+        if self.is_in_call and last and last.step == run.step and last.site:
+            run.forks.pop()  # To stop at the first step inside comes to the same.
+            if last.matters:
+                self.effects -= 1
+                run.effects -= 1
 
-    def look_round(self) -> None:
+    def note_handover(self) -> None:
+        """This thread has taken a lock, or given others something that they may wait for."""
+        self.run.preemption = None
+        self._look_round()
+
+    def _look_round(self) -> None:
         """Work out again which threads could take over from this one."""
         run = self.run
         run.region += 1
@@ -133,6 +153,10 @@ class ScheduledThread:
         self.ready, self.is_in_call = ready, False
         self.deadline = math.inf if seconds is None else run.clock.now + seconds
         run.notes.append(Note(self.event, "waits at", self.sites[-1] if self.sites else None))
+        if run.preemption and seconds is None:  # This thread took over, and has got nowhere.
+            run.stalls[run.preemption.step] = run.effects
+        run.preemption = None
+        run.waiters += 1
         try:
             while True:
                 self.pass_to(run.next_thread())
@@ -144,6 +168,7 @@ class ScheduledThread:
                     run.clock.now = max(run.clock.now, self.deadline)
                     return False
         finally:
+            run.waiters -= 1
             self.ready, self.is_in_call = None, True
 
     def pass_to(self, other: "ScheduledThread") -> None:
@@ -156,4 +181,4 @@ class ScheduledThread:
                 run.await_turn()
             if run.is_over and self.number:
                 raise Abandoned
-        self.look_round()
+        self._look_round()

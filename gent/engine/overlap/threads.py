@@ -9,7 +9,7 @@ import math
 import threading
 import time
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import Any
 
 from ..running import Session
@@ -19,6 +19,8 @@ from .primitives import Clock, StandIns, local, standing_in
 from .scheduling import (
     Abandoned,
     Action,
+    Control,
+    Fork,
     Schedule,
     Scheduler,
     Uncontrolled,
@@ -30,7 +32,7 @@ _NATIVE_WAIT = 0.5  # Real seconds with no step, after which a thread is given u
 _OUTSIDE_POLLS = 300  # Of a millisecond each, for threads that the class has started itself.
 
 
-class Threads:
+class Threads(Control):
     """The threads that the runs of one test share. `threads` makes it."""
 
     noun = "thread"
@@ -39,7 +41,7 @@ class Threads:
         self.stand_ins, self.clock = stand_ins, stand_ins.clock
         self.pool: dict[int, ScheduledThread] = {}
         self.known = set(threading.enumerate())
-        self.remarks: set[str] = set()  # On what the scheduler could not control.
+        self.remarks: set[str] = set()
 
     def scheduler(self, schedule: Schedule, draws: Draws | None = None) -> Scheduler:
         return ThreadScheduler(self, schedule, draws)
@@ -49,8 +51,7 @@ class Threads:
 
     @contextmanager
     def alone(self, session: Session) -> Iterator[None]:
-        """For calls on objects that no other thread has. One that blocks raises Abandoned."""
-        local.thread = _Alone(self.stand_ins.clock)
+        local.thread = _Alone(self.clock)
         try:
             yield
         finally:
@@ -91,12 +92,14 @@ def threads(namespace: dict[str, Any], has_clock: bool = False) -> Iterator[Thre
 
 
 class _Alone:
+    """In place of a scheduled thread, where there is no other to wait for."""
+
     number = 0
 
     def __init__(self, clock: Clock) -> None:
         self.clock, self.waits = clock, 0
 
-    def look_round(self) -> None:
+    def note_handover(self) -> None:
         pass
 
     def wait_until(self, ready: Callable[[], object], seconds: float | None) -> bool:
@@ -110,11 +113,13 @@ class _Alone:
 class ThreadScheduler(Scheduler):
     def __init__(self, shared: Threads, schedule: Schedule, draws: Draws | None) -> None:
         super().__init__(schedule, draws)
-        self.shared, self.clock = shared, shared.stand_ins.clock
+        self.shared, self.clock = shared, shared.clock
         self.main = shared.thread(0)
         self.threads = [self.main]
-        self.others: list[int] = []
-        self.region = 0
+        self.others: list[int] = []  # The threads that could take over from the running one.
+        self.region = self.waiters = 0
+        self.preemption: Fork | None = None  # The latest, until whoever took over gets somewhere.
+        self.effects = 0  # The steps that matter since that preemption.
         self.is_over = self.is_stuck = self.is_patient = False
 
     def overlap(self, callers: Sequence[Sequence[Action]]) -> None:
@@ -122,15 +127,17 @@ class ThreadScheduler(Scheduler):
         for thread, actions in zip(self.threads, [(), *callers], strict=True):
             thread.run, thread.actions, thread.is_busy = self, actions, bool(actions)
             thread.sites = []
-        with ExitStack() as stack:
-            if gc.isenabled():  # A finalizer would add steps, at no fixed place.
-                gc.disable()
-                stack.callback(gc.enable)
+        collects = gc.isenabled()
+        gc.disable()  # A finalizer would add steps, at no fixed place.
+        try:
             self._settle(is_patient=False)
+        finally:
+            if collects:
+                gc.enable()
 
     def call(self, action: Action, is_patient: bool = True) -> None:
         local.thread, self.main.is_busy, self.is_patient = self.main, True, is_patient
-        self.is_stuck, self.idle = False, 0
+        self.is_stuck, self.naps = False, 0
         try:
             self.main.perform(self.next_afterwards(), action)
         except Abandoned:
@@ -168,25 +175,27 @@ class ThreadScheduler(Scheduler):
         ]
 
     def choose_thread(self, threads: Sequence[ScheduledThread]) -> ScheduledThread:
-        return self.threads[self.choose([each.number for each in threads])]  # type: ignore[no-any-return]
+        number: int = self.choose([each.number for each in threads])
+        return self.threads[number]
 
     def next_thread(self) -> ScheduledThread:
         """Who runs, now that the running thread cannot. If nobody can, it is thread 0."""
         if self.is_over:
             return self.main
         if runnable := self.runnable():
-            if all(each.ready and not each.ready() for each in runnable):
-                self.idle += 1  # They are only sleepers, whose time has come.
-            if self.may_idle(self.is_patient) or any(not e.ready or e.ready() for e in runnable):
+            only_sleepers = all(each.ready and not each.ready() for each in runnable)
+            if only_sleepers:
+                self.naps += 1
+            if not only_sleepers or self.may_nap(self.is_patient):
                 return self.choose_thread(runnable)
         waiting = [each for each in self.threads if each.is_busy]
         if waiting and self.is_patient and self.shared.has_outsiders():
-            for _ in range(_OUTSIDE_POLLS if self.idle < 2 else 1):
+            for _ in range(_OUTSIDE_POLLS if self.naps < 2 else 1):
                 time.sleep(0.001)
                 if runnable := self.runnable():
                     return runnable[0]
         first = min(waiting, key=lambda each: each.deadline, default=None)
-        if first and first.deadline < math.inf and self.may_idle(self.is_patient):
+        if first and first.deadline < math.inf and self.may_nap(self.is_patient):
             self.clock.now = self.later(self.clock.now, first.deadline)
             return first
         self.is_stuck = True
@@ -197,7 +206,8 @@ class ThreadScheduler(Scheduler):
         try:
             progress = None
             while not self.main.baton.acquire(timeout=_NATIVE_WAIT):
-                if progress == (progress := (self.step, len(self.notes))):
+                before, progress = progress, (self.step, len(self.notes))
+                if progress == before:
                     raise Uncontrolled
         except BaseException:
             self.is_over = True

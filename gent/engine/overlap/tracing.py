@@ -31,8 +31,8 @@ _SHARED = (
 )
 _JUST_BOOLEAN = ("COMPARE_OP", "CONTAINS_OP", "IS_OP", "TO_BOOL")
 _ENGINE = f"{Path(__file__).parent.parent}{os.sep}"
-# These are trusted to be safe, and are large or hold locks of the interpreter's.
-_TRUSTED = ("importlib", "logging", "warnings", "abc", "typing", "enum", "re", "icontract")
+# These are trusted to be safe, and take many steps or hold locks of the interpreter's.
+_TRUSTED = "abc contextlib enum icontract importlib logging re typing warnings".split()
 
 
 class Instruction(NamedTuple):

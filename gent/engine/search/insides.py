@@ -44,9 +44,10 @@ class Insides(NamedTuple):
         return tuple([each for each in self.fingerprint if type(each) not in (int, float)])
 
 
-def insides(*roots: Any) -> Insides:
+def insides(*roots: Any, but: Sequence[Any] = ()) -> Insides:
+    """It marks where the objects in `but` are held, and does not look into them."""
     pending, marks, is_whole = list(roots), list[Any](), True
-    seen: dict[int, int] = {}
+    seen = {id(each): -1 - at for at, each in enumerate(but)}
     mutable = set()
     for part in pending:
         kind = _kinds.get(type(part))
