@@ -2,15 +2,17 @@
 
 import asyncio
 import itertools
+import math
 import queue
 import random
+import runpy
 import threading
 import time
 from threading import Lock
 
 import pytest
 
-from benchmarks.overlapping.faults import FAULTS, SPECS, Fault
+from benchmarks.overlapping.faults import FAULTS, HERE, SPECS, Fault
 from gent import GentError, api
 from gent.engine.methods import Code, Method
 from gent.engine.oracles.base import Oracle, Prediction, Violation
@@ -21,6 +23,7 @@ from gent.engine.overlap.scheduling import Event
 from gent.engine.programs import Call
 from gent.engine.sorts import Integers, Objects
 
+BLIND = HERE.parent / "blind_races"
 SHARED_LOCK = Lock()
 THING, INT = Objects("Thing"), Integers("int")
 COUNTER = """
@@ -183,6 +186,32 @@ def test_a_fault_is_found_and_its_test_fails_until_it_is_mended(project, name, w
     project.run(str(test)).assert_passed()
 
 
+def test_a_caller_first_takes_what_only_its_holder_may_give_up(project):
+    project.write(
+        "subject.py",
+        """
+        import threading
+
+        class Owned:
+            def __init__(self):
+                self._lock, self._held = threading.Lock(), False
+
+            def acquire(self):
+                self._lock.acquire()
+                self._held = True
+
+            def release(self):
+                self._lock.release()
+                self._held = False
+
+            def locked(self):
+                return self._held
+        """,
+    )
+    outcome = overlap(project, "lock", "subject.Owned", threads=2, depth="quick")
+    assert "self._held = False" in outcome.first_failure
+
+
 @pytest.mark.parametrize(
     ("spec", "impl", "option"),
     [
@@ -198,6 +227,24 @@ def test_the_standard_library_passes(project, spec, impl, option):
 def test_with_no_axioms_the_class_in_sequence_is_the_oracle(project):
     failure = overlap(project, COUNTER, f"{__name__}.Counter", threads=2).first_failure
     assert "self.count += 1" in failure
+
+
+def test_searching_on_overlaps_calls_too(project, monkeypatch):
+    monkeypatch.setenv("GENT_SEARCH_SECONDS", "0.1")
+    tests = runpy.run_path(str(project.compile(COUNTER, f"{__name__}.Counter", threads=2).path))
+    assert "test_overlapping_searching_on" in tests
+    again = [tests["test_overlapping_calls"].__wrapped__]
+    [(_, failure)] = tests["suite"]._overlap_further(again, 3, math.inf, None)
+    assert "self.count += 1" in failure
+    assert list(tests["suite"]._overlap_further(again, 3, 0, None)) == [("", "")]
+
+
+def test_a_replay_keeps_a_value_that_an_overlapping_call_made(project):
+    source = (BLIND / "pool.py").read_text()
+    project.write("pool.py", source.replace("-= 1\n            self._cond.notify()", "-= 1"))
+    failure = overlap(project, BLIND / "pool.congu", "pool.Pool", threads=2).first_failure
+    assert "C[0] = result" in failure
+    assert "To reproduce:\n" in failure
 
 
 def test_concurrent_narrows_what_overlaps(project):

@@ -33,13 +33,14 @@ if TYPE_CHECKING:
     from .testing import Suite
 
 _Send = Callable[[tuple[int, str, str]], None]  # The calls so far, then a culprit and its failure.
+_Turn = Callable[[int, float, "Branches"], Iterator[tuple[str, str]]]
 _WORK = 150_000
 _SIZES = (2**15, 2**11, 2**13, 0, 0, 2**16, 2**12, 0, 2**17)
 _SECONDS_TO_FINISH = 20  # For a worker that is shrinking a failure when the time is up.
 _ENGINE_FOLDER = os.path.dirname(__file__)
 
 
-def search_on(suite: "Suite", request: Any, seconds: float) -> None:
+def search_on(suite: "Suite", request: Any, seconds: float, take_turn: _Turn) -> None:
     started, found, calls = perf_counter(), dict[str, str](), dict[int, int]()
     show = partial(_show, request.config)
 
@@ -51,7 +52,7 @@ def search_on(suite: "Suite", request: Any, seconds: float) -> None:
         elapsed = min(perf_counter() - started, seconds)
         show(f"searching: {elapsed:.0f} of {seconds:g} s, {sum(calls.values()):,} calls")
 
-    work = partial(_work, suite, request, started + seconds)
+    work = partial(_work, suite, request, take_turn, started + seconds)
     if sys.platform == "linux":
         cores = len(os.sched_getaffinity(0))
         _in_processes(work, cores, receive, started + seconds + _SECONDS_TO_FINISH)
@@ -97,11 +98,13 @@ def _in_processes(work: Any, cores: int, receive: Any, deadline: float) -> None:
         stop()
 
 
-def _work(suite: "Suite", request: Any, end: float, worker: int, cores: int, send: _Send) -> None:
+def _work(
+    suite: "Suite", request: Any, take_turn: _Turn, end: float, worker: int, cores: int, send: _Send
+) -> None:
     with suite.guarded(request):
         branches = Branches()
         for turn in count(worker, cores):
-            for culprit, text in suite.search_further(turn, end, branches):
+            for culprit, text in take_turn(turn, end, branches):
                 send((suite.session.calls, culprit, text))
             if perf_counter() >= end:
                 return
@@ -175,6 +178,8 @@ class Branches:
 
 
 def _as_a_test(failure: str, culprit: str) -> str:
+    if "\n    def test_" in failure:  # That of overlapping calls is a test already.
+        return failure
     words, heading, script = re.split(r"(?m)^(To reproduce:.*)\n", f"{failure}\nTo reproduce:\n")[
         :3
     ]

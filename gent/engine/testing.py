@@ -1,11 +1,12 @@
 """What a test file calls, whatever its oracle: guards round each test, searches, and verdicts."""
 
 import inspect
+import math
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
-from functools import wraps
+from functools import partial, wraps
 from types import SimpleNamespace
 from typing import Any, NoReturn
 
@@ -33,7 +34,7 @@ SEARCH_VARIABLE = "GENT_SEARCH_SECONDS"  # How long to go on searching after the
 _SHORT_HISTORIES, _WALKS = Budget(50_000, 3), Budget(70_000, 4)
 _TOURS, _LARGE = Budget(45_000, 2), Budget(50_000, 3)
 _CHURN = Budget(400_000, 8)
-_OVERLAP = Budget(300_000, 30)
+_OVERLAP = Budget(220_000, 30)
 _VALUES = Budget(400_000, 10)
 _TRIES_AT_THE_WALL = 20
 
@@ -59,10 +60,12 @@ class Suite:
         self.gaps: Sequence[str] = ()  # What compiling left out, where no file says so.
         self.needs_wall = False  # Whether gent invents text, which a class may take for a path.
         self.session = Session(system, oracle)  # That of the test in progress.
+        self._further: tuple[int, float] | None = None  # The turn of `--for`, and its end.
         self._hanging: set[tuple[str, str]] = set()  # Variants and operations.
 
     def watch(self, namespace: dict[str, Any]) -> None:
         """Put each test of the file under the guards, and give its failures their explanation."""
+        overlapping = [e for name, e in namespace.items() if name.endswith("_overlapping_calls")]
         for name, test in list(namespace.items()):
             if name.startswith("test_") and getattr(test, "__globals__", None) is namespace:
                 namespace[name] = self._watched(test)
@@ -70,8 +73,11 @@ class Suite:
         text = os.environ.get(SEARCH_VARIABLE) or "0"
         if not re.fullmatch(r"\d+(\.\d*)?", text):
             pytest.fail(f"{SEARCH_VARIABLE} is {text!r}; give a number of seconds", pytrace=False)
-        if float(text):
-            namespace["test_searching_on"] = self._searching_on(float(text))
+        if seconds := float(text):
+            namespace["test_searching_on"] = self._searching_on(seconds, self.search_further)
+            if overlapping:
+                take_turn = partial(self._overlap_further, overlapping)
+                namespace["test_overlapping_searching_on"] = self._searching_on(seconds, take_turn)
 
     def try_short_histories(self) -> None:
         self.search(explore_small_scope, _SHORT_HISTORIES)
@@ -94,9 +100,12 @@ class Suite:
         """With `in_sequence`, the class says what is right, by what it does with one caller."""
         from .overlap.checking import check_overlap
 
-        budget = _OVERLAP.scaled(self.effort)
+        budget, end = _OVERLAP.scaled(self.effort), math.inf
+        if self._further:
+            turn, end = self._further
+            budget, seed = _OVERLAP.scaled(1 + turn / 2), 1000 + turn
         forbids = self.forbids if in_sequence else None
-        check_overlap(self.session, callers, budget, seed, self.starts, concurrent, forbids)
+        check_overlap(self.session, callers, budget, seed, self.starts, concurrent, forbids, end)
 
     def forbids(self, method: Method, values: tuple[Any, ...], error: Exception | None) -> bool:
         """Where the class is its own oracle: whether a call is one that no test may make."""
@@ -184,12 +193,29 @@ class Suite:
 
         return take_a_turn(self, turn, end, branches)
 
-    def _searching_on(self, seconds: float) -> Any:
+    def _overlap_further(
+        self, tests: Sequence[Callable[[], None]], turn: int, end: float, branches: Any
+    ) -> Iterator[tuple[str, str]]:
+        """One turn of `--for` runs one of the tests of overlapping calls again."""
+        test = tests[turn % len(tests)]
+        self._further = turn, end
+        try:
+            test()
+        except pytest.fail.Exception as failure:
+            yield test.__name__, str(failure)
+        else:
+            yield "", ""
+        finally:
+            self._further = None
+
+    def _searching_on(self, seconds: float, take_turn: Any) -> Any:
         from .onward import search_on
 
         def test_searching_on(request: Any) -> None:
             """More of each search, on every core."""
-            search_on(self, request, seconds / (len(self.variants) or 1))
+            tests = [each for each in request.session.items if each.parent is request.node.parent]
+            sharers = [each for each in tests if each.originalname.endswith("_searching_on")]
+            search_on(self, request, seconds / len(sharers), take_turn)
 
         return self._watched(test_searching_on, is_guarded=False)
 
