@@ -9,6 +9,7 @@ import re
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -48,7 +49,9 @@ class _Inputs:
             self._add(self.files, getattr(module, "__dict__", {}).get("__file__"))
 
     def _add(self, paths: set[str], given: object) -> None:
-        if isinstance(given, str | bytes | os.PathLike):
+        if not isinstance(given, str | bytes | os.PathLike):
+            return
+        with suppress(FileNotFoundError):  # The current folder is gone, as a scratch one may be.
             path = os.path.abspath(os.fsdecode(given))
             if "__pycache__" not in path and not path.startswith("/proc/"):
                 paths.add(path)
