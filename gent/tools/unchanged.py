@@ -12,6 +12,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
+from inspect import getattr_static
 from pathlib import Path
 from typing import Any
 
@@ -44,9 +45,9 @@ class _Inputs:
             self.are_all_seen = False
 
     def add_modules(self) -> None:
-        """Importing one opens only its bytecode."""
+        """Importing one opens only its bytecode. A lazy one is not to be woken."""
         for module in list(sys.modules.values()):
-            self._add(self.files, getattr(module, "__dict__", {}).get("__file__"))
+            self._add(self.files, getattr_static(module, "__file__", None))
 
     def _add(self, paths: set[str], given: object) -> None:
         if not isinstance(given, str | bytes | os.PathLike):
