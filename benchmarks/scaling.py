@@ -39,8 +39,10 @@ def operations(count: int) -> str:
 
 
 def branches(count: int) -> str:
+    """Half of the boundaries are at none of the spec's constants, so z3 has to find them."""
+    bands = for_each(count, "# when 2 * N < # * 20 else")
     return f"""specification Grown others band: int --> int;
-      axioms N: int; band(N) = {for_each(count, "# when N < # * 10 else")} -1; end specification"""
+      axioms N: int; band(N) = {bands} -1; end specification"""
 
 
 def sorts(count: int) -> str:
@@ -72,8 +74,8 @@ def entries(count: int) -> str:
 
 
 def cases(count: int) -> str:
-    return f"""specification Grown operations
-      band(N: int) {for_each(count, "if N < # * 10 returns #", " otherwise ")}; end specification"""
+    bands = for_each(count, "if 2 * N < # * 20 returns #", " otherwise ")
+    return f"specification Grown operations band(N: int) {bands}; end specification"
 
 
 def elements(count: int) -> str:

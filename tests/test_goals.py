@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from gent.analysis.analyse import analyse
+from gent.analysis.listing import list_goals
 from gent.analysis.model.evaluator import Missing
 from gent.analysis.solver.finder import Finder
 from gent.analysis.solver.session import Session
@@ -194,3 +195,12 @@ def test_each_proof_has_a_budget_of_its_own():
         {each("receive#(D, N) if N > 0 and stock#(D) + N <= 100;")}
       axioms {each("stock#(make()) = 0; sold#(make()) = 0;")} {axioms} end specification""")
     assert statuses(analysis, "domain").keys() == {"witnessed", "impossible"}
+
+
+def test_a_parameter_may_share_its_name_with_a_spec():
+    analysis = analysed(
+        """specification Element[Element] extends stack end specification
+        specification Outer[Element] extends queue end specification"""
+    )
+    shown = [value for goal in list_goals(analysis) for value in (goal.witness or {}).values()]
+    assert "e0" in shown

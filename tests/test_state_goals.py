@@ -274,3 +274,31 @@ def test_a_chart_has_a_state_specs_conditions_and_the_passing_of_time():
         ("Shut", "wait", "Shut"),
         ("Shut", "wait", "NotShut"),
     }
+
+
+def undecided(body):
+    return [each.formula for each in list_goals(analysed(body)) if each.status == "undecided"]
+
+
+def test_a_climb_gathers_the_items_that_a_goal_counts():
+    assert not undecided(
+        """state spans: set[tuple[int, int]] = {};
+        operations
+          add(A, B: int) if A + 1 < B do spans := spans | {(A, B)};
+          isCrowded() returns len(spans) > 30;"""
+    )
+
+
+def test_walks_follow_a_long_chain_of_entries_that_wait_for_one_another():
+    flags = "".join(f"done{n}: bool = false;" for n in range(31))
+    stages = "".join(f"stage{n}() if done{n - 1} do done{n} := true;" for n in range(1, 31))
+    assert not undecided(f"state {flags} operations start() do done0 := true; {stages}")
+
+
+def test_walks_draw_a_number_that_is_written_as_arithmetic():
+    assert not undecided(
+        """state balance: int;
+        operations
+          new make(N: int) requires N > 10 ** 9 do balance := N;
+          isEven() returns balance % 2 = 0;"""
+    )

@@ -5,11 +5,13 @@ from fractions import Fraction
 from math import ceil, floor
 from typing import Any
 
-from gent.analysis.model.evaluator import Evaluator, Value
+from gent.analysis.model.evaluator import Evaluator, Missing, Value
 from gent.analysis.model.mentions import constants_among, spec_terms
+from gent.common import limits
 from gent.engine import sorts as engine
 from gent.engine.model import order_key
 from gent.engine.sorts.numbers import TICK
+from gent.language.spec.model import Const, Prim, Term
 from gent.language.spec.sorts import INT, REAL, TEXT, Sort
 
 Related = dict[engine.Sort, list[Value]]
@@ -44,6 +46,7 @@ class Drawer:
     def __init__(self, evaluator: Evaluator, made: Callable[[Sort], Sequence[Value]]) -> None:
         self.evaluator, self.spec, self._made = evaluator, evaluator.spec, made
         self.terms = spec_terms(self.spec)
+        self.terms += self._folded(self.terms)
         self._sorts: dict[Sort, engine.Sort] = {}
 
     def sort(self, sort: Sort) -> engine.Sort:
@@ -125,6 +128,16 @@ class Drawer:
         small = defined.small(_LEAST)
         return small[(rank + 1) % len(small)]
 
+    def _folded(self, terms: Iterable[Term]) -> list[Term]:
+        """The numbers that the spec writes as arithmetic, such as `24 * 3600`."""
+        found: list[Term] = []
+        for term in terms:
+            if isinstance(term, Prim) and term.sort in (INT, REAL) and _is_arithmetic(term):
+                value = self.evaluator.value(term, {})
+                if not isinstance(value, Missing) and abs(value) <= 10**limits.DIGITS:
+                    found.append(Const(value, term.sort))
+        return found
+
     def _parts(self, sort: Sort, value: Value) -> list[tuple[Sort, Value]]:
         match sort.kind:
             case "data" if sort in self.spec.machines:
@@ -178,9 +191,15 @@ class Drawer:
                 named = [defined.of([each]) for each in defined.item.constants]
         else:
             return named
-        limits = [each for each in constants_among(self.terms, INT) if each > 2][-3:]
-        long = [self.resized(sort, empty, limit + step) for limit in limits for step in (0, 1, -1)]
+        lengths = [each for each in constants_among(self.terms, INT) if each > 2][-3:]
+        long = [self.resized(sort, empty, each + step) for each in lengths for step in (0, 1, -1)]
         return [*named, *filter(None, long)]
+
+
+def _is_arithmetic(term: Term) -> bool:
+    if isinstance(term, Prim) and term.symbol in ("+", "-", "*", "/", "**", "<<", "widen"):
+        return all(map(_is_arithmetic, term.operands))
+    return isinstance(term, Const)
 
 
 def _exact(number: Any) -> list[Fraction]:

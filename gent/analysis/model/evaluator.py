@@ -49,12 +49,10 @@ class Evaluator:
         self._ready: dict[Term, tuple[Callable[..., Value], tuple[Var, ...]]] = {}
 
     @cached_property
-    def _prefixes(self) -> dict[Sort, str]:
+    def _numbered_initials(self) -> set[str]:
         """Elements are shown as `e0`, `e1`, unless the spec has variables named like that."""
         names = (each.name for axiom in self.spec.axioms for each in variables(axiom.formula))
-        taken = {name[0] for name in names if name[1:].isdigit()}
-        lower = {sort: sort.name.lower() for sort in self.spec.sorts_of_kind("parameter")}
-        return {sort: name if name[0] in taken else name[0] for sort, name in lower.items()}
+        return {name[0] for name in names if name[1:].isdigit()}
 
     def is_state(self, sort: Sort) -> bool:
         """Whether the sort has constructors and is no enumeration."""
@@ -151,7 +149,8 @@ class Evaluator:
         if isinstance(value, Missing):
             return value.value
         if sort.kind == "parameter":
-            return f"{self._prefixes[sort]}{value}"
+            name = sort.name.lower()
+            return f"{name if name[0] in self._numbered_initials else name[0]}{value}"
         if sort.kind != "data":
             return show_value(value, sort, self.show)
         operation, arguments = self.unpack(value)

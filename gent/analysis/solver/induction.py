@@ -1,5 +1,6 @@
 """Proving invariants of a state spec together, by induction over its entries."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -39,23 +40,25 @@ def prove_together(
     assumed |= doubted
     tested = dict.fromkeys(stated)
     used: dict[_Task, Proof] = {}
-    pending: list[_Task] = [
-        *(step for each in stated for step in _steps(machine, each, doubted[each])),
-        *goals,
-    ]
-    for task in pending:
+    steps = [step for each in stated for step in _steps(machine, each, doubted[each])]
+    pending = deque[_Task]([*steps, *goals])
+    while pending:
+        task = pending.popleft()
         if not isinstance(task, _Step):
             proof = prover.rules_out(*task)
         elif task.lemma not in assumed:
             continue
         elif (proof := _prove(prover, machine, task)) is None:
             del assumed[task.lemma]
-            pending += [each for each, needed in used.items() if task.lemma in needed]
+            for undone in [each for each, needed in used.items() if task.lemma in needed]:
+                del used[undone]
+                pending.append(undone)
         used[task] = proof or ()
         for lemma in used[task]:
             if not isinstance(lemma, Axiom) and lemma in doubted and lemma not in tested:
                 tested[lemma] = None
-                pending += _steps(machine, lemma, doubted[lemma])
+                # It is tested at once, so that few proofs rest on it if it fails.
+                pending.extendleft(reversed(list(_steps(machine, lemma, doubted[lemma]))))
     for lemma in doubted.keys() - tested.keys():
         del assumed[lemma]
     proofs: dict[Lemma, Proof] = {each: () for each in tested if each in assumed}
