@@ -204,3 +204,13 @@ def test_a_parameter_may_share_its_name_with_a_spec():
     )
     shown = [value for goal in list_goals(analysis) for value in (goal.witness or {}).values()]
     assert "e0" in shown
+
+
+def test_rules_that_never_end_cost_a_bounded_effort():
+    operations = "f: Counter int --> int;"
+    analysis = analysed(
+        counter("f(C, N) = f(C, N + 1) + 1 when N > 0 else 0", operations=operations)
+    )
+    _, verdicts = last_axiom(analysis)
+    assert verdicts["not N > 0 and f(C, N) = 0"].status == "witnessed"
+    assert analysis.evaluator.model.wasted < 500_000

@@ -38,6 +38,7 @@ class Evaluator:
         self._namespace: dict[str, Any] = {name: getattr(runtime, name) for name in GLOBALS}
         exec("\n".join(self.translator.definitions()), self._namespace)  # noqa: S102
         self.model: runtime.Model = self._namespace["model"]
+        self.model.least_for_each_part = 10  # Witnesses are sought where rules come to an end.
         self.equality: runtime.Equality = self._namespace["same"].__self__
         self.operations = {operation_name(each): each for each in spec.operations}
         self._functions = {

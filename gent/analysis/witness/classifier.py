@@ -10,6 +10,7 @@ from gent.language.spec.formulas import atoms, truth
 from gent.language.spec.model import Entry, Prim, Term
 
 _OPEN_EQUALITIES = 25  # Each takes a whole search for a difference, so they have a budget.
+_WASTED_STEPS = 100_000  # So have rules that never end.
 
 
 class Classifier:
@@ -51,14 +52,15 @@ class Classifier:
         self, wanted: Iterable[Goal], instances: Iterable[Instance], most: int
     ) -> dict[Goal, Instance]:
         missing, found = set(wanted), {}
-        equality = self.evaluator.equality
-        patience = equality.fruitless + _OPEN_EQUALITIES
+        equality, model = self.evaluator.equality, self.evaluator.model
+        most_fruitless = equality.fruitless + _OPEN_EQUALITIES
+        most_wasted = model.wasted + _WASTED_STEPS
         for instance in islice(instances, most if missing else 0):
             for goal in self.goals(instance):
                 if goal in missing:
                     found[goal] = instance
                     missing.remove(goal)
-            if not missing or equality.fruitless > patience:
+            if not missing or equality.fruitless > most_fruitless or model.wasted > most_wasted:
                 break
         return found
 

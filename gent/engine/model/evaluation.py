@@ -56,6 +56,7 @@ class Model:
         self.held: dict[str, dict[Term, int]] = defaultdict(dict)
         self.memos: list[dict[Any, Any]] = []
         self.budgets: dict[Callable[..., Any], int] = {}
+        self.least_for_each_part = BUDGET_FOR_EACH_PART  # Once a budget has shrunk all the way.
         self.terms_in_use = 0
         # Gives values that no rule does, and that are no choice of the class's.
         self.look_up: Callable[[str, tuple[Any, ...]], Any] | None = None
@@ -64,6 +65,7 @@ class Model:
     def reset(self) -> None:
         """Count effort from here on as a new model would. States made so far stay valid."""
         self.depth = self.steps = self.deadline = 0
+        self.wasted = 0  # The steps of calls whose budgets ran out.
         self.unsettled = 0  # How often a result has rested on a choice, or been open.
         self.budgets.clear()
         self.believe({})
@@ -193,7 +195,7 @@ class Model:
         if self.steps > self.forget_at:
             self.forget()
         budget = self.budgets.get(value, FIRST_BUDGET)
-        self.deadline, extended = self.steps + budget, False
+        start, self.deadline, extended = self.steps, self.steps + budget, False
         pending = [(value, args)]
         self.depth = 1
         try:
@@ -207,13 +209,16 @@ class Model:
                     pending += [(inner, inner_args), deeper.args]
                     if self.steps > self.deadline and not extended:  # Large states need more.
                         size = sum(self.size_of(each) for each in args if isinstance(each, Term))
-                        self.deadline += BUDGET_FOR_EACH_PART * size
+                        is_least = budget == LEAST_BUDGET
+                        rate = self.least_for_each_part if is_least else BUDGET_FOR_EACH_PART
+                        self.deadline += rate * size
                         extended = True
                 except Open:
                     if not pending:
                         raise
         finally:
             self.depth = 0
+        self.wasted += self.steps - start
         self.budgets[value] = max(budget // 4, LEAST_BUDGET)
         raise Open
 
