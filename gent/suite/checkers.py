@@ -37,7 +37,7 @@ def checkers(states: States, laws: Laws, ledger: Ledger) -> Iterator[Checker]:
     has_room = len(analysis.families) <= _FEW_FAMILIES
     for family in analysis.families:
         vocabulary = Vocabulary(states, family.variables)
-        groups: dict[str, list[tuple[Goal, CaseBuilder]]] = {}
+        groups: dict[object, list[tuple[Goal, CaseBuilder]]] = {}
         for goal in family.goals:
             if (witness := analysis.verdicts[goal].witness) is None:
                 continue
@@ -46,16 +46,21 @@ def checkers(states: States, laws: Laws, ledger: Ledger) -> Iterator[Checker]:
             except NotRun as reason:
                 ledger.not_run[goal.id] = str(reason)
             else:
-                groups.setdefault(_body(lowered, {}), []).append((goal, lowered))
+                groups.setdefault(_path(lowered), []).append((goal, lowered))
         if has_room and (larger := larger_witness(analysis, family)):
             with suppress(NotRun):
                 lowered = lower(family, *larger, vocabulary, laws)
-                groups.get(_body(lowered, {}), []).append((larger[0], lowered))
+                groups.get(_path(lowered), []).append((larger[0], lowered))
         for cases in groups.values():
             others = [goal for each in groups.values() if each is not cases for goal, _ in each]
             name = states.context.names.fresh(*_names(family, [each for each, _ in cases], others))
             ledger.tested_by |= {goal.id: name for goal, _ in cases}
             yield _checker(name, family, [lowered for _, lowered in cases])
+
+
+def _path(lowered: CaseBuilder) -> tuple[str, frozenset[str]]:
+    """Cases share a function if they have the same statements and the same values to fill in."""
+    return _body(lowered, {}), frozenset(lowered.holes)
 
 
 def _names(family: Family, goals: list[Goal], others: list[Goal]) -> list[str]:
