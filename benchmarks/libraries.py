@@ -20,7 +20,9 @@ CASES = (
     Case("sortedcontainers", "sortedcontainers.SortedDict", "sorted_mapping"),
     Case("sortedcontainers", "sortedcontainers.SortedKeyList", "sorted_by_key"),
     Case("cachetools", "cachetools.LRUCache", "lru_cache"),
-    Case("cachetools", "cachetools.LFUCache", "bounded_cache"),
+    Case("cachetools", "cachetools.LFUCache", "lfu_cache"),
+    Case("cachetools", "cachetools.FIFOCache", "fifo_cache"),
+    Case("cachetools", "cachetools.RRCache", "bounded_cache"),
     Case("cachetools", "cachetools.TTLCache", "expiring_cache"),
     Case("bidict", "bidict.OrderedBidict", "ordered_bijection"),
     Case("bidict", "bidict.bidict", "bijection"),
@@ -54,6 +56,7 @@ CASES = (
     Case("", "io.StringIO", "text_file"),
     Case("", "tempfile.SpooledTemporaryFile", "binary_file"),
     Case("", "tempfile.SpooledTemporaryFile", "text_file"),
+    Case("", "collections.Counter", "counter"),
     Case("", "fractions.Fraction", "rational"),
 )
 

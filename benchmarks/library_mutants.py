@@ -54,8 +54,8 @@ LIBRARIES = (
                 _CACHES, "Cache", "bounded_cache:cachetools.RRCache lru_cache:cachetools.LRUCache"
             ),
             Part(_CACHES, "LRUCache", "lru_cache:cachetools.LRUCache"),
-            Part(_CACHES, "FIFOCache", "bounded_cache:cachetools.FIFOCache"),
-            Part(_CACHES, "LFUCache", "bounded_cache:cachetools.LFUCache"),
+            Part(_CACHES, "FIFOCache", "fifo_cache:cachetools.FIFOCache"),
+            Part(_CACHES, "LFUCache", "lfu_cache:cachetools.LFUCache"),
             Part(_CACHES, "RRCache", "bounded_cache:cachetools.RRCache"),
             Part(_CACHES, "_TimedCache TTLCache", _TTL),
             Part(_CACHES, "TLRUCache", _TLRU),

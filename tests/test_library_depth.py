@@ -15,6 +15,14 @@ FAULTY = """
         def update(self, pairs=(), **keywords):
             super().update(pairs)
 
+    class MadeWithoutKeywords(dict):
+        def __init__(self, pairs=(), **kwargs):
+            super().__init__(pairs)
+
+    class NeverOverwrites(dict):
+        def __setitem__(self, key, value):
+            self.setdefault(key, value)
+
     class FrozenValues(dict):
         def values(self):
             return tuple(super().values())
@@ -92,6 +100,21 @@ RIGHT = """
         def pop(self):
             return heapq.heappop(self.heap)[-1]
 
+    class Fifo:
+        def __init__(self, capacity):
+            self.capacity, self.cells = capacity, {}
+
+        def put(self, key, value):
+            self.cells[key] = value
+            if len(self.cells) > self.capacity:
+                del self.cells[next(iter(self.cells))]
+
+        def __contains__(self, key):
+            return key in self.cells
+
+        def __len__(self):
+            return len(self.cells)
+
     class NoSlices(Sequence):
         def __init__(self, items=()):
             self.items = list(items)
@@ -108,6 +131,7 @@ RIGHT = """
     ("spec", "impl", "shown"),
     [
         ("mutable_mapping", "DropsKeywords", "m.update("),
+        ("mutable_mapping", "MadeWithoutKeywords", "MadeWithoutKeywords({}, **"),
         ("mutable_mapping", "FrozenValues", "m.values()"),
         ("mutable_set", "OneCursor", "OneCursor()"),
         ("mutable_set", "FirstOperandOnly", "difference_update("),
@@ -133,6 +157,8 @@ def test_faults_beyond_the_core_are_found(project, spec, impl, shown):
         ("value", "fractions.Fraction"),
         ("token_bucket", "right.Bucket"),
         ("trie", "right.Words"),
+        ("counter", "collections.Counter"),
+        ("fifo_cache", "right.Fifo"),
         ("stable_priority_queue", "right.Jobs"),
     ],
 )
@@ -140,6 +166,12 @@ def test_right_classes_pass(project, spec, impl):
     project.write("right.py", RIGHT)
     path = project.compile(spec, impl, depth="quick").path
     project.run(str(path), "-x", *BRIEFLY).assert_passed()
+
+
+def test_a_checker_fails_a_put_that_never_overwrites(project):
+    project.write("faulty.py", FAULTY)
+    path = project.compile("mutable_mapping", "faulty.NeverOverwrites", depth="quick").path
+    assert "expected" in project.run(str(path), "-k", "put_overwrites").first_failure
 
 
 def test_a_sequence_need_not_have_slices(project):

@@ -57,6 +57,7 @@ SPECIAL_METHODS = frozenset(
 )
 COLLECTIONS = (list, tuple, dict, set, frozenset, deque, bytearray)
 _PICKLING = ("__reduce__", "__reduce_ex__", "__getstate__", "__setstate__", "__getnewargs__")
+_MORE_ITEMS = re.compile(r"\*\*_*(kw|kwds|kwargs|items)\b.*")
 _CONTENTS = re.compile(
     r"iterable|it|items|data|values|elements|init(ial|list)?|source|pairs|mapping|dict|other"
     r"|seq(uence)?|entries|contents"
@@ -173,6 +174,8 @@ def _names(factory: Any, call: ast.Call) -> bool:
     except ValueError:
         takes_any = isinstance(factory, type) and issubclass(factory, dict | io.IOBase)
         return not (_keywords(call) and takes_any)
+    if any(each.arg is None for each in call.keywords):  # As in `dict(items, **more)`.
+        return len(own) == 2 and bool(_MORE_ITEMS.fullmatch(str(list(own.values())[1])))
     return all(each in own for each in _keywords(call))
 
 
