@@ -97,6 +97,11 @@ OWN = '''
         def __init__(self, size):
             self.items = []
 
+    class Tasks(Stack):
+        """A priority queue."""
+
+        def push(self, e, priority=0): ...
+
     class lrucache: ...
 
     class Tags:
@@ -125,6 +130,8 @@ def subject(project, impl):
     [
         ("dict", "mutable_mapping"),
         ("sortedcontainers.SortedList", "sorted_list"),
+        ("collections.Counter", "counter"),
+        ("own.Tasks", "stable_priority_queue"),
     ],
 )
 def test_the_likeliest_spec_is_tried_first(project, impl, parent):
@@ -161,7 +168,7 @@ def test_what_fails_from_the_start_is_a_misfit():
         (short, [passing], False),
         (long, [], False),
     ):
-        verdict = verdict_of([Outcome("test_pop[a]", "failed", text), *others])
+        verdict = verdict_of([Outcome("test_pop[a]", "failed", text), *others], 2)
         assert [each.is_misfit for each in verdict.failures] == [is_misfit]
 
 
@@ -196,6 +203,16 @@ def test_a_read_only_mapping_is_filled_through_its_constructor(project):
     (only,) = candidates(subject(project, "own.Frozen"), Path("x.congu"))
     assert only.parent == "persistent_map"
     project.test(only.text, "own.Frozen", depth="quick").assert_passed()
+
+
+def test_a_weak_collection_gets_values_that_last(project):
+    weak = extend("mutable_mapping", subject(project, "weakref.WeakKeyDictionary"), Path("x.congu"))
+    path = project.compile(project.write("weak.congu", weak.text), weak.subject.impl).path
+    project.run(str(path), "-k", "size or has").assert_passed()
+
+
+def test_a_capacity_does_not_go_to_a_parameter_that_is_something_else(project):
+    assert extend("lru_cache", subject(project, "collections.UserDict"), Path("x")).is_made_wrongly
 
 
 def test_a_forced_spec_that_does_not_fit_shows_the_line_to_add(project):

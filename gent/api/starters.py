@@ -63,10 +63,10 @@ def _starter(
     from gent.tools.init.extending import extend
     from gent.tools.init.subjects import Subject
 
-    def run(extension: "Extension") -> "Verdict | None":
+    def run(extension: "Extension", bearable_share: float) -> "Verdict | None":
         if progress:
             progress(f"trying {extension.parent}", 0, 0)
-        return _run_briefly(extension, root)
+        return _run_briefly(extension, root, bearable_share)
 
     with loading(root):
         subject = Subject(impl)
@@ -74,7 +74,7 @@ def _starter(
     with importable(root):
         found = [extend(extends, subject, path)] if extends else candidates(subject, path)
     if extends:
-        verdict = run(found[0])
+        verdict = run(found[0], 1)
         failures = verdict.failures if verdict else []
         return Starter(path, found[0].text, extends, found[0].methods, failures)
     best, others = choose(found, run)
@@ -87,7 +87,7 @@ def _starter(
     )
 
 
-def _run_briefly(extension: "Extension", root: Path) -> "Verdict | None":
+def _run_briefly(extension: "Extension", root: Path, bearable_share: float) -> "Verdict | None":
     """None if the suite cannot be run. gent chose its calls, so they are made behind the wall."""
     from gent.api.suites import draft
     from gent.engine.guards.scratch import scratch_folder
@@ -104,5 +104,6 @@ def _run_briefly(extension: "Extension", root: Path) -> "Verdict | None":
         except GentError:
             return None
         walled = replace(result, text=f"{result.text}suite.needs_wall = True\n")
-        _, record = Scratch(job, walled, None).run_quietly([], _CALL_SECONDS)
-    return verdict_of(record.outcomes) if record.outcomes else None
+        stop = f"--maxfail={int(bearable_share * result.tests) + 1}"
+        _, record = Scratch(job, walled, None).run_quietly([stop], _CALL_SECONDS)
+    return verdict_of(record.outcomes, result.tests) if record.outcomes else None

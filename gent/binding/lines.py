@@ -48,7 +48,7 @@ def gather(spec: Spec, blocks: Iterable[Refinement], problems: Problems) -> Line
         if any(_is_rebound_creator(lines, operation) for operation in fresh):
             # The class is made in another way, so guesses at its constructor are off.
             for earlier in lines.spellings.values():
-                earlier[:] = [e for e in earlier if not (e.optional and "Impl(" in e.code.text)]
+                earlier[:] = [each for each in earlier if not _guesses_at_creator(each)]
         lines.spellings |= fresh
         lines.concurrent = concurrent or lines.concurrent
     return lines
@@ -61,6 +61,10 @@ def serves_many(line: tree.Spelling) -> bool:
 
 def is_from_library(line: tree.Spelling) -> bool:
     return resources.in_library(line.code.source.path)
+
+
+def _guesses_at_creator(line: tree.Spelling) -> bool:
+    return bool(line.optional) and any(each in line.code.text for each in ("Impl(", "Impl.from"))
 
 
 def _is_rebound_creator(lines: Lines, operation: Operation) -> bool:

@@ -1,6 +1,11 @@
-"""Choosing among the library's specs: bind each, run the likeliest, and keep the one that fits."""
+"""Choosing among the library's specs: bind each, run the likeliest, and keep the one that fits.
 
-from collections.abc import Callable, Sequence
+A class *claims* a spec if its own words say that it is one, as `LRUCache` says of `lru_cache`. A
+spec is *special* if its name has a qualifier, such as `lru` or `sorted`.
+"""
+
+from collections import OrderedDict, deque
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -9,14 +14,18 @@ from gent.binding.untested import public_methods
 from gent.common.errors import GentError
 from gent.language.spec.finder import library
 from gent.tools.init.extending import Extension, extend
-from gent.tools.init.subjects import Subject, noun, qualifiers
+from gent.tools.init.subjects import RARE_NOUNS, Subject, noun, qualifiers
 from gent.tools.init.verdicts import Verdict
 
 _MOST_RUN = 6
 _LEAST_SHARE, _ENOUGH_CALLED = 0.5, 8  # Of the class's public methods. Either will do.
-_MOST_FAILED = 0.3  # Of the tests, unless the class says that it is what the spec is for.
+_MOST_FAILED = 0.3  # Of the tests, unless the class claims the spec.
 _MOST_MISFITS = 2  # A large class may have a few more.
 _NEAR = 0.7  # A rival must call this share of what the best spec calls.
+_COMMON_METHODS = {name for kind in (OrderedDict, list, set, deque) for name in dir(kind)}
+
+# Runs a spec's tests, and may stop once more than this share of them has failed.
+Run = Callable[[Extension, float], Verdict | None]
 
 
 class Tried(NamedTuple):
@@ -26,23 +35,29 @@ class Tried(NamedTuple):
 
 def candidates(subject: Subject, path: Path) -> list[Extension]:
     """The specs that can be bound to the class and are worth a run, the likeliest first."""
-    found = []
-    for parent in library():
-        with suppress(GentError):
-            extension = extend(parent, subject, path)
-            share = len(extension.called) / (len(extension.methods) or 1)
-            is_whole = 2 * extension.hidden < len(extension.called) and _can_fill(extension)
-            is_wide = share >= _LEAST_SHARE or len(extension.called) >= _ENOUGH_CALLED
-            # With other arguments, a constructor may give an object of a subclass.
-            is_same_class = list(extension.methods) == public_methods(subject.owner)
-            if is_same_class and is_whole and (is_wide or subject.says_it_is(parent)):
-                found.append(extension)
+    claimed = [each for each in library() if subject.says_it_is(each)]
+    found = list(_bound(claimed, subject, path))
+    if not any(map(_is_certain, found)):  # Binding all the others takes seconds.
+        found += _bound([each for each in library() if each not in claimed], subject, path)
     return sorted(found, key=_promise, reverse=True)[:_MOST_RUN]
 
 
-def _can_fill(extension: Extension) -> bool:
-    """False if the spec puts values in an object, and the class's would always stay empty."""
+def _bound(parents: list[str], subject: Subject, path: Path) -> Iterator[Extension]:
+    for parent in parents:
+        with suppress(GentError):
+            extension = extend(parent, subject, path)
+            if _is_whole(extension) and _has_grounds(extension):
+                yield extension
+
+
+def _is_whole(extension: Extension) -> bool:
+    """Whether the class has most of what the spec needs, and so can be made and filled."""
     spec = extension.base
+    # With other arguments, a constructor may give an object of a subclass.
+    if list(extension.methods) != public_methods(extension.subject.owner):
+        return False
+    if 2 * extension.hidden >= len(extension.called) or extension.is_made_wrongly:
+        return False
     filling = [
         each
         for each in spec.operations
@@ -52,70 +67,117 @@ def _can_fill(extension: Extension) -> bool:
     return not filling or any(map(extension.bindings.first, filling))
 
 
+def _has_grounds(extension: Extension) -> bool:
+    """Whether anything about the class suggests the spec."""
+    called = extension.called
+    if extension.is_claimed:
+        return True
+    # Nearly every entry of a spec with state is optional, so any mapping could be bound to `trie`.
+    takes_settings = any(each.arguments for each in extension.bound_creators)
+    is_ordinary = not takes_settings and called <= _COMMON_METHODS
+    if extension.base.entries and (is_ordinary or extension.hidden):
+        return False
+    return len(called) >= min(_ENOUGH_CALLED, _LEAST_SHARE * len(extension.methods))
+
+
 def _promise(extension: Extension) -> tuple[float, ...]:
-    """How much of the class it calls. A special kind, such as `sorted`, counts if it is claimed."""
-    subject, parent = extension.subject, extension.parent
+    """How much of the class it calls. A special spec gains if it is claimed, and loses if not."""
     score = len(extension.called) - extension.hidden / 2
-    if qualifiers(parent):
-        score += score / 4 if subject.says_it_is(parent) else -1.5
-    if subject.says(noun(parent)):
+    if qualifiers(extension.parent) or extension.parent in RARE_NOUNS:
+        score += score / 4 if extension.is_claimed else -1.5
+    if extension.subject.says(noun(extension.parent)):
         score += 1
+    if extension.ignores_a_limit:
+        score /= 2
     return score, -len(extension.lines), -len(extension.bindings.unbound)
 
 
-def choose(
-    extensions: Sequence[Extension], run: Callable[[Extension], Verdict | None]
-) -> tuple[Tried | None, list[Tried]]:
+def choose(extensions: Sequence[Extension], run: Run) -> tuple[Tried | None, list[Tried]]:
     """The spec that fits, and the likelier ones that failed."""
     best: Tried | None = None
-    tried = []
+    tried: list[Tried] = []
     for extension in extensions:
+        if any(_is_doomed(extension, each) for each in tried):
+            continue
         if best and not _may_give_way(best, extension):
             continue
-        if (verdict := run(extension)) is None:
+        must_pass = best is not None and best.verdict.misfits <= 1 and not _is_a_guess(best)
+        verdict = run(extension, 0 if must_pass else _bearable_share(extension))
+        if verdict is None:
             continue
-        tried.append(Tried(extension, verdict))
-        if _fits(tried[-1]) and (not best or _is_better(verdict, best.verdict)):
-            best = tried[-1]
-    if best:  # One that was less likely, and failed too, says nothing.
-        del tried[tried.index(best) :]
-    shown = {each.headline for each in best.verdict.failures} if best else set()
-    others = [
-        e for e in tried if e.verdict.failures and e.verdict.failures[0].headline not in shown
-    ]
-    return best, others
+        rival = Tried(extension, verdict)
+        tried.append(rival)
+        if _fits(rival) and (best is None or _is_better(rival, best)):
+            best = rival
+    shown = set()
+    if best:
+        shown = {each.headline for each in best.verdict.failures}
+        del tried[tried.index(best) :]  # One that was less likely, and failed too, says nothing.
+    failed = [each for each in tried if each.verdict.failures]
+    return best, [each for each in failed if each.verdict.failures[0].headline not in shown]
 
 
-def _is_better(rival: Verdict, best: Verdict) -> bool:
-    """A class with a bug fails many specs, so to fail less is not enough."""
-    return not rival.failures or (best.misfits > 1 and len(rival.failures) < best.misfits)
+def _is_doomed(extension: Extension, earlier: Tried) -> bool:
+    """Whether it asks all that a spec which has failed asks, and has no more to offer."""
+    failed = earlier.extension
+    if not earlier.verdict.failures or extension.is_claimed or _methods_beyond(extension, failed):
+        return False
+    return bool(failed.axioms) and failed.axioms <= extension.axioms
+
+
+def _methods_beyond(one: Extension, other: Extension) -> int:
+    """How many named methods only the first calls. Operators and properties say little."""
+    names = [name for name in one.called - other.called if not name.startswith("_")]
+    return sum(callable(getattr(one.subject.owner, name)) for name in names)
+
+
+def _bearable_share(extension: Extension) -> float:
+    """Of its tests that may fail. A bug in a method that every test needs fails them all."""
+    if extension.is_claimed:
+        return 1
+    return 0 if extension.guesses else _MOST_FAILED
 
 
 def _fits(tried: Tried) -> bool:
-    """A bug in a method that every test needs fails them all, so the class's own word counts."""
     extension, verdict = tried
-    is_claimed = extension.subject.says_it_is(extension.parent)
-    if is_claimed and qualifiers(extension.parent):
+    if _is_certain(extension):
         return True
-    if verdict.failures and extension.guesses and not is_claimed:
-        return False
-    if verdict.misfits > max(_MOST_MISFITS, len(extension.called) // 8):
-        return False
-    return verdict.failed_share <= _MOST_FAILED or is_claimed
+    if extension.is_claimed and verdict.failed_share <= _MOST_FAILED:
+        return True
+    has_few_misfits = verdict.misfits <= max(_MOST_MISFITS, len(extension.called) // 8)
+    return has_few_misfits and verdict.failed_share <= _bearable_share(extension)
+
+
+def _is_certain(extension: Extension) -> bool:
+    """Whether the class is held to the spec however it fails."""
+    return extension.is_claimed and bool(qualifiers(extension.parent)) and not extension.guesses
+
+
+def _is_a_guess(tried: Tried) -> bool:
+    """Whether the spec is special, and nothing but its methods says that the class is."""
+    extension = tried.extension
+    return qualifiers(extension.parent) not in ([], ["bounded"]) and not extension.is_claimed
+
+
+def _is_better(rival: Tried, best: Tried) -> bool:
+    """A class with a bug fails many specs, so to fail less is not always enough."""
+    count = len(rival.verdict.failures)
+    if _is_a_guess(best) and not _is_a_guess(rival):
+        return count < len(best.verdict.failures)
+    return count == 0 or (best.verdict.misfits > 1 and count < best.verdict.misfits)
 
 
 def _may_give_way(best: Tried, rival: Extension) -> bool:
     """Whether the best spec so far may fail only for asking the wrong thing of shared methods."""
-    own, subject = best.extension, rival.subject
-    if subject.says_it_is(own.parent) and qualifiers(own.parent):
+    own = best.extension
+    if not best.verdict.failures or len(rival.called) < _NEAR * len(own.called):
         return False
-    if best.verdict.misfits > 1 and subject.says_it_is(rival.parent):
+    if _is_certain(own):
+        return _is_certain(rival) and rival.called >= own.called
+    if rival.is_claimed and (best.verdict.misfits > 1 or _is_a_guess(best)):
         return True
-    claims_only_own = subject.says_it_is(own.parent) and not subject.says_it_is(rival.parent)
-    if claims_only_own and noun(rival.parent) != noun(own.parent):
+    if own.is_claimed and not rival.is_claimed and noun(rival.parent) != noun(own.parent):
         return False
-    named = (name for name in own.called - rival.called if not name.startswith("_"))
-    extra = [name for name in named if callable(getattr(subject.owner, name))]
-    if len(extra) > 1 or len(rival.called) < _NEAR * len(own.called):
+    if _methods_beyond(own, rival) > 1:
         return False
     return any(each.members & own.called <= rival.called for each in best.verdict.failures)

@@ -21,7 +21,8 @@ _SIZE = re.compile(r"(?i).*(size|len|cap|limit|max|count|burst|entries|items_?ma
 _TIME = re.compile(r"(?i).*(ttl|time(out)?|seconds|age|life|expir|period|rate|window).*")
 _CEILING = re.compile(r"(?i).*(max|capacity|limit|ttl|expir).*")
 _PLACE = re.compile(r"(?i).*(path|file_?name|dir|directory|folder)|file|db|database|root")
-_PLENTY = "100_000"  # More than any test fills, or waits for.
+PLENTY = "100_000"  # More than any test fills, or waits for.
+_NUMERIC = ("", "int", "float")  # As `_type_name` gives them.
 _PLAUSIBLE = (
     ("^str|name$", '"a"'),
     ("^bool", "False"),
@@ -34,66 +35,88 @@ _READ_ONLY = ((abc.Mapping, abc.MutableMapping, "{}"), (abc.Set, abc.MutableSet,
 
 def creator_lines(make: Operation, subject: Subject, is_bound: bool) -> list[str]:
     """`is_bound` says whether the library's line fits the signature. Empty if it will do."""
-    unused = {each.name: each.sort.kind for each in parameters_of(make)}
-    head = f"{make.name}({', '.join(unused)}) is Impl"
-    try:
-        parameters = [
-            each
-            for each in signature(subject.factory).parameters.values()
-            if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
-        ]
-    except ValueError:
-        if unused or _can_be_made(subject.factory):
+    settings = [each.name for each in parameters_of(make)]
+    head = f"{make.name}({', '.join(settings)}) is Impl"
+    parameters = _parameters(subject)
+    if parameters is None:
+        if settings or _can_be_made(subject.factory):
             return []
         return [f"{head}(...);  // TODO: give the arguments that the class needs."]
-    values = _matched(parameters, unused)
-    if unused:
+    given = _matched(parameters, make)
+    if len(given) < len(settings):
         return []
-    given = dict(values)
-    for each in parameters:
-        if each.name not in values and (value := _invented(each, subject.owner)):
-            values[each.name] = value
-    invented = [value for name, value in values.items() if name not in given]
-    in_order = list(given) == [each.name for each in parameters[: len(given)]]
-    if is_bound and in_order and all(each in ("[]", "{}") for each in invented):
-        return []
-    arguments = [
-        values[each.name]
-        if each.kind is each.POSITIONAL_ONLY
-        else f"{each.name}={values[each.name]}"
+    invented = {
+        each.name: value
         for each in parameters
-        if each.name in values
-    ]
-    line = f"{head}({', '.join(arguments)}){' unchecked' if given and make.partial else ''};"
-    if _PLENTY in invented:
-        if _allocates_plenty(subject.factory, ", ".join(arguments), tuple(given.values())):
+        if each.name not in given and (value := _invented(each, subject.owner))
+    }
+    in_order = list(given) == [each.name for each in parameters[: len(given)]]
+    if is_bound and in_order and set(invented.values()) <= {"[]", "{}"}:
+        return []
+    arguments = _arguments(parameters, given | invented)
+    line = f"{head}({arguments})"
+    line += " unchecked;" if given and make.partial else ";"
+    paths = [each for each in invented.values() if "tmp_path" in each]
+    if PLENTY in invented.values():
+        if _allocates_plenty(subject.factory, arguments, tuple(settings)):
             raise error(
                 f"this spec has no limit, and `{subject.impl}` is too slow to make with a high one",
                 hint="It allocates all its room at once. Choose a spec that has a capacity.",
             )
         line += "  // TODO: this spec has no such limit, so it is too large to be reached."
-    elif any("tmp_path" not in each for each in invented):
+    elif len(invented) > len(paths):
         line += "  // TODO: check these arguments."
-    if not any("tmp_path" in each for each in invented):
+    if not paths:
         return [line]
-    closing = ["finally(x) does x.close();"] if is_method(member(subject.owner, "close")) else []
-    return ["fixture tmp_path;", line, *closing]
+    lines = ["fixture tmp_path;", line]
+    if is_method(member(subject.owner, "close")):
+        lines.append("finally(x) does x.close();")
+    return lines
 
 
-def _matched(parameters: list[Parameter], unused: dict[str, str]) -> dict[str, str]:
-    """For some of the class's parameters, the spec's. Those are taken out of `unused`."""
+def takes_settings(make: Operation, subject: Subject) -> bool:
+    """False if the spec gives a number, such as a capacity, that no parameter looks meant for."""
+    parameters = _parameters(subject)
+    if not parameters or any(each.kind not in ("int", "real") for each in make.arguments):
+        return True
+    # A value such as a fraction is made of numbers under any names.
+    return len(make.arguments) != 1 or bool(_matched(parameters, make))
+
+
+def _parameters(subject: Subject) -> list[Parameter] | None:
+    """The constructor's named ones. None for a native class, which does not show them."""
+    try:
+        parameters = signature(subject.factory).parameters.values()
+    except ValueError:
+        return None
+    return [each for each in parameters if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]
+
+
+def _matched(parameters: list[Parameter], make: Operation) -> dict[str, str]:
+    """For some of the class's parameters, the spec's parameter that goes there."""
     values: dict[str, str] = {}
-    needed = [each for each in parameters if each.default is each.empty]
-    for name, kind in list(unused.items()):
-        pattern = _SIZE if kind == "int" else _TIME
-        named = [each for each in parameters if pattern.fullmatch(each.name)]
-        others = [e for e in needed if not (_PLACE.fullmatch(e.name) or _TIME.fullmatch(e.name))]
-        for each in (*named, *others):
-            if each.name not in values and _type_name(each) in ("", "int", "float"):
-                values[each.name] = name
-                del unused[name]
-                break
+    numeric = [each for each in parameters if _type_name(each) in _NUMERIC]
+    needed = [
+        each
+        for each in numeric
+        if each.default is each.empty
+        if not (_PLACE.fullmatch(each.name) or _TIME.fullmatch(each.name))
+    ]
+    for setting in parameters_of(make):
+        pattern = _SIZE if setting.sort.kind == "int" else _TIME
+        named = [each for each in numeric if pattern.fullmatch(each.name)]
+        if free := [each.name for each in (*named, *needed) if each.name not in values]:
+            values[free[0]] = setting.name
     return values
+
+
+def _arguments(parameters: list[Parameter], values: dict[str, str]) -> str:
+    arguments = []
+    for each in parameters:
+        if each.name in values:
+            prefix = "" if each.kind is each.POSITIONAL_ONLY else f"{each.name}="
+            arguments.append(prefix + values[each.name])
+    return ", ".join(arguments)
 
 
 def _invented(parameter: Parameter, owner: type) -> str | None:
@@ -105,12 +128,11 @@ def _invented(parameter: Parameter, owner: type) -> str | None:
         is_needed or (name != "dir" and parameter.default != ":memory:")
     ):
         return 'tmp_path / "data"' if "path" in kind else 'str(tmp_path / "data")'
-    is_limit = bool(_SIZE.fullmatch(name) or _TIME.fullmatch(name)) and kind in ("", "int", "float")
     if not is_needed:
-        is_low = type(parameter.default) in (int, float) and 0 < parameter.default < 100_000
-        return _PLENTY if is_low and _CEILING.fullmatch(name) else None
-    if is_limit:
-        return _PLENTY
+        is_low = type(parameter.default) in (int, float) and 0 < parameter.default < int(PLENTY)
+        return PLENTY if is_low and _CEILING.fullmatch(name) else None
+    if kind in _NUMERIC and (_SIZE.fullmatch(name) or _TIME.fullmatch(name)):
+        return PLENTY
     plausible = [value for words, value in _PLAUSIBLE if re.search(words, kind or name)]
     # A collection that cannot be changed must be given its contents when it is made.
     plausible += [empty for base, mutable, empty in _READ_ONLY if _is_only(owner, base, mutable)]
@@ -137,7 +159,7 @@ def _allocates_plenty(factory: Any, arguments: str, variables: tuple[str, ...]) 
         made = [eval(f"Impl({arguments})", names)]  # The first may also import modules.
         before = sys.getallocatedblocks()
         made.append(eval(f"Impl({arguments})", names))
-        return sys.getallocatedblocks() - before > int(_PLENTY) // 2
+        return sys.getallocatedblocks() - before > int(PLENTY) // 2
     return False
 
 

@@ -1,26 +1,26 @@
 """A spec that extends one of the library's, with the lines that the class needs."""
 
 import ast
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from gent.binding.binder import bind
 from gent.binding.convention import parameters_of
-from gent.binding.guarding import attempt
 from gent.binding.hints import RejectsMocks, Unmatched, line_for
 from gent.binding.inspection import is_method, member, method_accepts, signature
 from gent.binding.model import Bindings, Spelling
 from gent.binding.trials import KINDS_OF_VALUE
 from gent.common.errors import GentError, Problem, Source
 from gent.common.names import Names
-from gent.engine.guards.wall import walled
 from gent.language.spec.checker import load
 from gent.language.spec.finder import library
 from gent.language.spec.model import Operation, Refinement, Sort, Spec
 from gent.language.syntax.parser import parse_lines
-from gent.tools.init.creating import creator_lines
+from gent.tools.init.creating import PLENTY, creator_lines, takes_settings
+from gent.tools.init.peculiar import peculiar_lines
 from gent.tools.init.subjects import Subject
 
 # What else classes call the library's operations. The forms that never wait come first.
@@ -32,12 +32,6 @@ _OTHER_NAMES = {
     "peek": "top find_min get_min first",
     "front": "first head",
     "size": "qsize",
-}
-# A read-only mapping has no method for these, so a new one is made from a dict.
-_REBUILT = {
-    "entry": "entry(m, k, v) is Impl({**m, k: v}) unchecked;",
-    "put": "put(m, k, v) is Impl({**m, k: v});",
-    "remove": "remove(m, k) is Impl({each: m[each] for each in m if each != k}) unchecked;",
 }
 _READ_BY = {"pop": "peek", "dequeue": "front"}
 _MOST_ROUNDS = 5  # Of mending. The binder stops at the first stage that has errors.
@@ -51,6 +45,7 @@ class Extension:
     lines: list[str] = field(default_factory=list)
     hidden: int = 0  # The operations that the spec needs, and the class lacks.
     guesses: int = 0  # The operations that were bound to a method of another name.
+    is_made_wrongly: bool = False  # A capacity goes to a parameter that is something else.
     bindings: Bindings = field(default_factory=Bindings)
 
     @property
@@ -79,24 +74,49 @@ class Extension:
     def called(self) -> set[str]:
         return {name for name, is_called in self.methods.items() if is_called}
 
+    @property
+    def axioms(self) -> set[str]:
+        """Where each is written."""
+        return {each.span.place for each in self.base.axioms}
+
+    @property
+    def creators(self) -> list[Operation]:
+        makers = (each for each in self.base.operations if each.constructor)
+        return [each for each in makers if each.result == self.base.main and each.changed is None]
+
+    @property
+    def bound_creators(self) -> list[Operation]:
+        return [each for each in self.creators if self.bindings.first(each)]
+
+    @property
+    def is_claimed(self) -> bool:
+        """A class that had to be given `None` for want of better may fail for that alone."""
+        return self.subject.says_it_is(self.parent) and not self._has_argument("None")
+
+    @property
+    def ignores_a_limit(self) -> bool:
+        return self._has_argument(PLENTY)
+
+    def _has_argument(self, value: str) -> bool:
+        return any(re.search(rf"Impl\(.*\b{value}\b", line) for line in self.lines)
+
 
 def extend(parent: str, subject: Subject, path: Path) -> Extension:
     """Raises the binder's error if the class cannot be bound to this spec."""
-    extension = Extension(subject, parent, load(library()[parent]))
+    base = load(library()[parent])
+    extension = Extension(subject, parent, base, list(peculiar_lines(subject, parent, base)))
     for _ in range(_MOST_ROUNDS):
         try:
             _bind(extension, path)
         except GentError as failure:
             mends = [list(_mends(extension, each)) for each in failure.problems]
-            if not all(mends):
+            lines = [line for each in mends for line in each if line not in extension.lines]
+            if not (all(mends) and lines):
                 raise
-            lines = [line for each in mends for line in each]
         else:
-            lines = [*_creators(extension), *_annotated_values(extension)]
-            if not lines:
+            wanted = (*_creators(extension), *_annotated_values(extension))
+            if not (lines := [each for each in wanted if each not in extension.lines]):
                 return extension
-        if not (lines := [each for each in lines if each not in extension.lines]):
-            break
         extension.lines += lines
     _bind(extension, path)
     return extension
@@ -117,8 +137,6 @@ def _mends(extension: Extension, problem: Problem) -> Iterator[str]:
         if line := _by_other_name(operation, extension.subject.owner):
             extension.guesses += 1
             yield line
-        elif operation.name in _REBUILT and _is_rebuilt(extension):
-            yield _REBUILT[operation.name]
         elif operation.constructor and operation.changed is None:
             yield from creator_lines(operation, extension.subject, is_bound=False)
         elif not operation.constructor or operation in extension.base.entries:
@@ -126,31 +144,24 @@ def _mends(extension: Extension, problem: Problem) -> Iterator[str]:
             yield f"hidden {operation.name};  // TODO: to test it, write `{problem.line};`"
 
 
-def _is_rebuilt(extension: Extension) -> bool:
-    """Whether the class is a read-only mapping that holds the items of the dict it is made from."""
-    subject, items = extension.subject, {"a": "b"}
-    is_read_only = issubclass(subject.owner, Mapping) and not member(subject.owner, "__setitem__")
-    if is_read_only and extension.parent == "persistent_map":
-        with attempt(), walled():
-            return dict(subject.factory(dict(items))) == items
-    return False
-
-
 def _creators(extension: Extension) -> list[str]:
     """Lines in place of the library's, where that one only passes the spec's arguments on."""
-    spec, bindings, subject = extension.base, extension.bindings, extension.subject
-    makers = [
-        e for e in spec.operations if e.constructor and e.result == spec.main and e.changed is None
-    ]
-    if not makers or any(" is Impl(" in line for line in extension.lines):
+    subject = extension.subject
+    names = [each.name for each in extension.creators]
+    if any(line.partition("(")[0] in names for line in extension.lines):
         return []
-    spelling = next(filter(None, map(bindings.first, makers)), None)
-    if spelling is None:
-        return next(filter(None, (creator_lines(e, subject, is_bound=False) for e in makers)), [])
+    if not extension.bound_creators:
+        for creator in extension.creators:
+            if lines := creator_lines(creator, subject, is_bound=False):
+                return lines
+        return []
+    creator = extension.bound_creators[0]
+    spelling = extension.bindings.spellings[creator][0]
     match spelling.code.tree:
         case ast.Expr(ast.Call(_, arguments, [])):
             if list(map(ast.unparse, arguments)) == [each.name for each in spelling.parameters]:
-                return creator_lines(spelling.operation, subject, is_bound=True)
+                extension.is_made_wrongly = not takes_settings(creator, subject)
+                return creator_lines(creator, subject, is_bound=True)
     return []
 
 

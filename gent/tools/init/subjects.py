@@ -7,7 +7,12 @@ from typing import Any
 
 from gent.binding.guarding import attempt
 from gent.binding.imports import load_implementation
-from gent.binding.inspection import declared_class, required_parameters
+from gent.binding.inspection import (
+    declared_class,
+    instance_attributes,
+    required_parameters,
+    signature,
+)
 from gent.common.errors import error
 from gent.common.names import identifier, snake_case
 from gent.engine.guards.wall import walled
@@ -19,11 +24,24 @@ _SYNONYMS = {
     "sequence": {"list"},
     "bag": {"multiset"},
     "priority": {"heap"},
-    "queue": {"fifo", "enqueue"},
+    "queue": {"fifo"},
     "stack": {"lifo"},
+    "fifo": {"lri"},
     "expiring": {"ttl"},
     "bijection": {"bidict"},
     "rational": {"fraction"},
+}
+# These share their qualifiers with commoner specs: an ordered dict is no `ordered_multimap`.
+RARE_NOUNS = ("bijection", "multimap", "trie")
+# Members that say such a word by being there.
+_TELLTALES = {
+    "enqueue": "queue",
+    "inv": "bijection",
+    "inverse": "bijection",
+    "getlist": "multimap",
+    "getall": "multimap",
+    "most_common": "counter",
+    "separator": "path",
 }
 
 
@@ -51,19 +69,31 @@ class Subject:
 
     def says_it_is(self, spec: str) -> bool:
         """Whether it has the words that set the spec apart: `lru`, or `stack` if that is all."""
-        return all(map(self.says, qualifiers(spec) or [noun(spec)]))
+        if noun(spec) == "queue" and self._takes_priorities:
+            return spec in ("stable_priority_queue", "task_queue")
+        words = qualifiers(spec) or [noun(spec)]
+        if noun(spec) in RARE_NOUNS:
+            words.append(noun(spec))
+        return all(map(self.says, words))
 
     def says(self, word: str) -> bool:
         return not self._words.isdisjoint({word, *_SYNONYMS.get(word, ())})
 
     @cached_property
+    def _takes_priorities(self) -> bool:
+        methods = inspect.getmembers(self.owner, inspect.isfunction)
+        return any("priority" in signature(method).parameters for _, method in methods)
+
+    @cached_property
     def _words(self) -> set[str]:
-        """Those of its name, of its bases' names, and of its docstring's first line."""
+        """Those of its name, its bases' names, its docstring's first line, and its telltales."""
         names = " ".join(snake_case(each.__name__) for each in self.owner.__mro__)
         summary = str(self.owner.__doc__ or "").strip().partition("\n")[0]
         words = set(re.findall("[a-z]+", f"{names} {summary}".lower()))
         words |= {part for word in words for part in _parts(word)}
-        words |= set(dir(self.owner)) & {"enqueue"}
+        words.discard("counter")  # Far more classes count one thing than count by key.
+        members = {each.strip("_") for each in (*dir(self.owner), *instance_attributes(self.owner))}
+        words |= {word for name, word in _TELLTALES.items() if name in members}
         return words - {"heap"} if "max" in words else words  # The library's give the least first.
 
 
@@ -94,7 +124,9 @@ def _class_made_by(factory: Any, impl: str) -> type:
         hint = f"Name one of its classes: {', '.join(classes)}." if classes else ""
         raise error(f"`{impl}` is a module, and `gent init` takes a class", hint=hint)
     with attempt(), walled():
-        if not required_parameters(factory):
+        if not (needed := required_parameters(factory)):
             return type(factory())
+        if len(needed) == 1 and needed[0].name in ("iterable", "items", "elements"):
+            return type(factory([]))
     hint = "Annotate its result, or name the class."
     raise error(f"gent cannot tell which class `{impl}` makes", hint=hint)

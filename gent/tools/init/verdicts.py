@@ -38,25 +38,28 @@ class Verdict:
         return sum(each.is_misfit for each in self.failures)
 
 
-def verdict_of(outcomes: Sequence[Outcome]) -> Verdict:
+def verdict_of(outcomes: Sequence[Outcome], tests: int) -> Verdict:
+    """`tests` counts those too that were not run."""
     failed = [each for each in outcomes if each.verdict == "failed"]
     passing = {each.function for each in outcomes if each.verdict == "passed"}
-    failures = []
-    for outcome in simplest_by_culprit(failed):
-        # What works in some cases and fails after a certain history is a bug. What fails from the
-        # start, its author would have seen.
-        length = len(_statements(outcome.detail))
-        headline = outcome.detail.partition("\n")[0]
-        if _TURNED_AWAY.search(headline):
-            is_misfit = length <= 2 * _SHORT_SCRIPT
-        elif _CRASHED.search(headline):
-            is_misfit = False
-        else:
-            # A search is one test, and its failure does not show that every case would fail.
-            longest = _SHORT_SCRIPT if "[" in outcome.test else _SHORT_SCRIPT - 1
-            is_misfit = length <= longest and outcome.function not in passing
-        failures.append(Failure(outcome.detail.strip(), is_misfit))
-    return Verdict(failures, len(failed) / len(outcomes))
+    failures = [
+        Failure(each.detail.strip(), _is_misfit(each, each.function in passing))
+        for each in simplest_by_culprit(failed)
+    ]
+    return Verdict(failures, len(failed) / tests)
+
+
+def _is_misfit(outcome: Outcome, passes_in_other_cases: bool) -> bool:
+    """What fails from the start, the class's author would have seen."""
+    length = len(_statements(outcome.detail))
+    headline = outcome.detail.partition("\n")[0]
+    if _TURNED_AWAY.search(headline):
+        return length <= 2 * _SHORT_SCRIPT
+    if _CRASHED.search(headline) or passes_in_other_cases:
+        return False
+    # A search is one test, and its failure does not show that every case would fail.
+    is_search = outcome.test == outcome.function
+    return length < _SHORT_SCRIPT if is_search else length <= _SHORT_SCRIPT
 
 
 def _statements(text: str) -> list[str]:
