@@ -207,10 +207,15 @@ def test_a_parameter_may_share_its_name_with_a_spec():
 
 
 def test_rules_that_never_end_cost_a_bounded_effort():
-    operations = "f: Counter int --> int;"
     analysis = analysed(
-        counter("f(C, N) = f(C, N + 1) + 1 when N > 0 else 0", operations=operations)
+        """specification Rays sorts Rays
+        constructors make: --> Rays; add: Rays int --> Rays;
+        observers has: Rays int; free: Rays int --> int;
+        axioms R: Rays; A, X: int;
+          not has(make(), X);
+          has(add(R, A), X) iff A <= X or has(R, X);
+          free(R, X) = free(R, X + 1) when has(R, X) else X;
+        end specification"""
     )
-    _, verdicts = last_axiom(analysis)
-    assert verdicts["not N > 0 and f(C, N) = 0"].status == "witnessed"
-    assert analysis.evaluator.model.wasted < 500_000
+    assert last_axiom(analysis)[1]["not has(R, X) and free(R, X) = X"].status == "witnessed"
+    assert analysis.evaluator.model.wasted < 1_000_000

@@ -25,7 +25,7 @@ class Finder:
     def skeletons(self, family: Family) -> Iterator[Skeletons]:
         """Skeletons for the family's variables, smallest first."""
         sorts = [variable.sort for variable in family.variables]
-        if family.kind != "entry" and self.evaluator.spec.machines.keys().isdisjoint(sorts):
+        if self.evaluator.spec.machines.keys().isdisjoint(sorts):
             for size in range(_MOST_CALLS + len(sorts)):
                 yield from self._fill(sorts, size)
 

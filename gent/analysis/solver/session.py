@@ -72,9 +72,16 @@ class Session:
 
     def renew_instances(self) -> None:
         """z3 counts instances of quantifiers over a solver's life, and not for each check."""
-        statistics, key = self._solver.statistics(), "quant instantiations"
-        used = statistics.get_key_value(key) if key in statistics.keys() else 0  # noqa: SIM118
-        self._solver.set("qi.max_instances", used + _INSTANCES)
+        self._solver.set("qi.max_instances", self._count("quant instantiations") + _INSTANCES)
+
+    @property
+    def steps(self) -> int:
+        """How many z3 has taken so far."""
+        return self._count("rlimit count")
+
+    def _count(self, key: str) -> int:
+        statistics = self._solver.statistics()
+        return int(statistics.get_key_value(key)) if key in statistics.keys() else 0  # noqa: SIM118
 
     def can_hold(self, formula: str) -> bool:
         with self.scope(f"(assert {formula})"):

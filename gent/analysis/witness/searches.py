@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 # How many instances and skeletons each search may try. These repeat exactly.
 _FIRST_LOOK, _SECOND_LOOK, _FAR_LOOK = 60, 600, 6_000
 _FEW_SKELETONS, _MORE_SKELETONS = 4, 30
+_STEPS_FOR_A_GOAL = 200_000  # Of z3's, over all the skeletons of one search.
 _NEAREST = 6  # Instances that are steered towards each goal.
 _MOVES = 900  # For all the climbs of a family.
 _STARTS = 12  # Of the states found so far, those that a later round of walks sets out from.
@@ -141,9 +142,13 @@ class Searches:
     def _solve(self, family: Family, start: int, stop: int) -> None:
         from gent.analysis.solver.encoder import Unreadable
 
+        if not (goals := self.left(family)) or family.kind == "entry":
+            return
+        session = self.finder.session
+        last_step = session.steps + _STEPS_FOR_A_GOAL * len(goals)
         with suppress(Unreadable):
             for skeletons in islice(self.finder.skeletons(family), start, stop):
-                if not (goals := self.left(family)):
+                if not (goals := self.left(family)) or session.steps > last_step:
                     return
                 for goal, instance in self.finder.candidates(family, goals, skeletons).items():
                     self._confirm(family, goal, [instance])
