@@ -4,18 +4,30 @@ Three tables: published bugs beside two peers, seeded faults, and safe classes u
 """
 
 import argparse
+import json
 import os
 import re
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
+from typing import NamedTuple
 
-from benchmarks.overlapping import peers
+from benchmarks.overlapping import peers, stopwatch
 from benchmarks.overlapping.faults import FAULTS, HERE, SPECS, Fault
-from benchmarks.processes import Finished, installed, markdown, python
-from gent.common.errors import counted
+from benchmarks.processes import installed, markdown, python
 
-FRONTRUN, RUN_PARALLEL = "frontrun==0.8.0", "pytest-run-parallel==0.10.0"
+FRONTRUN = "frontrun==0.8.0", ["-p", "frontrun.pytest_plugin", "--frontrun-patch-locks"]
+RUN_PARALLEL = (
+    "pytest-run-parallel==0.10.0",
+    ["-p", "pytest_run_parallel.plugin", "--parallel-threads=4"],
+)
+PEERS = {
+    "frontrun, told the calls": (*FRONTRUN, peers.FRONTRUN),
+    "frontrun, every pair": (*FRONTRUN, peers.FRONTRUN_UNTOLD),
+    "pytest-run-parallel, told the calls": (*RUN_PARALLEL, peers.RUN_PARALLEL),
+}
+RUNS = 5  # Of each tool on a published bug. gent has another seed in each.
 
 
 @dataclass(frozen=True)
@@ -58,65 +70,85 @@ STANDARD = (
 )
 
 
-def run_gent(subject: Subject, folder: Path, seed: int = 0) -> Finished:
+class Timed(NamedTuple):
+    """A run of one test. Each time is in processor seconds."""
+
+    is_found: bool
+    to_failure: float  # From the start of the test.
+    test: float
+    command: float
+
+
+def timed(*arguments: object, path: list[Path], folder: Path) -> Timed:
+    """The arguments end with those for pytest."""
+    times = folder / "times.json"
+    variables = {stopwatch.VARIABLE: str(times)}
+    run = python(*arguments, "-p", stopwatch.__name__, path=path, cwd=folder, variables=variables)
+    if run.status not in (0, 1):
+        raise RuntimeError(run.output)
+    to_failure, test = json.loads(times.read_text(encoding="utf-8"))
+    times.unlink()
+    return Timed(run.status == 1, to_failure, test, run.cpu_seconds)
+
+
+def run_gent(subject: Subject, folder: Path, seed: int = 0) -> Timed:
     arguments = [subject.spec, "--impl", subject.impl, f"--{subject.option}=2", f"--seed={seed}"]
     if subject.bind:
         arguments.append(f"--bind={subject.bind}")
     path = [installed(subject.release)] if subject.release else []
     arguments += ["--", "-k", "overlapping"]
-    return python("-m", "gent", "test", *arguments, path=path, cwd=folder)
+    return timed("-m", "gent", "test", *arguments, path=path, folder=folder)
 
 
-def run_seeded(fault: Fault, folder: Path, seed: int = 0) -> Finished:
+def run_seeded(fault: Fault, folder: Path, seed: int = 0) -> Timed:
     name = re.sub(r"\W", "_", f"subject {fault.name}")
     (folder / f"{name}.py").write_text(fault.module(), encoding="utf-8")
     subject = Subject(SPECS[fault.kind], f"{name}.{fault.kind.__name__}", fault.option)
     return run_gent(subject, folder, seed)
 
 
-def run_peer(peer: str, options: list[str], test: str | None, release: str, folder: Path) -> str:
-    if test is None:
-        return "-"
+def run_peer(peer: str, options: list[str], test: str, release: str, folder: Path) -> Timed:
     (folder / "test_peer.py").write_text(test, encoding="utf-8")
     arguments = ["-q", "-c", os.devnull, "-p", "no:cacheprovider", *options, "test_peer.py"]
     path = [installed(peer), installed(release)]
-    return f"{verdict(python('-m', 'pytest', *arguments, path=path, cwd=folder))}, {lines(test)}"
+    return timed("-m", "pytest", *arguments, path=path, folder=folder)
 
 
-def verdict(run: Finished) -> str:
-    """With the whole command's processor time, and then its time on the clock."""
-    if run.status not in (0, 1):
-        raise RuntimeError(run.output)
-    return f"{'found' if run.status else 'missed'}, {run.cpu_seconds:.1f} s ({run.seconds:.1f} s)"
-
-
-def lines(text: str) -> str:
-    return counted(sum(bool(each.strip()) for each in text.splitlines()), "line")
+def cells(runs: list[Timed], written: str) -> list[object]:
+    found = [1000 * each.to_failure for each in runs if each.is_found]
+    return [
+        sum(bool(each.strip()) for each in written.splitlines()),
+        f"{len(found)} of {len(runs)}",
+        f"{median(found):.0f} ms ({min(found):.0f} to {max(found):.0f})" if found else "",
+        f"{1000 * median(each.test for each in runs):.0f} ms",
+        f"{median(each.command for each in runs):.2f} s",
+    ]
 
 
 def published(folder: Path) -> str:
-    rows = [["Class", "Release", "gent", "frontrun", "pytest-run-parallel"]]
-    scheduled = ["-p", "frontrun.pytest_plugin", "--frontrun-patch-locks"]
-    parallel = ["-p", "pytest_run_parallel.plugin", "--parallel-threads=4"]
+    head = ["Class", "Tool", "Lines", "Found", "To the failure", "Test", "Command"]
+    rows: list[list[object]] = [[*head]]
     for each in PUBLISHED:
+        name = f"`{each.impl}`, {each.release}"
         written = each.spec.read_text("utf-8") if isinstance(each.spec, Path) else each.bind
+        run_gent(each, folder)  # It fills the caches of bytecode and of goals.
         rows.append(
-            [
-                f"`{each.impl}`",
-                each.release,
-                f"{verdict(run_gent(each, folder))}, {lines(written)}",
-                run_peer(FRONTRUN, scheduled, peers.FRONTRUN.get(each.peer), each.release, folder),
-                run_peer(
-                    RUN_PARALLEL, parallel, peers.RUN_PARALLEL.get(each.peer), each.release, folder
-                ),
-            ]
+            [name, "gent", *cells([run_gent(each, folder, n) for n in range(RUNS)], written)]
         )
+        for tool, (peer, options, tests) in PEERS.items():
+            if test := tests.get(each.peer):
+                runs = [run_peer(peer, options, test, each.release, folder) for _ in range(RUNS)]
+                rows.append([name, tool, *cells(runs, test)])
     return markdown(rows)
 
 
 def seeded(folder: Path) -> str:
-    rows = [[e.name, e.kind.__name__, verdict(run_seeded(e, folder))] for e in FAULTS]
-    return markdown([["Fault", "Class", "gent"], *rows])
+    rows = [["Fault", "Class", "Verdict", "Command"]]
+    for fault in FAULTS:
+        run = run_seeded(fault, folder)
+        verdict = "found" if run.is_found else "missed"
+        rows.append([fault.name, fault.kind.__name__, verdict, f"{run.command:.1f} s"])
+    return markdown(rows)
 
 
 def safe(folder: Path, seeds: int) -> str:
@@ -125,11 +157,11 @@ def safe(folder: Path, seeds: int) -> str:
         runs[kind.__name__] = [
             run_seeded(Fault(kind.__name__, kind), folder, n) for n in range(seeds)
         ]
-    rows = [
-        [name, f"{sum(e.status == 0 for e in own)} of {seeds}", f"{own[0].cpu_seconds:.1f} s"]
-        for name, own in runs.items()
-    ]
-    return markdown([["Class", "Seeds passed", "Processor time"], *rows])
+    rows = [["Class", "Seeds passed", "Command"]]
+    for name, own in runs.items():
+        passed = sum(not each.is_found for each in own)
+        rows.append([name, f"{passed} of {seeds}", f"{median(e.command for e in own):.1f} s"])
+    return markdown(rows)
 
 
 def main() -> None:

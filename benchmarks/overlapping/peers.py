@@ -1,7 +1,11 @@
-"""What a user of frontrun or pytest-run-parallel would write, already knowing the racing calls.
+"""What a user of frontrun or pytest-run-parallel would write.
 
-Each scenario is the smallest that shows its bug. pytest-run-parallel runs a test in several
-threads, so its object is shared through a fixture. It has no way to order tasks.
+In FRONTRUN and RUN_PARALLEL, the user already knows the racing calls, and each scenario is the
+smallest that shows its bug. pytest-run-parallel runs a test in several threads, so its object is
+shared through a fixture. It has no way to order tasks.
+
+In FRONTRUN_UNTOLD, the user does not know them, and tries every two calls in a few states. The
+class in sequence is the oracle. As in gent, a method meets itself first, and reads come last.
 """
 
 FRONTRUN = {
@@ -85,6 +89,73 @@ def test_race():
     )
     asyncio.run(search).assert_holds()
 """,
+}
+
+_EVERY_PAIR = """
+from itertools import combinations_with_replacement, product
+import frontrun
+from {module} import {name}
+
+METHODS = {methods}
+
+def make(items):
+    cache = {name}(1)
+    for key, value in items:
+        cache[key] = value
+    return cache, {{}}
+
+def worker(method, key, value):
+    def work(state):
+        try:
+            state[1][value] = method(state[0], key, value)
+        except KeyError:
+            state[1][value] = KeyError
+    return work
+
+def outcome(state):
+    return state[1], sorted(state[0].items())
+
+def in_sequence(items, workers):
+    state = make(items)
+    for work in workers:
+        work(state)
+    return outcome(state)
+
+def test_race():
+    pairs = sorted(combinations_with_replacement(METHODS, 2), key=lambda p: p[0] is not p[1])
+    for (one, other), key, items in product(pairs, "ab", [[], [("a", 0)]]):
+        workers = [worker(one, "a", 1), worker(other, key, 2)]
+        allowed = [in_sequence(items, workers), in_sequence(items, workers[::-1])]
+        frontrun.explore(
+            setup=lambda: make(items),
+            workers=workers,
+            invariant=lambda state: outcome(state) in allowed,
+            trace_packages=["{package}.*"],
+            reproduce_on_failure=0,
+        ).assert_holds()
+"""
+FRONTRUN_UNTOLD = {
+    "Jinja": _EVERY_PAIR.format(
+        module="jinja2.utils",
+        name="LRUCache",
+        package="jinja2",
+        methods="""[
+    lambda cache, key, value: cache.__setitem__(key, value),
+    lambda cache, key, value: cache.__delitem__(key),
+    lambda cache, key, value: cache.clear(),
+    lambda cache, key, value: cache.get(key),
+    lambda cache, key, value: cache.setdefault(key, value),
+    lambda cache, key, value: cache[key],
+    lambda cache, key, value: key in cache,
+    lambda cache, key, value: len(cache),
+]""",
+    ),
+    "boltons": _EVERY_PAIR.format(  # gent too is kept to assignment.
+        module="boltons.cacheutils",
+        name="LRI",
+        package="boltons",
+        methods="[lambda cache, key, value: cache.__setitem__(key, value)]",
+    ),
 }
 
 RUN_PARALLEL = {

@@ -92,19 +92,21 @@ class Survey:
     def _arguments(
         self, method: Method, world: World, others: Sequence[Call], spread: int
     ) -> tuple[Any, ...]:
-        """They tend to be those of the other calls, or to matter in this world."""
+        """They tend to matter in this world. Keys tend to be those of the other calls too."""
         draws, args = self.draws, []
         draws.spread = spread
         first = draws.below(len(world))
         related = self.oracle.relevant(world[first]) if world else {}
+        key_sort = next((each for each in method.sorts if not each.is_object), None)
         for at, sort in enumerate(method.sorts):
+            theirs = _values(others, sort, at) if sort is key_sort else ()
             if sort.is_object:
                 args.append(first if at == method.receiver else (first + 1) % len(world))
-            elif (theirs := _values(others, sort, at)) and draws.chance(draws.affinity):
+            elif theirs and draws.chance(draws.affinity):
                 args.append(draws.pick(theirs))
             elif related.get(sort) and draws.chance(0.5):
                 args.append(draws.pick(related[sort]))
-            elif draws.chance(0.85):
+            elif spread == 1 or draws.chance(0.85):
                 args.append(draws.pick(sort.small(spread + 1)))
             else:
                 args.append(draws.value(sort))
