@@ -138,14 +138,14 @@ class _Check:
 
     def _in_turns(self, scenarios: Scenarios, share: float) -> Iterator[tuple[Program, _Source]]:
         """The source that has had least of its share goes next."""
-        pairs = _Source(scenarios.pairs(), (8, 80), False, 4)
+        pairs = _Source(scenarios.pairs(), (8, 80), is_sample=False, share=4)
         pairs.work = -_FIRST_SHARE * self.search.budget.work
         sources = [
             pairs,
-            _Source(scenarios.waits(self.callers), (2, 4, 1), True, 4),
-            _Source(scenarios.triples(), (4, 40), False, 2),
-            _Source(scenarios.larger(self.callers), (5, 12, 6, 2), True, 2),
-            _Source(scenarios.paths(), (8, 80), False, 2),
+            _Source(scenarios.waits(self.callers), (2, 4, 1), is_sample=True, share=4),
+            _Source(scenarios.triples(), (4, 40), is_sample=False, share=2),
+            _Source(scenarios.larger(self.callers), (5, 12, 6, 2), is_sample=True, share=2),
+            _Source(scenarios.paths(), (8, 80), is_sample=False, share=3),
         ]
         while self._may_go_on(share):
             source = min(sources, key=lambda each: each.work / each.share)

@@ -13,6 +13,7 @@ from .executing import Execution, Looks, Stage
 from .scheduling import Choice, Fork, Schedule, Scheduler, Site
 
 Widths = Sequence[int]  # How many schedules to try with no preemption, with one, and so on.
+Stalls = dict[Hashable, float]  # For a region, how often preempting there only led into a lock.
 
 _RUN_WORK = 20  # What a run costs beside its calls and its steps.
 _CANDIDATES = 8  # Where there are too many branches, each that is tried is the best of so many.
@@ -22,18 +23,23 @@ _LEAST_CHANCE = 0.05  # With which a sample takes a preemption that has always b
 class _Branch(NamedTuple):
     """A run as far as one of its forks, and another choice there."""
 
-    parent: Scheduler
+    parent: Scheduler | None
     fork: Fork
     choice: Choice
 
     @property
     def schedule(self) -> Schedule:
+        if self.parent is None:
+            return {}
         taken, step = self.parent.taken, self.fork.step
         return {each: taken[each] for each in taken if each < step} | {step: self.choice}
 
     @property
     def region(self) -> Hashable:
         return self.parent, self.fork.region, self.choice
+
+
+_ROOT = _Branch(None, Fork(0, (), is_free=True), 0)
 
 
 class _Experience:
@@ -77,51 +83,50 @@ class Explorer:
         is_sample: bool = False,
     ) -> Iterator[Execution]:
         """In a sample, free choices are random, and preemptions that tend to be idle are rare."""
-        level: list[_Branch] = []
+        level = [_ROOT] * widths[0] if is_sample else [_ROOT]
+        draws = None  # The first run starts the callers in their order.
         for depth, width in enumerate(widths):
             deeper: list[_Branch] = []
-            stalls: dict[Hashable, float] = defaultdict(float)
-            for turn in range(width):
-                branch, draws = None, self.draws if is_sample and (depth or turn) else None
-                if depth or (turn and not is_sample):
-                    if (branch := self._take(level, width - turn, stalls)) is None:
-                        break
-                    if (is_sample or depth > 1) and not self._is_worth_a_sample(branch.fork):
-                        continue
-                scheduler = self.stage.control.scheduler(branch.schedule if branch else {}, draws)
+            stalls: Stalls = defaultdict(float)
+            for branch in self._choose(level, width, stalls, is_sparing=is_sample or depth > 1):
+                scheduler = self.stage.control.scheduler(branch.schedule, draws)
                 if (execution := self._execute(program, scheduler, looks)) is None:
                     return
                 if execution.violation:
                     yield execution
-                if branch and not branch.fork.is_free:
-                    self._experience.add(branch.fork, scheduler)
-                    if (steps := scheduler.stalls.get(branch.fork.step)) is not None:
-                        # One that met the lock at once would do so anywhere in the region.
-                        stalls[branch.region] += 1 if steps > 1 else math.inf
-                for fork in scheduler.forks_after(branch.fork.step if branch else 0):
+                self._learn(branch, scheduler, stalls)
+                for fork in scheduler.forks_after(branch.fork.step):
                     if fork.is_free:
                         if not is_sample:
                             level += _branches(scheduler, fork)
                     elif depth + 1 < len(widths) and admits(fork) and fork.site not in self.avoided:
                         deeper += _branches(scheduler, fork)
+                if is_sample:
+                    draws = self.draws
             level = deeper
 
-    def _take(
-        self, level: list[_Branch], room: int, stalls: dict[Hashable, float]
-    ) -> _Branch | None:
-        """The next in order if there is room for all, and otherwise a promising one."""
-        while level:
+    def _choose(
+        self, level: list[_Branch], room: int, stalls: Stalls, is_sparing: bool
+    ) -> Iterator[_Branch]:
+        """In order while there is room for all, and else promising ones. The level may grow."""
+        draws, experience = self.draws, self._experience
+        while level and room:
             at = 0
             if len(level) > room:
-                places = [self.draws.below(len(level)) for _ in range(_CANDIDATES)]
-                at = max(places, key=lambda each: self._experience.promise(level[each].fork))
+                places = [draws.below(len(level)) for _ in range(_CANDIDATES)]
+                at = max(places, key=lambda each: experience.promise(level[each].fork))
             branch = level.pop(at)
-            if self.draws.chance(1 / (1 + stalls[branch.region])):
-                return branch
-        return None
+            if draws.chance(1 / (1 + stalls[branch.region])):
+                room -= 1
+                if not is_sparing or draws.chance(experience.chance(branch.fork) + _LEAST_CHANCE):
+                    yield branch
 
-    def _is_worth_a_sample(self, fork: Fork) -> bool:
-        return self.draws.chance(max(self._experience.chance(fork), _LEAST_CHANCE))
+    def _learn(self, branch: _Branch, scheduler: Scheduler, stalls: Stalls) -> None:
+        if not branch.fork.is_free:
+            self._experience.add(branch.fork, scheduler)
+        if (steps := scheduler.stalls.get(branch.fork.step)) is not None:
+            # A thread that met the lock at once would do so anywhere in the region.
+            stalls[branch.region] += 1 if steps > 1 else math.inf
 
     def _execute(
         self, program: Program, scheduler: Scheduler, looks: Looks | None

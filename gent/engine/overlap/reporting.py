@@ -60,6 +60,7 @@ class _Replay(Writer):
 
     def test(self) -> str:
         statements = self.spelled([*self.setup, *self.last], self.plain)
+        keyword = "async def" if self.system.awaits else "def"
         schedule = ast.parse(repr(dict(self.execution.scheduler.taken)))
         seen = outcomes(self.execution.scheduler.events, len(self.execution.section.callers))
         rows = [filled("[", (quoted(self._plainly(e)) for e in row), "]", 8) for row in seen]
@@ -68,7 +69,7 @@ class _Replay(Writer):
             [
                 *self.imports(statements),
                 "",
-                f"{'async ' if self.system.awaits else ''}def {SCENARIO}():",
+                f"{keyword} {SCENARIO}():",
                 textwrap.indent("\n".join(body), "    "),
                 "",
                 "def test_overlap():",

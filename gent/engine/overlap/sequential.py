@@ -82,15 +82,16 @@ class InSequence(Oracle):
         return found
 
     def _observe(self, method: Method, values: tuple[Any, ...]) -> Prediction:
+        if self.forbids(method, values, None):
+            return FORBIDDEN
         program: list[Any] = [] if method.receiver is None else list(values[method.receiver])
         args = list(values)
         for at in method.objects:
             args[at] = 0 if at == method.receiver else max(targets(program)) + 1
-            program += moved(values[at], args[at]) if args[at] else []
+            if args[at]:
+                program += moved(values[at], args[at])
         program.append(Call(method, tuple(args), 0 if method.gives_object else None))
         outcome = _Outcome()
-        if self.forbids(method, values, None):
-            return FORBIDDEN
         try:
             (result, outcome.error, held), (again, _, _) = self._play(program), self._play(program)
         except Abandoned:
@@ -119,8 +120,6 @@ class InSequence(Oracle):
                 return result, error, None
             real = run.objects[0].real
             held = insides(real)
-            return (
-                _UNTOLD if result is real else result,
-                error,
-                held.fingerprint if held.is_whole else None,
-            )
+            if result is real:
+                result = _UNTOLD
+            return result, error, held.fingerprint if held.is_whole else None

@@ -106,7 +106,7 @@ class Survey:
                 args.append(draws.pick(theirs))
             elif related.get(sort) and draws.chance(0.5):
                 args.append(draws.pick(related[sort]))
-            elif spread == 1 or draws.chance(0.85):
+            elif draws.chance(0.85):
                 args.append(draws.pick(sort.small(spread + 1)))
             else:
                 args.append(draws.value(sort))

@@ -29,6 +29,7 @@ from .scheduling import (
 from .thread import ScheduledThread
 
 _NATIVE_WAIT = 0.5  # Real seconds with no step, after which a thread is given up.
+_MOST_WAITS_ALONE = 500  # After which a call that polls is taken to block.
 _OUTSIDE_POLLS = 300  # Of a millisecond each, for threads that the class has started itself.
 
 
@@ -104,7 +105,7 @@ class _Alone:
 
     def wait_until(self, ready: Callable[[], object], seconds: float | None) -> bool:
         self.waits += 1
-        if seconds is None or self.waits > 500:
+        if seconds is None or self.waits > _MOST_WAITS_ALONE:
             raise Abandoned
         self.clock.now += seconds
         return False
