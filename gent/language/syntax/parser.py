@@ -17,6 +17,7 @@ from gent.language.syntax.mistakes import JAVA_REFINEMENT, explain
 from gent.language.syntax.source import without_comments
 
 _MOST_ERRORS = 10
+_MOST_REREAD = 150_000  # Characters. The text is parsed again after each mistake.
 _STATEMENT_START = re.compile(r";|\b(?:constructors|observers|others|domains|axioms)\b")
 # The parser knows these words by the statement after them, so it cannot go on without that.
 _FIRST_STATEMENT = re.compile(r"\b(state|operations|invariants)\s+[\w\[]")
@@ -54,7 +55,7 @@ def _parse(source: Source, start: str) -> Tree[Any]:
     parser = grammar("congu", "file", "lines")
     text = source.text
     problems: list[Problem] = []
-    while len(problems) < _MOST_ERRORS:
+    while len(problems) < _MOST_ERRORS and len(problems) * len(text) <= _MOST_REREAD:
         try:
             parsed = parser.parse(text, start=start)
         except UnexpectedInput as failure:
