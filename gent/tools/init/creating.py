@@ -74,13 +74,12 @@ def creator_lines(make: Operation, subject: Subject, is_bound: bool) -> list[str
     return lines
 
 
-def takes_settings(make: Operation, subject: Subject) -> bool:
-    """False if the spec gives a number, such as a capacity, that no parameter looks meant for."""
+def takes_capacity(make: Operation, subject: Subject) -> bool:
+    """False if the spec gives a capacity that no parameter looks meant for."""
     parameters = _parameters(subject)
-    if not parameters or any(each.kind not in ("int", "real") for each in make.arguments):
-        return True
-    # A value such as a fraction is made of numbers under any names.
-    return len(make.arguments) != 1 or bool(_matched(parameters, make))
+    if parameters and [each.kind for each in make.arguments] == ["int"]:
+        return bool(_matched(parameters, make))
+    return True
 
 
 def _parameters(subject: Subject) -> list[Parameter] | None:
@@ -133,14 +132,14 @@ def _invented(parameter: Parameter, owner: type) -> str | None:
         return PLENTY if is_low and _CEILING.fullmatch(name) else None
     if kind in _NUMERIC and (_SIZE.fullmatch(name) or _TIME.fullmatch(name)):
         return PLENTY
-    plausible = [value for words, value in _PLAUSIBLE if re.search(words, kind or name)]
+    for words, value in _PLAUSIBLE:
+        if re.search(words, kind or name):
+            return value
     # A collection that cannot be changed must be given its contents when it is made.
-    plausible += [empty for base, mutable, empty in _READ_ONLY if _is_only(owner, base, mutable)]
-    return plausible[0] if plausible else "None"
-
-
-def _is_only(owner: type, base: type, mutable: type) -> bool:
-    return issubclass(owner, base) and not issubclass(owner, mutable)
+    for base, mutable, empty in _READ_ONLY:
+        if issubclass(owner, base) and not issubclass(owner, mutable):
+            return empty
+    return "None"
 
 
 def _type_name(parameter: Parameter) -> str:

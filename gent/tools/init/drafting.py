@@ -9,7 +9,7 @@ from typing import Any
 from gent.common.errors import error
 from gent.common.names import Names, snake_case
 from gent.tools.init.members import Member, attributes, members
-from gent.tools.init.sorts import Sorts, optional, term_for
+from gent.tools.init.sorts import Sorts, as_value, optional, term_for
 from gent.tools.init.subjects import Subject
 
 # The words of the language, which cannot name an operation or a variable.
@@ -20,8 +20,14 @@ _KEYWORDS = (
     " state operations invariants new let requires choose blocks do del now wait for None clock"
     " len min max abs sum"
 ).split()
-_NAMES = {"__len__": "size", "__getitem__": "get_item", "__setitem__": "set_item"}
-_NAMES |= {"__delitem__": "del_item", "__iter__": "iterate", "__bool__": "is_true"}
+_NAMES = {
+    "__len__": "size",
+    "__getitem__": "get_item",
+    "__setitem__": "set_item",
+    "__delitem__": "del_item",
+    "__iter__": "iterate",
+    "__bool__": "is_true",
+}
 _EMPTY: dict[str, Any] = {
     "list()": [],
     "set()": [],
@@ -56,13 +62,10 @@ class Draft:
     @property
     def text(self) -> str:
         name, parameters = self.subject.name, ", ".join(self.sorts.parameters.values())
-        lines = [
-            f"// A draft for {self.subject.impl}. Its tests fail until it is filled in.",
-            *(
-                [f"// Not called on an object: {', '.join(self.left_out)}."]
-                if self.left_out
-                else []
-            ),
+        lines = [f"// A draft for {self.subject.impl}. Its tests fail until it is filled in."]
+        if self.left_out:
+            lines.append(f"// Not called on an object: {', '.join(self.left_out)}.")
+        lines += [
             f"specification {name}[{parameters}]" if parameters else f"specification {name}",
             "  state",
             "    // TODO: keep what later calls depend on, as in `items: dict[str, int] = {};`",
@@ -91,14 +94,15 @@ class Draft:
         # The spec's defaults must come last, and Python's need not.
         for each in sorted(form.parameters, key=lambda e: e.default is not e.empty):
             sort = self.sorts.of(member.type_of(each))
-            sort = optional(sort) if each.default is None and sort != self.sorts.own else sort
+            if each.default is None and sort != self.sorts.own:
+                sort = optional(sort)
             default = term_for(each.default, sort)
             if each.default is not each.empty and default is None:
                 skipped.append(each.name)
                 continue
             variable = inner.fresh(snake_case(each.name).title().replace("_", "") or "X")
-            declared.append(f"{variable}: {sort}" + (f" = {default}" if default else ""))
-            given[each.name] = variable, sort.replace("iterable[", "list[")
+            declared.append(f"{variable}: {sort} = {default}" if default else f"{variable}: {sort}")
+            given[each.name] = variable, as_value(sort)
             by_name = each.kind is each.KEYWORD_ONLY or (
                 skipped and each.kind is not each.POSITIONAL_ONLY
             )
@@ -106,7 +110,8 @@ class Draft:
             passed[argument] = f"{each.name}={argument}" if by_name else argument
         arguments = sorted(passed.values(), key=lambda each: "=" in each)
         code = form.text.format(subject if form.has_receiver else "Impl", *arguments)
-        code += f"{', '.join(arguments)})" if form.text.endswith("(") else ""
+        if form.text.endswith("("):
+            code += f"{', '.join(arguments)})"
         head = f"{name}({', '.join(declared)})"
         if form.kind == "creator":
             updates = ", ".join(self._variables(given))
@@ -158,8 +163,7 @@ class Draft:
 
     def _shown(self, annotation: Any) -> str:
         """A sort for a comment, which adds no parameter to the spec."""
-        sort = Sorts(self.sorts.own, self.sorts.own_class).of(annotation)
-        return sort.replace("iterable[", "list[")
+        return as_value(Sorts(self.sorts.own, self.sorts.own_class).of(annotation))
 
     def _advice_on_values(self) -> Iterator[str]:
         for kind, sort in self.sorts.parameters.items():

@@ -19,7 +19,7 @@ from gent.language.spec.checker import load
 from gent.language.spec.finder import library
 from gent.language.spec.model import Operation, Refinement, Sort, Spec
 from gent.language.syntax.parser import parse_lines
-from gent.tools.init.creating import PLENTY, creator_lines, takes_settings
+from gent.tools.init.creating import PLENTY, creator_lines, takes_capacity
 from gent.tools.init.peculiar import peculiar_lines
 from gent.tools.init.subjects import Subject
 
@@ -160,7 +160,7 @@ def _creators(extension: Extension) -> list[str]:
     match spelling.code.tree:
         case ast.Expr(ast.Call(_, arguments, [])):
             if list(map(ast.unparse, arguments)) == [each.name for each in spelling.parameters]:
-                extension.is_made_wrongly = not takes_settings(creator, subject)
+                extension.is_made_wrongly = not takes_capacity(creator, subject)
                 return creator_lines(creator, subject, is_bound=True)
     return []
 

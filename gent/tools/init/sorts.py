@@ -9,6 +9,7 @@ from typing import Any
 
 from gent.common.names import Names
 
+USUAL_PARAMETERS = ("Element", "Key", "Value")
 _SIMPLE = {"int": "int", "bool": "bool", "float": "real", "str": "str", "bytes": "bytes"}
 _CONTAINERS = {
     **dict.fromkeys(["list", "sequence", "mutablesequence", "deque", "collection"], "list"),
@@ -56,8 +57,10 @@ class Sorts:
             return self.own
         if name in _SIMPLE:
             return _SIMPLE[name]
-        if kind in ("optional", "union") and parts:
-            return self._union([*parts, ast.Constant(None)] if kind == "optional" else parts)
+        if kind == "optional" and parts:
+            return self._union([*parts, ast.Constant(None)])
+        if kind == "union" and parts:
+            return self._union(parts)
         is_endless = not parts or ast.unparse(parts[-1]) == "..."
         if kind not in _CONTAINERS and kind != "tuple":
             return self._parameter(name)
@@ -66,13 +69,14 @@ class Sorts:
         container = _CONTAINERS.get(kind, "list")
         if container != "dict":
             return f"{container}[{self._part(parts[0]) if parts else self._parameter('')}]"
-        pair = map(self._part, parts) if len(parts) == 2 else map(self._parameter, "KV")
-        return f"dict[{', '.join(pair)}]"
+        if len(parts) == 2:
+            return f"dict[{self._part(parts[0])}, {self._part(parts[1])}]"
+        return f"dict[{self._parameter('K')}, {self._parameter('V')}]"
 
     def _part(self, node: ast.expr) -> str:
         """Neither an object under test nor an iterable can be inside a value."""
         sort = self._read(node)
-        return self._parameter("") if sort == self.own else sort.replace("iterable[", "list[")
+        return self._parameter("") if sort == self.own else as_value(sort)
 
     def _parameter(self, kind: str) -> str:
         kind = re.sub(r"\W|^_", "", kind)
@@ -80,24 +84,25 @@ class Sorts:
             kind = _VARIABLES.get(kind, "Element")
         if kind not in self.parameters:
             # A parameter that is named like a spec would take on that spec's axioms.
-            wish = (
-                kind if kind in ("Element", "Key", "Value") else f"Any{kind[0].upper()}{kind[1:]}"
-            )
+            wish = kind if kind in USUAL_PARAMETERS else f"Any{kind[0].upper()}{kind[1:]}"
             self.parameters[kind] = Names({self.own, *self.parameters.values()}).fresh(wish)
         return self.parameters[kind]
 
 
+def as_value(sort: str) -> str:
+    """Only an argument can be an `iterable`."""
+    return sort.replace("iterable[", "list[")
+
+
 def optional(sort: str) -> str:
-    return (
-        sort if sort.startswith("optional[") else f"optional[{sort.replace('iterable[', 'list[')}]"
-    )
+    return sort if sort.startswith("optional[") else f"optional[{as_value(sort)}]"
 
 
 def term_for(value: Any, sort: str) -> str | None:
     """None if the value is no constant of the sort."""
-    if value is None:
-        return "None" if sort.startswith("optional[") else None
-    sort = sort.removeprefix("optional[").removesuffix("]") if "optional[" in sort[:9] else sort
+    if sort.startswith("optional["):
+        inner = sort.removeprefix("optional[").removesuffix("]")
+        return "None" if value is None else term_for(value, inner)
     if value in ((), [], {}) and "[" in sort and not sort.startswith("tuple"):
         return "{}" if sort.startswith(("dict", "set")) else "[]"
     if _SIMPLE.get(type(value).__name__) != sort and (type(value), sort) != (int, "real"):

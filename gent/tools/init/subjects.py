@@ -17,6 +17,7 @@ from gent.common.errors import error
 from gent.common.names import identifier, snake_case
 from gent.engine.guards.wall import walled
 from gent.language.spec.finder import Finder, library
+from gent.tools.init.sorts import USUAL_PARAMETERS
 
 # What classes say for a word in the name of a library spec.
 _SYNONYMS = {
@@ -65,7 +66,7 @@ class Subject:
             for spec in finder.load(path).specifications
             for each in (spec.name, *(sort.name for sort in spec.sorts))
         }
-        return f"My{name}" if name in {*taken, "Element", "Key", "Value"} else name
+        return f"My{name}" if name in {*taken, *USUAL_PARAMETERS} else name
 
     def says_it_is(self, spec: str) -> bool:
         """Whether it has the words that set the spec apart: `lru`, or `stack` if that is all."""
@@ -94,14 +95,18 @@ class Subject:
         words.discard("counter")  # Far more classes count one thing than count by key.
         members = {each.strip("_") for each in (*dir(self.owner), *instance_attributes(self.owner))}
         words |= {word for name, word in _TELLTALES.items() if name in members}
-        return words - {"heap"} if "max" in words else words  # The library's give the least first.
+        if "max" in words:
+            words.discard("heap")  # The library's heaps give the least first.
+        return words
 
 
 def _parts(word: str) -> list[str]:
     """The two words of a compound such as `lrucache`, if the library's names have both."""
     known = {each for spec in library() for each in spec.split("_")}.union(*_SYNONYMS.values())
-    halves = ([word[:at], word[at:]] for at in range(1, len(word)))
-    return next(filter(known.issuperset, halves), [])
+    for at in range(1, len(word)):
+        if word[:at] in known and word[at:] in known:
+            return [word[:at], word[at:]]
+    return []
 
 
 def noun(spec: str) -> str:
