@@ -128,11 +128,17 @@ def _condition(spec: Spec, case: Case, number: int) -> Term:
     parts = [each for each in conjuncts(unfolded(case.condition, spec.lets)) if each != TRUE]
     plain = [each for each in parts if chosen.isdisjoint(variables(each))]
     asked = [each for each in parts if each not in plain]
-    if any(choice.among for choice in case.choices) or not all(
-        _asks_for_a_new_value(each, chosen) for each in asked
-    ):
+    sources = [each.among for each in case.choices if each.among]
+    may_lack_one = any(asked or not _has_an_item(each) for each in sources)
+    if may_lack_one or not all(_asks_for_a_new_value(each, chosen) for each in asked):
         plain.append(Var(f"?{number}", BOOL))
     return conjunction(*plain)
+
+
+def _has_an_item(items: Term) -> bool:
+    return (
+        isinstance(items, Prim) and items.symbol in ("[,]", "{,}", "(,)") and bool(items.operands)
+    )
 
 
 def _asks_for_a_new_value(formula: Term, chosen: set[Var]) -> bool:

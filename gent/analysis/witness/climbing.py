@@ -12,20 +12,20 @@ from gent.engine.sorts import Draws
 from gent.language.spec.model import Entry, Prim, Term
 from gent.language.spec.terms import children
 
-_PATIENCE = 60  # Moves that come no nearer, before a climb sets out again.
+_PATIENCE = 40  # Moves that come no nearer, before a climb sets out again.
 
 
 def climb(
-    walks: Walks, family: Family, goal: Goal, starts: Sequence[Instance], moves: int
+    walks: Walks, family: Family, goal: Goal, starts: Sequence[Instance], moves: int, draws: Draws
 ) -> Iterator[Instance]:
     """Instances that may meet the goal. The caller must check that they do."""
-    entry, draws = family.source, Draws(goal.id)
+    entry = family.source
     assert isinstance(entry, Entry)
     literals = [(entry.requires, True), *_selection(entry, goal), *goal.literals]
     distances = [_distance(walks.evaluator, family, *each) for each in literals]
     changers = walks.writers_for(*(atom for atom, _ in goal.literals))
     origins, stalled = cycle(starts), _PATIENCE
-    for _ in range(moves):
+    for _ in range(moves if starts else 0):
         if stalled == _PATIENCE:
             current, nearest, stalled = next(origins), inf, 0
         stalled += 1

@@ -14,6 +14,7 @@ from gent.analysis.witness.aiming import nearest, resized
 from gent.analysis.witness.classifier import classifier
 from gent.analysis.witness.climbing import climb
 from gent.analysis.witness.machines import check_machine
+from gent.engine.sorts import Draws
 from gent.language.spec.model import INT, Entry
 from gent.language.spec.sorts import NUMBERED
 from gent.language.spec.terms import subterms
@@ -26,7 +27,7 @@ _FIRST_LOOK, _SECOND_LOOK, _FAR_LOOK = 60, 600, 6_000
 _FEW_SKELETONS, _MORE_SKELETONS = 4, 30
 _STEPS_FOR_A_GOAL = 200_000  # Of z3's, over all the skeletons of one search.
 _NEAREST = 6  # Instances that are steered towards each goal.
-_MOVES = 900  # For all the climbs of a family.
+_MOVES = 1_800  # For all the climbs of a family.
 _STARTS = 12  # Of the states found so far, those that a later round of walks sets out from.
 
 
@@ -67,14 +68,13 @@ class Searches:
         self._search(family, self._least(family), _SECOND_LOOK)
         self._solve(family, 0, _FEW_SKELETONS)
 
-    def climb(self, family: Family) -> None:
-        entry = family.source
-        if isinstance(entry, Entry) and not entry.operation.new:
+    def climb(self, family: Family, seed: str = "first") -> None:
+        if entry := _called_on_a_state(family):
             nearest = self._nearest(family)
             for goal, starts in nearest.items():
-                if starts:
-                    found = climb(self._walks(entry), family, goal, starts, _MOVES // len(nearest))
-                    self._confirm(family, goal, found)
+                moves, draws = _MOVES // len(nearest), Draws(f"{goal.id} {seed}")
+                found = climb(self._walks(entry), family, goal, starts, moves, draws)
+                self._confirm(family, goal, found)
 
     def look_further(self, family: Family) -> None:
         if self._is_numbered(family):
@@ -87,6 +87,8 @@ class Searches:
     def look_last(self, family: Family) -> None:
         if self._is_numbered(family):
             self._solve(family, _FEW_SKELETONS, _MORE_SKELETONS)
+        elif _called_on_a_state(family):
+            self.climb(family, "last")
         else:
             self._draw_more(family, rounds=4)
 
@@ -203,3 +205,9 @@ class Searches:
     def _witness(self, family: Family, goal: Goal, instance: Instance) -> None:
         values = dict(zip(family.variables, instance, strict=True))
         self.verdicts[goal] = Verdict("witnessed", values)
+
+
+def _called_on_a_state(family: Family) -> Entry | None:
+    """The family's entry, unless it has none or that is a creator."""
+    entry = family.source
+    return entry if isinstance(entry, Entry) and not entry.operation.new else None
