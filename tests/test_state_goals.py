@@ -302,3 +302,8 @@ def test_walks_draw_a_number_that_is_written_as_arithmetic():
           new make(N: int) requires N > 10 ** 9 do balance := N;
           isEven() returns balance % 2 = 0;"""
     )
+
+
+def test_a_choice_among_listed_values_is_never_refused():
+    analysis = analysed("state n: int = 0; operations step() choose N in [1, 2] do n := N;")
+    assert [goal.id for goal in analysis.verdicts] == ["step.case1.T"]

@@ -24,6 +24,7 @@ def climb(
     literals = [(entry.requires, True), *_selection(entry, goal), *goal.literals]
     distances = [_distance(walks.evaluator, family, *each) for each in literals]
     changers = walks.writers_for(*(atom for atom, _ in goal.literals))
+    waits = [each for each in changers if each.operation is walks.machine.wait]
     origins, stalled = cycle(starts), _PATIENCE
     for _ in range(moves if starts else 0):
         if stalled == _PATIENCE:
@@ -34,7 +35,9 @@ def climb(
         if arguments and (not changers or draws.chance(0.3)):
             moved = next(walks.arguments(entry, state, draws, 1), current)
         elif changers:
-            moved = (walks.after(draws.pick(changers), state, draws) or state, *arguments)
+            # Few waits end at just the right instant, so many are tried.
+            changer = draws.pick(waits if waits and draws.chance(0.3) else changers)
+            moved = (walks.after(changer, state, draws) or state, *arguments)
         else:
             return
         distance = sum(each(moved) for each in distances)
