@@ -306,4 +306,4 @@ def test_walks_draw_a_number_that_is_written_as_arithmetic():
 
 def test_a_choice_among_listed_values_is_never_refused():
     analysis = analysed("state n: int = 0; operations step() choose N in [1, 2] do n := N;")
-    assert [goal.id for goal in analysis.verdicts] == ["step.case1.T"]
+    assert [goal.id for goal in analysis.verdicts] == ["step.case1.T", "make.case1.T"]
