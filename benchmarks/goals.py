@@ -10,7 +10,8 @@ from benchmarks.processes import compile_suite, gent, markdown, python, run_suit
 from gent.language.spec.checker import load
 from gent.language.spec.finder import library
 
-SOLVED = ("axiom", "equality", "domain", "boundary")  # The chart's goals are found by running.
+# The chart's goals are left out, since they are found by running.
+SOLVED = ("axiom", "equality", "domain", "boundary", "case", "branch", "invariant")
 STATUSES = ("witnessed", "impossible", "undecided")
 EXAMPLES = (SUBJECTS[0], Subject("sorted_array_set", "SortedArraySet", str(SORTED_SET)))
 
