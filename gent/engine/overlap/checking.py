@@ -105,7 +105,9 @@ class _Check:
         operations = dict.fromkeys(each.operation for each in search.system.methods if each.objects)
         if left := [each for each in operations if each not in done]:
             yield f"not overlapped: {', '.join(left)}"
-        if native := sorted(each.code.text for each in explorer.overlapped - explorer.seen_inside):
+        if native := sorted(
+            {each.code.text for each in explorer.overlapped - explorer.seen_inside}
+        ):
             lines = ", ".join(f"`{each}`" for each in native)
             yield f"not looked into: {lines} ran as one step, in native code"
 
