@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from .sorts import Durations, Opaque, Sort
+from .sorts import Durations, Failing, Opaque, Sort
 
 NEW_OBJECT = object()  # Stands for a result that is the new state, and so no value to check.
 CODE_FILE = "<refinement>"  # What a traceback calls the lines that gent compiles.
@@ -69,11 +69,10 @@ class Method:
 
     def __post_init__(self) -> None:
         self.objects = [at for at, sort in enumerate(self.sorts) if sort.is_object]
-        self.conversions = [
-            (at, sort.to_python)
-            for at, sort in enumerate(self.sorts)
-            if not (sort.is_object or sort.is_plain)
-        ]
+        self.values = [(at, sort) for at, sort in enumerate(self.sorts) if not sort.is_object]
+        self.conversions = [(at, sort.to_python) for at, sort in self.values if not sort.is_plain]
+        self.restricted = [at for at, sort in enumerate(self.sorts) if sort.is_restricted]
+        self.failing = [at for at, sort in enumerate(self.sorts) if type(sort) is Failing]
         if self.receiver is None and self.objects:
             self.receiver = self.objects[0]
         self.owner = None if self.receiver is None else self.sorts[self.receiver]

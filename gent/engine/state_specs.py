@@ -30,11 +30,8 @@ class StateSuite(SpecSuite):
         machine = self.oracle.machine_of(name)
         outcomes = machine.entries.get(name) or partial(_read, self.model.signatures[name].value)
         exceptions = {each: self._named(text) for each, text in (raises or {}).items()}
-        entry = Entry(outcomes, self.sorts.get(result), exceptions, machine.shown.get(name, {}))
-        entry.recovery, entry.is_sample = (
-            machine.recovery.get(name, ()),
-            partial(machine.is_sample, name),
-        )
+        entry = Entry(machine, outcomes, self.sorts.get(result), exceptions)
+        entry.shown, entry.recovery = machine.shown.get(name, {}), machine.recovery.get(name, ())
         chosen = {each for sorts in machine.unshown.get(name, {}).values() for each in sorts}
         if name in machine.shown_later and chosen <= self.sorts.keys():
             entry.unseen = {each: self.sorts[each] for each in sorted(chosen)}

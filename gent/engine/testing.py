@@ -15,6 +15,7 @@ import pytest
 from .clocks import restore_time
 from .findings import FAILURES, Finding
 from .guards.limits import call_seconds, limited
+from .guards.memory import collecting_young_garbage
 from .guards.wall import allowed_by_user, walled
 from .methods import Method, System
 from .notes import publish
@@ -258,6 +259,7 @@ class Suite:
             stack.callback(publish, request, session.notes)
             stack.callback(lambda: session.notes.extend(self.oracle.take_notes()))
             stack.callback(restore_time)
+            stack.enter_context(collecting_young_garbage())
             if self.needs_wall:
                 folders = [v for v in vars(self.given).values() if isinstance(v, os.PathLike)]
                 session.wall = stack.enter_context(walled([*allowed_by_user(), *folders]))

@@ -1,5 +1,6 @@
 """Measuring this process's memory, and capping what native code can allocate at one go."""
 
+import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -38,6 +39,17 @@ def capped(more: float) -> Iterator[None]:
         yield
     finally:
         resource.setrlimit(resource.RLIMIT_DATA, (soft, hard))
+
+
+@contextmanager
+def collecting_young_garbage() -> Iterator[None]:
+    """Dead objects soon give up their files, and the oracle's long-lived tables are seldom read."""
+    before = gc.get_threshold()
+    gc.set_threshold(2000, 100, 100)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
 
 
 if sys.platform == "linux":

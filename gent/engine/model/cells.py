@@ -39,8 +39,10 @@ class Cells:
         return found
 
     def holds(self, sort: str, value: Any) -> bool:
-        columns = [column for column, name in enumerate(self.spine.sorts) if name == sort]
-        return any(self.last_equal(column, value) >= 0 for column in columns)
+        for column, name in enumerate(self.spine.sorts):
+            if name == sort and self.last_equal(column, value) >= 0:
+                return True
+        return False
 
     def last(self, low: int = 0, high: int = maxsize) -> int:
         high = min(high, self.top)

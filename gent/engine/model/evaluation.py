@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from .spines import LongTerm, Spine
-from .terms import ABSENT, Open, Term, Undefined, drop_unused
+from .terms import ABSENT, Open, Term, Undefined, attempt, drop_unused
 
 MOST_REMEMBERED = 200_000  # Results, or as much memory in cells, before all are forgotten.
 MOST_NESTED = 140
@@ -126,7 +126,7 @@ class Model:
         gives_term = constructor or result in self.states
 
         def decorate(rules: Any) -> Any:
-            apply = with_shortcut(rules, *shortcut) if shortcut else rules
+            long_at, on_long = shortcut or (0, None)
 
             def value(*args: Any) -> Any:
                 found = known.get(args)
@@ -148,7 +148,10 @@ class Model:
                 try:
                     inside = domain is None or domain(*args)
                     try:
-                        found = apply(*args) if inside and apply else None
+                        if inside and on_long and type(args[long_at]) is LongTerm:
+                            found = attempt(on_long, *args)
+                        if inside and rules and found is None:
+                            found = rules(*args)
                     except Open:
                         self.unsettled += 1
                 except Undefined:
@@ -287,21 +290,3 @@ class Model:
             state = state.cells.base
         inner = [part for _, part in self.parts(state) if isinstance(part, Term)]
         return all(self.signatures[each[0]].constructor for each in (state, *inner))
-
-
-def with_shortcut(
-    rules: Callable[..., Any], at: int, shortcut: Callable[..., Any]
-) -> Callable[..., Any]:
-    """The rules, but for a long state on which the shortcut finds a value."""
-
-    def apply(*args: Any) -> Any:
-        if type(args[at]) is LongTerm:
-            try:
-                found = shortcut(*args)
-            except Open:
-                found = None
-            if found is not None:
-                return found
-        return rules(*args)
-
-    return apply

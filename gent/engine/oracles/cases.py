@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..methods import NEW_OBJECT, Method
-from ..model import Outcome, attempt, leaves
+from ..model import Machine, Outcome, attempt, leaves
 from ..programs import Check, Raises, Satisfies
 from ..sorts import NotOfSort, Sort
 from .base import Expected, Prediction, Refusal, Violation, describe
@@ -18,14 +18,13 @@ from .predictions import Clauses, Named
 class Entry:
     """An entry as a method's call meets it. A variable or a `let` is one that only returns."""
 
+    machine: Machine
     outcomes: Callable[..., Sequence[Outcome] | None]
     result: Sort | None
     exceptions: Mapping[str, Named] = field(default_factory=dict)  # By the spec's name for each.
     shown: Mapping[str, Any] = field(default_factory=dict)  # Where the result has chosen values.
     recovery: Sequence[tuple[str, Callable[..., Any]]] = ()  # Choices that it is computed from.
     unseen: Mapping[str, Sort] = field(default_factory=dict)  # Of choices that later calls show.
-    # Whether an outcome stands for choices without end, none of which the result shows.
-    is_sample: Callable[[tuple[Any, ...], Outcome], bool] = lambda values, outcome: False
 
 
 class Cases(Prediction):
@@ -62,7 +61,8 @@ class Cases(Prediction):
             happened = "did not raise" if result is None else f"gave {describe(result)}"
             raise self._unraised(happened)
         if first.result is None or sort is None or result is NEW_OBJECT:
-            self._check_unsaid(result)
+            if self.clauses.refuses or self.clauses.returns:
+                self._check_unsaid(result)
             return self._after(self.outcomes)
         result = reusable(result)
         if self.is_open:

@@ -6,6 +6,7 @@ turn, and after an argument has failed part-way.
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from io import IOBase
 from itertools import islice
 from typing import Any, NamedTuple
@@ -44,8 +45,12 @@ def possible(states: Iterable[Any]) -> Any:
 
 def reusable(result: Any) -> Any:
     """The result, in a form that can be compared more than once."""
-    is_one_shot = hasattr(type(result), "__next__") and not isinstance(result, IOBase)
-    return list(islice(result, _MOST_ITEMS)) if is_one_shot else result
+    return list(islice(result, _MOST_ITEMS)) if _is_one_shot(type(result)) else result
+
+
+@lru_cache(256)
+def _is_one_shot(kind: type) -> bool:
+    return hasattr(kind, "__next__") and not issubclass(kind, IOBase)
 
 
 def none_of(result: Any, sort: Sort, values: Sequence[Any], because: Iterable[str]) -> Violation:

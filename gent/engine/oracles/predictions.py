@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from ..methods import Method
@@ -35,7 +36,15 @@ class Clauses:
 
     def ways_to_refuse(self, values: Sequence[Any]) -> tuple[list[Named], list[Named]]:
         """The exceptions and the results by which this call may be refused."""
+        if any(cause for _, cause in (*self.raises, *self.refuses)):
+            return self._ways(values)
+        return self._usual_ways
 
+    @cached_property
+    def _usual_ways(self) -> tuple[list[Named], list[Named]]:
+        return self._ways(())
+
+    def _ways(self, values: Sequence[Any]) -> tuple[list[Named], list[Named]]:
         def applying(clauses: Sequence[tuple[Any, Any]]) -> list[Any]:
             return [way for way, cause in clauses if cause and attempt(cause, *values) is not False]
 
@@ -187,7 +196,9 @@ class Change(_Accepted):
         super().__init__(method, clauses, values)
         self.choices, self.facts = choices, facts
         self.state = self._with_facts(term, facts) if facts else term
-        self.shown = [attempt(value, *values) for _, value in clauses.returns]
+        self.shown = []
+        for _, value in clauses.returns:
+            self.shown.append(attempt(value, *values))
         self.is_open = None in self.shown
         self._is_plain = not (clauses.returns or clauses.refuses or clauses.may_refuse)
 

@@ -18,6 +18,7 @@ from .predictions import FORBIDDEN, Change, Clauses, OpenRead, Read, Refused
 if TYPE_CHECKING:
     from ..search.walker import Walker
 
+_FORBIDDEN = FORBIDDEN.expected
 _MOST_BITS = 2000
 _MOST_KEPT = 60_000
 _MOST_PARTS = 40  # Of a large state, only the latest are taken as relevant.
@@ -69,7 +70,7 @@ class SpecOracle(Oracle):
             if len(self._predictions) > _MOST_KEPT:
                 self._forget()
             prediction = self._work_out(method, values)
-            if len(method.objects) == 1 and prediction.expected is not FORBIDDEN.expected:
+            if len(method.objects) == 1 and prediction.expected is not _FORBIDDEN:
                 state = values[method.objects[0]]
                 counts = self.clauses[method].may_refuse and not method.gives_object
                 if counts or (type(state) is Informed and state.answered):
@@ -86,8 +87,10 @@ class SpecOracle(Oracle):
                 facts = facts_of(values[at]) if len(method.objects) == 1 else None
                 values = tuple(map(term_of, values))
                 break
-        facts = facts or {}
-        facts.pop((name, values), None)  # A choice that is read again may be made again.
+        if facts:
+            facts.pop((name, values), None)  # A choice that is read again may be made again.
+        else:
+            facts = {}
         self._asked = []
         self.model.believe(facts, self._note_question)
         prediction: Prediction
@@ -98,7 +101,7 @@ class SpecOracle(Oracle):
         except Open:
             if method.gives_object or Question(name, values) not in self._asked:
                 prediction = Prediction()  # It may be outside its domain.
-                prediction.expected = FORBIDDEN.expected
+                prediction.expected = _FORBIDDEN
             else:
                 prediction = OpenRead(self.choices, method, clauses, values, facts)
         else:

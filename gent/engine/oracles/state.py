@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from ..methods import Method, System
 from ..model import Machine, Model, Open, Record, attempt, leaves, order_key, real
@@ -14,7 +14,7 @@ from ..sorts import Failing, Sort
 from ..sorts.rounding import Rounded, every_way
 from .base import Prediction
 from .cases import Cases, Entry, Offering, Unsaid
-from .choices import term_of
+from .choices import Informed, term_of
 from .iterables import Interrupted
 from .possible import LOST, MOST_POSSIBLE, AnyOf, Possible, possibilities, possible
 from .predictions import FORBIDDEN, Refused
@@ -41,7 +41,6 @@ class StateOracle(SpecOracle):
         self.standing_for_items: dict[Method, list[int]] = {}  # Where a method takes such objects.
         self._turns: dict[Record, Relevant] = {}
         self._notes: dict[str, None] = {}
-        self._measured: tuple[Any, int | None] = (None, 0)
         if any(isinstance(each, Rounded) for each in getattr(sorts.get("real"), "listed", ())):
             for machine in model.machines.values():
                 machine.rounds = True
@@ -53,28 +52,30 @@ class StateOracle(SpecOracle):
     def predict(self, method: Method, values: tuple[Any, ...]) -> Prediction:
         if values and isinstance(values[0], Record) and (self.size(values[0]) or 0) > _LARGE:
             return self._work_out(method, values)
-        return super().predict(method, values)
+        return SpecOracle.predict(self, method, values)
 
     def _work_out(self, method: Method, values: tuple[Any, ...]) -> Prediction:
-        if not all(sort.allows(value) for sort, value in zip(method.sorts, values, strict=True)):
-            return FORBIDDEN
-        entry = self.entries.get(method.operation)
-        if any(type(each) is Unseen for each in values) or (entry and entry.unseen):
+        for at in method.restricted:
+            if not method.sorts[at].allows(values[at]):
+                return FORBIDDEN
+        entry, kinds = self.entries.get(method.operation), set(map(type, values))
+        if Unseen in kinds or (entry and entry.unseen):
             return self._with_unseen_choices(method, values)
-        if any(type(values[at]) is Possible for at in method.objects):
+        if Possible in kinds:
             return self._in_each_state(method, values)
         for at in self.standing_for_items.get(method, ()):
             if type(values[at]) is not tuple:
                 return self._on_items_of(method, values, at)
-        for at, sort in enumerate(method.sorts):
-            if type(sort) is Failing:
-                return self._interrupted(method, values, at, sort)
+        if method.failing:
+            return self._interrupted(method, values, method.failing[0])
         return self._on_lists(method, values)
 
     def _on_lists(self, method: Method, values: tuple[Any, ...]) -> Prediction:
         if method.operation in self.entries:
-            return self._of_entry(method, tuple(map(term_of, values)), {})
-        return super()._work_out(method, values)
+            if Informed in map(type, values):
+                values = tuple(map(term_of, values))
+            return self._of_entry(method, values, {})
+        return SpecOracle._work_out(self, method, values)
 
     def _in_each_state(self, method: Method, values: tuple[Any, ...]) -> Prediction:
         """The same object in two places is in the same state in both."""
@@ -102,20 +103,17 @@ class StateOracle(SpecOracle):
                 return FORBIDDEN
         return forwards
 
-    def _interrupted(
-        self, method: Method, values: tuple[Any, ...], at: int, sort: Failing
-    ) -> Prediction:
+    def _interrupted(self, method: Method, values: tuple[Any, ...], at: int) -> Prediction:
         def given(items: tuple[Any, ...]) -> Prediction:
             return self._on_lists(method, (*values[:at], items, *values[at + 1 :]))
 
-        clauses = self.clauses[method]
+        clauses, sort = self.clauses[method], cast(Failing, method.sorts[at])
         before = None if method.style == "is" else self._receiver(method, values)
         return Interrupted(sort, values[at], given, before, clauses.atomic, self.quotes(method))
 
     def _with_unseen_choices(self, method: Method, values: tuple[Any, ...]) -> Prediction:
         entry = self.entries.get(method.operation)
-        is_plain = not any(type(each) is Failing for each in method.sorts)
-        if entry is None or method.objects not in ([], [0]) or not is_plain:
+        if entry is None or method.objects not in ([], [0]) or method.failing:
             return FORBIDDEN
         sorts = {name: sort for each in self.entries.values() for name, sort in each.unseen.items()}
         return Rejudged(self._of_entry, sorts, method, entry.result, values)
@@ -123,7 +121,7 @@ class StateOracle(SpecOracle):
     def _among_offers(self, entry: Entry, offers: Offers, values: Any, outcomes: Any) -> Any:
         """The outcomes that stand for all, if both strangers fit a choice that later calls show."""
         chosen = {value for each in outcomes for value in each.choices}
-        if not entry.unseen or not all(set(offers[name][:2]) <= chosen for name in entry.unseen):
+        if not all(set(offers[name][:2]) <= chosen for name in entry.unseen):
             return None
         machine = self.model.machines[outcomes[0].state[0]]
         kept = {0, 1, -1, *(value for name in entry.unseen for value in offers[name])}
@@ -137,14 +135,16 @@ class StateOracle(SpecOracle):
     ) -> Prediction:
         """`offers` are for its choices, and so are the values that its result has `shown`."""
         entry, clauses = self.entries[method.operation], self.clauses[method]
-        offered = dict(offers)
-        for name, seen in (shown or {}).items():
-            offered[name] = [*offers.get(name, ()), *seen]
-        outcomes = partial(entry.outcomes, offered=offered) if offered else entry.outcomes
-        machine = self.machine_of(method.operation)
+        outcomes, machine = entry.outcomes, entry.machine
+        if offers or shown:
+            offered = dict(offers)
+            for name, seen in (shown or {}).items():
+                offered[name] = [*offers.get(name, ()), *seen]
+            outcomes = partial(outcomes, offered=offered)
         if values and isinstance(values[0], Record):
-            size = self.size(values[0]) or 0
-            items = sum(size**depth for depth in machine.loops.get(method.operation, ()))
+            size, items = self.size(values[0]) or 0, 0
+            for depth in machine.loops.get(method.operation, ()):
+                items += size**depth
             if items > _MOST_ITEMS:
                 return FORBIDDEN
             self._work += (8 if machine.rounds else 1) + size // 50 + items // 30
@@ -162,9 +162,10 @@ class StateOracle(SpecOracle):
             if not each:
                 predictions.append(Refused(clauses, values))
                 continue
-            few = self._among_offers(entry, offers, values, each)
+            few = self._among_offers(entry, offers, values, each) if entry.unseen else None
             note = None
-            if not few and entry.is_sample(values, each[0]):
+            is_unshown = not few and method.operation in machine.unshown
+            if is_unshown and machine.is_sample(method.operation, values, each[0]):
                 note = partial(self._notes.setdefault, _UNSHOWN.format(method.operation))
             predictions.append(Cases(method, clauses, entry, values, few or each, note))
         found = predictions[0]
@@ -224,15 +225,15 @@ class StateOracle(SpecOracle):
         )
 
     def size(self, state: Any) -> int | None:  # type: ignore[override]
-        if state is not self._measured[0]:  # The search asks about one state many times in a row.
-            self._measured = state, self._measure(state)
-        return self._measured[1]
-
-    def _measure(self, state: Any) -> int | None:
-        first = _first(state)
-        if not isinstance(first, Record):
-            return 0 if first is None else super().size(first)
-        return max((len(first[at]) for at in self.model.machines[first[0]].sized), default=None)
+        if type(state) is not Record:
+            state = _first(state)
+            if not isinstance(state, Record):
+                return 0 if state is None else SpecOracle.size(self, state)
+        size = None
+        for at in self.model.machines[state[0]].sized:
+            if size is None or len(state[at]) > size:
+                size = len(state[at])
+        return size
 
     def is_runaway(self, state: Any) -> bool:
         return isinstance(first := _first(state), Term) and super().is_runaway(first)
@@ -277,7 +278,7 @@ class StateOracle(SpecOracle):
 
 def _first(state: Any) -> Any:
     """One of the states that an object may be in, to plan with."""
-    if type(state) is Record:
+    if isinstance(state, (Record, Term)):
         return state
     if type(state) is Unseen:
         return state.guess

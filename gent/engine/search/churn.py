@@ -61,18 +61,19 @@ class _Effects:
     """What each method has been seen to do, which says what it is good for."""
 
     def __init__(self) -> None:
-        self.seen: dict[Method, Counter[str]] = {}
+        self.seen: Counter[tuple[Method, str]] = Counter()
+        self.tried: Counter[Method] = Counter()
         self.traces: Counter[Method] = Counter()  # How often a read has changed the insides.
         self.watched: Counter[Method] = Counter()
 
     def note(self, method: Method, effect: str) -> None:
-        self.seen.setdefault(method, Counter())[effect] += 1
+        self.seen[method, effect] += 1
+        self.tried[method] += 1
 
     def likely(self, methods: Sequence[Method], effect: str) -> list[Method]:
         """Those that have often had the effect, or have hardly been tried."""
-        counts = [self.seen.get(each) or Counter() for each in methods]
-        pairs = zip(methods, counts, strict=True)
-        return [each for each, seen in pairs if seen.total() < 6 or 8 * seen[effect] > seen.total()]
+        seen, tried = self.seen, self.tried
+        return [e for e in methods if tried[e] < 6 or 8 * seen.get((e, effect), 0) > tried[e]]
 
 
 class _Churn:

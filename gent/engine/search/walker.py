@@ -13,6 +13,7 @@ from .base import Search
 Wanted = Callable[[Prediction], bool]
 _MOST_REMEMBERED = 60
 _CHEAP = 40
+_FORBIDDEN, _REFUSAL = Expected.FORBIDDEN, Expected.REFUSAL
 
 
 class Related(Mapping[Sort, Sequence[Any]]):
@@ -42,7 +43,7 @@ class Related(Mapping[Sort, Sequence[Any]]):
         return len(self.recent)
 
     def remember(self, sort: Sort, value: Any) -> None:
-        recent = self.recent.setdefault(sort, [])
+        recent = self.recent.get(sort) or self.recent.setdefault(sort, [])
         recent.append(value)
         if len(recent) > _MOST_REMEMBERED:
             del recent[self.walker.draws.below(_MOST_REMEMBERED)]
@@ -60,7 +61,8 @@ class Walker:
         self.large_numbers = False
         self.fixed: dict[Sort, Callable[[], Any]] = {}  # Where a sort's values come from instead.
         draws.related = self.related = Related(self)
-        self._nesting = 0
+        self._nesting = self._size = 0
+        self._measured: Any = None  # The state whose size is known.
 
     @property
     def subject(self) -> Subject:
@@ -69,7 +71,10 @@ class Walker:
 
     @property
     def size(self) -> int:
-        return self.oracle.size(self.subject.state) or 0
+        state = self.run.objects[self.current].state  # type: ignore[index]
+        if state is not self._measured:
+            self._measured, self._size = state, self.oracle.size(state) or 0
+        return self._size
 
     def take(self, step: Step) -> Any:
         self.program.append(step)
@@ -97,30 +102,32 @@ class Walker:
         self, methods: Sequence[Method], wanted: Wanted | None = None, tries: int = 3
     ) -> bool:
         """Make a call of which the oracle expects what is wanted. Say whether one was accepted."""
-        draws, oracle, costs = self.draws, self.oracle, self.search.costs
-        for _ in range(tries if methods else 0):
-            method = draws.pick(methods)
+        draws, oracle, search = self.draws, self.oracle, self.search
+        costs, count = search.costs, len(methods)
+        for _ in range(tries if count else 0):
+            method = methods[int(draws.random() * count)]
             # A call that the oracle finds dear is made less often, so that others get their turn.
-            if costs.get(method, 0) * draws.random() > _CHEAP and len(methods) > 1:
+            cost = costs.get(method, 0)
+            if cost * draws.random() > _CHEAP and count > 1:
                 continue
             args = self.arguments(method.sorts, method.receiver, method.constructor)
             if args is not None:
-                args = self.oracle.improved(method, args, self)
+                args = oracle.improved(method, args, self)
             if args is None:
                 continue
             effort = oracle.effort
             prediction = self.run.predict(method, args)
-            costs[method] = (costs.get(method, 0) + oracle.effort - effort) // 2
+            costs[method] = (cost + oracle.effort - effort) // 2
             # A read may walk all that the object holds.
-            self.search.overhead += 2 + min(draws.size, 200) // (40 if method.gives_object else 6)
-            if prediction.expected is Expected.FORBIDDEN and not prediction.questions:
+            size = draws.size if draws.size < 200 else 200
+            search.overhead += 2 + size // (40 if method.gives_object else 6)
+            if prediction.expected is _FORBIDDEN and not prediction.questions:
                 continue
             if wanted is not None:
                 if not wanted(prediction):
                     continue
-            elif prediction.expected is Expected.REFUSAL:
-                if not draws.chance(self.oracle.refusal_share):
-                    continue
+            elif prediction.expected is _REFUSAL and not draws.chance(oracle.refusal_share):
+                continue
             if prediction.state is None or not self._is_too_large(method, prediction.state):
                 return self.call(method, args, prediction)
         return False
@@ -143,18 +150,19 @@ class Walker:
         self, sorts: Sequence[Sort], receiver: int | None = None, kept: bool = False
     ) -> tuple[Any, ...] | None:
         """`kept` says that the operation only keeps its numbers, so that they may be large."""
-        draws, args = self.draws, []
+        draws, fixed, args = self.draws, self.fixed, []
         for at, sort in enumerate(sorts):
             if sort.is_object:
+                current = self.current
                 is_first = at == receiver or (receiver is None and sort not in sorts[:at])
-                if is_first and self.current is not None and self.subject.sort is sort:
-                    args.append(self.current)
+                if is_first and current is not None and self.run.objects[current].sort is sort:
+                    args.append(current)
                 elif (operand := self._operand(sort)) is not None:
                     args.append(operand)
                 else:
                     return None
-            elif sort in self.fixed:
-                args.append(self.fixed[sort]())
+            elif sort in fixed:
+                args.append(fixed[sort]())
             elif kept and self.large_numbers and isinstance(sort, Integers) and draws.chance(0.4):
                 args.append(sort.large(draws))
             else:
@@ -201,9 +209,8 @@ class Walker:
         self.current = target
 
     def _remember(self, method: Method, args: Sequence[Any]) -> None:
-        for sort, value in zip(method.sorts, args, strict=True):
-            if not sort.is_object:
-                self.related.remember(sort, value)
+        for at, sort in method.values:
+            self.related.remember(sort, args[at])
 
     def _is_too_large(self, method: Method, state: Any) -> bool:
         if self.oracle.is_runaway(state):
@@ -283,4 +290,4 @@ class Walker:
 
 
 def _is_allowed(prediction: Prediction) -> bool:
-    return prediction.expected is not Expected.REFUSAL
+    return prediction.expected is not _REFUSAL

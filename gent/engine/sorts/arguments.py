@@ -68,7 +68,10 @@ def failing_after(items: Iterable[Any]) -> Iterator[Any]:
 class Failing(OneShot):
     """An iterator that raises after its items."""
 
-    latest: Any = None  # The one that was last given to a call.
+    def __init__(self, items: Any) -> None:
+        super().__init__(items)
+        self.is_restricted = True
+        self.latest: Any = None  # The one that was last given to a call.
 
     def draw(self, draws: Draws) -> Any:
         return super().draw(draws)[:_MOST_BEFORE_FAILING]

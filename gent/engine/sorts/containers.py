@@ -35,6 +35,8 @@ class FrozenDict(dict[Any, Any]):
 
 def order_key(value: Any) -> Any:
     """Sorts any values of one sort, in the same order on every run."""
+    if type(value) is int:
+        return (1, value)
     if value is NOTHING:
         return (0,)
     if isinstance(value, frozenset | dict):
@@ -239,12 +241,11 @@ class TupleOf(Sort):
 
     def matches(self, real: Any, value: Any) -> bool:
         return self._fits(real) and all(
-            sort.matches(found, wanted)
-            for sort, found, wanted in zip(self.fields, real, value, strict=True)
+            sort.matches(real[at], value[at]) for at, sort in enumerate(self.fields)
         )
 
     def _fits(self, real: Any) -> bool:
-        return isinstance(real, Sequence) and len(real) == len(self.fields)
+        return isinstance(real, (tuple, Sequence)) and len(real) == len(self.fields)
 
     def to_ast(self, value: Any) -> ast.expr:
         return ast.Tuple([sort.to_ast(each) for sort, each in self.parts(value)])
