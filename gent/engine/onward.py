@@ -1,7 +1,6 @@
 """Searching on for a given time, on every core: what `gent test --for` adds to a suite.
 
-Each core takes the strategies in turn, with seeds of its own and budgets that double. Half of the
-walks are steered by the branches of the class that they reach.
+Each core takes the strategies in turn, with seeds of its own.
 """
 
 import multiprocessing
@@ -10,12 +9,10 @@ import re
 import sys
 import textwrap
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import partial
 from itertools import count, product
 from multiprocessing.connection import wait
 from time import perf_counter
-from types import FrameType
 from typing import TYPE_CHECKING, Any
 
 import pytest
@@ -23,8 +20,8 @@ import pytest
 from .explaining import explain
 from .guards.scratch import before_termination
 from .search.base import Budget, Search
-from .search.churn import churn
 from .search.exhaustive import explore_small_scope
+from .search.guided import search_guided
 from .search.scale import grow_large
 from .search.tours import tour_a_few_states
 from .search.walks import walk_at_random
@@ -33,11 +30,10 @@ if TYPE_CHECKING:
     from .testing import Suite
 
 _Send = Callable[[tuple[int, str, str]], None]  # The calls so far, then a culprit and its failure.
-_Turn = Callable[[int, float, "Branches"], Iterator[tuple[str, str]]]
+_Turn = Callable[[int, float], Iterator[tuple[str, str]]]
 _WORK = 150_000
 _SIZES = (2**15, 2**11, 2**13, 0, 0, 2**16, 2**12, 0, 2**17)
 _SECONDS_TO_FINISH = 20  # For a worker that is shrinking a failure when the time is up.
-_ENGINE_FOLDER = os.path.dirname(__file__)
 
 
 def search_on(suite: "Suite", request: Any, seconds: float, take_turn: _Turn) -> None:
@@ -102,20 +98,17 @@ def _work(
     suite: "Suite", request: Any, take_turn: _Turn, end: float, worker: int, cores: int, send: _Send
 ) -> None:
     with suite.guarded(request):
-        branches = Branches()
         for turn in count(worker, cores):
-            for culprit, text in take_turn(turn, end, branches):
+            for culprit, text in take_turn(turn, end):
                 send((suite.session.calls, culprit, text))
             if perf_counter() >= end:
                 return
 
 
-def take_a_turn(
-    suite: "Suite", turn: int, end: float, branches: "Branches"
-) -> Iterator[tuple[str, str]]:
+def take_a_turn(suite: "Suite", turn: int, end: float) -> Iterator[tuple[str, str]]:
     """Yields each culprit with its failure, and a pair of empty strings to show progress."""
     session = suite.session
-    for (strategy, work), judge in product(_strategies(turn, branches), suite.judges):
+    for (strategy, work), judge in product(_strategies(turn), suite.judges):
         if (left := end - perf_counter()) <= 0:
             return
         with judge():
@@ -126,55 +119,14 @@ def take_a_turn(
             yield from ((each.culprit, explain(session, each)) for each in search.findings)
 
 
-def _strategies(turn: int, branches: "Branches") -> Iterator[tuple[Callable[[Search], str], int]]:
-    def steered(search: Search) -> str:
-        with branches.watching():
-            return walk_at_random(search, branches.has_news)
-
+def _strategies(turn: int) -> Iterator[tuple[Callable[[Search], str], int]]:
     yield walk_at_random, _WORK
     size = _SIZES[turn % len(_SIZES)]
     yield partial(grow_large, largest=max(_SIZES), beyond=size), _WORK // 3
-    yield steered, _WORK
-    yield churn, 2 * _WORK
+    yield search_guided, 4 * _WORK
     yield tour_a_few_states, _WORK
     if turn & (turn + 1) == 0:  # It has no seed, so it is only worth doing again at twice the size.
         yield explore_small_scope, 2 * _WORK * (turn + 1)
-
-
-class Branches:
-    """The steps from line to line that code outside gent and Python itself has taken."""
-
-    def __init__(self) -> None:
-        self.seen: set[tuple[Any, int, int]] = set()
-        self._known = 0
-        self._others = (os.path.dirname(_ENGINE_FOLDER), "<")
-
-    def has_news(self) -> bool:
-        before, self._known = self._known, len(self.seen)
-        return self._known > before
-
-    @contextmanager
-    def watching(self) -> Iterator[None]:
-        before = sys.gettrace()
-        sys.settrace(self._enter)
-        try:
-            yield
-        finally:
-            sys.settrace(before)
-
-    def _enter(self, frame: FrameType, event: str, argument: Any) -> Any:
-        code, last = frame.f_code, 0
-        is_generated = frame.f_globals.get("__name__", "").startswith("_gent_")
-        if is_generated or code.co_filename.startswith(self._others):
-            return None
-
-        def line(frame: FrameType, event: str, argument: Any) -> Any:
-            nonlocal last
-            self.seen.add((code, last, frame.f_lineno))
-            last = frame.f_lineno
-            return line
-
-        return line
 
 
 def _as_a_test(failure: str, culprit: str) -> str:

@@ -23,8 +23,8 @@ from .oracles.base import Oracle
 from .programs import Program
 from .running import Session
 from .search.base import Budget, Search
-from .search.churn import churn
 from .search.exhaustive import explore_small_scope
+from .search.guided import search_guided
 from .search.scale import grow_large
 from .search.tours import tour_a_few_states
 from .search.values import never_accepted, try_listed_values
@@ -32,9 +32,9 @@ from .search.walks import walk_at_random
 from .stack import with_room
 
 SEARCH_VARIABLE = "GENT_SEARCH_SECONDS"  # How long to go on searching after the suite.
-_SHORT_HISTORIES, _WALKS = Budget(50_000, 3), Budget(70_000, 4)
+_SHORT_HISTORIES, _WALKS = Budget(50_000, 3), Budget(40_000, 3)
 _TOURS, _LARGE = Budget(45_000, 2), Budget(50_000, 3)
-_CHURN = Budget(400_000, 8)
+_GUIDED = Budget(360_000, 8)
 _OVERLAP = Budget(220_000, 30)
 _VALUES = Budget(400_000, 10)
 _TRIES_AT_THE_WALL = 20
@@ -86,8 +86,8 @@ class Suite:
     def take_random_walks(self, seed: int) -> None:
         self.search(walk_at_random, _WALKS, seed)
 
-    def churn_objects(self, seed: int) -> None:
-        self.search(churn, _CHURN, seed)
+    def search_guided(self, seed: int) -> None:
+        self.search(search_guided, _GUIDED, seed)
 
     def take_long_tours(self, seed: int) -> None:
         self.search(tour_a_few_states, _TOURS, seed)
@@ -188,14 +188,14 @@ class Suite:
     def _variant(self) -> str:
         return getattr(self.given, "Impl_name", "")
 
-    def search_further(self, turn: int, end: float, branches: Any) -> Iterator[tuple[str, str]]:
+    def search_further(self, turn: int, end: float) -> Iterator[tuple[str, str]]:
         """One turn of `--for`, which ends when `perf_counter` reaches `end`."""
         from .onward import take_a_turn
 
-        return take_a_turn(self, turn, end, branches)
+        return take_a_turn(self, turn, end)
 
     def _overlap_further(
-        self, tests: Sequence[Callable[[], None]], turn: int, end: float, branches: Any
+        self, tests: Sequence[Callable[[], None]], turn: int, end: float
     ) -> Iterator[tuple[str, str]]:
         """One turn of `--for` runs one of the tests of overlapping calls again."""
         test = tests[turn % len(tests)]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,7 @@ from ..findings import Finding
 from ..programs import Call, Program
 from ..running import Session
 from ..search.base import Budget, Search
+from ..search.branches import news_of
 from ..search.exhaustive import explore_small_scope
 from ..search.scale import grow_large
 from ..search.values import never_accepted
@@ -26,18 +28,12 @@ _INPUTS = Budget(10**9, 3)  # The count of rows bounds the work.
 
 
 class UnitSearch:
-    """`is_new` says whether the latest calls have reached a branch that none had before."""
+    """With a `deadline`, as under `--for`, it is steered by the branches that it reaches."""
 
     def __init__(
-        self,
-        suite: "ContractsSuite",
-        unit: Unit,
-        seed: int,
-        is_new: Callable[[], bool] = lambda: False,
-        deadline: float = math.inf,
+        self, suite: "ContractsSuite", unit: Unit, seed: int, deadline: float = math.inf
     ) -> None:
-        self.suite, self.unit, self.seed = suite, unit, seed
-        self.is_new, self.deadline = is_new, deadline
+        self.suite, self.unit, self.seed, self.deadline = suite, unit, seed, deadline
         self.single = SingleCalls(unit, suite.system.namespace, suite.system.imports)
         self.inputs = {each: Inputs(each, unit, str(seed)) for each in unit.routines}
 
@@ -55,7 +51,7 @@ class UnitSearch:
         search, tally = self._search(session, _INPUTS), self.single.tallies[routine]
         inputs.novel = self.suite.novel.setdefault(routine, [])
         count = int(self.suite.effort * (_ROWS_OF_A_METHOD if self.unit.kind else _ROWS))
-        with search.impatient(routine in self.suite.slow):
+        with search.impatient(routine in self.suite.slow), self._news(session) as is_new:
             for row in inputs.rows(count):
                 if not search.has_left() or method in session.banned:
                     break
@@ -64,7 +60,7 @@ class UnitSearch:
                     run.call(method, row)
                 if tally.returned > before:
                     inputs.accepted.append(row)
-                    if self.is_new():
+                    if is_new():
                         inputs.novel.append(row)
         tally.ran_out_of_time = search.ran_out_of_time
         return search.findings
@@ -73,9 +69,9 @@ class UnitSearch:
         """A method that has failed already is gone round, unless it is the constructor."""
         oracle, findings = Histories(self.single, self.inputs), list[Finding]()
         methods = [each for each in oracle.routines if each.objects]
-        with self.suite.session_of(oracle) as session:
+        with self.suite.session_of(oracle) as session, self._news(session) as is_new:
             session.banned.update(each for each in methods if each.operation in known)
-            for strategy, budget in self._strategies():
+            for strategy, budget in _strategies(is_new):
                 if session.banned.issuperset(methods) or any(each.is_costly for each in findings):
                     break
                 search = self._search(session, budget, oracle.starts())
@@ -84,11 +80,10 @@ class UnitSearch:
                 findings += search.findings
             return explained(session, [each for each in findings if each.culprit not in known])
 
-    def _strategies(self) -> Iterator[tuple[Callable[[Search], Any], Budget]]:
-        yield explore_small_scope, Budget(20_000, 2)
-        yield partial(walk_at_random, is_new=self.is_new), Budget(40_000, 3)
-        yield partial(grow_large, largest=LARGEST_COUNT), Budget(25_000, 2)
-        yield never_accepted, Budget(25_000, 2)
+    def _news(self, session: Session) -> AbstractContextManager[Callable[[], bool]]:
+        if self.deadline == math.inf:
+            return nullcontext(lambda: False)
+        return news_of(session.system, self.suite.branches)
 
     def _search(
         self, session: Session, budget: Budget, starts: Sequence[Program] = ()
@@ -97,6 +92,13 @@ class UnitSearch:
         search = ContractSearch(session, scaled, self.seed, starts)
         search.deadline = self.deadline
         return search
+
+
+def _strategies(is_new: Callable[[], bool]) -> Iterator[tuple[Callable[[Search], Any], Budget]]:
+    yield explore_small_scope, Budget(20_000, 2)
+    yield partial(walk_at_random, is_new=is_new), Budget(40_000, 3)
+    yield partial(grow_large, largest=LARGEST_COUNT), Budget(25_000, 2)
+    yield never_accepted, Budget(25_000, 2)
 
 
 def explained(session: Session, findings: Sequence[Finding]) -> list[tuple[str, str]]:

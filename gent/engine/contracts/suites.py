@@ -34,6 +34,7 @@ class ContractsSuite(Suite):
         self.needs_wall = True
         self.units: dict[str, Unit] = {}
         self.novel: dict[Routine, list[Row]] = {}  # What reached new branches, under `--for`.
+        self.branches: set[tuple[int, int]] = set()
         self._checkers: dict[str, tuple[Unit, Routine]] = {}
         self.slow: set[Routine] = set()  # Those that have passed the short limit.
 
@@ -78,12 +79,10 @@ class ContractsSuite(Suite):
         else:
             test(**arguments)
 
-    def search_further(self, turn: int, end: float, branches: Any) -> Iterator[tuple[str, str]]:
+    def search_further(self, turn: int, end: float) -> Iterator[tuple[str, str]]:
         for unit in self.units.values():
             if perf_counter() < end:
-                with branches.watching():
-                    search = UnitSearch(self, unit, 1000 + turn, branches.has_news, end)
-                    failures = search.failures()
+                failures = UnitSearch(self, unit, 1000 + turn, end).failures()
                 yield "", ""
                 yield from failures
 

@@ -78,6 +78,7 @@ class Prediction:
     receiver_state: Any = None  # The receiver's new state, where the call gives another object.
     rules: Sequence[Any] = ()  # Keys for the rules that forbid the call, or else that it exercises.
     is_planned = False  # Whether `state` will do to plan with, even though the call is open.
+    case: int | None = None  # Which of its entry's cases the call meets.
     has_case = False  # Whether a REFUSAL is an entry's own `raises`, and so inside its domain.
     blocks = False  # Whether the call waits here. It is then FORBIDDEN, unless calls overlap.
 

@@ -47,7 +47,7 @@ class Cases(Prediction):
         self.method, self.clauses, self.entry, self.values = method, clauses, entry, values
         self.outcomes, self.note_sample, first = outcomes, note_sample, outcomes[0]
         self.is_open = len(outcomes) > 1 or bool(first.choices)
-        self.shown = first.raises or first.result
+        self.shown, self.case = first.raises or first.result, first.case
         if first.blocks:
             self.expected, self.blocks = Expected.FORBIDDEN, True
         elif first.raises and first.state in (None, *values[:1]):
@@ -144,7 +144,7 @@ class Offering(Prediction):
     ) -> None:
         self.usual, self.entry, self.values, self.given = usual, entry, values, given
         self.expected, self.state, self.blocks = usual.expected, usual.state, usual.blocks
-        self.has_case = usual.has_case
+        self.has_case, self.case = usual.has_case, usual.case
 
     def returned(self, result: Any) -> Any:
         sort, result = self.entry.result, reusable(result)

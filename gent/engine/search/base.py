@@ -79,6 +79,18 @@ class Search:
     def methods_of(self, sort: Sort | None) -> list[Method]:
         return [each for each in self.allowed(self.system.methods) if each.owner is sort]
 
+    def changes(self, sort: Sort | None) -> list[Method]:
+        """The methods that lead from an object of the sort to another state of it."""
+        return [each for each in self.methods_of(sort) if each.result is sort]
+
+    def growers(self, sort: Sort | None) -> list[Method]:
+        """The changes that are constructors."""
+        return [each for each in self.changes(sort) if each.constructor]
+
+    def reads(self, sort: Sort | None) -> list[Method]:
+        """The methods that give a value, and take no other object."""
+        return [e for e in self.methods_of(sort) if not e.gives_object and len(e.objects) == 1]
+
     @cached_property
     def sorts(self) -> list[Sort]:
         """The sorts of the objects under test."""

@@ -6,65 +6,46 @@ out what is hidden in it: by taking everything out, or by crowding it out with n
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from itertools import count
 from typing import Any
 
 from ..methods import Method
 from ..oracles.base import Expected, Prediction
-from ..programs import Call, Step
-from ..sorts import Draws, Elements, Integers, Reals, Sort
-from .base import Search
-from .insides import insides, lines_of
+from ..programs import Call
+from ..sorts import Elements, Integers, Reals, Sort, Strings
+from .insides import insides
 from .walker import Walker
 
-_SIZES = (1, 2, 3, 4, 5, 7, 9, 13, 24)
 _WEIGHTS = (1, 1, 3, 3, 10)
-_LINES = 20  # Each so many raise the budget, which is whole from three times as many.
 _REPEATS = (3, 8, 8, 17)
 _UP, _DOWN, _ASIDE, _OTHER = "up", "down", "aside", "other"  # What a call did to the size.
 
 
-def churn(search: Search) -> str:
-    if not search.sorts:
-        return ""
-    effects, spent, calls = _Effects(), dict.fromkeys(_SIZES, 0), search.session.calls
-    search.budget = search.budget.scaled(_share_of_budget(search))
-    for number in count():
-        if not search.has_left():
-            break
-        search.overhead += 20
-        draws, program = Draws(f"{search.seed} churn {number}"), list[Step]()
-        # Each size gets the same work, so there are many small walks for each large one.
-        size, before = min(spent, key=spent.__getitem__), search.work
-        with search.trial(program) as run:
-            _Churn(Walker(search, run, program, draws), effects, size).go(draws.pick(search.sorts))
-        spent[size] += (search.work - before) * (3 if size == 1 else 1)
-    return f"{number:,} objects churned, with {search.session.calls - calls:,} calls in all"
-
-
-def _share_of_budget(search: Search) -> float:
-    """A class with more code has more places to go wrong."""
-    lines, program = 0, list[Step]()
-    with search.trial(program) as run:
-        walker = Walker(search, run, program, Draws("any object"))
-        if walker.create(search.sorts[0]):
-            walker.attempt(
-                [each for each in search.methods_of(search.sorts[0]) if each.constructor]
-            )
-            lines = lines_of(walker.subject.real)
-    return min(1, (lines // _LINES + 1) ** 2 / 16)
-
-
-class _Effects:
+class Effects:
     """What each method has been seen to do, which says what it is good for."""
 
     def __init__(self) -> None:
         self.seen: Counter[tuple[Method, str]] = Counter()
         self.tried: Counter[Method] = Counter()
         self.traces: Counter[Method] = Counter()  # How often a read has changed the insides.
-        self.watched: Counter[Method] = Counter()
+        self._watched: Counter[Method] = Counter()
+
+    @contextmanager
+    def watching(self, walker: Walker, read: Method) -> Iterator[None]:
+        """Round a read. The first few times, see whether it leaves a trace in the object."""
+        if self._watched[read] > 5 or walker.size > 10:
+            yield
+            return
+        self._watched[read] += 1
+        walker.search.overhead += 30
+        real = walker.subject.real
+        before = insides(real).fingerprint
+        yield
+        if insides(real).fingerprint != before:
+            self.traces[read] += 1
 
     def note(self, method: Method, effect: str) -> None:
         self.seen[method, effect] += 1
@@ -76,13 +57,13 @@ class _Effects:
         return [e for e in methods if tried[e] < 6 or 8 * seen.get((e, effect), 0) > tried[e]]
 
 
-class _Churn:
-    def __init__(self, walker: Walker, effects: _Effects, size: int) -> None:
+class Churn:
+    def __init__(self, walker: Walker, effects: Effects, size: int) -> None:
         self.walker, self.search, self.effects = walker, walker.search, effects
         self.draws = draws = walker.draws
         self.size = size
         draws.spread = self.size + 1 + draws.below(self.size * draws.pick((1, 1, 2)))
-        draws.offset, draws.size = draws.pick((0, draws.below(30))), self.size
+        draws.size = self.size
         draws.affinity = draws.pick((0.1, 0.3, 0.6))
         self.watchfulness = draws.pick((0.1, 0.5, 1))
         self.loyalty = draws.pick((0, 0.3, 0.6))  # How often a value is that of a recent call.
@@ -93,12 +74,10 @@ class _Churn:
         walker, draws = self.walker, self.draws
         if not self._create(sort):
             return
-        methods = self.search.methods_of(sort)
-        changes = [each for each in methods if each.result is sort]
-        self.reads = [e for e in methods if not e.gives_object and len(e.objects) == 1]
+        changes, self.reads = self.search.changes(sort), self.search.reads(sort)
         tracing = [each for each in self.reads if self.effects.traces[each]]
         self.favoured = self._some(tracing if tracing and draws.chance(0.7) else self.reads)
-        simple = [each for each in changes if len(each.objects) == 1] or changes
+        simple = _simple(changes)
         if not simple:
             return
         menus = {each: self._some(self.effects.likely(simple, each)) for each in (_UP, _DOWN)}
@@ -118,7 +97,7 @@ class _Churn:
             idle = 0 if moved else idle + 1
             if idle > 5 or not self.search.has_left(1.05):
                 break
-        self._reveal(simple)
+        self.reveal()
 
     def _create(self, sort: Sort) -> bool:
         """A creator's number may be a capacity, which is then about the size that is wanted."""
@@ -144,6 +123,8 @@ class _Churn:
         for sort in dict.fromkeys(s for each in (*methods, *self.reads) for s in each.sorts):
             if isinstance(sort, Elements):
                 self.walker.fixed[sort] = self._loyal(sort, self._elements(sort))
+            elif isinstance(sort, Strings) and draws.letters:
+                self.walker.fixed[sort] = self._loyal(sort, partial(draws.value, sort))
             elif isinstance(sort, Reals) and draws.chance(0.6):
                 self.walker.fixed[sort] = self._loyal(sort, partial(self._real, sort))
             elif isinstance(sort, Integers) and draws.chance(0.6):
@@ -223,21 +204,17 @@ class _Churn:
 
     def _read(self) -> None:
         """A read that leaves a trace, in a cache or a cursor, is a change too, and comes often."""
-        walker, draws, effects = self.walker, self.draws, self.effects
+        walker, draws = self.walker, self.draws
         if not self.reads:
             return
         method = draws.pick(self.favoured if draws.chance(0.75) else self.reads)
-        if effects.watched[method] > 3 or walker.size > 10:
+        with self.effects.watching(walker, method):
             walker.attempt([method], tries=2)
-        else:
-            effects.watched[method] += 1
-            self.search.overhead += 30
-            before = insides(walker.subject.real).fingerprint
-            walker.attempt([method], tries=2)
-            effects.traces[method] += insides(walker.subject.real).fingerprint != before
 
-    def _reveal(self, methods: Sequence[Method]) -> None:
-        walker, draws = self.walker, self.draws
+    def reveal(self) -> None:
+        """Bring out what is hidden in the object as it stands."""
+        walker, draws, sort = self.walker, self.draws, self.walker.subject.sort
+        methods, self.reads = _simple(self.search.changes(sort)), self.search.reads(sort)
         self.watchfulness, self.loyalty, self.runs, self.favoured = 1, 0, 0, self.reads
         if draws.chance(0.3):
             walker.look()
@@ -267,6 +244,10 @@ class _Churn:
             for _ in range(1 + draws.below(self.size)):
                 self._change(giver)
         walker.look()
+
+
+def _simple(changes: list[Method]) -> list[Method]:
+    return [each for each in changes if len(each.objects) == 1] or changes
 
 
 def _effect(before: int, after: int | None) -> str:

@@ -21,10 +21,8 @@ class Climb:
     def __init__(self, walker: Walker, sort: Sort, marks: Sequence[int], number: int) -> None:
         self.walker, self.search, self.draws = walker, walker.search, walker.draws
         self.sort, self.marks, self.number = sort, marks, number
-        methods = self.search.methods_of(sort)
-        self.changes = [each for each in methods if each.result is sort]
+        self.changes, self.reads = self.search.changes(sort), self.search.reads(sort)
         self.simple = [each for each in self.changes if len(each.objects) == 1]
-        self.reads = [each for each in methods if not each.gives_object and len(each.objects) == 1]
         self.given: dict[Sort, list[Any]] = {}  # The values of the way up.
         self.peak = self._sweeps = 0
         self.rising = self._new_values()

@@ -7,7 +7,7 @@ their insides differ. Objects are built by replaying calls, and never copied.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from math import prod
+from math import inf, prod
 from typing import Any, NamedTuple
 
 from ..methods import Method
@@ -41,10 +41,12 @@ def explore_small_scope(search: Search) -> str:
     every = search.system.methods
     firsts = [each[0] for each in search.system.spellings.values()]
     # With many operations, all histories of two calls are too many. So a few go deeper.
-    core = [each for each in firsts if len(each.objects) < 2 and len(each.sorts) < 4]
+    core = [e for e in firsts if len(e.objects) < 2 and (len(e.sorts) < 4 or e.constructor)]
     passes = [(every, "", 1.0)]
     if sum(each.gives_object for each in every) > 1.3 * sum(each.gives_object for each in core):
-        remark = ", using only the simpler calls"
+        remark = ", with one spelling of each operation"
+        if left_out := [e.operation for e in firsts if e not in core and e.gives_object]:
+            remark += f" but {', '.join(left_out)}"
         passes = [(every, "", 0.5), (core, remark, 1.0)]
     claims = []
     for methods, remark, share in passes:
@@ -71,6 +73,7 @@ class _Exploration:
         self.seen: set[Any] = set()
         self.per_state: Counter[Any] = Counter()
         self.sampled: set[str] = set()
+        self.partly_tried: set[Sort] = set()  # Those with values that some call did not get.
         self.operands: dict[Sort, list[list[Step]]] = {}
         self.next_level: list[Node] = []
         self.covered = -1  # The most calls, after the creator, of histories that were all tried.
@@ -103,7 +106,7 @@ class _Exploration:
         for sort in dict.fromkeys(s for e in self.moves.values() for m in e for s in m.sorts):
             if isinstance(sort, Elements):
                 values.append(f"{self._count(sort)} {sort.noun} values")
-            elif not sort.is_object and sort.count is None:
+            elif sort in self.partly_tried:
                 few[sort.name] = None
         if few:
             values.append(
@@ -309,11 +312,14 @@ class _Exploration:
             if sort.symmetric:  # Elements that have not appeared yet are all alike.
                 count = min(count, method.sorts.count(sort) + sum(s is sort for s, _ in node.used))
             return range(count)
-        self.has_more_values |= sort.count is None
-        if node.number is None:
-            return list(dict.fromkeys([*sort.small(self.scope + 2), *sort.constants[:6]]))
-        least = sort.small(self.scope - 1)
-        return list(dict.fromkeys([*least, *relevant[: 3 * self.scope], *sort.constants[:3]]))
+        values = [*sort.small(self.scope + 2), *sort.constants[:6]]
+        if node.number is not None:
+            values = [*sort.small(self.scope - 1), *relevant[: 3 * self.scope], *sort.constants[:3]]
+        values = list(dict.fromkeys(values))
+        if len(values) < (sort.count or inf):
+            self.has_more_values = True
+            self.partly_tried.add(sort)
+        return values
 
     def _operands(self, sort: Sort) -> list[list[Step]]:
         """Programs for a few small objects in different states."""
@@ -324,10 +330,9 @@ class _Exploration:
                 program: list[Step] = []
                 with self.search.trial(program) as run:
                     walker = Walker(self.search, run, program, Draws(f"operand {number}", 3))
-                    growers = [e for e in self.search.methods_of(sort) if e.constructor]
                     if walker.create(sort):
                         for _ in range(number % 4):
-                            walker.attempt([each for each in growers if each.result is sort])
+                            walker.attempt(self.search.growers(sort))
                         key = self.oracle.same_as(walker.subject.state) or number
                         found.setdefault(key, [each for each in program if _made(each, run)])
                 if len(found) == _OPERANDS:

@@ -3,6 +3,7 @@
 import dis
 import io
 import sys
+from array import array
 from collections import OrderedDict, defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from gc import get_referents
@@ -19,14 +20,16 @@ from typing import Any, NamedTuple
 
 from ..sorts import Mock
 
-_ATOM, _ELEMENT, _SHARED, _FROZEN, _MUTABLE, _NATIVE = range(6)
+_ATOM, _ELEMENT, _SHARED, _FROZEN, _MUTABLE, _NATIVE, _BUFFER = range(7)
 _MOST_NODES = 2000
 _PYTHON_CLASS = 1 << 9  # The flags of a class that a `class` statement made.
 _IMMUTABLE_CLASS = 1 << 8
 _SMALL_INT = dis.opmap.get("LOAD_SMALL_INT")  # From 3.14, these are not among the constants.
+_SIZED = {list, dict, set, deque, OrderedDict, defaultdict, bytearray, tuple}
 
 _kinds: dict[type, int] = {
     **dict.fromkeys([int, bool, float, str, bytes, type(None), complex, range], _ATOM),
+    **dict.fromkeys([bytearray, array], _BUFFER),
     **dict.fromkeys([tuple, frozenset, MethodType, object], _FROZEN),
     **dict.fromkeys([list, dict, set, deque, OrderedDict, defaultdict], _MUTABLE),
     **dict.fromkeys([CellType, SimpleNamespace], _MUTABLE),
@@ -59,6 +62,9 @@ def insides(*roots: Any, but: Sequence[Any] = ()) -> Insides:
             marks.append((part.label, part.rank))
         elif kind == _SHARED:
             marks.append(part if isinstance(part, type) else type(part))
+        elif kind == _BUFFER:
+            marks.append(bytes(part))
+            mutable.add(id(part))
         elif id(part) in seen:
             marks.append(("again", seen[id(part)]))
         elif len(pending) > _MOST_NODES:
@@ -102,12 +108,17 @@ def constants_of(*roots: Any) -> list[int]:
     return sorted(found)
 
 
-def lines_of(root: Any) -> int:
-    """About how many lines of Python stand behind the object."""
-    codes: set[CodeType] = set()
-    for kind in _own_classes(insides(root).fingerprint, [root]):
-        list(_numbers(vars(kind).values(), codes))
-    return len({(code.co_filename, line) for code in codes for _, _, line in code.co_lines()})
+def gauges(real: Any) -> list[tuple[int, int]]:
+    """For each attribute that is an integer or a container: its place, and about how large."""
+    parts = get_referents(real)
+    if len(parts) < 3 and parts and type(parts[0]) is dict:  # Its attributes are in a dict.
+        parts = list(parts[0].values())
+    found = []
+    for at, part in enumerate(parts[:30]):
+        if type(part) is int or type(part) in _SIZED:
+            size = part if type(part) is int else len(part)
+            found.append((at, max(size, -2) if size < 6 else 3 + size.bit_length()))
+    return found
 
 
 def _own_classes(marks: Iterable[Any], roots: Sequence[Any]) -> Iterator[type]:

@@ -48,7 +48,7 @@ def _walk_to(walker: Walker, methods: Sequence[Method]) -> bool:
     if sort is None or not walker.create(sort):
         return False
     for _ in range(walker.draws.below(6)):
-        walker.attempt([each for each in walker.search.methods_of(sort) if each.result is sort])
+        walker.attempt(walker.search.changes(sort))
     return _make(walker, methods)
 
 

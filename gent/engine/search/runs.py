@@ -16,7 +16,7 @@ _SHORT = 12
 
 def repeat_each_call(search: Search, sort: Sort) -> None:
     """A short run of each change, which goes on for as long as it leads to new states."""
-    changes = [each for each in search.methods_of(sort) if each.result is sort]
+    changes = search.changes(sort)
     singles = [each for each in changes if len(each.objects) == 1]
     sorts = {s for each in (*search.creators(sort), *changes) for s in each.sorts}
     few = {each: each.small(each.count) for each in sorts if each.count and each.count <= _FEW}
@@ -38,7 +38,7 @@ def repeat_each_call(search: Search, sort: Sort) -> None:
 
 def run_long(search: Search, sort: Sort, sizes: Sequence[int], number: int) -> None:
     """`sizes` are those that the class's code names, which some of the runs go past."""
-    methods = [each for each in search.methods_of(sort) if each.result is sort]
+    methods = search.changes(sort)
     search.overhead += 20
     if not methods:
         return
@@ -53,7 +53,7 @@ def run_long(search: Search, sort: Sort, sizes: Sequence[int], number: int) -> N
         if not walker.create(sort):
             return
         for _ in range(draws.below(5)):
-            walker.attempt([each for each in methods if each.constructor] or methods)
+            walker.attempt(search.growers(sort) or methods)
         _go_round(walker, cycle, laps, search.budget.work // 8)
 
 

@@ -65,8 +65,7 @@ def _named_sizes(search: Search, sort: Sort, largest: int) -> list[int]:
         walker = Walker(search, run, program, Draws("sizes"))
         if walker.create(sort):
             constants = constants_of(walker.subject.real)
-            changes = search.methods_of(sort)
-            walker.attempt([each for each in changes if each.constructor and each.result is sort])
+            walker.attempt(search.growers(sort))
             constants += constants_of(walker.subject.real)  # It may have made a node by now.
     constants += sort.constants
     sizes = {each * factor for each in constants if each > 3 for factor in (1, 2, 4)}

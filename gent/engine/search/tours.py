@@ -44,21 +44,22 @@ def tour_a_few_states(search: Search) -> str:
             walker = Walker(search, run, program, draws)
             if walker.create(draws.pick(search.sorts)):
                 longest = max(longest, _Tour(walker).go(draws.pick((300, 1100, 2100))))
-    return f"tours of up to {longest:,} calls on one object" if longest >= _SHORT else ""
+    if longest >= _SHORT:
+        return f"tours of up to {longest:,} calls on one object"
+    return "no long tour, since no calls were found that come back to a state"
 
 
 class _Tour:
     def __init__(self, walker: Walker) -> None:
         self.walker, self.search, self.oracle = walker, walker.search, walker.oracle
         draws, sort = walker.draws, walker.subject.sort
-        methods = [each for each in self.search.methods_of(sort) if len(each.objects) == 1]
-        changes = [each for each in methods if each.result is sort]
+        changes = [each for each in self.search.changes(sort) if len(each.objects) == 1]
         growers = [each for each in changes if each.constructor]
         for _ in range(draws.pick((0, 0, 2, 5, 9))):
             walker.attempt(growers)
         self.changes = [each for each in changes if draws.chance(4 / len(changes))] + growers[:2]
         self.all_changes = changes
-        self.reads = [each for each in methods if not each.gives_object]
+        self.reads = self.search.reads(sort)
         self.stops: dict[Any, _Stop] = {}
 
     def go(self, length: int) -> int:

@@ -50,7 +50,7 @@ def _offer(
 def _give(walker: Walker, method: Method, at: int, value: Any) -> bool:
     """Make the call with this value at this place: inside its domain if that can be arranged."""
     search, sort, owner = walker.search, method.sorts[at], method.owner
-    reads = [e for e in search.methods_of(owner) if not e.gives_object and len(e.objects) == 1]
+    reads = search.reads(owner)
     for turn in range(8):
         if owner is not None:
             if walker.current is None or walker.subject.sort is not owner or turn == 3:
@@ -58,9 +58,8 @@ def _give(walker: Walker, method: Method, at: int, value: Any) -> bool:
                     return False
             if turn:  # The object may have to hold the value first.
                 walker.fixed = {sort: lambda: value} if turn % 2 else {}
-                changes = [e for e in search.methods_of(owner) if e.result is owner]
-                growers = [each for each in changes if each.constructor and turn < 4]
-                walker.attempt(growers or changes)
+                growers = search.growers(owner) if turn < 4 else []
+                walker.attempt(growers or search.changes(owner))
                 walker.fixed = {}
         drawn = walker.arguments(method.sorts, method.receiver)
         if drawn is None:

@@ -128,7 +128,7 @@ class Walker:
                     continue
             elif prediction.expected is _REFUSAL and not draws.chance(oracle.refusal_share):
                 continue
-            if prediction.state is None or not self._is_too_large(method, prediction.state):
+            if prediction.state is None or not self.is_too_large(method, prediction.state):
                 return self.call(method, args, prediction)
         return False
 
@@ -198,7 +198,7 @@ class Walker:
         for at in (1, -1):
             route = self._route()
             if len(route) > 1:
-                route[at] = self._with_other_values(route[at])
+                route[at] = self.with_other_values(route[at])
                 if (other := self._build(route)) is not None:
                     self.take(Compare(self.current, other))
 
@@ -212,7 +212,7 @@ class Walker:
         for at, sort in method.values:
             self.related.remember(sort, args[at])
 
-    def _is_too_large(self, method: Method, state: Any) -> bool:
+    def is_too_large(self, method: Method, state: Any) -> bool:
         if self.oracle.is_runaway(state):
             return True
         size = self.oracle.size(state) or 0
@@ -252,10 +252,10 @@ class Walker:
         elif change == 1 and at:
             steps.append(steps.pop(at))
         elif change == 2 and steps:
-            steps[at] = self._with_other_values(steps[at])
+            steps[at] = self.with_other_values(steps[at])
         return steps
 
-    def _with_other_values(self, call: Call) -> Call:
+    def with_other_values(self, call: Call) -> Call:
         """One of its values is drawn again."""
         sorts, args = call.method.sorts, list(call.args)
         places = [at for at, sort in enumerate(sorts) if not sort.is_object]
@@ -279,8 +279,7 @@ class Walker:
         try:
             if not self.create(sort):
                 return None
-            changes = [each for each in self.search.methods_of(sort) if each.result is sort]
-            growers = [each for each in changes if each.constructor] or changes
+            growers = self.search.growers(sort) or self.search.changes(sort)
             for _ in range(draws.pick((0, 1, 1, 2, 3, 4, min(draws.size, 20)))):
                 self.attempt(growers, _is_allowed)
             return self.current

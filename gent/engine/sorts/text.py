@@ -22,7 +22,9 @@ class Strings(Sort):
 
     def draw(self, draws: Draws) -> Any:
         length = draws.below(min(draws.spread, 6) + 1)
-        if draws.spread > 6 and draws.chance(0.1):
+        if draws.letters:
+            length = draws.pick((0, 1, 1, 2, 2, 2, 3, 3, 4)) + (draws.spread > 15)
+        elif draws.spread > 6 and draws.chance(0.1):
             length = draws.below(draws.pick(_LONG))
         return self.of("".join(self._piece(draws) for _ in range(length)))
 
@@ -34,6 +36,8 @@ class Strings(Sort):
         return draws.pick((*options, value[:-1], (value + value)[:200]))
 
     def _piece(self, draws: Draws) -> str:
+        if draws.letters:
+            return draws.pick(draws.letters)
         if draws.chance(0.45 if draws.spread > 3 else 0.1):
             return draws.pick(_AWKWARD) if draws.chance(0.8) else chr(draws.below(128))
         return draws.pick("ab")

@@ -1,0 +1,117 @@
+"""Watching which lines of its own code the class runs in a call.
+
+A branch is a step from one line to the next. Only the calls that are asked for are watched, so
+replays, the engine and the oracle keep their speed.
+"""
+
+import fractions
+import os
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import pairwise
+from types import CodeType, FrameType
+from typing import Any
+
+from ..methods import CODE_FILE, System
+
+_ENGINE = os.path.dirname(os.path.dirname(__file__))
+_TIMES = (0, 1, 2, 3, 4, 4, 4, 4, 8)  # Counts that stand for one another.
+
+
+def branches_in(lines: tuple[int, ...]) -> list[tuple[tuple[int, int], int]]:
+    """Each branch, and roughly how often it was taken. Line 0 is the end of the call."""
+    counts = Counter(pairwise((*lines, 0)))
+    return [(branch, _TIMES[min(count, 8)]) for branch, count in counts.items()]
+
+
+class Watcher:
+    """Inside `watching`, and while `is_on`, it adds each line that the class runs to `lines`."""
+
+    def __init__(self, system: System, most_lines: int = 2000) -> None:
+        self.system, self.most_lines = system, most_lines  # Past these, it stops adding.
+        self.is_on = False
+        self.lines: list[int] = []
+        model = system.namespace.get("__file__", CODE_FILE)
+        self._others = (_ENGINE, CODE_FILE, model, fractions.__file__, *system.hidden_folders)
+
+    if sys.version_info >= (3, 12):
+
+        @contextmanager
+        def watching(self) -> Iterator[None]:
+            monitoring, lines = sys.monitoring, self.lines
+            tool = next(each for each in (4, 3, 2) if monitoring.get_tool(each) is None)
+
+            def on_line(code: CodeType, line: int) -> Any:
+                if code.co_filename.startswith(self._others) or len(lines) > self.most_lines:
+                    return monitoring.DISABLE
+                if self.is_on:
+                    lines.append(line)
+                return None
+
+            monitoring.use_tool_id(tool, "gent")
+            monitoring.register_callback(tool, monitoring.events.LINE, on_line)
+            monitoring.set_events(tool, monitoring.events.LINE)
+            monitoring.restart_events()
+            try:
+                yield
+            finally:
+                monitoring.set_events(tool, 0)
+                monitoring.free_tool_id(tool)
+
+    else:
+
+        @contextmanager
+        def watching(self) -> Iterator[None]:
+            """A tracer slows all that runs, so it is set only round each call of the class."""
+            plain = {each: each.function for each in self.system.methods}
+            for method, function in plain.items():
+                method.function = self._traced(function)
+            try:
+                yield
+            finally:
+                for method, function in plain.items():
+                    method.function = function
+
+        def _traced(self, function: Callable[..., Any]) -> Callable[..., Any]:
+            lines, others = self.lines, self._others
+
+            def on_call(frame: FrameType, event: str, _: Any) -> Any:
+                # Reading `f_code` would call the wall's audit hook.
+                file = frame.f_globals.get("__file__") or ""
+                return None if file.startswith(others) else on_line
+
+            def on_line(frame: FrameType, event: str, _: Any) -> None:
+                if event == "line":
+                    lines.append(frame.f_lineno)
+                    if len(lines) > self.most_lines:
+                        sys.settrace(None)
+
+            def traced(*args: Any, **helpers: Any) -> Any:
+                if not self.is_on:
+                    return function(*args, **helpers)
+                before = sys.gettrace()
+                sys.settrace(on_call)
+                try:
+                    return function(*args, **helpers)
+                finally:
+                    sys.settrace(before)
+
+            return traced
+
+
+@contextmanager
+def news_of(system: System, seen: set[tuple[int, int]]) -> Iterator[Callable[[], bool]]:
+    """Gives a test of whether the calls since it was last asked took a branch that is not seen."""
+    watcher = Watcher(system, 200_000)
+    watcher.is_on = True
+
+    def has_news() -> bool:
+        before = len(seen)
+        seen.update(pairwise(watcher.lines))
+        watcher.lines.clear()
+        return len(seen) > before
+
+    with watcher.watching():
+        yield has_news

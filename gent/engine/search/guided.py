@@ -1,0 +1,50 @@
+"""The guided search, which is steered by what the class is seen to do.
+
+Churn and fresh walks reach marks, and variations go back to the rare ones. The budget grows with
+the lines that are seen to run, since a class with more of them has more places to go wrong.
+"""
+
+from itertools import count
+
+from ..programs import Step
+from ..sorts import Draws
+from .base import Search
+from .churn import Churn, Effects
+from .marks import MarkingWalker, Marks
+from .variations import start_afresh, vary
+
+_SHARES = {"afresh": 0.12, "churn": 0.35, "variation": 0.53}
+_SIZES = (1, 2, 3, 4, 5, 7, 9, 13, 24)
+_EXTENSIVE = 60  # With so many lines, a class gets the whole budget.
+_LEAST_SHARE = 0.06
+
+
+def search_guided(search: Search) -> str:
+    if not search.sorts:
+        return ""
+    marks, effects, calls = Marks(search), Effects(), search.session.calls
+    spent, spent_on_size = dict.fromkeys(_SHARES, 0.0), dict.fromkeys(_SIZES, 0)
+    with marks.watcher.watching():
+        for number in count():
+            share = (marks.extent / _EXTENSIVE) ** 2
+            if not search.has_left(min(max(share, _LEAST_SHARE), 1)):
+                break
+            way, before = min(spent, key=spent.__getitem__), search.work
+            # Each size gets the same work, so there are many small walks for each large one.
+            size = min(spent_on_size, key=spent_on_size.__getitem__)
+            search.overhead += 20
+            draws, program = Draws(f"{search.seed} guided {number}"), list[Step]()
+            draws.letters = draws.pick(("", "ab", "abc"))
+            draws.offset = draws.pick((0, draws.below(30)))
+            with search.trial(program) as run:
+                walker = MarkingWalker(marks, run, program, draws)
+                if way == "churn":
+                    Churn(walker, effects, size).go(draws.pick(search.sorts))
+                elif way == "variation" and (history := marks.pick(draws)):
+                    vary(walker, effects, history)
+                else:
+                    start_afresh(walker, effects)
+            spent[way] += (search.work - before) / _SHARES[way]
+            if way == "churn":
+                spent_on_size[size] += (search.work - before) * (3 if size == 1 else 1)
+    return f"{number:,} guided histories of {search.session.calls - calls:,} calls in all"

@@ -1,0 +1,172 @@
+"""Marks: the things that a call can be seen to do, and the histories that have done each.
+
+A mark is a branch of the class's code, an outcome in the oracle, a size that one of the object's
+attributes has reached, or a change that turned the answer of a read. Those that have seldom been
+reached show where a search has most left to find.
+"""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from ..methods import Method
+from ..oracles.base import Expected, Prediction
+from ..programs import Step
+from ..running import Run
+from ..sorts import NOTHING, Draws
+from .base import Search
+from .branches import Watcher, branches_in
+from .insides import gauges
+from .walker import Walker
+
+_BRANCH, _CONTEXT, _OUTCOME, _GAUGE, _TURN = "branch", "context", "outcome", "gauge", "turn"
+_KINDS = (_BRANCH, _BRANCH, _CONTEXT, _OUTCOME, _GAUGE, _TURN)
+_COMMON = 200  # A mark that was reached so often needs no more histories.
+_KEPT = 4  # Histories for each mark.
+_LONGEST = 120
+
+
+class History(NamedTuple):
+    """The first `length` steps of a program, and how their values were drawn."""
+
+    program: Sequence[Step]
+    length: int
+    current: int
+    spread: int
+    offset: int
+    letters: str
+
+
+class _Mark:
+    __slots__ = ("histories", "times")
+
+    def __init__(self) -> None:
+        self.times = 0.0  # How often it was reached, or set out from.
+        self.histories: list[History] = []
+
+    def cost(self) -> float:
+        """Less for a mark that is rare, and that a short history reaches."""
+        return (self.times + 1) * (self.histories[0].length + 15)
+
+
+class Marks:
+    def __init__(self, search: Search) -> None:
+        self.search, self.watcher = search, Watcher(search.system)
+        self.refusals: Counter[Any] = Counter()  # How often each was drawn.
+        self._marks: dict[tuple[str, Hashable], _Mark] = {}
+        self._reached: dict[str, list[_Mark]] = {each: [] for each in _KINDS}
+        self._of_calls: dict[Hashable, list[tuple[str, _Mark]]] = {}
+        self._users: dict[int, dict[str, None]] = {}  # The operations that run each line.
+        self._shares: Counter[str] | None = None
+        self._random = Draws(f"{search.seed} marks").random
+
+    @property
+    def extent(self) -> int:
+        """How many lines have run. Native code has none to see, so outcomes stand in for them."""
+        return max(len(self._users), 2 * len(self._reached[_OUTCOME]))
+
+    def note_call(self, walker: Walker, method: Method, outcome: Hashable) -> None:
+        name, lines = method.operation, tuple(self.watcher.lines)
+        self.search.overhead += 1 + len(lines) // 12
+        marks = self._of_calls.get((name, outcome, lines))
+        if marks is None:
+            keys: list[tuple[str, Hashable]] = [(_OUTCOME, (name, outcome))]
+            for branch, times in branches_in(lines):
+                keys += [(_BRANCH, branch), (_CONTEXT, (name, branch, times))]
+                if name not in self._users.setdefault(branch[0], {}):
+                    self._users[branch[0]][name] = self._shares = None
+            marks = self._of_calls[name, outcome, lines] = [self._mark(*each) for each in keys]
+        self._reach(walker, marks)
+
+    def note(self, walker: Walker, kind: str, keys: Iterable[Hashable]) -> None:
+        self._reach(walker, [self._mark(kind, each) for each in keys])
+
+    def pick(self, draws: Draws) -> History | None:
+        """A history that ends at a rare mark."""
+        marks = self._reached[draws.pick(_KINDS)] or self._reached[_OUTCOME]
+        if not marks:
+            return None
+        mark = min((draws.pick(marks) for _ in range(draws.pick((1, 3, 12, 36)))), key=_Mark.cost)
+        history = draws.pick(mark.histories)
+        mark.times += 1 + history.length / 20
+        return history
+
+    def share_of_code(self, method: Method) -> float:
+        """How many of the class's lines are its own. Operations divide those that they share."""
+        if self._shares is None:
+            self._shares = Counter()
+            for users in self._users.values():
+                self._shares.update(dict.fromkeys(users, 1 / len(users)))
+        return self._shares.get(method.operation, 10)
+
+    def _mark(self, kind: str, key: Hashable) -> tuple[str, _Mark]:
+        return kind, self._marks.get((kind, key)) or self._marks.setdefault((kind, key), _Mark())
+
+    def _reach(self, walker: Walker, marks: Sequence[tuple[str, _Mark]]) -> None:
+        length, draws, history = len(walker.program), walker.draws, None
+        if length > _LONGEST or walker.current is None:
+            return
+        for kind, mark in marks:
+            mark.times += 1
+            if mark.times > _COMMON:
+                continue
+            kept, at = mark.histories, int(self._random() * _KEPT)
+            if len(kept) == _KEPT and length >= kept[at].length * (1 + 0.3 * self._random()):
+                continue
+            history = history or History(
+                walker.program, length, walker.current, draws.spread, draws.offset, draws.letters
+            )
+            if not kept:
+                self._reached[kind].append(mark)
+            if len(kept) < _KEPT:
+                kept.append(history)
+            else:
+                kept[at] = history
+
+
+class MarkingWalker(Walker):
+    """A walker that notes the marks of each call that it draws."""
+
+    def __init__(self, marks: Marks, run: Run, program: list[Step], draws: Draws) -> None:
+        super().__init__(marks.search, run, program, draws)
+        self.marks = marks
+        self._gauges: list[tuple[int, int]] = []
+        self._answers: dict[Hashable, Any] = {}
+        self._latest_change: tuple[Method, tuple[Any, ...]] | None = None
+
+    def call(self, method: Method, args: tuple[Any, ...], known: Prediction | None = None) -> bool:
+        known = known or self.run.predict(method, args)
+        objects, watcher = self.run.objects, self.marks.watcher
+        before = None if self.current is None else objects[self.current].state
+        watcher.lines.clear()
+        watcher.is_on = True
+        try:
+            accepted = super().call(method, args, known)
+        finally:
+            watcher.is_on = False
+        if known.expected is Expected.FORBIDDEN or self.current is None:
+            return accepted
+        has_changed = False
+        if not method.gives_object:
+            self._note_answer(method, args, known.shown)
+        elif accepted:
+            if has_changed := objects[self.current].state != before:
+                self._latest_change = method, args
+            self._note_gauges(objects[self.current].real)
+        is_blank = not known.shown or known.shown is NOTHING
+        self.marks.note_call(self, method, (accepted, known.case, has_changed, is_blank))
+        return accepted
+
+    def _note_gauges(self, real: Any) -> None:
+        before, self._gauges = self._gauges, gauges(real)
+        if before != self._gauges:
+            self.marks.note(self, _GAUGE, [each for each in self._gauges if each not in before])
+
+    def _note_answer(self, read: Method, args: tuple[Any, ...], answer: Any) -> None:
+        """A change that turns an answer without naming its values is the rarer kind."""
+        if self._answers.setdefault((read, args), answer) != answer and self._latest_change:
+            self._answers[read, args] = answer
+            change, given = self._latest_change
+            named = [(sort, given[at]) for at, sort in change.values]
+            shared = tuple([(sort, args[at]) in named for at, sort in read.values])
+            self.marks.note(self, _TURN, [(change.operation, read.operation, shared)])
