@@ -21,9 +21,10 @@ from .walker import Walker
 
 _BRANCH, _CONTEXT, _OUTCOME, _GAUGE, _TURN = "branch", "context", "outcome", "gauge", "turn"
 _KINDS = (_BRANCH, _BRANCH, _CONTEXT, _OUTCOME, _GAUGE, _TURN)
-_COMMON = 200  # A mark that was reached so often needs no more histories.
+_COMMON = 100  # A mark that was reached so often needs no more histories.
 _KEPT = 4  # Histories for each mark.
 _LONGEST = 120
+_FIRST_LINES, _LINES_A_CALL = 1500, 14  # How many may be watched, for each operation.
 
 
 class History(NamedTuple):
@@ -57,17 +58,22 @@ class Marks:
         self._reached: dict[str, list[_Mark]] = {each: [] for each in _KINDS}
         self._of_calls: dict[Hashable, list[tuple[str, _Mark]]] = {}
         self._users: dict[int, dict[str, None]] = {}  # The operations that run each line.
+        self._allowance: Counter[str] = Counter()
         self._shares: Counter[str] | None = None
-        self._random = Draws(f"{search.seed} marks").random
 
     @property
     def extent(self) -> int:
         """How many lines have run. Native code has none to see, so outcomes stand in for them."""
         return max(len(self._users), 2 * len(self._reached[_OUTCOME]))
 
+    def can_watch(self, method: Method) -> bool:
+        """Watching takes time for each line, so of long calls only a sample is watched."""
+        return self._allowance[method.operation] >= -_FIRST_LINES
+
     def note_call(self, walker: Walker, method: Method, outcome: Hashable) -> None:
         name, lines = method.operation, tuple(self.watcher.lines)
         self.search.overhead += 1 + len(lines) // 12
+        self._allowance[name] += _LINES_A_CALL - len(lines)
         marks = self._of_calls.get((name, outcome, lines))
         if marks is None:
             keys: list[tuple[str, Hashable]] = [(_OUTCOME, (name, outcome))]
@@ -76,7 +82,8 @@ class Marks:
                 if name not in self._users.setdefault(branch[0], {}):
                     self._users[branch[0]][name] = self._shares = None
             marks = self._of_calls[name, outcome, lines] = [self._mark(*each) for each in keys]
-        self._reach(walker, marks)
+        if marks:
+            self._reach(walker, marks)
 
     def note(self, walker: Walker, kind: str, keys: Iterable[Hashable]) -> None:
         self._reach(walker, [self._mark(kind, each) for each in keys])
@@ -102,16 +109,16 @@ class Marks:
     def _mark(self, kind: str, key: Hashable) -> tuple[str, _Mark]:
         return kind, self._marks.get((kind, key)) or self._marks.setdefault((kind, key), _Mark())
 
-    def _reach(self, walker: Walker, marks: Sequence[tuple[str, _Mark]]) -> None:
+    def _reach(self, walker: Walker, marks: list[tuple[str, _Mark]]) -> None:
+        """Marks that have become common are dropped from the list."""
         length, draws, history = len(walker.program), walker.draws, None
         if length > _LONGEST or walker.current is None:
             return
+        marks[:] = [each for each in marks if each[1].times < _COMMON]
         for kind, mark in marks:
             mark.times += 1
-            if mark.times > _COMMON:
-                continue
-            kept, at = mark.histories, int(self._random() * _KEPT)
-            if len(kept) == _KEPT and length >= kept[at].length * (1 + 0.3 * self._random()):
+            kept, at = mark.histories, int(mark.times) % _KEPT
+            if len(kept) == _KEPT and length > kept[at].length * 1.15:
                 continue
             history = history or History(
                 walker.program, length, walker.current, draws.spread, draws.offset, draws.letters
@@ -139,7 +146,7 @@ class MarkingWalker(Walker):
         objects, watcher = self.run.objects, self.marks.watcher
         before = None if self.current is None else objects[self.current].state
         watcher.lines.clear()
-        watcher.is_on = True
+        watcher.is_on = len(self.program) < _LONGEST and self.marks.can_watch(method)
         try:
             accepted = super().call(method, args, known)
         finally:
