@@ -224,6 +224,8 @@ class Echoes:
         if share > 1 - relevance:
             if relevant := self.search.oracle.relevant(self.walker.subject.state).get(sort):
                 return draws.pick(relevant)
+        if sort.is_restricted and sort.listed and draws.chance(0.5):
+            return draws.pick(sort.listed)
         if type(sort) is Integers and draws.chance(0.1):
             return draws.pick((draws.below(20), draws.below(100), draws.below(1000), 100))
         return draws.value(sort)

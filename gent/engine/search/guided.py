@@ -11,6 +11,7 @@ from ..sorts import Draws
 from .base import Search
 from .churn import Churn, Effects
 from .marks import MarkingWalker, Marks
+from .scale import named_by
 from .variations import start_afresh, vary
 
 _SHARES = {"afresh": 0.12, "churn": 0.35, "variation": 0.53}
@@ -23,6 +24,7 @@ def search_guided(search: Search) -> str:
     if not search.sorts:
         return ""
     marks, effects, calls = Marks(search), Effects(), search.session.calls
+    marks.named = {each + step for each in named_by(search, search.sorts[0]) for step in (-1, 0, 1)}
     spent, spent_on_size = dict.fromkeys(_SHARES, 0.0), dict.fromkeys(_SIZES, 0)
     with marks.watcher.watching():
         for number in count():

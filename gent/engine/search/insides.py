@@ -25,7 +25,7 @@ _MOST_NODES = 2000
 _PYTHON_CLASS = 1 << 9  # The flags of a class that a `class` statement made.
 _IMMUTABLE_CLASS = 1 << 8
 _SMALL_INT = dis.opmap.get("LOAD_SMALL_INT")  # From 3.14, these are not among the constants.
-_SIZED = {list, dict, set, deque, OrderedDict, defaultdict, bytearray, tuple}
+_SIZED = {list, dict, set, deque, OrderedDict, defaultdict, bytearray, tuple, str, bytes}
 
 _kinds: dict[type, int] = {
     **dict.fromkeys([int, bool, float, str, bytes, type(None), complex, range], _ATOM),
@@ -108,16 +108,17 @@ def constants_of(*roots: Any) -> list[int]:
     return sorted(found)
 
 
-def gauges(real: Any) -> list[tuple[int, int]]:
-    """For each attribute that is an integer or a container: its place, and about how large."""
+def gauges(real: Any) -> list[int]:
+    """A number for each attribute: its value, its length, or whether it is there."""
     parts = get_referents(real)
     if len(parts) < 3 and parts and type(parts[0]) is dict:  # Its attributes are in a dict.
         parts = list(parts[0].values())
     found = []
-    for at, part in enumerate(parts[:30]):
-        if type(part) is int or type(part) in _SIZED:
-            size = part if type(part) is int else len(part)
-            found.append((at, max(size, -2) if size < 6 else 3 + size.bit_length()))
+    for part in parts[:30]:
+        if type(part) in _SIZED:
+            found.append(len(part))
+        else:
+            found.append(part if type(part) in (int, bool) else part is not None)
     return found
 
 

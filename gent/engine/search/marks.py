@@ -19,8 +19,9 @@ from .branches import Watcher, branches_in
 from .insides import gauges
 from .walker import Walker
 
-_BRANCH, _CONTEXT, _OUTCOME, _GAUGE, _TURN = "branch", "context", "outcome", "gauge", "turn"
-_KINDS = (_BRANCH, _BRANCH, _CONTEXT, _OUTCOME, _GAUGE, _TURN)
+_BRANCH, _CONTEXT, _OUTCOME = "branch", "branch in an operation", "outcome"
+_GAUGE, _MODE, _TURN = "gauge", "outcome in a mode", "turn"
+_KINDS = (_BRANCH, _BRANCH, _CONTEXT, _OUTCOME, _GAUGE, _MODE, _TURN)
 _COMMON = 100  # A mark that was reached so often needs no more histories.
 _KEPT = 4  # Histories for each mark.
 _LONGEST = 120
@@ -33,6 +34,7 @@ class History(NamedTuple):
     program: Sequence[Step]
     length: int
     current: int
+    previous: int | None
     spread: int
     offset: int
     letters: str
@@ -54,6 +56,7 @@ class Marks:
     def __init__(self, search: Search) -> None:
         self.search, self.watcher = search, Watcher(search.system)
         self.refusals: Counter[Any] = Counter()  # How often each was drawn.
+        self.named: set[int] = set()  # The class's constants, and the numbers on either side.
         self._marks: dict[tuple[str, Hashable], _Mark] = {}
         self._reached: dict[str, list[_Mark]] = {each: [] for each in _KINDS}
         self._of_calls: dict[Hashable, list[tuple[str, _Mark]]] = {}
@@ -98,6 +101,13 @@ class Marks:
         mark.times += 1 + history.length / 20
         return history
 
+    def roughly(self, number: int) -> int:
+        """Numbers that are alike stand for one another, unless the class's code names them."""
+        if number < 6 or number in self.named:
+            return max(number, -2)
+        coarseness = number.bit_length() - (2 if number < 128 else 1)
+        return number >> coarseness << coarseness
+
     def share_of_code(self, method: Method) -> float:
         """How many of the class's lines are its own. Operations divide those that they share."""
         if self._shares is None:
@@ -121,7 +131,13 @@ class Marks:
             if len(kept) == _KEPT and length > kept[at].length * 1.15:
                 continue
             history = history or History(
-                walker.program, length, walker.current, draws.spread, draws.offset, draws.letters
+                walker.program,
+                length,
+                walker.current,
+                walker.previous,
+                draws.spread,
+                draws.offset,
+                draws.letters,
             )
             if not kept:
                 self._reached[kind].append(mark)
@@ -137,7 +153,7 @@ class MarkingWalker(Walker):
     def __init__(self, marks: Marks, run: Run, program: list[Step], draws: Draws) -> None:
         super().__init__(marks.search, run, program, draws)
         self.marks = marks
-        self._gauges: list[tuple[int, int]] = []
+        self._gauges: list[int] = []
         self._answers: dict[Hashable, Any] = {}
         self._latest_change: tuple[Method, tuple[Any, ...]] | None = None
 
@@ -159,15 +175,23 @@ class MarkingWalker(Walker):
         elif accepted:
             if has_changed := objects[self.current].state != before:
                 self._latest_change = method, args
-            self._note_gauges(objects[self.current].real)
+            self._note_gauges(
+                objects[self.current].real, (method.operation, known.case, has_changed)
+            )
         is_blank = not known.shown or known.shown is NOTHING
         self.marks.note_call(self, method, (accepted, known.case, has_changed, is_blank))
         return accepted
 
-    def _note_gauges(self, real: Any) -> None:
-        before, self._gauges = self._gauges, gauges(real)
-        if before != self._gauges:
-            self.marks.note(self, _GAUGE, [each for each in self._gauges if each not in before])
+    def _note_gauges(self, real: Any, outcome: Hashable) -> None:
+        """An object's mode is which of its attributes are empty, zero, false or None."""
+        before, now = self._gauges, gauges(real)
+        self._gauges, marks = now, self.marks
+        marks.note(self, _MODE, [(*map(bool, before), outcome, *map(bool, now))])
+        if len(before) == len(now) and before != now:
+            moved = [
+                (at, marks.roughly(now[at])) for at, old in enumerate(before) if now[at] != old
+            ]
+            marks.note(self, _GAUGE, moved)
 
     def _note_answer(self, read: Method, args: tuple[Any, ...], answer: Any) -> None:
         """A change that turns an answer without naming its values is the rarer kind."""

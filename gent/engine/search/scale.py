@@ -58,7 +58,8 @@ def _climb(search: Search, sort: Sort, marks: Sequence[int], way: int, work: flo
     return 0
 
 
-def _named_sizes(search: Search, sort: Sort, largest: int) -> list[int]:
+def named_by(search: Search, sort: Sort) -> list[int]:
+    """The integers in a new object of the sort, and in its code."""
     program: list[Step] = []
     constants: list[int] = []
     with search.trial(program) as run:
@@ -67,6 +68,10 @@ def _named_sizes(search: Search, sort: Sort, largest: int) -> list[int]:
             constants = constants_of(walker.subject.real)
             walker.attempt(search.growers(sort))
             constants += constants_of(walker.subject.real)  # It may have made a node by now.
-    constants += sort.constants
+    return constants + sort.constants
+
+
+def _named_sizes(search: Search, sort: Sort, largest: int) -> list[int]:
+    constants = named_by(search, sort)
     sizes = {each * factor for each in constants if each > 3 for factor in (1, 2, 4)}
     return sorted(each for each in sizes if each <= largest)

@@ -40,6 +40,7 @@ def vary(walker: MarkingWalker, effects: Effects, history: History) -> None:
                 accepted.append(call)
     if run.objects:
         walker.current = history.current if history.current in run.objects else [*run.objects][-1]
+        walker.previous = history.previous if history.previous in run.objects else None
         echoes = _echoes(walker, effects, accepted + calls[cut:])
         _go_on(echoes, 2 + draws.below(10) + len(calls) // 6, calls[cut:])
 
@@ -82,6 +83,8 @@ def _go_on(echoes: Echoes, steps: int, ending: list[Call]) -> None:
     for _ in range(steps):
         if not _come_back(echoes):
             return
+        if walker.previous is not None and draws.chance(0.3):
+            _turn_to_the_other(walker)
         if echoes.watched:
             echoes.change_under_watch(echoes.watched)
         elif echoes.change() and draws.chance(watchfulness):
@@ -96,6 +99,13 @@ def _go_on(echoes: Echoes, steps: int, ending: list[Call]) -> None:
         echoes.read_again()
         echoes.read()
         echoes.read()
+
+
+def _turn_to_the_other(walker: MarkingWalker) -> None:
+    """An object and the one that it was made from may share a part, which either can change."""
+    other = walker.run.objects.get(walker.previous)  # type: ignore[arg-type]
+    if other and other.sort is walker.subject.sort:
+        walker.current, walker.previous = walker.previous, walker.current
 
 
 def _come_back(echoes: Echoes) -> bool:
