@@ -114,7 +114,7 @@ class Expressions:
     def _generator(self, term: Comprehension, scope: Mapping[Term, str]) -> str:
         loops = ""
         for target, source, condition in term.loops:
-            items = self._iterable(source, scope, _OR)
+            items = f"model.over({self._iterable(source, scope)})"
             scope = self.binding(variables(target), scope)
             loops += f" for {self.expression(target, scope)} in {items}"
             if condition != TRUE:

@@ -64,7 +64,7 @@ class Model:
 
     def reset(self) -> None:
         """Count effort from here on as a new model would. States made so far stay valid."""
-        self.depth = self.steps = self.deadline = 0
+        self.depth = self.steps = self.deadline = self.items = 0
         self.wasted = 0  # The steps of calls whose budgets ran out.
         self.unsettled = 0  # How often a result has rested on a choice, or been open.
         self.budgets.clear()
@@ -85,6 +85,11 @@ class Model:
         if len(self.terms) > 2 * self.terms_in_use:
             drop_unused(self.terms)
             self.terms_in_use = len(self.terms)
+
+    def over(self, items: Any) -> Any:
+        """The items that a loop goes through, which count as effort."""
+        self.items += 3 + len(items)
+        return items
 
     def term(self, *parts: Any) -> Term:
         """The state with this outermost call, whatever the rules and the domain say of it."""

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _FORBIDDEN = FORBIDDEN.expected
 _MOST_BITS = 2000
+_ITEMS_IN_A_STEP = 16
 _MOST_KEPT = 60_000
 _MOST_PARTS = 40  # Of a large state, only the latest are taken as relevant.
 
@@ -53,7 +54,9 @@ class SpecOracle(Oracle):
 
     @property
     def effort(self) -> int:  # type: ignore[override]
-        return self.model.steps + self._work + self.choices.work
+        return (
+            self.model.steps + self.model.items // _ITEMS_IN_A_STEP + self._work + self.choices.work
+        )
 
     def reset(self) -> None:
         self._forget()  # First, so that the model can free the states that were kept here.

@@ -142,12 +142,12 @@ class StateOracle(SpecOracle):
                 offered[name] = [*offers.get(name, ()), *seen]
             outcomes = partial(outcomes, offered=offered)
         if values and isinstance(values[0], Record):
-            size, items = self.size(values[0]) or 0, 0
-            for depth in machine.loops.get(method.operation, ()):
-                items += size**depth
-            if items > _MOST_ITEMS:
-                return FORBIDDEN
-            self._work += (8 if machine.rounds else 1) + size // 50 + items // 30
+            size = self.size(values[0]) or 0
+            if size > _PAIRED:
+                depths = machine.loops.get(method.operation, ())
+                if sum(size**depth for depth in depths) > _MOST_ITEMS:
+                    return FORBIDDEN
+            self._work += (8 if machine.rounds else 1) + size // 50
         try:
             ways = self._ways(machine, outcomes, values)
         except Undefined:
