@@ -2,13 +2,16 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import combinations
+from itertools import combinations, count, repeat
 from math import ceil, floor
 from typing import Any
 
+from .methods import Method
 from .programs import Call, Look, Program, Step, compacted
+from .sorts import Elements, Integers
 
 Replay = Callable[[list[Step]], list[Step] | None]  # The steps up to a failure, if there is one.
+_LONG_RUN = 100
 
 
 def shrink(program: Program, replay: Replay, budget: int) -> list[Step]:
@@ -18,6 +21,7 @@ def shrink(program: Program, replay: Replay, budget: int) -> list[Step]:
     while before != shrinker.steps and shrinker.budget > 0:
         before = shrinker.steps
         shrinker.drop_reads()
+        shrinker.even_out_values()
         shrinker.drop_methods()
         shrinker.drop_runs()
         shrinker.merge_objects()
@@ -56,13 +60,27 @@ class _Shrinker:
         if len(changes) < len(rest):
             self.consider([*changes, last])
 
+    def even_out_values(self) -> None:
+        """A call that is made very often reads best as a loop, on one value or on a count."""
+        uses = Counter(each.method for each in self.steps[:-1] if isinstance(each, Call))
+        for method in (each for each, times in uses.most_common(2) if times > _LONG_RUN):
+            for at, sort in method.values:
+                series: list[Iterator[Any]] = [repeat(each) for each in sort.small(1)[:1]]
+                if isinstance(sort, Elements | Integers) and not sort.count:
+                    series.append(count())
+                for values in series:
+                    *rest, last = self.steps
+                    steps = [_given(each, method, at, values) for each in rest]
+                    if steps == rest or self.consider([*steps, last]):
+                        break
+
     def drop_methods(self) -> None:
         """In a long history, most kinds of call have no part in the failure."""
         if len(self.steps) < 30:
             return
         *rest, last = compacted(self.steps)
         uses = Counter(each.method for each in rest if isinstance(each, Call) and each.uses)
-        rare = {method for method, count in uses.items() if count < len(rest) / 10}
+        rare = {method for method, times in uses.items() if times < len(rest) / 10}
         for methods in [rare, *({each} for each, _ in uses.most_common(12))]:
             *rest, last = compacted(self.steps)
             kept = [each for each in rest if getattr(each, "method", None) not in methods]
@@ -178,6 +196,13 @@ class _Shrinker:
 
         steps = [replaced(each) for each in self.steps]
         return steps != self.steps and self.consider(steps)
+
+
+def _given(step: Step, method: Method, at: int, values: Iterator[Any]) -> Step:
+    """If the step is a call of the method, it gets the next value at that place."""
+    if not isinstance(step, Call) or step.method is not method:
+        return step
+    return step._replace(args=(*step.args[:at], next(values), *step.args[at + 1 :]))
 
 
 def _is_wait(step: Step) -> bool:
