@@ -12,6 +12,7 @@ from hypothesis.configuration import set_hypothesis_home_dir
 
 from benchmarks.cache import Cache
 from benchmarks.catalogue import SUBJECTS, Subject
+from benchmarks.isolation import Verdict
 from benchmarks.mutants import equivalents_of, mutants_of
 from benchmarks.mutation_report import Outcome, Result, problems, survivors, table
 from benchmarks.processes import CACHE
@@ -27,12 +28,15 @@ def measure(subject: Subject, options: argparse.Namespace) -> Result:
         mutants, equivalents = [each for each in mutants if each.id not in equivalents], {}
     peer = None if options.no_peer else Peer(subject, cache, live=options.live)
     with tempfile.TemporaryDirectory() as folder:
-        suite = Suite(subject, Path(folder), options.seed)
-        suite.check()
+        suites = [Suite(subject, Path(folder, str(each)), each) for each in options.seed or [0]]
+        for suite in suites:
+            suite.check()
         # A collection in a child would touch, and so copy, every page shared with this process.
         gc.freeze()
         outcomes = [
-            Outcome(mutant, suite.judge(mutant.source), peer.judge(mutant.source) if peer else [])
+            Outcome(
+                mutant, _judge(suites, mutant.source), peer.judge(mutant.source) if peer else []
+            )
             for mutant in mutants
         ]
     result = Result(subject, outcomes, equivalents)
@@ -42,12 +46,20 @@ def measure(subject: Subject, options: argparse.Namespace) -> Result:
     return result
 
 
+def _judge(suites: list[Suite], source: str) -> Verdict:
+    """A mutant is killed only if it is killed under every seed."""
+    if len(suites) > 1 and suites[0].kills_whatever_the_seed(source):
+        return Verdict.FAILED
+    verdicts = [each.judge(source) for each in suites]
+    return Verdict.PASSED if Verdict.PASSED in verdicts else verdicts[0]
+
+
 def _options() -> argparse.Namespace:
     names = [subject.name for subject in SUBJECTS]
     parser = argparse.ArgumentParser(prog="python -m benchmarks.mutation", description=__doc__)
     add = parser.add_argument
     add("subjects", nargs="*", metavar="SUBJECT", help=f"default: {', '.join(names)}")
-    add("--seed", type=int, default=0, help="the seed of gent's suites")
+    add("--seed", type=int, action="append", help="of gent's suites; may be given often")
     add("--jobs", type=int, default=1, help="how many subjects to measure at once")
     add("--scratch", type=Path, default=CACHE / "gent-mutation", help="default: %(default)s")
     add("--no-peer", action="store_true", help="run only gent")

@@ -5,6 +5,7 @@ import gc
 import importlib
 import io
 import os
+import re
 import runpy
 import sys
 import time
@@ -99,10 +100,16 @@ class Suite:
         session = self._run(source)
         return session if isinstance(session, Verdict) else session.verdict
 
-    def _run(self, source: str) -> Session | Verdict:
+    def kills_whatever_the_seed(self, source: str) -> bool:
+        """Whether a test that takes no seed fails."""
+        seeded = re.findall(r"def (test_\w+)\(\):\n.*\n.*seed=", self.path.read_text("utf-8"))
+        session = self._run(source, "-k", f"not ({' or '.join(seeded)})")
+        return getattr(session, "verdict", session) is not Verdict.PASSED
+
+    def _run(self, source: str, *options: str) -> Session | Verdict:
         def job() -> Session:
             os.environ["GENT_CALL_SECONDS"] = str(CALL_SECONDS)
             install(self.subject, source)
-            return run_pytest(self.path, "--tb=line")
+            return run_pytest(self.path, "--tb=line", *options)
 
         return isolated(job)

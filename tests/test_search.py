@@ -1,10 +1,14 @@
 """The search finds what needs a history, says what it covered, and counts what was checked."""
 
 import re
+import sys
 
 import pytest
 
 from gent import api
+from gent.engine.methods import Code, Method, System
+from gent.engine.search.branches import Watcher, branches_in
+from gent.engine.sorts import Integers
 
 HISTORY = """
     specification Stack[Element] sorts Stack, Items
@@ -173,3 +177,119 @@ def test_searching_on_prints_a_find_as_a_test(project, monkeypatch):
     test = re.search(r"(?m)^    (def test_\w+\(\):\n(?:        .*\n)+)", printed)[1]
     project.write("test_pasted.py", test)
     assert len(project.run("test_pasted.py").failed) == 1
+
+
+RIGHTS = """
+    specification Rights[User, Group]
+      state levels: dict[Group, int] = {}; members: set[tuple[User, Group]] = {};
+      operations
+        new make();
+        level(U: User) returns max([0] + sorted(levels[G] for G in levels if (U, G) in members));
+        grant(G: Group, N: int)
+          if N >= 0 and N < 4 do levels[G] := N otherwise raises ValueError;
+        join(U: User, G: Group) do members := members | {(U, G)};
+    end specification
+"""
+RIGHTS_CLASS = """
+    class It:
+        def __init__(s): s.levels, s.members, s.known = {}, set(), {}
+        def join(s, u, g): s.members.add((u, g)); s.known.clear()
+        def level(s, u):
+            if u not in s.known:
+                s.known[u] = max([0] + [n for g, n in s.levels.items() if (u, g) in s.members])
+            return s.known[u]
+        def grant(s, g, n):
+            if n not in range(4):
+                raise ValueError
+            s.known.clear()
+            s.levels[g] = n
+"""
+RIGHTS_BUGS = {
+    "a cache that one kind of change leaves stale": (
+        "s.known.clear()\n            s.levels[g]",
+        "if n > s.levels.get(g, 0): s.known.clear()\n            s.levels[g]",
+    ),
+    "a refusal that has changed something": (
+        "raise ValueError",
+        "s.members.difference_update([e for e in s.members if e[1] == g]); raise ValueError",
+    ),
+}
+
+
+@pytest.mark.parametrize("bug", RIGHTS_BUGS)
+def test_the_guided_search_finds_calls_that_must_agree_on_their_values(project, bug):
+    project.write("it.py", RIGHTS_CLASS.replace(*RIGHTS_BUGS[bug]))
+    project.compile(RIGHTS, "it.It", depth="normal")
+    assert "level(" in project.run("-k", "guided").first_failure
+
+
+def test_the_guided_search_repeats_and_leaves_a_tracer_in_place(project):
+    project.write("it.py", RIGHTS_CLASS)
+    project.compile(RIGHTS, "it.It")
+    before = sys.gettrace()
+    runs = [project.pytester.runpytest("-k", "guided").stdout.str() for _ in range(2)]
+    first, second = (re.search(r"covered: \S+ guided histories.*", each)[0] for each in runs)
+    assert first == second
+    assert sys.gettrace() is before
+
+
+def test_the_watcher_sees_the_lines_of_the_class_and_no_others():
+    def absolute(number):
+        if number < 0:
+            return -number
+        return number
+
+    system = System({"absolute": absolute, "__file__": "model.py"})
+    method = system.add(Method("absolute", [Integers("int")], None, Code(("n",), "absolute(n)")))
+    watcher, first = Watcher(system), absolute.__code__.co_firstlineno
+    with watcher.watching():
+        method.function(-1)
+        watcher.is_on = True
+        method.function(1)
+        watcher.is_on = False
+    assert watcher.lines == [first + 1, first + 3]
+    assert branches_in((5, 6, 5, 6, 7)) == [((5, 6), 2), ((6, 5), 1), ((6, 7), 1), ((7, 0), 1)]
+
+
+def test_a_loop_in_a_loop_costs_the_search_only_what_it_goes_through(project):
+    nested = "len([1 for A in G for B in G for C in G for D in G if A = B])"
+    spec = f"""
+        specification Bag[Element] state items: list[Element] = [];
+          operations new make();
+            let deep(G: list[Element]) = {nested};
+            size() returns len(items) + sum(deep([]) for A in items[:1] for B in items[:1]);
+            add(E: Element) do items := items + [E];
+        end specification
+    """
+    project.write(
+        "it.py", "class It(list):\n add = list.append\n def size(s): return min(len(s), 14)"
+    )
+    project.compile(spec, "it.It", depth="normal")
+    assert "expected 15" in project.run("-k", "guided or large").first_failure
+
+
+def test_a_claim_names_a_sort_whose_listed_values_were_not_all_tried(project):
+    spec = """
+        specification Last state last: str = "";
+          operations new make(); get() returns last; put(T: str) do last := T;
+        end specification
+    """
+    project.write("it.py", "class It:\n t = ''\n def get(s): return s.t\n def put(s, t): s.t = t")
+    project.compile(spec, "it.It", bind="str in [f'w{n}' for n in range(40)]")
+    printed = project.pytester.runpytest("-k", "short_histories").stdout.str()
+    assert "every history of any length on a few values of str" in printed
+
+
+def test_a_long_run_of_calls_is_shrunk_to_a_loop(project):
+    source = "class It:\n n = 0\n def add(s, k): s.n += 1 + (s.n == 300)\n def count(s): return s.n"
+    spec = """
+        specification Tally state numbers: list[int] = [];
+          operations new make(); count() returns len(numbers);
+            add(K: int) do numbers := numbers + [K];
+        end specification
+    """
+    project.write("it.py", source)
+    project.compile(spec, "it.It", depth="normal", seed=1)
+    assert re.search(
+        r"for _ in range\(301\):\s+\w+\.add\(0\)", project.run("-k", "large").first_failure
+    )

@@ -45,7 +45,8 @@ def possible(states: Iterable[Any]) -> Any:
 
 def reusable(result: Any) -> Any:
     """The result, in a form that can be compared more than once."""
-    return list(islice(result, _MOST_ITEMS)) if _is_one_shot(type(result)) else result
+    kind: Any = type(result)
+    return list(islice(result, _MOST_ITEMS)) if _is_one_shot(kind) else result
 
 
 @lru_cache(256)

@@ -10,6 +10,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import pairwise
 from types import CodeType, FrameType
 from typing import Any
@@ -17,6 +18,7 @@ from typing import Any
 from ..methods import CODE_FILE, System
 
 _ENGINE = os.path.dirname(os.path.dirname(__file__))
+_Switch = tuple[Callable[[], Any], Callable[[], Any]]  # Called before and after a call.
 _TIMES = (0, 1, 2, 3, 4, 4, 4, 4, 8)  # Counts that stand for one another.
 
 
@@ -36,17 +38,42 @@ class Watcher:
         model = system.namespace.get("__file__", CODE_FILE)
         self._others = (_ENGINE, CODE_FILE, model, fractions.__file__, *system.hidden_folders)
 
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        plain = {each: each.function for each in self.system.methods}
+        with self._switch() as (start, stop):
+            for method, function in plain.items():
+                method.function = self._watched(function, start, stop)
+            try:
+                yield
+            finally:
+                for method, function in plain.items():
+                    method.function = function
+
+    def _watched(self, function: Callable[..., Any], start: Any, stop: Any) -> Callable[..., Any]:
+        def watched(*args: Any, **helpers: Any) -> Any:
+            if not self.is_on:
+                return function(*args, **helpers)
+            start()
+            try:
+                return function(*args, **helpers)
+            finally:
+                stop()
+
+        return watched
+
     if sys.version_info >= (3, 12):
 
         @contextmanager
-        def watching(self) -> Iterator[None]:
-            monitoring, lines = sys.monitoring, self.lines
+        def _switch(self) -> Iterator[_Switch]:
+            """Events are slow to turn on and off, so they stay on, and are mostly passed over."""
+            monitoring, lines, calls = sys.monitoring, self.lines, list[None]()
             tool = next(each for each in (4, 3, 2) if monitoring.get_tool(each) is None)
 
             def on_line(code: CodeType, line: int) -> Any:
                 if code.co_filename.startswith(self._others) or len(lines) > self.most_lines:
                     return monitoring.DISABLE
-                if self.is_on:
+                if calls:
                     lines.append(line)
                 return None
 
@@ -55,7 +82,7 @@ class Watcher:
             monitoring.set_events(tool, monitoring.events.LINE)
             monitoring.restart_events()
             try:
-                yield
+                yield partial(calls.append, None), calls.pop
             finally:
                 monitoring.set_events(tool, 0)
                 monitoring.free_tool_id(tool)
@@ -63,18 +90,8 @@ class Watcher:
     else:
 
         @contextmanager
-        def watching(self) -> Iterator[None]:
+        def _switch(self) -> Iterator[_Switch]:
             """A tracer slows all that runs, so it is set only round each call of the class."""
-            plain = {each: each.function for each in self.system.methods}
-            for method, function in plain.items():
-                method.function = self._traced(function)
-            try:
-                yield
-            finally:
-                for method, function in plain.items():
-                    method.function = function
-
-        def _traced(self, function: Callable[..., Any]) -> Callable[..., Any]:
             lines, others = self.lines, self._others
 
             def on_call(frame: FrameType, event: str, _: Any) -> Any:
@@ -88,17 +105,7 @@ class Watcher:
                     if len(lines) > self.most_lines:
                         sys.settrace(None)
 
-            def traced(*args: Any, **helpers: Any) -> Any:
-                if not self.is_on:
-                    return function(*args, **helpers)
-                before = sys.gettrace()
-                sys.settrace(on_call)
-                try:
-                    return function(*args, **helpers)
-                finally:
-                    sys.settrace(before)
-
-            return traced
+            yield partial(sys.settrace, on_call), partial(sys.settrace, sys.gettrace())
 
 
 @contextmanager
