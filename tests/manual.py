@@ -14,7 +14,7 @@ BLOCK = re.compile(r"([^\n]*)\n\n```(\w+)\n(.*?)```(?=\n)", re.DOTALL)
 # These change with the searches' budgets and with the machine, so no page is held to them.
 _UNSTEADY = re.compile(r"\d[\d,]*(?= (passed|failed|not run;|tests?|walks|calls))|\d+\.\d+s")
 # Where a page shows a run that passes. They take most of its time.
-_WITHOUT_LONG_SEARCHES = "-k 'not (guided or long_tours or large_objects)'"
+_WITHOUT_LONG_SEARCHES = "-k 'not (steered or long_tours or large_objects)'"
 
 
 def page(name):

@@ -132,7 +132,7 @@ def test_a_failure_does_not_hide_another(project):
     source = "class It(list):\n def reverse(s): pass\n def count(s, e): return 0"
     project.write("it.py", source)
     project.compile("mutable_sequence", "it.It", depth="quick")
-    first, *others = project.run("-k", "guided").first_failure.split("Another failure:")
+    first, *others = project.run("-k", "steered").first_failure.split("Another failure:")
     assert "s.count(0) gave 0, expected 1" in first
     assert any("s.reverse()" in each for each in others)
 

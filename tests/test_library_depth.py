@@ -5,7 +5,7 @@ import pytest
 from gent.language.spec.checker import load, load_core
 from gent.language.spec.finder import library
 
-BRIEFLY = ("-k", "not guided and not large and not tours and not short_histories and not pairs")
+BRIEFLY = ("-k", "not steered and not large and not tours and not short_histories and not pairs")
 FAULTY = """
     import io
     from collections import deque

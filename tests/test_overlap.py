@@ -234,9 +234,9 @@ def test_searching_on_overlaps_calls_too(project, monkeypatch):
     tests = runpy.run_path(str(project.compile(COUNTER, f"{__name__}.Counter", threads=2).path))
     assert "test_overlapping_searching_on" in tests
     again = [tests["test_overlapping_calls"].__wrapped__]
-    [(_, failure)] = tests["suite"]._overlap_further(again, 3, math.inf, None)
+    [(_, failure)] = tests["suite"]._overlap_further(again, 3, math.inf)
     assert "self.count += 1" in failure
-    assert list(tests["suite"]._overlap_further(again, 3, 0, None)) == [("", "")]
+    assert list(tests["suite"]._overlap_further(again, 3, 0)) == [("", "")]
 
 
 def test_a_replay_keeps_a_value_that_an_overlapping_call_made(project):

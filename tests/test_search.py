@@ -217,18 +217,18 @@ RIGHTS_BUGS = {
 
 
 @pytest.mark.parametrize("bug", RIGHTS_BUGS)
-def test_the_guided_search_finds_calls_that_must_agree_on_their_values(project, bug):
+def test_the_steered_search_finds_calls_that_must_agree_on_their_values(project, bug):
     project.write("it.py", RIGHTS_CLASS.replace(*RIGHTS_BUGS[bug]))
     project.compile(RIGHTS, "it.It", depth="normal")
-    assert "level(" in project.run("-k", "guided").first_failure
+    assert "level(" in project.run("-k", "steered").first_failure
 
 
-def test_the_guided_search_repeats_and_leaves_a_tracer_in_place(project):
+def test_the_steered_search_repeats_and_leaves_a_tracer_in_place(project):
     project.write("it.py", RIGHTS_CLASS)
     project.compile(RIGHTS, "it.It")
     before = sys.gettrace()
-    runs = [project.pytester.runpytest("-k", "guided").stdout.str() for _ in range(2)]
-    first, second = (re.search(r"covered: \S+ guided histories.*", each)[0] for each in runs)
+    runs = [project.pytester.runpytest("-k", "steered").stdout.str() for _ in range(2)]
+    first, second = (re.search(r"covered: \S+ steered histories.*", each)[0] for each in runs)
     assert first == second
     assert sys.gettrace() is before
 
@@ -265,7 +265,7 @@ def test_a_loop_in_a_loop_costs_the_search_only_what_it_goes_through(project):
         "it.py", "class It(list):\n add = list.append\n def size(s): return min(len(s), 14)"
     )
     project.compile(spec, "it.It", depth="normal")
-    assert "expected 15" in project.run("-k", "guided or large").first_failure
+    assert "expected 15" in project.run("-k", "steered or large").first_failure
 
 
 def test_a_claim_names_a_sort_whose_listed_values_were_not_all_tried(project):

@@ -21,8 +21,8 @@ from .explaining import explain
 from .guards.scratch import before_termination
 from .search.base import Budget, Search
 from .search.exhaustive import explore_small_scope
-from .search.guided import search_guided
 from .search.scale import grow_large
+from .search.steered import search_steered
 from .search.tours import tour_a_few_states
 from .search.walks import walk_at_random
 
@@ -123,7 +123,7 @@ def _strategies(turn: int) -> Iterator[tuple[Callable[[Search], str], int]]:
     yield walk_at_random, _WORK
     size = _SIZES[turn % len(_SIZES)]
     yield partial(grow_large, largest=max(_SIZES), beyond=size), _WORK // 3
-    yield search_guided, 4 * _WORK
+    yield search_steered, 4 * _WORK
     yield tour_a_few_states, _WORK
     if turn & (turn + 1) == 0:  # It has no seed, so it is only worth doing again at twice the size.
         yield explore_small_scope, 2 * _WORK * (turn + 1)

@@ -24,8 +24,8 @@ from .programs import Program
 from .running import Session
 from .search.base import Budget, Search
 from .search.exhaustive import explore_small_scope
-from .search.guided import search_guided
 from .search.scale import grow_large
+from .search.steered import search_steered
 from .search.tours import tour_a_few_states
 from .search.values import never_accepted, try_listed_values
 from .search.walks import walk_at_random
@@ -34,7 +34,7 @@ from .stack import with_room
 SEARCH_VARIABLE = "GENT_SEARCH_SECONDS"  # How long to go on searching after the suite.
 _SHORT_HISTORIES, _WALKS = Budget(50_000, 3), Budget(40_000, 3)
 _TOURS, _LARGE = Budget(45_000, 2), Budget(50_000, 3)
-_GUIDED = Budget(360_000, 8)
+_STEERED = Budget(360_000, 8)
 _OVERLAP = Budget(220_000, 30)
 _VALUES = Budget(400_000, 10)
 _TRIES_AT_THE_WALL = 20
@@ -86,8 +86,8 @@ class Suite:
     def take_random_walks(self, seed: int) -> None:
         self.search(walk_at_random, _WALKS, seed)
 
-    def search_guided(self, seed: int) -> None:
-        self.search(search_guided, _GUIDED, seed)
+    def search_steered(self, seed: int) -> None:
+        self.search(search_steered, _STEERED, seed)
 
     def take_long_tours(self, seed: int) -> None:
         self.search(tour_a_few_states, _TOURS, seed)

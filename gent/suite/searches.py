@@ -25,9 +25,9 @@ def search_tests(names: Names, seed: int, has_objects: bool = True) -> list[Test
     if has_objects:
         tests += [
             Test(
-                names.fresh("test_guided_search"),
-                "Histories that are steered towards what the class has seldom been seen to do.",
-                f"suite.search_guided(seed={seed})",
+                names.fresh("test_steered_search"),
+                "Histories that lead towards what the class has seldom been seen to do.",
+                f"suite.search_steered(seed={seed})",
             ),
             Test(
                 names.fresh("test_long_tours"),

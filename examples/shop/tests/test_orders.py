@@ -172,9 +172,9 @@ def test_random_walks():
     suite.take_random_walks(seed=0)
 
 
-def test_guided_search():
-    """Histories that are steered towards what the class has seldom been seen to do."""
-    suite.search_guided(seed=0)
+def test_steered_search():
+    """Histories that lead towards what the class has seldom been seen to do."""
+    suite.search_steered(seed=0)
 
 
 def test_long_tours():

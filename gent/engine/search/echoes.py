@@ -4,6 +4,7 @@ Most bugs need a few calls that agree on a key or a number, which independent dr
 """
 
 from collections.abc import Sequence
+from itertools import permutations
 from typing import Any, TypeVar
 
 from ..methods import Method
@@ -83,6 +84,8 @@ class Echoes:
                 if args is not None and self._make(method, args):
                     if draws.chance(0.02):
                         self._insist(Call(method, args))
+                    elif draws.chance(0.06):
+                        self._chain(Call(method, args))
                     return True
                 args = None
         return False
@@ -157,6 +160,33 @@ class Echoes:
             for _ in range(self.draws.pick((2, 4, 9, 17, 40))):
                 if not self.again(call):
                     return
+
+    def _chain(self, call: Call) -> None:
+        """Of two values of one sort, each call hands one on to the next, which adds a new one."""
+        pairs = _alike_places(call.method)
+        if not pairs or not self.fits(call):
+            return
+        giving, taking = self.draws.pick(pairs)
+        sort, start = call.method.sorts[giving], call.args[taking]
+        for _ in range(self.draws.pick((1, 2, 4, 7))):
+            args = list(call.args)
+            args[taking], args[giving] = args[giving], self._value(sort, 0)
+            if type(sort) is Elements and not sort.count:
+                args[giving] = max(self._values.get(sort, [0])) + 1
+            if not self.again(Call(call.method, tuple(args))):
+                break
+            call = Call(call.method, tuple(args))
+            self.remember(call)
+        self._read_across(sort, start, call.args[giving])
+
+    def _read_across(self, sort: Sort, start: Any, end: Any) -> None:
+        """Ask after the two ends of a chain, both ways round."""
+        for method in dict.fromkeys(self.reads):
+            for one, other in _alike_places(method)[:2]:
+                if method.sorts[one] is sort and (drawn := self._arguments(method)):
+                    args = list(drawn)
+                    args[one], args[other] = start, end
+                    self._make(method, tuple(args))
 
     def _go_round(self, calls: Sequence[Call]) -> None:
         draws, is_varied = self.draws, self.draws.chance(0.5)
@@ -252,6 +282,11 @@ class Echoes:
             menu += [method] * int(weight + self.draws.random())
         waits = [each for each in methods if each.is_wait]
         return menu + waits * (1 + len(menu) // 4) or list(methods)
+
+
+def _alike_places(method: Method) -> list[tuple[int, int]]:
+    """The pairs of its arguments that are values of one sort."""
+    return [(a, b) for (a, one), (b, other) in permutations(method.values, 2) if one is other]
 
 
 def _asks_after_a_value(read: Method) -> bool:

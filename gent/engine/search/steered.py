@@ -1,4 +1,4 @@
-"""The guided search, which is steered by what the class is seen to do.
+"""The search that is steered by what the class is seen to do.
 
 Churn and fresh walks reach marks, and variations go back to the rare ones. The budget grows with
 the lines that are seen to run, since a class with more of them has more places to go wrong.
@@ -17,10 +17,10 @@ from .variations import start_afresh, vary
 _SHARES = {"afresh": 0.12, "churn": 0.35, "variation": 0.53}
 _SIZES = (1, 2, 3, 4, 5, 7, 9, 13, 24)
 _EXTENSIVE = 60  # With so many lines, a class gets the whole budget.
-_LEAST_SHARE = 0.06
+_LEAST_SHARE = 0.15
 
 
-def search_guided(search: Search) -> str:
+def search_steered(search: Search) -> str:
     if not search.sorts:
         return ""
     marks, effects, calls = Marks(search), Effects(), search.session.calls
@@ -35,7 +35,7 @@ def search_guided(search: Search) -> str:
             # Each size gets the same work, so there are many small walks for each large one.
             size = min(spent_on_size, key=spent_on_size.__getitem__)
             search.overhead += 20
-            draws, program = Draws(f"{search.seed} guided {number}"), list[Step]()
+            draws, program = Draws(f"{search.seed} steered {number}"), list[Step]()
             draws.letters = draws.pick(("", "ab", "abc"))
             draws.offset = draws.pick((0, draws.below(30)))
             with search.trial(program) as run:
@@ -49,4 +49,4 @@ def search_guided(search: Search) -> str:
             spent[way] += (search.work - before) / _SHARES[way]
             if way == "churn":
                 spent_on_size[size] += (search.work - before) * (3 if size == 1 else 1)
-    return f"{number:,} guided histories of {search.session.calls - calls:,} calls in all"
+    return f"{number:,} steered histories of {search.session.calls - calls:,} calls in all"
