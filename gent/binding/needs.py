@@ -1,7 +1,6 @@
 """What a piece of Python asks of a class."""
 
 import ast
-import io
 import re
 from collections import UserDict, UserList, deque
 from collections.abc import Collection, Iterator
@@ -172,8 +171,9 @@ def _names(factory: Any, call: ast.Call) -> bool:
     try:
         own = signature(factory).parameters
     except ValueError:
-        takes_any = isinstance(factory, type) and issubclass(factory, dict | io.IOBase)
-        return not (_keywords(call) and takes_any)
+        # A native class has no signature, but its own description names its parameters.
+        described = f"{factory.__doc__} {getattr(factory, '__text_signature__', '')}"
+        return set(_keywords(call)) <= set(re.findall(r"\w+", described))
     if any(each.arg is None for each in call.keywords):  # As in `dict(items, **more)`.
         return len(own) == 2 and bool(_MORE_ITEMS.fullmatch(str(list(own.values())[1])))
     return all(each in own for each in _keywords(call))
