@@ -21,6 +21,7 @@ _MOST_RUN = 6
 _LEAST_SHARE, _ENOUGH_CALLED = 0.5, 8  # Of the class's public methods. Either will do.
 _MOST_FAILED = 0.3  # Of the tests, unless the class claims the spec.
 _MOST_MISFITS = 2  # A large class may have a few more.
+_MOST = 0.8  # Of the public methods. No other spec is sought if a certain one calls this share.
 _NEAR = 0.7  # A rival must call this share of what the best spec calls.
 _COMMON_METHODS = {name for kind in (OrderedDict, list, set, deque) for name in dir(kind)}
 
@@ -37,7 +38,8 @@ def candidates(subject: Subject, path: Path) -> list[Extension]:
     """The specs that can be bound to the class and are worth a run, the likeliest first."""
     claimed = [each for each in library() if subject.says_it_is(each)]
     found = list(_bound(claimed, subject, path))
-    if not any(map(_is_certain, found)):  # Binding all the others takes seconds.
+    # Binding all the others takes seconds.
+    if not any(_is_certain(e) and len(e.called) >= _MOST * len(e.methods) for e in found):
         found += _bound([each for each in library() if each not in claimed], subject, path)
     return sorted(found, key=_promise, reverse=True)[:_MOST_RUN]
 
