@@ -172,7 +172,8 @@ def _names(factory: Any, call: ast.Call) -> bool:
         own = signature(factory).parameters
     except ValueError:
         # A native class has no signature, but its own description names its parameters.
-        described = f"{factory.__doc__} {getattr(factory, '__text_signature__', '')}"
+        native = defined_in(factory, "__init__") if isinstance(factory, type) else factory
+        described = f"{native.__doc__} {getattr(native, '__text_signature__', '')}"
         return set(_keywords(call)) <= set(re.findall(r"\w+", described))
     if any(each.arg is None for each in call.keywords):  # As in `dict(items, **more)`.
         return len(own) == 2 and bool(_MORE_ITEMS.fullmatch(str(list(own.values())[1])))
