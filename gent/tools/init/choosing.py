@@ -146,8 +146,18 @@ def _fits(tried: Tried) -> bool:
         return True
     if extension.is_claimed and verdict.failed_share <= _MOST_FAILED:
         return True
+    if verdict.misfits and _is_of_another_kind(extension):
+        return False
     has_few_misfits = verdict.misfits <= max(_MOST_MISFITS, len(extension.called) // 8)
     return has_few_misfits and verdict.failed_share <= _bearable_share(extension)
+
+
+def _is_of_another_kind(extension: Extension) -> bool:
+    """Whether the class says what it is, and the spec is for something else: a set and `bag`."""
+    subject = extension.subject
+    if extension.is_claimed or subject.says(noun(extension.parent)):
+        return False
+    return any(map(subject.says_it_is, library()))
 
 
 def _is_certain(extension: Extension) -> bool:

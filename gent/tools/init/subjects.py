@@ -92,7 +92,7 @@ class Subject:
         summary = str(self.owner.__doc__ or "").strip().partition("\n")[0]
         words = set(re.findall("[a-z]+", f"{names} {summary}".lower()))
         words |= {part for word in words for part in _parts(word)}
-        words.discard("counter")  # Far more classes count one thing than count by key.
+        words -= {"counter", "value"}  # Most classes that say these mean something else.
         members = {each.strip("_") for each in (*dir(self.owner), *instance_attributes(self.owner))}
         words |= {word for name, word in _TELLTALES.items() if name in members}
         if "max" in words:
