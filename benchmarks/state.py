@@ -27,14 +27,15 @@ SUBJECTS = {
     "digraph": "networkx.DiGraph",
     "codec": "base64",
 }
-# The packages above the module are loaded again, since they hold its old classes.
 _INSTALL = """
-import importlib, inspect
-module = importlib.import_module(name := {module!r})
-source = inspect.getsource(module).replace({right!r}, {wrong!r})
-exec(compile(source, module.__file__, "exec"), vars(module))
-while name := name.rpartition(".")[0]:
-    importlib.reload(importlib.import_module(name))
+import sys
+from importlib.machinery import SourceFileLoader
+def get_code(loader, name, usual=SourceFileLoader.get_code):
+    if name != {module!r}:
+        return usual(loader, name)
+    return compile(loader.get_source(name).replace({right!r}, {wrong!r}), loader.path, "exec")
+SourceFileLoader.get_code = get_code
+sys.modules.pop({module!r}, None)
 """
 _MACHINE = """
 import hypothesis.stateful
@@ -96,7 +97,7 @@ def measure(name: str, seeds: range, folder: Path) -> str:
     for bug in (each for each in bugs if each["subject"] == name):
         (folder / "conftest.py").write_text(_INSTALL.format(**bug), encoding="utf-8")
         (folder / "repro.py").write_text(f"import conftest\n{bug['repro']}", encoding="utf-8")
-        if "conftest.py" in (shown := run(folder, "repro").stderr) or not shown:
+        if run(folder, "repro").returncode == 0:
             raise SystemExit(f"This bug does not fit the installed release: {bug['about']}")
         found.append(verdicts())
         if not all(found[-1][0]):
