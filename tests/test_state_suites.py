@@ -312,3 +312,56 @@ def test_a_strategy_gives_the_same_values_whatever_modules_are_loaded(project):
     project.write("numbers_in_use.py", f"MANY = {list(range(7001, 7400))}")
     importlib.import_module("numbers_in_use")
     assert drawn_from(strategies.integers()) == before
+
+
+def test_lists_and_sets_are_frozen_as_keys_and_in_sets(project):
+    spec = """
+    specification Groups
+      state parts: set[set[int]] = {}; costs: dict[list[int], int] = {};
+      operations
+        new make();
+        add(A, B: int) do parts := parts | {{A, B}}, costs[[A, B]] := A;
+        groups() returns parts;
+        routes() returns {(A, [A]) for A in costs};
+        table() returns costs;
+        has(G: set[set[int]]) returns G = parts;
+    end specification
+    """
+    source = """
+    class It:
+        def __init__(s): s.parts, s.costs = set(), {}
+        def add(s, a, b): s.parts.add(frozenset((a, b))); s.costs[a, b] = a
+        def groups(s): return [set(each) for each in s.parts]
+        def routes(s): return [[list(each), [list(each)]] for each in s.costs]
+        def table(s): return dict(s.costs)
+        def has(s, groups): return groups == s.parts
+    """
+    project.write("it.py", source)
+    project.compile(spec, "it.It")
+    project.run("-k", "not steered and not large and not tours").assert_passed()
+    project.write("it.py", source.replace("set(each) for", "{min(each)} for"))
+    assert project.run("-k", "short_histories").failed
+
+
+def test_a_cycle_of_two_changes_is_repeated_where_states_never_come_round(project):
+    spec = """
+    specification Slots[Handle]
+      state live, issued: set[Handle] = {};
+      operations
+        new make();
+        take() choose H: Handle if H not in issued returns H
+          do live := live | {H}, issued := issued | {H};
+        give(H: Handle) requires H in live do live := live - {H};
+    end specification
+    """
+    source = """
+    class It:
+        def __init__(s): s.free, s.uses = [], []
+        def take(s):
+            if not s.free: s.free.append(len(s.uses)); s.uses.append(0)
+            return (slot := s.free.pop()), s.uses[slot]
+        def give(s, handle): s.uses[handle[0]] = (handle[1] + 1) % 64; s.free.append(handle[0])
+    """
+    project.write("it.py", source)
+    project.compile(spec, "it.It", depth="normal")
+    assert "no choice that the spec allows" in project.run("-k", "tours").first_failure

@@ -34,7 +34,7 @@ from .stack import with_room
 SEARCH_VARIABLE = "GENT_SEARCH_SECONDS"  # How long to go on searching after the suite.
 _SHORT_HISTORIES, _WALKS = Budget(50_000, 3), Budget(40_000, 3)
 _TOURS, _LARGE = Budget(45_000, 2), Budget(50_000, 3)
-_STEERED = Budget(360_000, 8)
+_STEERED, _WALKS_OF_FUNCTIONS = Budget(360_000, 8), Budget(240_000, 6)
 _OVERLAP = Budget(220_000, 30)
 _VALUES = Budget(400_000, 10)
 _TRIES_AT_THE_WALL = 20
@@ -84,7 +84,9 @@ class Suite:
         self.search(explore_small_scope, _SHORT_HISTORIES)
 
     def take_random_walks(self, seed: int) -> None:
-        self.search(walk_at_random, _WALKS, seed)
+        """Plain functions have no later search, so their walks go on for longer."""
+        has_objects = any(each.gives_object for each in self.system.methods)
+        self.search(walk_at_random, _WALKS if has_objects else _WALKS_OF_FUNCTIONS, seed)
 
     def search_steered(self, seed: int) -> None:
         self.search(search_steered, _STEERED, seed)

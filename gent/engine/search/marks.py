@@ -37,7 +37,7 @@ class History(NamedTuple):
     previous: int | None
     spread: int
     offset: int
-    letters: str
+    letters: Sequence[str]
 
 
 class _Mark:

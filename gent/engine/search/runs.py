@@ -1,17 +1,18 @@
 """One call, or a few, again and again: a counter wraps, or gains a digit, in any object."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
-from itertools import product
+from itertools import product, repeat
 
 from ..methods import Method
 from ..programs import Call, Step
-from ..sorts import Draws, Sort
+from ..sorts import Draws, NotOfSort, Sort
 from .base import Search
 from .walker import Walker
 
 _FEW = 8  # Each value of a sort that has so few gets runs of its own.
-_SHORT = 12
+_SHORT, _LAPS = 12, 140
 
 
 def repeat_each_call(search: Search, sort: Sort) -> None:
@@ -55,6 +56,53 @@ def run_long(search: Search, sort: Sort, sizes: Sequence[int], number: int) -> N
         for _ in range(draws.below(5)):
             walker.attempt(search.growers(sort) or methods)
         _go_round(walker, cycle, laps, search.budget.work // 8)
+
+
+def repeat_cycles(search: Search) -> str:
+    """Each two changes in turn, many times over. The second takes up the values of the first."""
+    pairs = [
+        (sort, [first, second])
+        for sort in search.sorts
+        for first in search.growers(sort)
+        for second in search.changes(sort)
+        if first is not second and len(first.objects) == len(second.objects) == 1
+    ]
+    shuffled = Draws(f"{search.seed} cycles")
+    pairs.sort(key=lambda _: shuffled.random())
+    done = 0
+    for sort, cycle in pairs:
+        if not search.has_left():
+            break
+        draws, program = Draws(f"{search.seed} cycle {done}", 3), list[Step]()
+        draws.affinity, done = 0.9, done + 1
+        with search.trial(program) as run:
+            walker = Walker(search, run, program, draws)
+            walker.largest = _LAPS
+            if walker.create(sort):
+                _alternate(walker, *cycle)
+    return (
+        f"{done} of {len(pairs)} cycles of two changes, each up to {_LAPS} times" if pairs else ""
+    )
+
+
+def _alternate(walker: Walker, first: Method, second: Method) -> None:
+    search = walker.search
+    reads, stop = search.reads(first.owner), search.work + search.budget.work // 8
+    for _ in range(_LAPS):
+        walker.fixed = {}
+        if search.work > stop or not search.has_left() or not walker.attempt([first], tries=6):
+            break
+        made: Any = walker.program[-1]
+        values = {sort: made.args[at] for at, sort in first.values}
+        if (sort := search.oracle.result_of(first)) and any(sort is e for _, e in second.values):
+            with suppress(NotOfSort):
+                values[sort] = sort.from_python(walker.run.result)
+        walker.fixed = {sort: repeat(value).__next__ for sort, value in values.items()}
+        if not walker.attempt([second], tries=1):
+            walker.fixed = {}
+            walker.attempt([second])
+        walker.glance(reads, 1)
+    walker.look()
 
 
 def _begin(walker: Walker, method: Method, changes: Sequence[Method]) -> bool:

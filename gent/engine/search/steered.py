@@ -8,6 +8,7 @@ from itertools import count
 
 from ..programs import Step
 from ..sorts import Draws
+from ..sorts.text import few_letters
 from .base import Search
 from .churn import Churn, Effects
 from .marks import MarkingWalker, Marks
@@ -36,7 +37,7 @@ def search_steered(search: Search) -> str:
             size = min(spent_on_size, key=spent_on_size.__getitem__)
             search.overhead += 20
             draws, program = Draws(f"{search.seed} steered {number}"), list[Step]()
-            draws.letters = draws.pick(("", "ab", "abc"))
+            draws.letters = few_letters(draws)
             draws.offset = draws.pick((0, draws.below(30)))
             with search.trial(program) as run:
                 walker = MarkingWalker(marks, run, program, draws)

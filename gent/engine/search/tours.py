@@ -14,6 +14,7 @@ from ..oracles.base import Expected, Prediction
 from ..programs import Call, Look, Step
 from ..sorts import Draws
 from .base import Search
+from .runs import repeat_cycles
 from .walker import Walker
 
 _MOST_STOPS = 10
@@ -35,7 +36,7 @@ def tour_a_few_states(search: Search) -> str:
     for number in count():
         if not search.has_left() or not search.sorts:
             break
-        if number == 6 and longest < _SHORT:  # The states of this spec do not come round.
+        if number == 6 and longest < _SHORT:  # Its states do not come round, so its calls must.
             break
         search.overhead += 100
         draws, program = Draws(f"{search.seed} tour {number}"), list[Step]()
@@ -46,7 +47,7 @@ def tour_a_few_states(search: Search) -> str:
                 longest = max(longest, _Tour(walker).go(draws.pick((300, 1100, 2100))))
     if longest >= _SHORT:
         return f"tours of up to {longest:,} calls on one object"
-    return "no long tour, since no calls were found that come back to a state"
+    return repeat_cycles(search)
 
 
 class _Tour:

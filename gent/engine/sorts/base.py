@@ -100,7 +100,7 @@ class Draws:
         self.random = Random(seed).random
         self.spread = spread
         self.offset = 0  # Moves the elements in play to another part of their sort.
-        self.letters = ""  # If given, texts are short and have these alone, so they overlap often.
+        self.letters: Sequence[str] = ()  # If any, texts are short and have only these.
         self.size = 3  # About how many items a container has, or how far an index reaches.
         self.related: Mapping[Sort, Sequence[Any]] = {}  # Values that matter at this point.
         self.affinity = 0.5  # How often a value comes from `related`.

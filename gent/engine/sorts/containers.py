@@ -8,6 +8,7 @@ from itertools import islice, product
 from typing import Any
 
 from .base import Draws, NotOfSort, Sort, call_of
+from .freezing import frozen, frozen_ast
 
 
 class Nothing(Enum):
@@ -136,7 +137,7 @@ class SetOf(ListOf):
         return sorted(value, key=lambda each: (self.item.measure(each), order_key(each)))
 
     def to_python(self, value: Any) -> Any:
-        return _hashed(set, super().to_python(value))
+        return _hashed(set, map(frozen, super().to_python(value)))
 
     def from_python(self, real: Any) -> Any:
         items = list(map(self.item.from_python, _iterated(real)))
@@ -147,14 +148,14 @@ class SetOf(ListOf):
     matches = Sort.matches
 
     def to_ast(self, value: Any) -> ast.expr:
-        items = [self.item.to_ast(each) for each in self.items(value)]
+        items = [frozen_ast(self.item.to_ast(each)) for each in self.items(value)]
         return ast.Set(items) if items else call_of("set")
 
     def comparison(self, result: ast.expr, expected: ast.expr) -> ast.expr:
         # Either may be a mapping, which stands for its keys.
         items = [e if isinstance(e, ast.Set) else call_of("iter", e) for e in (result, expected)]
-        if isinstance(self.item, TupleOf):  # A named tuple may have a hash of its own.
-            items[0] = call_of("map", ast.Name("tuple"), result)
+        if isinstance(self.item, ListOf | TupleOf):  # A named tuple may have a hash of its own.
+            items[0] = call_of("map", ast.parse(_freezer(self.item), mode="eval").body, result)
         counts = [call_of("collections.Counter", each) for each in items]
         return Sort.comparison(self, *counts)
 
@@ -173,7 +174,7 @@ class DictOf(ListOf):
         )
 
     def to_python(self, value: Any) -> Any:
-        return _hashed(dict, super().to_python(value))
+        return _hashed(dict, [(frozen(key), each) for key, each in super().to_python(value)])
 
     def from_python(self, real: Any) -> Any:
         if not isinstance(real, Mapping):
@@ -193,9 +194,8 @@ class DictOf(ListOf):
 
     def to_ast(self, value: Any) -> ast.expr:
         pairs = self.items(value)
-        return ast.Dict(
-            [self.key.to_ast(key) for key, _ in pairs], [self.value.to_ast(v) for _, v in pairs]
-        )
+        keys: list[Any] = [frozen_ast(self.key.to_ast(key)) for key, _ in pairs]
+        return ast.Dict(keys, [self.value.to_ast(each) for _, each in pairs])
 
     def comparison(self, result: ast.expr, expected: ast.expr) -> ast.expr:
         return Sort.comparison(self, call_of("dict", result), expected)
@@ -297,7 +297,20 @@ def _iterated(real: Iterable[Any]) -> Iterator[Any]:
         raise NotOfSort from None
 
 
-def _hashed(kind: type, items: list[Any]) -> Any:
+def _freezer(sort: Sort) -> str:
+    """Python for a function that gives the frozen form of a result, if it needs one."""
+    if isinstance(sort, TupleOf):
+        inner = [_freezer(each) for each in sort.fields]
+        parts = [f"({each})(t[{at}])" if each else f"t[{at}]" for at, each in enumerate(inner)]
+        return f"lambda t: ({', '.join(parts)},)" if any(inner) else "tuple"
+    if not isinstance(sort, ListOf):
+        return ""
+    kind = "frozenset" if isinstance(sort, SetOf | DictOf) else "tuple"
+    items = "s.items()" if isinstance(sort, DictOf) else "s"
+    return f"lambda s: {kind}(map({item}, {items}))" if (item := _freezer(sort.item)) else kind
+
+
+def _hashed(kind: type, items: Iterable[Any]) -> Any:
     try:
         return kind(items)
     except TypeError:  # The user has listed a value that cannot be hashed.

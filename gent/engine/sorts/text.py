@@ -6,8 +6,14 @@ from typing import Any
 from .base import Draws, NotOfSort, Sort
 
 _LEAST = ("", "a", "b", "ab", "A", "aa", "ba", "abc")
-_AWKWARD = ("A", " ", "\n", "\0", "é", "ß", "0", ".", "/", "%", "_", "'", "\r\n", "\\", "😀")
+_AWKWARD = ("A", " ", "\n", "\0", "é", "ß", "0", ".", "/", "%", "_", "'", "\r\n", "\r", "\\", "😀")
 _LONG = (20, 20, 100, 300)  # Lines wrap, and lengths gain a digit or a byte.
+
+
+def few_letters(draws: Draws) -> Sequence[str]:
+    """An alphabet for one history, or none."""
+    awkward = ("a", draws.pick(_AWKWARD), draws.pick(_AWKWARD))
+    return draws.pick(((), (), "ab", "abc", awkward))
 
 
 class Strings(Sort):
@@ -24,6 +30,8 @@ class Strings(Sort):
         length = draws.below(min(draws.spread, 6) + 1)
         if draws.letters:
             length = draws.pick((0, 1, 1, 2, 2, 2, 3, 3, 4)) + (draws.spread > 15)
+        elif draws.spread > 3 and draws.chance(0.12):  # Encodings treat a run specially.
+            return self.of(draws.pick(("", "", "a")) + draws.pick(_AWKWARD) * (2 + draws.below(9)))
         elif draws.spread > 6 and draws.chance(0.1):
             length = draws.below(draws.pick(_LONG))
         return self.of("".join(self._piece(draws) for _ in range(length)))
@@ -62,6 +70,11 @@ class Strings(Sort):
 
 class Bytes(Strings):
     kinds = (bytes, bytearray, memoryview)
+
+    def draw(self, draws: Draws) -> Any:
+        if draws.letters or draws.spread <= 3 or draws.chance(0.7):
+            return super().draw(draws)
+        return bytes(draws.below(256) for _ in range(draws.below(10)))
 
     def of(self, text: str) -> Any:
         encoded = text.encode()  # Not all bytes are UTF-8.
