@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import product, repeat
+from typing import Any
 
 from ..methods import Method
 from ..programs import Call, Step
