@@ -25,6 +25,8 @@ class Climb:
         self.simple = [each for each in self.changes if len(each.objects) == 1]
         self.given: dict[Sort, list[Any]] = {}  # The values of the way up.
         self.peak = self._sweeps = 0
+        # Other calls may rebuild the object, and so put off what growth alone would lead to.
+        self.is_steady = marks[0] > _SMALL
         self.rising = self._new_values()
         walker.largest = 2 * marks[-1]
 
@@ -75,8 +77,11 @@ class Climb:
                     walker.glance(self.reads, 1)
             share = (end - search.work) * min(stop, walker.size + 1) / (3 * self.marks[-1] + 6)
             if direction > 0:
-                self._sweep(share)
-            self._burst(max(share, work / 40))
+                self._sweep(2 * share if self.is_steady else share)
+            if direction > 0 and self.is_steady and stop != stops[-1]:
+                walker.look()
+            else:
+                self._burst(max(share, work / 40))
 
     def _step(
         self, favourite: Method | None, methods: Sequence[Method], direction: int
