@@ -134,7 +134,7 @@ def test_a_failure_does_not_hide_another(project):
     project.compile("mutable_sequence", "it.It", depth="quick")
     first, *others = project.run("-k", "steered").first_failure.split("Another failure:")
     assert "s.count(0) gave 0, expected 1" in first
-    assert any("s.reverse()" in each for each in others)
+    assert ["s.reverse()" in each for each in others] == [True]
 
 
 def test_a_script_that_does_not_fail_again_is_labelled(project):

@@ -104,7 +104,8 @@ def investigate(session: Session, program: Program, failure: BaseException) -> F
                 replays.hangs_left = 1
         steps = replays.replay(list(program))
         if steps is not None:
-            shortest = shrink(steps, replays.replay, _STEPS + 3 * len(steps))
+            growers = [each for each in session.system.methods if each.constructor and each.objects]
+            shortest = shrink(steps, replays.replay, _STEPS + 3 * len(steps), growers)
             if not replays.failing(shortest, traced=True):
                 replays.failing(steps, traced=True)
     if replays.finding is None:

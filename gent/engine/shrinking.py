@@ -1,8 +1,8 @@
 """Shrinking: making a failing program as short, and its values as simple, as will still fail."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
-from itertools import combinations, count, repeat
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations, count, islice, product, repeat
 from math import ceil, floor
 from typing import Any
 
@@ -14,8 +14,10 @@ Replay = Callable[[list[Step]], list[Step] | None]  # The steps up to a failure,
 _LONG_RUN = 100
 
 
-def shrink(program: Program, replay: Replay, budget: int) -> list[Step]:
-    """The budget counts the steps that are replayed."""
+def shrink(
+    program: Program, replay: Replay, budget: int, growers: Sequence[Method] = ()
+) -> list[Step]:
+    """The budget counts the steps that are replayed. `growers` are the plainest changes."""
     shrinker = _Shrinker(list(program), replay, budget)
     before = None
     while before != shrinker.steps and shrinker.budget > 0:
@@ -30,6 +32,7 @@ def shrink(program: Program, replay: Replay, budget: int) -> list[Step]:
         if before == shrinker.steps:
             shrinker.drop_pairs()
             shrinker.lower_together()
+            shrinker.use_plainer_changes(growers)
     shrinker.number_in_order()
     return shrinker.steps
 
@@ -123,6 +126,14 @@ class _Shrinker:
                 if self._replace(sort, {one: one - gap, other: other - gap}):
                     return
 
+    def use_plainer_changes(self, growers: Sequence[Method]) -> None:
+        """A change that only serves to put a value in would be blamed for the failure."""
+        steps = self.steps
+        for at, step in enumerate(steps[:-1] if len(steps) < 30 else ()):
+            for call in _in_place_of(step, growers):
+                if self.consider([*steps[:at], call, *steps[at + 1 :]]):
+                    return
+
     def number_in_order(self) -> None:
         """Elements that differ only in being unequal are numbered as they appear."""
         pairs = list(dict.fromkeys(_values(self.steps)))
@@ -203,6 +214,19 @@ def _given(step: Step, method: Method, at: int, values: Iterator[Any]) -> Step:
     if not isinstance(step, Call) or step.method is not method:
         return step
     return step._replace(args=(*step.args[:at], next(values), *step.args[at + 1 :]))
+
+
+def _in_place_of(step: Step, growers: Sequence[Method]) -> Iterator[Call]:
+    """Calls of the growers with the values that a change has, at any depth."""
+    if not isinstance(step, Call) or step.method.constructor or not step.method.gives_object:
+        return
+    held = list(zip(step.method.sorts, step.args, strict=True))
+    for sort, value in held:
+        held += sort.parts(value)
+    for method in growers:
+        if method.result is step.method.result:
+            options = [[value for each, value in held if each is sort] for sort in method.sorts]
+            yield from (Call(method, args, step.target) for args in islice(product(*options), 4))
 
 
 def _is_wait(step: Step) -> bool:
