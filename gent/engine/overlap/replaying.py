@@ -45,8 +45,17 @@ def controlled(
 
 
 def outcomes(events: list[Event], callers: int) -> list[list[str]]:
-    numbers = (*range(1, callers + 1), 0)
-    return [[outcome(each) for each in events if each.caller == number] for number in numbers]
+    return [
+        [outcome(each) + _order(each, events) for each in events if each.caller == number]
+        for number in (*range(1, callers + 1), 0)
+    ]
+
+
+def _order(event: Event, events: list[Event]) -> str:
+    """The same result may be right if the call started before another caller's had ended."""
+    ended = [e for e in events if e.end < event.start and e.caller not in (0, event.caller)]
+    latest = {each.caller: each.index + 1 for each in ended} if event.caller else {}
+    return "".join(f", after call {latest[each]} of caller {each}" for each in sorted(latest))
 
 
 def outcome(event: Event) -> str:
