@@ -8,6 +8,7 @@ import random
 import runpy
 import threading
 import time
+import tomllib
 from threading import Lock
 
 import pytest
@@ -245,6 +246,37 @@ def test_a_replay_keeps_a_value_that_an_overlapping_call_made(project):
     failure = overlap(project, BLIND / "pool.congu", "pool.Pool", threads=2).first_failure
     assert "C[0] = result" in failure
     assert "To reproduce:\n" in failure
+
+
+@pytest.mark.parametrize(
+    ("folder", "name", "bug", "words"),
+    [
+        pytest.param("blind_races_2", "tally", 1, "never returns", id="a path with other values"),
+        pytest.param("blind_races_2", "tally", 2, "No order", id="a path disturbs an old value"),
+        pytest.param("blind_races_2", "window", 1, "waits for ever", id="a caller cuts in"),
+        pytest.param("blind_races", "rwlock", 0, "waits for ever", id="every caller waits"),
+    ],
+)
+def test_a_race_that_needs_a_rare_scenario_is_found(project, folder, name, bug, words):
+    trial = HERE.parent / folder
+    subjects = tomllib.loads((trial / "trial.toml").read_text())["subject"]
+    subject = next(each for each in subjects if each["name"] == name)
+    edit = subject["bug"][bug]
+    source = (trial / f"{name}.py").read_text()
+    project.write(f"{name}.py", source.replace(edit["right"], edit["wrong"]))
+    option, callers = subject["callers"].removeprefix("--").split("=")
+    options = {option: int(callers), "depth": "normal"}
+    outcome = overlap(project, trial / subject["spec"], subject["impl"], **options)
+    assert words in outcome.first_failure
+
+
+def test_a_replay_says_which_calls_had_ended_before_another_began():
+    def scenario():
+        items = []
+        return [[lambda: items.append(1)], [lambda: len(items)]], [lambda: len(items)]
+
+    seen = replay(scenario, schedule={})
+    assert seen == [["gave None"], ["gave 1, after call 1 of caller 1"], ["gave 1"]]
 
 
 def test_concurrent_narrows_what_overlaps(project):

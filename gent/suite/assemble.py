@@ -95,4 +95,4 @@ def _notes(context: Context, ledger: Ledger) -> Iterator[str]:
     for sort, count in context.bindings.given.sizes.items():
         if sort.name != CALLER and (count == 1 or (count < 4 and has_undecided)):
             values = counted(count, "value")
-            yield f"`{sort.name}` has only {values}, too few to tell the spec's cases apart"
+            yield f"`{sort.name}` has only {values}, so no case that needs more is tested"

@@ -144,7 +144,8 @@ class _Check:
         pairs.work = -_FIRST_SHARE * self.search.budget.work
         sources = [
             pairs,
-            _Source(scenarios.waits(self.callers), (2, 4, 1), is_sample=True, share=4),
+            _Source(scenarios.waits(self.callers), (2, 4, 1), is_sample=True, share=3),
+            _Source(scenarios.wakes(self.callers), (1, 3), is_sample=True, share=2),
             _Source(scenarios.triples(), (4, 40), is_sample=False, share=2),
             _Source(scenarios.larger(self.callers), (5, 12, 6, 2), is_sample=True, share=2),
             _Source(scenarios.paths(), (8, 80), is_sample=False, share=3),

@@ -43,6 +43,15 @@ def interplay(
     return Interplay(differences + len(changers), hash((*marks, differences, sharing)))
 
 
+def waiting(
+    model: Linearizer, start: World, callers: Sequence[Sequence[Call]]
+) -> tuple[tuple[bool, ...], ...]:
+    """Which of the others would wait: at the start, and after each call of the last caller."""
+    *others, last = callers
+    worlds = [start, *(after for _, _, after in _in_turn(model, start, [last], len(last)))]
+    return tuple(tuple(model.predict(each, calls[0]).blocks for calls in others) for each in worlds)
+
+
 def _in_turn(
     model: Linearizer, world: World, callers: Sequence[Sequence[Call]], at_a_time: int
 ) -> Iterator[tuple[Call, Prediction, World]]:

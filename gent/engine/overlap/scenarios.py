@@ -5,19 +5,19 @@ Each source of scenarios gives None where it has worked and has nothing yet, so 
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import combinations_with_replacement, count, pairwise, zip_longest
+from itertools import combinations_with_replacement, count, cycle, islice, zip_longest
 from typing import NamedTuple
 
 from ..methods import Method
 from ..programs import Call, Look, Program
-from .interplay import Interplay, interplay
+from .interplay import Interplay, interplay, waiting
 from .linearizing import World
+from .paths import Path, Paths, single_calls
 from .sections import Overlap, by_caller, caller_positions
 from .surveying import Start, Survey
 
 _DRAFTS = 6  # Of a scenario, to choose from.
-_WAYS = 4  # In which a path that the model cannot foresee is set against each method.
-_LARGEST = 70  # The size to which one object is grown.
+_WATCHED = 60  # Single calls, between one rare path and the next.
 _OPERANDS = 20  # A second object is in one of so many of the smallest states.
 _PROBES = 10  # Changes after a section, to bring out harm that no observer shows at once.
 
@@ -63,27 +63,27 @@ class Scenarios(Survey):
             yield self._best(drafts, tried)
 
     def paths(self) -> Source:
-        """Each way through a method's code, such as the one that resizes, against every method."""
-        seen: defaultdict[Interplay, set[Hashable]] = defaultdict(set)
-        for start, drawn in self._single_calls():
-            call = by_caller(drawn, 1)
-            scheduler = self.stage.control.scheduler({})
-            if self.stage.execute([*start.program, Overlap(((call,),))], scheduler):
-                foreseen = interplay(self.model, (start.state,), [[call]])
-                paths = seen[foreseen]
-                if scheduler.path() not in paths:
-                    ways = _WAYS if paths else foreseen.liveliness  # `pairs` covers the first.
-                    paths.add(scheduler.path())
-                    for other in self.distinct:
-                        drafts = self._drafts([[], [other]], 3 * ways, start=start, first=call)
-                        for each in sorted(drafts, key=lambda each: -each.liveliness)[:ways]:
-                            yield self._program(drafts[each])
-            yield None
+        """Each rare way through a method's code, such as one that resizes, against every method."""
+        paths, calls = Paths(self), single_calls(self)
+        tried: defaultdict[Path, Counter[Interplay]] = defaultdict(Counter)
+        while True:
+            watched = list(islice(calls, _WATCHED))
+            for start, call in watched:
+                paths.watch(start, call)
+            if path := paths.next_due():
+                start, call = path.visit()
+                for other in self.distinct:
+                    drafts = self._drafts([[], [other]], 2 * _DRAFTS, start=start, first=call)
+                    yield self._best(drafts, tried[path])
+            elif watched:
+                yield None
+            else:
+                return
 
     def waits(self, callers: int) -> Source:
         """All callers wait but the last, which may wake them."""
         draws, tried = self.draws, Counter[Interplay]()
-        blocked = [(start, self._blocked(start)) for start in self.starts]
+        blocked = [(start, [e.method for e in self._blocked(start)]) for start in self.starts]
         methods = [each for each in self.distinct if any(each in own for _, own in blocked)]
         while methods and self.changers:
             method = draws.pick(methods)
@@ -96,41 +96,60 @@ class Scenarios(Survey):
                 start, alike = draws.pick(places[: 1 + draws.below(len(places))])
                 plan = [[method], *([draws.pick(alike)] for _ in range(callers - 2))]
                 if goes_on:  # One that is woken may wake the next.
-                    plan = [[*each, self._any_method()] for each in plan]
+                    plan = [[*each, self.any_method()] for each in plan]
                 plan.append([draws.pick(self.changers) for _ in range(length)])
                 drafts |= self._drafts(plan, 1, self.changers, None if takes_hold else start)
             yield self._best(drafts, tried)
+
+    def wakes(self, callers: int) -> Source:
+        """Callers wait for unlike things, and each call of the last changes which could go on."""
+        draws, tried = self.draws, Counter[Hashable]()
+        places = [each for each in self.starts if self._blocked(each)]
+        while places and self.changers:
+            yield None
+            start = draws.pick(places[: 1 + draws.below(len(places))])
+            if not (unlike := dict.fromkeys(self._blocked(start) + self._blocked(start))):
+                continue
+            shuffled = cycle(sorted(unlike, key=lambda _: draws.random()))
+            waiters = [[by_caller(next(shuffled), each)] for each in range(1, callers + 1)]
+            if caller_positions(waiters[0][0].method):  # Caller 0 holds it, and lets go afterwards.
+                yield self._program(Draft([start], waiters))
+            section = [*waiters[:-1], []]
+            for number in range(draws.pick([2, 2, 2, 3])):
+                if not (options := self._stirring(section, (start.state,))):
+                    break
+                best = min(options, key=tried.__getitem__)
+                section = options[best]
+                tried[best] += 1
+                if number and draws.chance(1 / tried[best]):  # `waits` covers a single call.
+                    yield self._program(Draft([start], section))
 
     def larger(self, callers: int) -> Source:
         """Up to three methods for each caller, from a few."""
         draws, tried = self.draws, Counter[Interplay]()
         while True:
-            few = [self._any_method() for _ in range(2 + draws.below(4))]
+            few = [self.any_method() for _ in range(2 + draws.below(4))]
             lengths = [draws.pick([1, 1, 2, 2, 3]) for _ in range(callers)]
             plan = [[draws.pick(few) for _ in range(length)] for length in lengths]
             yield self._best(self._drafts(plan, _DRAFTS // 2, few + self.changers), tried)
 
-    def _any_method(self) -> Method:
-        return self.draws.pick([*self.atomic, *self.changers, *self.changers])
-
-    def _blocked(self, start: Start) -> list[Method]:
-        """The methods that were seen to wait in this state."""
+    def _blocked(self, start: Start) -> list[Call]:
+        """Some calls that wait in this state."""
         world = (start.state,)
         calls = [self.draw(each, world, caller=1) for each in self.distinct for _ in range(3)]
-        return [call.method for call in calls if self.model.predict(world, call).blocks]
+        return [call for call in calls if self.model.predict(world, call).blocks]
 
-    def _single_calls(self) -> Iterator[tuple[Start, Call]]:
-        """By turns: each method in a known state, and two at the next size of a growing object."""
-        grown = pairwise(self.reach(self.walk(_LARGEST, grows=True, spread=2 * _LARGEST)))
-        for known, growth in zip_longest(self.starts, grown):
-            if growth:
-                start, larger = growth
-                step = larger.program[-1]  # It is the one that may cross a threshold.
-                if isinstance(step, Call) and step.method in self.atomic:
-                    yield start, step
-                yield start, self.draw(self._any_method(), (start.state,))
-            if known:
-                yield from ((known, self.draw(each, (known.state,))) for each in self.distinct)
+    def _stirring(
+        self, callers: list[list[Call]], world: World
+    ) -> dict[Hashable, list[list[Call]]]:
+        """Ways to give the last caller one more call, which frees another or holds it up again."""
+        options: dict[Hashable, list[list[Call]]] = {}
+        for _ in range(_DRAFTS):
+            longer = callers.copy()
+            self._extend(longer, len(callers), [self.draws.pick(self.changers)], world)
+            if longer != callers and (turns := waiting(self.model, world, longer))[-1] != turns[-2]:
+                options[turns, *(each.method for each in longer[-1])] = longer
+        return options
 
     def _best(self, drafts: Drafts, tried: Counter[Interplay]) -> Program | None:
         if not drafts:
@@ -153,15 +172,17 @@ class Scenarios(Survey):
             starts = self._starts_for(plan, start)
             world = tuple(each.state for each in starts)
             callers: list[list[Call]] = [[] for _ in plan]
-            if first:
+            earlier = [step for step in starts[0].program if isinstance(step, Call)]
+            bystanders = []
+            if first:  # A rare path may disturb values that its call does not name.
                 callers[0].append(first)
+                bystanders.append(self.draws.pick(earlier))
             self.draws.affinity = self.draws.pick([0.2, 0.4, 0.9])
             for turn in zip_longest(*plan):
                 for caller, method in enumerate(turn, 1):
                     if method:
-                        self._extend(callers, caller, [method, *spare], world)
+                        self._extend(callers, caller, [method, *spare], world, bystanders)
             if sum(map(bool, callers)) > 1:
-                earlier = [step for step in starts[0].program if isinstance(step, Call)]
                 drafts[interplay(self.model, world, callers, earlier)] = Draft(starts, callers)
         self.draws.affinity = 0.4
         return drafts
@@ -173,11 +194,16 @@ class Scenarios(Survey):
         return starts
 
     def _extend(
-        self, callers: list[list[Call]], caller: int, methods: list[Method], world: World
+        self,
+        callers: list[list[Call]],
+        caller: int,
+        methods: list[Method],
+        world: World,
+        bystanders: Sequence[Call] = (),
     ) -> None:
         """Give a caller a call of the first of the methods that is allowed in every order."""
         before = callers[caller - 1]
-        others = [call for calls in callers for call in calls]
+        others = [call for calls in (*callers, bystanders) for call in calls]
         for method in methods:
             options = [[method]]
             if caller_positions(method) and self.changers:

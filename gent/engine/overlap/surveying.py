@@ -67,6 +67,9 @@ class Survey:
             shortest = {each.shape: each for each in (*self.starts, *found)}
             self.starts = sorted(shortest.values(), key=lambda e: (e.size, len(e.program)))
 
+    def any_method(self) -> Method:
+        return self.draws.pick([*self.atomic, *self.changers, *self.changers])
+
     def draw(
         self,
         method: Method,
