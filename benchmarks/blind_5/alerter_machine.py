@@ -1,10 +1,9 @@
 """A Hypothesis machine that holds Alerter to plain dicts of instants, on a fake clock."""
 
 import pytest
+from alerter import Alerter
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
-
-from alerter import Alerter
 
 names = st.sampled_from(["cpu", "disk", "ram"])
 durations = st.sampled_from([1, 10, 29, 30, 31, 299, 300, 301]) | st.integers(1, 400)

@@ -2,10 +2,9 @@
 
 from collections import deque
 
+from block_deque import BlockDeque
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
-
-from block_deque import BlockDeque
 
 items = st.none() | st.integers(0, 20)
 batches = st.lists(items, max_size=40)

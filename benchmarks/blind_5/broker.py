@@ -14,7 +14,9 @@ def _matches(pattern, topic):
     if wanted[-1] == "#":
         wanted.pop()
         levels = levels[: len(wanted)]
-    return len(wanted) == len(levels) and all(w in ("+", x) for w, x in zip(wanted, levels))
+    return len(wanted) == len(levels) and all(
+        w in ("+", x) for w, x in zip(wanted, levels, strict=False)
+    )
 
 
 class Broker:

@@ -1,10 +1,9 @@
 """A Hypothesis machine that holds Broker to a flat dict of subscriptions."""
 
 import pytest
+from broker import Broker
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
-
-from broker import Broker
 
 CLIENTS = range(3)
 clients = st.sampled_from(CLIENTS)

@@ -1,10 +1,9 @@
 """A Hypothesis machine that holds Clusters to a dict of labels and a stack of copies."""
 
 import pytest
+from clusters import Clusters
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
-
-from clusters import Clusters
 
 items = st.integers(0, 9)
 weights = st.integers(-5, 20)

@@ -1,10 +1,9 @@
 """A Hypothesis machine that holds Follower to a log that is never compacted."""
 
 import pytest
+from follower import Follower
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
-
-from follower import Follower
 
 terms = st.integers(0, 3)
 steps = st.sampled_from([0, 0, 1, -1])

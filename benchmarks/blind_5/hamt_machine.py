@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 import pytest
+from hamt import Hamt
 from hypothesis import strategies as st
 from hypothesis.stateful import Bundle, RuleBasedStateMachine, initialize, rule
-
-from hamt import Hamt
 
 
 @dataclass(frozen=True)

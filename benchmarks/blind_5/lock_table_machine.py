@@ -3,7 +3,6 @@
 import pytest
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
-
 from lock_table import LockTable
 
 TXNS, RESOURCES = range(4), "ab"

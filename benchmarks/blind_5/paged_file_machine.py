@@ -5,7 +5,6 @@ import io
 import pytest
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule
-
 from paged_file import PagedFile
 
 chunks = st.binary(max_size=150) | st.lists(st.sampled_from(b"ab\n\0"), max_size=150).map(bytes)

@@ -3,7 +3,6 @@
 import pytest
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
-
 from sparse_matrix import SparseMatrix
 
 extents = st.integers(1, 6)
@@ -35,12 +34,14 @@ class Machine(RuleBasedStateMachine):
     def add_row(self, data):
         target, source = self.row(data), self.row(data)
         self.real.add_row(target, source)
-        self.grid[target] = [a + b for a, b in zip(self.grid[target], self.grid[source])]
+        self.grid[target] = [
+            a + b for a, b in zip(self.grid[target], self.grid[source], strict=False)
+        ]
 
     @rule()
     def transpose(self):
         self.real.transpose()
-        self.grid = [list(column) for column in zip(*self.grid)]
+        self.grid = [list(column) for column in zip(*self.grid, strict=False)]
 
     @rule(rows=extents, columns=extents)
     def resize(self, rows, columns):

@@ -11,12 +11,14 @@ from ..guards.limits import limited
 from ..programs import Program
 from ..running import Session
 from ..search.base import Budget, Search
+from .drafting import Drafter, Source
 from .executing import Execution, Looks, Stage
 from .exploring import Explorer, Widths
 from .replaying import controlled
-from .scenarios import Scenarios, Source
+from .scenarios import larger, pairs, rare_paths, triples
 from .sequential import Forbids, InSequence
 from .shrinking import in_sequence, shrunk
+from .waking import crowds, waits, wakes
 
 _MOST_PAIRS = 50  # Of methods. A class with more gets a larger budget, up to three times.
 _FIRST_SHARE = 0.03  # Of the budget: for pairs in the first few states, where most races show.
@@ -83,12 +85,12 @@ class _Check:
     def failures(self, concurrent: Collection[str]) -> list[Execution]:
         """Those of the first sort that has any, shrunk."""
         search = self.search
-        every = [Scenarios(search, self.stage, sort, concurrent) for sort in search.sorts]
+        every = [Drafter(search, self.stage, sort, concurrent) for sort in search.sorts]
         usable = [each for each in every if each.atomic]
-        pairs = sum(len(each.distinct) ** 2 // 2 for each in usable)
-        search.budget = search.budget.scaled(min(max(1, pairs / _MOST_PAIRS), 3))
-        for number, scenarios in enumerate(usable, start=1):
-            if failures := self._failures_of(scenarios, share=number / len(usable)):
+        breadth = sum(len(each.distinct) ** 2 // 2 for each in usable)
+        search.budget = search.budget.scaled(min(max(1, breadth / _MOST_PAIRS), 3))
+        for number, drafter in enumerate(usable, start=1):
+            if failures := self._failures_of(drafter, share=number / len(usable)):
                 return failures
         return []
 
@@ -111,23 +113,23 @@ class _Check:
             lines = ", ".join(f"`{each}`" for each in native)
             yield f"not looked into: {lines} ran as one step, in native code"
 
-    def _failures_of(self, scenarios: Scenarios, share: float) -> list[Execution]:
+    def _failures_of(self, drafter: Drafter, share: float) -> list[Execution]:
         """After a failure that a cancellation causes, it tries the other awaits for one more."""
         explorer = self.explorer
-        if (found := self._find(scenarios, share)) is None:
+        if (found := self._find(drafter, share)) is None:
             return []
         failure = shrunk(explorer, found)
         notes = failure.scheduler.notes
         explorer.avoided = {e.site for e in notes if e.site and e.event.status == "cancelled"}
         if explorer.avoided and explorer.waits - explorer.avoided:
-            if found := self._find(scenarios, min(share, self._spent + _FURTHER_SHARE)):
+            if found := self._find(drafter, min(share, self._spent + _FURTHER_SHARE)):
                 return [failure, shrunk(explorer, found)]
         return [failure]
 
-    def _find(self, scenarios: Scenarios, share: float) -> Execution | None:
+    def _find(self, drafter: Drafter, share: float) -> Execution | None:
         """The first failure that needs calls to overlap, or else the first that does not."""
         looks, serial = Looks(), None
-        for program, source in self._in_turns(scenarios, share):
+        for program, source in self._in_turns(drafter, share):
             self.scenarios += 1
             failures = self.explorer.failures(
                 program, source.widths, looks=looks, is_sample=source.is_sample
@@ -138,23 +140,24 @@ class _Check:
                 serial = serial or in_turn
         return serial
 
-    def _in_turns(self, scenarios: Scenarios, share: float) -> Iterator[tuple[Program, _Source]]:
+    def _in_turns(self, drafter: Drafter, share: float) -> Iterator[tuple[Program, _Source]]:
         """The source that has had least of its share goes next."""
-        pairs = _Source(scenarios.pairs(), (8, 80), is_sample=False, share=4)
-        pairs.work = -_FIRST_SHARE * self.search.budget.work
+        first = _Source(pairs(drafter), (8, 80), is_sample=False, share=4)
+        first.work = -_FIRST_SHARE * self.search.budget.work
         sources = [
-            pairs,
-            _Source(scenarios.waits(self.callers), (2, 4, 1), is_sample=True, share=3),
-            _Source(scenarios.wakes(self.callers), (1, 3), is_sample=True, share=2),
-            _Source(scenarios.triples(), (4, 40), is_sample=False, share=2),
-            _Source(scenarios.larger(self.callers), (5, 12, 6, 2), is_sample=True, share=2),
-            _Source(scenarios.paths(), (8, 80), is_sample=False, share=3),
+            first,
+            _Source(waits(drafter, self.callers), (2, 4, 1), is_sample=True, share=3),
+            _Source(wakes(drafter, self.callers), (1, 3), is_sample=True, share=2),
+            _Source(crowds(drafter, self.callers), (2,), is_sample=True, share=2),
+            _Source(triples(drafter), (4, 40), is_sample=False, share=2),
+            _Source(larger(drafter, self.callers), (5, 12, 6, 2), is_sample=True, share=2),
+            _Source(rare_paths(drafter), (8, 80), is_sample=False, share=3),
         ]
         while self._may_go_on(share):
             source = min(sources, key=lambda each: each.work / each.share)
-            if source is not pairs:  # Their head start is over.
-                scenarios.find_more_starts()
-                pairs.widths = (8, 80, 8)
+            if source is not first:  # Its head start is over.
+                drafter.find_more_starts()
+                first.widths = (8, 80, 8)
             before = self.search.work
             try:
                 if program := next(source.programs):

@@ -7,7 +7,7 @@ takes one whose pattern it has seldom tried, and of those the liveliest.
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..oracles.base import Prediction
+from ..oracles.base import Expected, Prediction
 from ..programs import Call
 from .linearizing import Linearizer, World
 
@@ -50,6 +50,24 @@ def waiting(
     *others, last = callers
     worlds = [start, *(after for _, _, after in _in_turn(model, start, [last], len(last)))]
     return tuple(tuple(model.predict(each, calls[0]).blocks for calls in others) for each in worlds)
+
+
+def freed(model: Linearizer, start: World, call: Call, waiters: Sequence[Call]) -> int:
+    """How many of the waiting calls could go on after this one."""
+    prediction = model.predict(start, call)
+    if prediction.expected is not Expected.ACCEPTANCE:
+        return 0
+    world = model.updated(start, call, prediction.state)
+    turns = _in_turn(model, world, [[each] for each in waiters], 1)
+    return sum(not each.blocks for _, each, _ in turns)
+
+
+def endings(model: Linearizer, start: World, callers: Sequence[Sequence[Call]]) -> list[World]:
+    """Where the callers leave off in two orders, and where they would if one had no effect."""
+    orders = [callers, callers[::-1]]
+    orders += [[each for each in callers if each is not lost] for lost in callers]
+    worlds = [[start, *(after for *_, after in _in_turn(model, start, e, 3))][-1] for e in orders]
+    return list(dict.fromkeys(worlds))
 
 
 def _in_turn(

@@ -12,7 +12,7 @@ from ..programs import Call, Program, Step, moved, targets
 from ..running import Run
 from ..search.base import Search
 from ..search.insides import insides
-from ..sorts import Draws, Sort
+from ..sorts import Draws, ListOf, Sort
 from .atomic import is_one_call
 from .executing import Stage
 from .linearizing import Linearizer, World
@@ -70,6 +70,12 @@ class Survey:
     def any_method(self) -> Method:
         return self.draws.pick([*self.atomic, *self.changers, *self.changers])
 
+    def blocked(self, start: Start) -> list[Call]:
+        """Some calls that wait in this state."""
+        world = (start.state,)
+        calls = [self.draw(each, world, caller=1) for each in self.distinct for _ in range(3)]
+        return [call for call in calls if self.model.predict(world, call).blocks]
+
     def draw(
         self,
         method: Method,
@@ -99,17 +105,17 @@ class Survey:
         draws, args = self.draws, []
         draws.spread = spread
         first = draws.below(len(world))
-        related = self.oracle.relevant(world[first]) if world else {}
+        draws.related = related = self.oracle.relevant(world[first]) if world else {}
         key_sort = next((each for each in method.sorts if not each.is_object), None)
         for at, sort in enumerate(method.sorts):
-            theirs = _values(others, sort, at) if sort is key_sort else ()
+            theirs = _values(others, sort, at) if sort is key_sort or draws.chance(0.3) else ()
             if sort.is_object:
                 args.append(first if at == method.receiver else (first + 1) % len(world))
             elif theirs and draws.chance(draws.affinity):
                 args.append(draws.pick(theirs))
             elif related.get(sort) and draws.chance(0.5):
                 args.append(draws.pick(related[sort]))
-            elif draws.chance(0.85):
+            elif draws.chance(0.4 if isinstance(sort, ListOf) else 0.85):
                 args.append(draws.pick(sort.small(spread + 1)))
             else:
                 args.append(draws.value(sort))
@@ -125,6 +131,27 @@ class Survey:
             call, world = step
             program += (call._replace(target=0),)
             yield program
+
+    def with_a_call_doubled(self, program: Program) -> Program:
+        """The second time, one of its values is drawn again."""
+        at = self.draws.below(len(program))
+        call: Any = program[at]
+        args = list(call.args)
+        if call.method.values:
+            place, sort = self.draws.pick(call.method.values)
+            args[place] = self.draws.pick(sort.small(6))
+        return (*program[: at + 1], call._replace(args=tuple(args)), *program[at + 1 :])
+
+    def foresee(self, program: Program) -> Start | None:
+        """Where the model expects it to lead, if it expects each call to be accepted."""
+        world: World = ()
+        for call in program:
+            assert isinstance(call, Call)
+            prediction = self.model.predict(world, call)
+            if prediction.expected is not Expected.ACCEPTANCE or prediction.state is None:
+                return None
+            world = (prediction.state,)
+        return Start(tuple(program), world[0], self.model.size(world), None) if world else None
 
     def reach(self, programs: Iterable[Program]) -> Iterator[Start]:
         """The states that the programs build, each again whenever a shorter one builds it."""
