@@ -146,17 +146,15 @@ class Suite:
         pytest.fail("\n".join(lines), pytrace=False)
 
     def search(self, strategy: Callable[[Search], str], budget: Budget, seed: int = 0) -> None:
-        """Run a strategy, which says what it covered. Fails with all that it finds."""
+        """Run a strategy, which gives lines on what it covered. Fails with all that it finds."""
         search = Search(self.session, budget.scaled(self.effort), seed, self.starts)
         covered = strategy(search)
         self.fail_on(search.findings)
         banned = {e if isinstance(e, str) else e.operation for e in self.session.banned}
-        if covered and banned:
-            covered += f", without {', '.join(sorted(banned))}"
+        remarks = f", without {', '.join(sorted(banned))}" if banned else ""
         if search.ran_out_of_time:
-            covered += f" (the class is slow, so this stopped after {search.budget.seconds:.2g} s)"
-        if covered:
-            self.session.notes.append(f"covered: {covered}")
+            remarks += f" (the class is slow, so this stopped after {search.budget.seconds:.2g} s)"
+        self.session.notes += [f"covered: {each}{remarks}" for each in covered.splitlines()]
 
     def check(self, *programs: Program, about: Sequence[str] = ()) -> None:
         """Run each program on new objects."""

@@ -13,6 +13,7 @@ from ..programs import Call
 from ..sorts import Durations, Elements, Integers, ListOf, Sort
 from .churn import Effects
 from .marks import MarkingWalker
+from .seams import value_at
 
 T = TypeVar("T")
 _FORBIDDEN, _REFUSAL = Expected.FORBIDDEN, Expected.REFUSAL
@@ -248,6 +249,9 @@ class Echoes:
         draws, share = self.draws, self.draws.random()
         if type(sort) is Durations:
             loyalty, relevance = 0.15, 0.65
+        if self.walker.seam and draws.chance(0.25):
+            if (value := value_at(self.walker.seam, sort, draws)) is not None:
+                return value
         if share < loyalty and (values := self._values.get(sort)):
             value = self._recent(values)
             return value if draws.chance(0.7) else sort.near(value, draws)

@@ -17,6 +17,7 @@ from ..programs import Call, Compare, Look, Step, moved, targets
 from ..running import Run
 from ..sorts import Draws, Elements, Sort
 from .base import Search
+from .claims import Coverage, claims
 from .insides import Insides, insides
 from .walker import Walker
 
@@ -42,24 +43,28 @@ def explore_small_scope(search: Search) -> str:
     firsts = [each[0] for each in search.system.spellings.values()]
     # With many operations, all histories of two calls are too many. So a few go deeper.
     core = [e for e in firsts if len(e.objects) < 2 and (len(e.sorts) < 4 or e.constructor)]
-    passes = [(every, "", 1.0)]
-    if sum(each.gives_object for each in every) > 1.3 * sum(each.gives_object for each in core):
-        remark = ", with one spelling of each operation"
-        if left_out := [e.operation for e in firsts if e not in core and e.gives_object]:
-            remark += f" but {', '.join(left_out)}"
-        passes = [(every, "", 0.5), (core, remark, 1.0)]
-    claims = []
-    for methods, remark, share in passes:
-        claim = ""
-        for scope in range(3, _LARGEST_SCOPE + 1):
-            exploration = _Exploration(search, methods, scope, share)
-            exploration.explore()
-            if not claim or exploration.is_closed:
-                claim = exploration.claim()
-            if not exploration.is_closed or not exploration.has_more_values:
-                break
-        claims += [claim + remark] if claim and claim not in claims else []
-    return "; ".join(claims) or "no history was covered in full"
+    is_wide = sum(e.gives_object for e in every) > 1.3 * sum(e.gives_object for e in core)
+    passes = [_widest(search, every, 0.5 if is_wide else 1.0)]
+    if is_wide:
+        passes.append(_widest(search, core, 1.0))
+        passes[-1].left_out = [e.operation for e in firsts if e not in core and e.gives_object]
+        if len(firsts) < len(every):
+            passes[-1].left_out = ["each operation's other spellings", *passes[-1].left_out]
+    return claims(passes, has_objects=bool(search.sorts))
+
+
+def _widest(search: Search, methods: Sequence[Method], share: float) -> Coverage:
+    """While every history can be tried, it tries them again on more values."""
+    widest = None
+    for scope in range(3, _LARGEST_SCOPE + 1):
+        exploration = _Exploration(search, methods, scope, share)
+        coverage = exploration.explore()
+        if widest is None or coverage.is_closed:
+            widest = coverage
+        if not coverage.is_closed or not exploration.has_more_values:
+            break
+    assert widest is not None
+    return widest
 
 
 class _Exploration:
@@ -72,52 +77,32 @@ class _Exploration:
         self.can_change = any(each.style != "is" for each in methods)
         self.seen: set[Any] = set()
         self.per_state: Counter[Any] = Counter()
-        self.sampled: set[str] = set()
-        self.partly_tried: set[Sort] = set()  # Those with values that some call did not get.
         self.operands: dict[Sort, list[list[Step]]] = {}
         self.next_level: list[Node] = []
-        self.covered = -1  # The most calls, after the creator, of histories that were all tried.
-        self.is_closed = self.has_more_values = self.is_blind = False
+        self.coverage = Coverage()
+        self.has_more_values = False
         self.is_complete = True
 
-    def explore(self) -> None:
-        level = [Node()]
+    def explore(self) -> Coverage:
+        coverage, level = self.coverage, [Node()]
         for depth in range(_LONGEST):
-            for node in level:
-                if not self._expand(node):
-                    return
+            if not all(map(self._expand, level)):
+                break
             self.is_complete = self.is_complete and not self.search.findings
             if self.is_complete:
-                self.covered = depth
+                coverage.length = depth
             level, self.next_level = self.next_level, []
             if not level:
-                self.is_closed = self.is_complete
-                return
-
-    def claim(self) -> str:
-        if not self.search.sorts:
-            return "every call on small values" if self.covered == 0 and not self.sampled else ""
-        if self.covered < 1 and not self.is_closed:
-            return ""
-        length = f"of up to {self.covered} call{'s' if self.covered > 1 else ''}"
-        if self.is_closed and not self.is_blind:
-            length = "of any length"
-        values, few = [], dict[str, None]()
-        for sort in dict.fromkeys(s for e in self.moves.values() for m in e for s in m.sorts):
-            if isinstance(sort, Elements):
-                values.append(f"{self._count(sort)} {sort.noun} values")
-            elif sort in self.partly_tried:
-                few[sort.name] = None
-        if few:
-            values.append(
-                f"a few values of {', '.join(few)}" if few.keys() - {"int"} else "a few int values"
-            )
-        text = f"every history {length}" + (f" on {' and '.join(values)}" if values else "")
-        if self.sampled:
-            text += f", with a sample of the arguments for {', '.join(sorted(self.sampled))}"
-        if self.is_blind:
-            text += ", judging insides that cannot be seen by the last two calls"
-        return text
+                coverage.is_closed = self.is_complete
+                break
+        coverage.states = len(self.per_state)
+        moved = [s for each in self.moves.values() for method in each for s in method.sorts]
+        coverage.elements = {e: self._count(e) for e in moved if isinstance(e, Elements)}
+        for method in (e for sort in self.search.sorts for e in self.search.reads(sort)):
+            for _, sort in method.values:  # A look gives a read only some arguments.
+                if not sort.count and not isinstance(sort, Elements):
+                    coverage.partly_tried[sort] = None
+        return coverage
 
     def _expand(self, node: Node) -> bool:
         """Try each call from the node. False if the budget ran out."""
@@ -183,7 +168,7 @@ class _Exploration:
         state = self.oracle.same_as(run.objects[node.number].state)
         key: Any = (state, inner.fingerprint, node.sibling is None)
         if not inner.is_whole:
-            self.is_blind = True
+            self.coverage.is_blind = True
             key = (key, node.latest, parent.latest and parent.latest.method)
         elif self.per_state[state] >= _INSIDES and key not in self.seen:
             self.is_complete = self.is_complete and state is None
@@ -277,7 +262,7 @@ class _Exploration:
             if len(method.sorts) > 2 and len(methods) > 12:
                 most //= 3
             if prod(map(len, pools)) > most:
-                self.sampled.add(method.operation)
+                self.coverage.sampled.add(method.operation)
             for args in spread(pools, most, len(self.seen)):
                 if move := self._move(method, args, free, run):
                     yield move
@@ -318,7 +303,7 @@ class _Exploration:
         values = list(dict.fromkeys(values))
         if len(values) < (sort.count or inf):
             self.has_more_values = True
-            self.partly_tried.add(sort)
+            self.coverage.partly_tried[sort] = None
         return values
 
     def _operands(self, sort: Sort) -> list[list[Step]]:

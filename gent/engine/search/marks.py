@@ -38,6 +38,7 @@ class History(NamedTuple):
     spread: int
     offset: int
     letters: Sequence[str]
+    seam: int
 
 
 class _Mark:
@@ -138,6 +139,7 @@ class Marks:
                 draws.spread,
                 draws.offset,
                 draws.letters,
+                walker.seam,
             )
             if not kept:
                 self._reached[kind].append(mark)

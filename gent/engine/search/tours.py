@@ -47,7 +47,7 @@ def tour_a_few_states(search: Search) -> str:
                 longest = max(longest, _Tour(walker).go(draws.pick((300, 1100, 2100))))
     if longest >= _SHORT:
         return f"tours of up to {longest:,} calls on one object"
-    return repeat_cycles(search)
+    return repeat_cycles(search) or f"tours of up to {longest:,} calls on one object"
 
 
 class _Tour:

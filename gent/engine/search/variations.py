@@ -26,6 +26,7 @@ def start_afresh(walker: MarkingWalker, effects: Effects) -> None:
 def vary(walker: MarkingWalker, effects: Effects, history: History) -> None:
     draws, run = walker.draws, walker.run
     draws.spread, draws.offset, draws.letters = history.spread, history.offset, history.letters
+    walker.follow(history.seam or walker.seam)
     calls: list[Any] = [each for each in history.program[: history.length] if type(each) is Call]
     if walker.search.session.banned and walker.search.session.bans(calls):
         return

@@ -59,6 +59,7 @@ class Walker:
         self.previous: int | None = None  # The one that it was made from, or that it last made.
         self.largest = 40  # No call may take an object far past this size at once.
         self.large_numbers = False
+        self.seam = 0  # If there is one, numbers and lengths are often near it.
         self.fixed: dict[Sort, Callable[[], Any]] = {}  # Where a sort's values come from instead.
         draws.related = self.related = Related(self)
         self._nesting = self._size = 0
@@ -167,7 +168,12 @@ class Walker:
                 args.append(sort.large(draws))
             else:
                 args.append(draws.value(sort))
+        if len(sorts) == 2 and sorts[0] is sorts[1] and sorts[0].is_object and draws.chance(0.2):
+            args.reverse()  # The other is seldom the larger one, or the more worn.
         return tuple(args)
+
+    def follow(self, seam: int) -> None:
+        self.seam, self.largest = seam, max(self.largest, 2 * seam + 10)
 
     def glance(self, readers: Sequence[Method], reads: int) -> None:
         """A few reads, where a look would make them all."""
