@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from ..methods import Method
 from ..oracles.base import Expected, Prediction
 from ..programs import Call
-from ..sorts import Durations, Elements, Integers, ListOf, Sort
+from ..sorts import Booleans, Durations, Elements, Integers, ListOf, Sort
 from .churn import Effects
 from .marks import MarkingWalker
 from .seams import value_at
@@ -108,7 +108,7 @@ class Echoes:
         if second[:2] != first[:2]:
             self.again(second)
 
-    def choose_a_read_to_watch(self) -> None:
+    def choose_a_read_to_watch(self, is_keen: bool = False) -> None:
         """Best is one that leaves a trace in the object, and that has something to tell."""
         draws = self.draws
         reads = [each for each in self.reads if len(each.objects) == 1]
@@ -117,9 +117,10 @@ class Echoes:
             reads = [each for each in reads if _asks_after_a_value(each)] or reads
         if not reads:
             return
-        method, self.watched = draws.pick(reads), None
+        method = min((draws.pick(reads) for _ in range(3 if is_keen else 1)), key=_vagueness)
+        self.watched = None
         loyalty, relevance = draws.pick(((0.9, 0.05), (0, 1)))
-        for _ in range(draws.pick((1, 3, 5))):
+        for _ in range(5 if is_keen else draws.pick((1, 3, 5))):
             args = [
                 self.walker.current if sort.is_object else self._value(sort, loyalty, relevance)
                 for sort in method.sorts
@@ -134,22 +135,27 @@ class Echoes:
     def change_under_watch(self, watched: Call) -> None:
         """A change, by preference one that turns the watched answer, and then the read."""
         draws = self.draws
-        has_changed = (draws.chance(0.4) and self._turn_the_answer(watched)) or self.change()
+        has_changed = (draws.chance(0.4) and self.turn_the_answer(watched)) or self.change()
         if has_changed and self.walker.subject.sort is self.sort and draws.chance(0.85):
             if not self.again(watched) or draws.chance(0.12):
                 self.choose_a_read_to_watch()
 
-    def _turn_the_answer(self, read: Call) -> bool:
+    def turn_the_answer(self, read: Call, is_keen: bool = False) -> bool:
+        """Make a change after which the read gives something else, if one is soon drawn."""
         at, predict = read.method.objects[0], self.search.oracle.predict
 
         def answer(state: Any) -> Any:
             return predict(read.method, (*read.args[:at], state, *read.args[at + 1 :])).shown
 
-        now = answer(self.walker.subject.state)
-        for _ in range(4 if self.changes else 0):
-            method = self.draws.pick(self.changes)
+        if self.walker.subject.sort is not self.sort:
+            return False
+        now, changes = answer(self.walker.subject.state), self.changes
+        if is_keen:  # The plainest changes are the least likely to wipe the trace out.
+            changes = sorted(self.search.changes(self.sort), key=lambda e: not e.constructor)
+        for _ in range((8 if is_keen else 4) if changes else 0):
+            method = changes[int(self.draws.random() ** (1 + 2 * is_keen) * len(changes))]
             if method.result is self.sort and len(method.objects) == 1:
-                args: Any = self._arguments(method)
+                args: Any = self._arguments(method, sharing=0.8 if is_keen else 0.35)
                 prediction = self._predict(method, args)
                 if prediction and prediction.state is not None and answer(prediction.state) != now:
                     return self._make(method, args)
@@ -232,12 +238,13 @@ class Echoes:
             return None
         return prediction
 
-    def _arguments(self, method: Method) -> tuple[Any, ...] | None:
+    def _arguments(self, method: Method, sharing: float = 0.35) -> tuple[Any, ...] | None:
+        """`sharing` is how often they are those of the watched read."""
         walker, draws, watched = self.walker, self.draws, self.watched
         if len(method.objects) != 1:
             return walker.arguments(method.sorts, method.receiver)
         args = [walker.current if each.is_object else self._value(each) for each in method.sorts]
-        if watched and method.values and draws.chance(0.35):
+        if watched and method.values and draws.chance(sharing):
             for place, sort in watched.method.values:
                 if places := [at for at, each in method.values if each is sort]:
                     at = places[0] if draws.chance(0.7) else draws.pick(places)
@@ -295,3 +302,8 @@ def _alike_places(method: Method) -> list[tuple[int, int]]:
 
 def _asks_after_a_value(read: Method) -> bool:
     return bool(read.values) and not any(isinstance(sort, ListOf) for _, sort in read.values)
+
+
+def _vagueness(read: Method) -> tuple[bool, int]:
+    """A truth value says least of what is held, and each argument narrows what a read asks."""
+    return isinstance(read.result, Booleans), len(read.values)

@@ -1,12 +1,13 @@
 """Marks: the things that a call can be seen to do, and the histories that have done each.
 
 A mark is a branch of the class's code, an outcome in the oracle, a size that one of the object's
-attributes has reached, or a change that turned the answer of a read. Those that have seldom been
-reached show where a search has most left to find.
+attributes has reached, the order of two such sizes, or a change that turned the answer of a read.
+Those that have seldom been reached show where a search has most left to find.
 """
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
+from itertools import combinations
 from typing import Any, NamedTuple
 
 from ..methods import Method
@@ -19,12 +20,14 @@ from .branches import Watcher, branches_in
 from .insides import gauges
 from .walker import Walker
 
-_BRANCH, _CONTEXT, _OUTCOME = "branch", "branch in an operation", "outcome"
-_GAUGE, _MODE, _TURN = "gauge", "outcome in a mode", "turn"
-_KINDS = (_BRANCH, _BRANCH, _CONTEXT, _OUTCOME, _GAUGE, _MODE, _TURN)
+_BRANCH, _CONTEXT, _CHANGE = "branch", "branch in an operation", "branch in a change"
+_OUTCOME = "outcome"
+_GAUGE, _MODE, _ORDER, _TURN = "gauge", "outcome in a mode", "order of two gauges", "turn"
+_KINDS = (_BRANCH, _BRANCH, _CONTEXT, _OUTCOME, _GAUGE, _MODE, _ORDER, _TURN)
 _COMMON = 100  # A mark that was reached so often needs no more histories.
 _KEPT = 4  # Histories for each mark.
 _LONGEST = 120
+_COMPARED = 12  # Gauges.
 _FIRST_LINES, _LINES_A_CALL = 1500, 14  # How many may be watched, for each operation.
 
 
@@ -59,8 +62,9 @@ class Marks:
         self.refusals: Counter[Any] = Counter()  # How often each was drawn.
         self.named: set[int] = set()  # The class's constants, and the numbers on either side.
         self._marks: dict[tuple[str, Hashable], _Mark] = {}
-        self._reached: dict[str, list[_Mark]] = {each: [] for each in _KINDS}
+        self._reached: dict[str, list[_Mark]] = {each: [] for each in (*_KINDS, _CHANGE)}
         self._of_calls: dict[Hashable, list[tuple[str, _Mark]]] = {}
+        self._of_orders: dict[Hashable, list[tuple[str, _Mark]]] = {}
         self._users: dict[int, dict[str, None]] = {}  # The operations that run each line.
         self._allowance: Counter[str] = Counter()
         self._shares: Counter[str] | None = None
@@ -74,7 +78,9 @@ class Marks:
         """Watching takes time for each line, so of long calls only a sample is watched."""
         return self._allowance[method.operation] >= -_FIRST_LINES
 
-    def note_call(self, walker: Walker, method: Method, outcome: Hashable) -> None:
+    def note_call(
+        self, walker: Walker, method: Method, outcome: Hashable, has_changed: bool
+    ) -> None:
         name, lines = method.operation, tuple(self.watcher.lines)
         self.search.overhead += 1 + len(lines) // 12
         self._allowance[name] += _LINES_A_CALL - len(lines)
@@ -83,6 +89,8 @@ class Marks:
             keys: list[tuple[str, Hashable]] = [(_OUTCOME, (name, outcome))]
             for branch, times in branches_in(lines):
                 keys += [(_BRANCH, branch), (_CONTEXT, (name, branch, times))]
+                if has_changed:
+                    keys.append((_CHANGE, branch))
                 if name not in self._users.setdefault(branch[0], {}):
                     self._users[branch[0]][name] = self._shares = None
             marks = self._of_calls[name, outcome, lines] = [self._mark(*each) for each in keys]
@@ -91,6 +99,17 @@ class Marks:
 
     def note(self, walker: Walker, kind: str, keys: Iterable[Hashable]) -> None:
         self._reach(walker, [self._mark(kind, each) for each in keys])
+
+    def note_order(self, walker: Walker, gauges: list[int]) -> None:
+        """Which of each two is the greater."""
+        ranks = tuple(map(sorted(set(gauges)).index, gauges))
+        if (marks := self._of_orders.get(ranks)) is None:
+            pairs = enumerate(combinations(ranks, 2))
+            keys = [(at, (one > other) - (one < other)) for at, (one, other) in pairs]
+            marks = self._of_orders[ranks] = [self._mark(_ORDER, each) for each in keys]
+            self.search.overhead += len(keys) // 8
+        if marks:
+            self._reach(walker, marks)
 
     def pick(self, draws: Draws) -> History | None:
         """A history that ends at a rare mark."""
@@ -101,6 +120,14 @@ class Marks:
         history = draws.pick(mark.histories)
         mark.times += 1 + history.length / 20
         return history
+
+    def pick_a_change(self, draws: Draws) -> History | None:
+        """A short history whose last call changes the object, by a branch that few such take."""
+        marks = self._reached[_CHANGE]
+        if not marks:
+            return None
+        mark = min((draws.pick(marks) for _ in range(draws.pick((2, 6, 12)))), key=_Mark.cost)
+        return min(draws.pick(mark.histories), draws.pick(mark.histories), key=lambda e: e.length)
 
     def roughly(self, number: int) -> int:
         """Numbers that are alike stand for one another, unless the class's code names them."""
@@ -181,7 +208,9 @@ class MarkingWalker(Walker):
                 objects[self.current].real, (method.operation, known.case, has_changed)
             )
         is_blank = not known.shown or known.shown is NOTHING
-        self.marks.note_call(self, method, (accepted, known.case, has_changed, is_blank))
+        self.marks.note_call(
+            self, method, (accepted, known.case, has_changed, is_blank), has_changed
+        )
         return accepted
 
     def _note_gauges(self, real: Any, outcome: Hashable) -> None:
@@ -194,6 +223,7 @@ class MarkingWalker(Walker):
                 (at, marks.roughly(now[at])) for at, old in enumerate(before) if now[at] != old
             ]
             marks.note(self, _GAUGE, moved)
+            marks.note_order(self, now[:_COMPARED])
 
     def _note_answer(self, read: Method, args: tuple[Any, ...], answer: Any) -> None:
         """A change that turns an answer without naming its values is the rarer kind."""

@@ -14,9 +14,9 @@ from .churn import Churn, Effects
 from .marks import MarkingWalker, Marks
 from .scale import named_by
 from .seams import seams_among
-from .variations import start_afresh, vary
+from .variations import disturb, start_afresh, vary
 
-_SHARES = {"afresh": 0.12, "churn": 0.35, "variation": 0.53}
+_SHARES = {"afresh": 0.12, "churn": 0.35, "variation": 0.53, "disturbance": 0.12}
 _SIZES = (1, 2, 3, 4, 5, 7, 9, 13, 24)
 _EXTENSIVE = 60  # With so many lines, a class gets the whole budget.
 _LEAST_SHARE = 0.15
@@ -37,7 +37,8 @@ def search_steered(search: Search) -> str:
             share = (marks.extent / _EXTENSIVE) ** 2
             if not search.has_left(min(max(share, _LEAST_SHARE), 1)):
                 break
-            way, before = min(spent, key=spent.__getitem__), search.work
+            ways = [each for each in spent if each != "disturbance" or effects.traces]
+            way, before = min(ways, key=spent.__getitem__), search.work
             # Each size gets the same work, so there are many small walks for each large one.
             size = min(spent_on_size, key=spent_on_size.__getitem__)
             search.overhead += 20
@@ -50,12 +51,14 @@ def search_steered(search: Search) -> str:
                 walker = MarkingWalker(marks, run, program, draws)
                 if way == "churn" and size - 1 in seams:
                     walker.follow(size - 1)
-                elif way != "churn" and seams and draws.chance(_AT_A_SEAM[way]):
+                elif way in _AT_A_SEAM and seams and draws.chance(_AT_A_SEAM[way]):
                     walker.follow(draws.pick(seams))
                 if way == "churn":
                     Churn(walker, effects, size).go(draws.pick(search.sorts))
                 elif way == "variation" and (history := marks.pick(draws)):
                     vary(walker, effects, history)
+                elif way == "disturbance" and (history := marks.pick_a_change(draws)):
+                    disturb(walker, effects, history)
                 else:
                     start_afresh(walker, effects)
             spent[way] += (search.work - before) / _SHARES[way]

@@ -24,26 +24,49 @@ def start_afresh(walker: MarkingWalker, effects: Effects) -> None:
 
 
 def vary(walker: MarkingWalker, effects: Effects, history: History) -> None:
-    draws, run = walker.draws, walker.run
-    draws.spread, draws.offset, draws.letters = history.spread, history.offset, history.letters
-    walker.follow(history.seam or walker.seam)
-    calls: list[Any] = [each for each in history.program[: history.length] if type(each) is Call]
-    if walker.search.session.banned and walker.search.session.bans(calls):
-        return
+    draws, calls = walker.draws, _calls_of(history)
     cut = len(calls)
     if draws.chance(0.5):
         cut = max(1, cut - 1 - draws.below(draws.pick((1, 3, 8))))
+    if echoes := _replay(walker, effects, history, cut):
+        _go_on(echoes, 2 + draws.below(10) + len(calls) // 6, calls[cut:])
+
+
+def disturb(walker: MarkingWalker, effects: Effects, history: History) -> None:
+    """A read leaves its trace, the history's last change is made, and the answer is then turned."""
+    calls = _calls_of(history)
+    echoes = _replay(walker, effects, history, len(calls) - 1)
+    if echoes and echoes.fits(calls[-1]):
+        echoes.choose_a_read_to_watch(is_keen=True)
+        watched = echoes.watched
+        if watched and echoes.again(calls[-1]):
+            echoes.again(watched)
+            if echoes.turn_the_answer(watched, is_keen=True):
+                echoes.again(watched)
+
+
+def _calls_of(history: History) -> list[Call]:
+    return [each for each in history.program[: history.length] if type(each) is Call]
+
+
+def _replay(walker: MarkingWalker, effects: Effects, history: History, cut: int) -> Echoes | None:
+    """Make so many of the history's calls again, a little altered."""
+    draws, run, calls = walker.draws, walker.run, _calls_of(history)
+    draws.spread, draws.offset, draws.letters = history.spread, history.offset, history.letters
+    walker.follow(history.seam or walker.seam)
+    if walker.search.session.banned and walker.search.session.bans(calls):
+        return None
     accepted = []
     for call in _altered(walker, calls[:cut]):
         if all(each in run.objects for each in call.uses):
             walker.program.append(call)
             if call.play(run):
                 accepted.append(call)
-    if run.objects:
-        walker.current = history.current if history.current in run.objects else [*run.objects][-1]
-        walker.previous = history.previous if history.previous in run.objects else None
-        echoes = _echoes(walker, effects, accepted + calls[cut:])
-        _go_on(echoes, 2 + draws.below(10) + len(calls) // 6, calls[cut:])
+    if not run.objects:
+        return None
+    walker.current = history.current if history.current in run.objects else [*run.objects][-1]
+    walker.previous = history.previous if history.previous in run.objects else None
+    return _echoes(walker, effects, accepted + calls[cut:])
 
 
 def _altered(walker: MarkingWalker, calls: list[Call]) -> list[Call]:

@@ -286,7 +286,7 @@ class Walker:
             if not self.create(sort):
                 return None
             growers = self.search.growers(sort) or self.search.changes(sort)
-            for _ in range(draws.pick((0, 1, 1, 2, 3, 4, min(draws.size, 20)))):
+            for _ in range(draws.pick((0, 1, 1, 2, 3, 4, 7, min(draws.size, 20)))):
                 self.attempt(growers, _is_allowed)
             return self.current
         finally:
