@@ -2,10 +2,12 @@
 
 import re
 import sys
+import textwrap
 
 import pytest
 
 from gent import api
+from gent.engine.awaiting import Loop
 from gent.engine.methods import Code, Method, System
 from gent.engine.search.branches import Watcher, branches_in
 from gent.engine.sorts import Integers
@@ -293,3 +295,101 @@ def test_a_long_run_of_calls_is_shrunk_to_a_loop(project):
     assert re.search(
         r"for _ in range\(301\):\s+\w+\.add\(0\)", project.run("-k", "large").first_failure
     )
+
+
+def test_arguments_come_near_the_numbers_in_the_class(project):
+    spec = """
+        specification Tape state data: bytes = b"";
+          operations new make();
+            write(B: bytes) do data := data + B;
+            read(At, N: int) requires At >= 0 and N >= 0 returns data[At:At + N];
+        end specification
+    """
+    source = """
+        class It:
+            PAGE, data = 96, b""
+            def write(s, b): s.data += b
+            def read(s, at, n): return s.data[at : min(at + n, len(s.data) if at % s.PAGE < 90 else 0)]
+    """
+    project.write("it.py", source)
+    project.compile(spec, "it.It")
+    assert re.search(r"\.read\((9[0-5]|1[89]\d), ", project.run("-k", "steered").first_failure)
+
+
+def test_text_is_made_of_the_words_in_the_spec(project):
+    spec = """
+        specification Names state last: str = "";
+          operations new make();
+            put(T: str) do last := T;
+            depth() returns last.count("::") + last.count("<");
+        end specification
+    """
+    source = """
+        class It:
+            t = ""
+            def put(s, t): s.t = t
+            def depth(s): return s.t.count("::") + s.t.count("<") - ("::<::" in s.t)
+    """
+    project.write("it.py", source)
+    project.compile(spec, "it.It", depth="normal")
+    assert "::<::" in project.run("-k", "steered").first_failure
+
+
+def test_an_operand_may_be_much_larger_than_the_receiver(project):
+    source = """
+        class It(set):
+            def __ior__(s, other):
+                if not 0 < len(s) < len(other) - 5: s.update(other)
+                return s
+    """
+    project.write("it.py", source)
+    project.compile("mutable_set", "it.It", depth="normal")
+    assert "|=" in project.run("-k", "steered or walks").first_failure
+
+
+def test_minutes_are_not_taken_for_sizes(project):
+    spec = """
+        specification Log state times: list[real] = [];
+          operations new make(); add() do times := times + [now]; size() returns len(times);
+        end specification
+    """
+    project.write("it.py", "class It(list):\n TTL = 1800\n def add(s): s.append(0)")
+    project.compile(spec, "it.It")
+    printed = project.pytester.runpytest("-k", "large").stdout.str()
+    assert int(re.search(r"up to size (\d+)\n", printed)[1]) < 200
+
+
+def test_a_closed_search_says_how_few_states_it_reached(project):
+    spec = """
+        specification Mounts state paths: set[str] = {};
+          operations new make(); size() returns len(paths);
+            mount(P: str) requires P.startswith("/") do paths := paths | {P};
+        end specification
+    """
+    project.write("it.py", "class It(set): mount = set.add")
+    project.compile(spec, "it.It")
+    printed = project.pytester.runpytest("-k", "short_histories").stdout.str()
+    assert re.search(r"any length on a few values of str, which reach \d states", printed)
+
+
+SLEEPER = """
+    import asyncio, time
+    class It(list):
+        async def push(s, e):
+            await asyncio.sleep(3600)
+            s.append(e)
+        async def peek(s):
+            work = asyncio.to_thread(lambda: time.sleep(0.001) or s[-1])
+            return await asyncio.wait_for(work, 5)
+"""
+
+
+def test_a_sleep_takes_no_real_time_but_a_timeout_does():
+    namespace, loop = {}, Loop()
+    exec(textwrap.dedent(SLEEPER), namespace)  # noqa: S102
+    stack = namespace["It"]()
+    try:
+        loop.wait_for(stack.push(7))
+        assert loop.wait_for(stack.peek()) == 7
+    finally:
+        loop.close()

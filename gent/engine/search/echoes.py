@@ -283,11 +283,12 @@ class Echoes:
         menu: list[Method] = []
         for method in (each for each in methods if not each.is_wait):
             spellings = self.search.system.spellings[method.operation]
-            weight = (self.walker.marks.share_of_code(method) + 1) ** 0.7
-            if method is not spellings[0]:
-                weight *= 0.5 / len(spellings)
+            share = self.walker.marks.share_of_code(method)
+            weight = (share + 1) ** 0.7
+            if method is not spellings[0]:  # It counts for little, unless it has code of its own.
+                weight = max(share**0.7 / 2, 0.5 / len(spellings))
             if len(method.objects) > 1:
-                weight *= 0.4
+                weight *= 0.6
             if self.effects.traces[method]:
                 weight = 3 * weight + 3
             menu += [method] * int(weight + self.draws.random())

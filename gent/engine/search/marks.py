@@ -65,9 +65,10 @@ class Marks:
         self._reached: dict[str, list[_Mark]] = {each: [] for each in (*_KINDS, _CHANGE)}
         self._of_calls: dict[Hashable, list[tuple[str, _Mark]]] = {}
         self._of_orders: dict[Hashable, list[tuple[str, _Mark]]] = {}
-        self._users: dict[int, dict[str, None]] = {}  # The operations that run each line.
+        self._users: dict[int, dict[Method, None]] = {}  # The methods that run each line.
+        self._called: set[Method] = set()
         self._allowance: Counter[str] = Counter()
-        self._shares: Counter[str] | None = None
+        self._shares: Counter[Method] | None = None
 
     @property
     def extent(self) -> int:
@@ -84,16 +85,17 @@ class Marks:
         name, lines = method.operation, tuple(self.watcher.lines)
         self.search.overhead += 1 + len(lines) // 12
         self._allowance[name] += _LINES_A_CALL - len(lines)
-        marks = self._of_calls.get((name, outcome, lines))
+        marks = self._of_calls.get((method, outcome, lines))
         if marks is None:
+            self._called.add(method)
             keys: list[tuple[str, Hashable]] = [(_OUTCOME, (name, outcome))]
             for branch, times in branches_in(lines):
                 keys += [(_BRANCH, branch), (_CONTEXT, (name, branch, times))]
                 if has_changed:
                     keys.append((_CHANGE, branch))
-                if name not in self._users.setdefault(branch[0], {}):
-                    self._users[branch[0]][name] = self._shares = None
-            marks = self._of_calls[name, outcome, lines] = [self._mark(*each) for each in keys]
+                if method not in self._users.setdefault(branch[0], {}):
+                    self._users[branch[0]][method] = self._shares = None
+            marks = self._of_calls[method, outcome, lines] = [self._mark(*each) for each in keys]
         if marks:
             self._reach(walker, marks)
 
@@ -137,12 +139,12 @@ class Marks:
         return number >> coarseness << coarseness
 
     def share_of_code(self, method: Method) -> float:
-        """How many of the class's lines are its own. Operations divide those that they share."""
+        """How many of the class's lines are its own. Methods divide those that they share."""
         if self._shares is None:
             self._shares = Counter()
             for users in self._users.values():
                 self._shares.update(dict.fromkeys(users, 1 / len(users)))
-        return self._shares.get(method.operation, 10)
+        return self._shares[method] if method in self._called else 10
 
     def _mark(self, kind: str, key: Hashable) -> tuple[str, _Mark]:
         return kind, self._marks.get((kind, key)) or self._marks.setdefault((kind, key), _Mark())

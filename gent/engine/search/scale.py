@@ -73,5 +73,7 @@ def named_by(search: Search, sort: Sort) -> list[int]:
 
 def _named_sizes(search: Search, sort: Sort, largest: int) -> list[int]:
     constants = named_by(search, sort)
+    if any(each.is_wait for each in search.system.methods):
+        constants = [each for each in constants if each % 60]  # Those are minutes, in seconds.
     sizes = {each * factor for each in constants if each > 3 for factor in (1, 2, 4)}
     return sorted(each for each in sizes if each <= largest)
