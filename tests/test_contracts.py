@@ -1,3 +1,4 @@
+import ast
 import os
 import re
 import shlex
@@ -10,6 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 from gent import api
+from gent.binding.contracts.sizes import counted_names
 from gent.cli import main
 from gent.common.errors import GentError
 
@@ -741,3 +743,19 @@ def test_what_only_histories_show(project):
     )
     assert failing(result) == {"account", "sender", "arena", "bill"}
     assert "a.give_one(a)" in result.failed["test_account_in_histories"]
+
+
+@pytest.mark.parametrize(
+    ("count", "is_counted"),
+    [
+        ("max(0, min(len(xs), n - sum(xs)))", False),
+        ("min(n, 64)", False),
+        ("n % len(xs)", False),
+        ("min(n, 10**9)", True),
+        ("min(n, m)", True),
+        ("max(len(xs), n)", True),
+    ],
+)
+def test_a_count_under_a_small_bound_leaves_large_integers_in(count, is_counted):
+    function = ast.parse(f"def f(xs, n, m): return list(range({count}))").body[0]
+    assert ("n" in counted_names([function])) is is_counted

@@ -7,6 +7,7 @@ from gent.binding.inspection import Definition, parameter_names
 
 _COUNTING = {"range", "factorial", "comb", "perm", "repeat", "islice"}
 _COUNTING |= {"ljust", "rjust", "center", "zfill", "to_bytes", "sleep", "zeros", "ones"}
+_SMALL = 10_000
 
 
 def recurses_twice(tree: Definition) -> bool:
@@ -100,11 +101,15 @@ def _is_sequence(node: ast.expr, tree: Definition) -> bool:
 
 
 def _names(*nodes: ast.AST) -> set[str]:
-    """The names and attributes whose value counts. Under `len`, only a length does."""
+    """The names and attributes whose value counts. None does under `len` or a small bound."""
     found = set()
     for node in nodes:
         match node:
             case ast.Call(ast.Name("len")) | ast.Name("self"):
+                pass
+            case ast.Call(ast.Name("min"), [_, _, *_] as bounds) if any(map(_is_small, bounds)):
+                pass
+            case ast.BinOp(_, ast.Mod(), bound) if _is_small(bound):
                 pass
             case ast.Name(name):
                 found.add(name)
@@ -115,3 +120,15 @@ def _names(*nodes: ast.AST) -> set[str]:
             case _:
                 found |= _names(*ast.iter_child_nodes(node))
     return found
+
+
+def _is_small(node: ast.expr) -> bool:
+    """Whether it is a length or a small number, give or take another."""
+    match node:
+        case ast.Constant(int(number)):
+            return number <= _SMALL
+        case ast.Call(ast.Name("len")):
+            return True
+        case ast.BinOp(left, ast.Add() | ast.Sub() | ast.FloorDiv(), right):
+            return _is_small(left) and _is_small(right)
+    return False
