@@ -38,7 +38,8 @@ P[0]; P[-1]; (I,S)=P; I in (1,2); O+1; [O,I]; O=I; range(I); range(I,J); sum((I,
 [X for X in L if X>I]; [X+1 for X in L]; {X%2 for X in U}; [M[X] for X in L if X!=0];
 {K:V+1 for (K,V) in D.items() if V>0}; [X+Y for X in L for Y in M]; [Y for (X,Y) in Q if X=I];
 all(X>I for X in U); any(M[X]>0 for X in L); any(M[X]>0 for X in U if L[X]>0); [X for X in S];
-all(X<=Y for X in L for Y in M); [X for X in (I,J)]; all(any(X=Y for Y in W) for X in U)
+all(X<=Y for X in L for Y in M); [X for X in (I,J)]; all(any(X=Y for Y in W) for X in U);
+round(R,1); sqrt(R); min(L,key=abs); max(L,key=abs); max(U,key=abs); sorted(U,key=abs)
 """.split(";")
 UPDATES = "L[I] := J; del L[I]; L[I:J] := M; B[I:J] := C; D[I] := J; del D[I]".split(";")
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from gent.analysis.model.algebra import Algebra
 from gent.analysis.model.evaluator import Evaluator, Missing
 from gent.common.errors import GentError, Source
-from gent.engine.model import NOTHING, FrozenDict, real
+from gent.engine.model import NOTHING, FrozenDict, ratio, real, round_to, square_root
 from gent.engine.sorts.rounding import every_way
 from gent.language.spec.checker import load
 from gent.language.spec.model import Var
@@ -52,6 +52,15 @@ TERMS = [
     "sum(X>0 for X in L)",
     "min(L,default=None)",
     ("sorted(U,reverse=true)", "sorted(U,reverse=True)"),
+    "round(R,I)",
+    "round(I*15,-1)",
+    "max(L,key=abs)",
+    "min(I,J,-1,key=lambda X:X%2)",
+    "min(L,key=lambda X:X%2,default=I)",
+    "sorted(L,key=lambda X:X%2,reverse=(I>0))",
+    "sorted(D,key=lambda K:(-D[K],K))",
+    ("sqrt(R*R)", "abs(R)"),
+    ("math.floor((I*I)**0.5)", "abs(I)"),
     ("I/J", "I//J"),
     ("R/I", "R/I"),
     ("R+I/2", "R+I//2"),
@@ -132,3 +141,30 @@ def test_a_comparison_that_rounding_could_turn_goes_both_ways():
     assert set(every_way(lambda: real(1, 10) * 10 >= 1)) == {True, False}
     assert every_way(lambda: real(1, 10) * 11 >= 1) == [True]
     assert every_way(lambda: Fraction(1, 4) * 4 >= 1) == [True]
+
+
+def test_only_a_tie_that_floats_could_miss_is_rounded_both_ways():
+    assert set(every_way(lambda: round(ratio(23, 40) * 100))) == {57, 58}
+    assert set(every_way(lambda: round_to(real(2675, 1000), 2) * 100)) == {267, 268}
+    assert every_way(lambda: round(ratio(1, 8) * 100)) == [12]
+    assert every_way(lambda: round(ratio(2, 3) * 100)) == [67]
+    assert every_way(lambda: math.floor(ratio(0, 3) * 100)) == [0]
+    assert every_way(lambda: math.floor(square_root(9))) == [3]
+
+
+@pytest.mark.parametrize(
+    ("term", "value"),
+    [
+        ("round(real(23) / 40 * 100)", Missing.OPEN),
+        ("floor(real(29) / 100 * 100)", Missing.OPEN),
+        ("1.0 % 0.1", Missing.OPEN),
+        ("round(real(15) / 6)", 2),
+        ("max({1, -1}, key=abs)", Missing.UNDEFINED),
+        ("sorted({1, -1, 2}, key=abs)", Missing.UNDEFINED),
+        ("max({1, -1, 2}, key=abs)", 2),
+        ("sqrt(-1)", Missing.UNDEFINED),
+    ],
+)
+def test_an_axiom_demands_no_value_that_rounding_or_a_sets_order_could_turn(term, value):
+    spec, (checked_term,) = checked(term)
+    assert Evaluator(spec, read_rules(spec), Algebra()).value(checked_term, {}) == value

@@ -37,6 +37,7 @@ _LEVELS |= dict.fromkeys("|&^", _BITS)
 # A row's Python, if it needs no brackets.
 _ONE_PIECE = re.compile(r"\S+|\w+\(.*[)\]]|\{0\}\S*\(.*\)")
 _TAKE_ANY_ITERABLE = ("set", "dict", "sum", "min", "max", "sorted", "len", "list")
+_STEPPED = ("floor", "ceil", "round", "int", "%")  # On reals, they jump at a boundary.
 
 
 def sort_name(sort: Sort) -> str:
@@ -226,11 +227,16 @@ class Expressions:
         )
         if symbol == "negate":
             return text, _SIGN
+        if symbol in _STEPPED and operands[0].sort == REAL and not self.spec.machines:
+            return f"settled(lambda: {text})", _ATOM
         return text, _ATOM if _ONE_PIECE.fullmatch(row.python) else _COMPARE
 
     def _need_ranks_in_order(self, term: Prim) -> None:
         """The model orders elements by their numbers, which knows no ties."""
-        for sort in (each for each in within(term.operands[0].sort) if each.kind == "parameter"):
+        compared = term.operands[0].sort
+        if term.symbol.endswith(":key"):
+            compared = compared.parts[0].parts[0]
+        for sort in (each for each in within(compared) if each.kind == "parameter"):
             match self.algebra.orders.get(sort):
                 case Prim(">=", (Var(), Var())):
                     continue
@@ -286,8 +292,13 @@ def exact_quotients(term: Term) -> list[Prim]:
 
     Floats get those right on a boundary. One that is added to or kept may be off by a little.
     """
-    if not (isinstance(term, Prim) and term.symbol in ("floor", "ceil", "int", *OPPOSITES)):
-        return []
+    match term:
+        case Prim("floor" | "ceil" | "round" | "int", (_,)):
+            pass
+        case Prim(symbol) if symbol in OPPOSITES:
+            pass
+        case _:
+            return []
     return [e for e in term.operands if isinstance(e, Prim) and e.symbol == "/" and e.sort == REAL]
 
 

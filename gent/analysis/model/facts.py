@@ -96,7 +96,7 @@ def _rounds(term: Term) -> bool:
             return isinstance(real(value.numerator, value.denominator), Rounded)
         case Prim("*", factors):
             return not any(isinstance(e, Const) and e.value.denominator == 1 for e in factors)
-    return isinstance(term, Prim) and term.symbol in ("/", "**")
+    return isinstance(term, Prim) and term.symbol in ("/", "**", "round", "sqrt")
 
 
 def is_endless(python: Expressions, case: Case, choice: Choice) -> bool:

@@ -218,6 +218,7 @@ DOMAINS = (
     ("store", "list", 3, _IN_RANGE),
     ("[] delete", "dict", 2, "(has a b)"),
     ("min max", _ANY, 1, "(> (size a) 0)"),
+    ("min:key max:key", "list", 1, "(> (size a) 0)"),
     (".index", "list", 2, "(has a b)"),
     (".index .rindex", _TEXT, 2, "(holds a b)"),
     (".split .rsplit", _TEXT, 2, "(> (size b) 0)"),

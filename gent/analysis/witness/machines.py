@@ -26,6 +26,10 @@ if TYPE_CHECKING:
     from gent.analysis.solver.session import Session
 
 _LEAST_CALLS, _DRAWN_CALLS = 40, 300  # Of each entry.
+_TIE = (
+    "Two items have the same key, and sets and dicts have no order to break the tie.\n"
+    "Add to the key, as in `key=lambda X: (len(X), X)`, or let the class `choose`."
+)
 _WIDEST = 200
 _STEERED = 40  # Histories in which z3 looks for numbers that break an invariant.
 
@@ -96,10 +100,21 @@ def undefined(evaluator: Evaluator, entry: Entry, arguments: Instance) -> GentEr
         if _is_undefined(evaluator, term, values):
             cause = _cause(evaluator, term, values)
             lines = [f"In {call}, `{show(cause)}` has no value.", *_facts(evaluator, cause, values)]
+            if (
+                isinstance(cause, Prim)
+                and ":key" in cause.symbol
+                and _has_tie(evaluator, cause, values)
+            ):
+                hint = _TIE
             message = f"the {role} of `{entry.operation.name}` can be undefined"
             return error(message, span, "\n".join([*lines, hint]))
     message = f"a term of `{entry.operation.name}` can be undefined"
     return error(message, entry.operation.span, f"It is in {call}, for some choice.\n{hint}")
+
+
+def _has_tie(evaluator: Evaluator, ranking: Prim, values: Values) -> bool:
+    """An undefined `min`, `max` or `sorted` with a key has either no items or a tie."""
+    return bool(evaluator.value(ranking.operands[0], values))
 
 
 def _broken(evaluator: Evaluator, machine: Machine, invariant: Axiom, state: Record) -> GentError:

@@ -3,17 +3,20 @@
 Each raises Undefined where Python would raise, and Open where the value would be too large.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from fractions import Fraction
-from math import floor
+from functools import partial
+from math import floor, isqrt
+from operator import itemgetter
 from typing import Any
 
 from ..sorts import NOTHING, FrozenDict
-from ..sorts.rounding import Rounded, is_in_doubt, real
+from ..sorts.rounding import Rounded, every_way, is_in_doubt, real
 from .terms import Open, Undefined
 
 _LONGEST = 200_000
 _MOST_BITS = 10_000
+_ROOT_STEPS = 2**80  # A square root is kept in steps much finer than a float's.
 
 
 def defined(function: Callable[..., Any], *args: Any) -> Any:
@@ -57,6 +60,8 @@ def ratio(dividend: Any, divisor: Any) -> Any:
         raise Undefined
     if isinstance(dividend, Rounded) or isinstance(divisor, Rounded):
         return bounded(dividend / divisor)
+    if dividend == 0:
+        return 0
     # Even where the quotient is exact, a class may have multiplied by an inverse that is not.
     return bounded(dividend * real(divisor.denominator, divisor.numerator))
 
@@ -68,6 +73,14 @@ def beyond_doubt(left: Any, right: Any) -> Any:
     return left - right
 
 
+def settled(function: Callable[[], Any]) -> Any:
+    """The value, for a rule that cannot go on both ways where rounding could turn it."""
+    ways = every_way(function)
+    if not ways or len(set(ways)) > 1:
+        raise Open
+    return ways[0]
+
+
 def exact_ratio(dividend: Any, divisor: Any) -> Any:
     """Marked only if an operand is."""
     if isinstance(dividend, Rounded) or isinstance(divisor, Rounded) or divisor == 0:
@@ -77,6 +90,23 @@ def exact_ratio(dividend: Any, divisor: Any) -> Any:
 
 def remainder(dividend: Any, divisor: Any) -> Any:
     return dividend - divisor * floor(exact_ratio(dividend, divisor))
+
+
+def round_to(number: Any, digits: int) -> Any:
+    scale = power(10, abs(digits))
+    if digits < 0:
+        return round(exact_ratio(number, scale)) * scale
+    return real(round(number * scale), scale)
+
+
+def square_root(number: Any) -> Any:
+    top, bottom = number.numerator, number.denominator
+    if top < 0:
+        raise Undefined
+    root = Fraction(isqrt(top * bottom * _ROOT_STEPS**2), bottom * _ROOT_STEPS)
+    if isinstance(number, Rounded) or root * root != number:
+        return bounded(Rounded(root))
+    return bounded(root)
 
 
 def whole_power(base: int, exponent: int) -> Any:
@@ -140,6 +170,27 @@ def replaced(items: tuple[Any, ...], index: int, *inserted: Any) -> tuple[Any, .
         raise Undefined
     at = index % len(items)
     return items[:at] + inserted + items[at + 1 :]
+
+
+def by_key(pairs: Iterable[tuple[Any, Any]], reverse: bool) -> tuple[Any, ...]:
+    """The items of (key, item) pairs, in the order of their keys. Ties stay as they are."""
+    return tuple([each for _, each in sorted(pairs, key=itemgetter(0), reverse=reverse)])
+
+
+def untied_by_key(pairs: Collection[tuple[Any, Any]], reverse: bool) -> tuple[Any, ...]:
+    """For pairs that have no order, so that two with one key cannot be given one."""
+    unambiguous(pairs)
+    return by_key(pairs, reverse)
+
+
+def first_by_key(best: Callable[..., Any], pairs: Iterable[tuple[Any, Any]]) -> Any:
+    return defined(partial(best, key=itemgetter(0)), pairs)[1]
+
+
+def only_by_key(best: Callable[..., Any], pairs: Collection[tuple[Any, Any]]) -> Any:
+    """For pairs that have no order, so that neither of two that tie can be said to come first."""
+    key = defined(best, [each[0] for each in pairs])
+    return unambiguous(each for each in pairs if each[0] == key)[key]
 
 
 # Dicts

@@ -76,6 +76,11 @@ class Rounded(Fraction):
     def __int__(self) -> int:  # type: ignore[override]
         return math.floor(self) if self.numerator >= 0 else math.ceil(self)
 
+    def __round__(self) -> int:  # type: ignore[override]
+        below = self.numerator // self.denominator
+        order = _order(self, Fraction(2 * below + 1, 2))
+        return below + (below % 2 if order == 0 else int(order > 0))
+
 
 def real(numerator: int, denominator: int) -> Any:
     """The quotient: an int if it is whole, and marked if arithmetic on its float may round."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from gent.common.errors import error
 from gent.language.spec import values
 from gent.language.spec.members import MemberSorter
-from gent.language.spec.model import TRUE, App, Case, Choice, Operation, Term, Var
+from gent.language.spec.model import TRUE, App, Case, Choice, Operation, Prim, Term, Var
 from gent.language.spec.sizes import limit_size
 from gent.language.spec.sorting import Sorter
 from gent.language.spec.sorts import BOOL, Sort, item_sort, present
@@ -87,8 +87,9 @@ def _update(sorter: MemberSorter, update: tree.Update, updates: dict[Operation, 
     elif update.value:
         updates[variable] = sorter.term(update.value, variable.result)
     else:
+        word = "discard" if update.if_present else "del"
         hint = f"Give it another value with `{place.text} := ...`."
-        raise error("`del` takes an item out, as in `del X[K]`", update.span, hint)
+        raise error(f"`{word}` takes an item out, as in `{word} X[K]`", update.span, hint)
     limit_size(updates[variable], update.span, sorter.lets)
 
 
@@ -96,6 +97,9 @@ def _changed(sorter: Sorter, whole: Term, path: list[tree.Operator], update: tre
     step, *rest = path
     whole = sorter.fitted(whole, present(whole.sort), step.span)
     keys = values.bounds(sorter, step)
+    if update.if_present and not rest and whole.sort.kind != "dict":
+        hint = "For a set, write `X := X - {A}`. For a list, `X := [Y for Y in X if Y != A]`."
+        raise error("`discard` takes a key out of a dict", update.span, hint)
     if step.symbol == "[:]":
         if rest or keys[2:]:
             raise error("only a last slice with no step can be updated", step.span)
@@ -115,5 +119,9 @@ def _changed(sorter: Sorter, whole: Term, path: list[tree.Operator], update: tre
     elif update.value:
         item = sorter.term(update.value, whole.sort.parts[-1])
     else:
-        return values.builtin(sorter, "delete", [whole, *keys], update.span)
+        smaller = values.builtin(sorter, "delete", [whole, *keys], update.span)
+        if not update.if_present:
+            return smaller
+        is_there = values.builtin(sorter, "in", [*keys, whole], update.span)
+        return Prim("when", (is_there, smaller, whole), whole.sort)
     return values.builtin(sorter, "store", [whole, *keys, item], update.span)

@@ -1,5 +1,6 @@
 """Checking a spec and all that it needs."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from gent.common.errors import Problem, Problems, Source, error, nearest
@@ -18,6 +19,7 @@ from gent.language.spec.model import (
     Term,
     Var,
 )
+from gent.language.spec.quotients import floored_quotients
 from gent.language.spec.scopes import Scope, Scopes, has_constructors
 from gent.language.spec.sizes import limit_size
 from gent.language.spec.sorting import Sorter
@@ -84,7 +86,7 @@ class _Checker:
         )
         self._check_whole(spec)
         self.problems.stop_if_any()
-        return spec
+        return replace(spec, warnings=(*spec.warnings, *dict.fromkeys(floored_quotients(spec))))
 
     def _all_operations(self) -> list[Operation]:
         return [*self.machines.operations, *self.operations.values()]

@@ -131,7 +131,11 @@ class Machines:
 
     def _resolve(self, member: Member, use: Span) -> Operation:
         if member in self._waiting:
-            hint = "For recursion, declare it under `others` and give it axioms."
+            hint = (
+                "A `let` or an entry cannot recurse. Use a comprehension, or keep the value in a "
+                "variable.\nOr declare a function of plain values under `others`, define it by "
+                "axioms, and list it as `hidden`."
+            )
             raise error(f"`{member.name}` is defined in terms of itself", use, hint)
         if len(self._waiting) > _DEEPEST:
             message = f"`{member.name}` is used through more than {_DEEPEST} other names"
@@ -159,10 +163,12 @@ class Machines:
             call = self._operation(member, value.sort)
             self.lets[call.operation] = Let(call, value)
             return call.operation
+        _distinct([each[0] for each in (*syntax.parameters, *syntax.locals, *syntax.choices)])
+        named = {}
+        for name, written in syntax.locals:
+            named[name.text] = sorter.whole(written)
+            sorter = sorter.with_variables({name.text: named[name.text]})
         requires = sorter.whole(syntax.requires, BOOL) if syntax.requires else TRUE
-        _distinct(
-            [each.name for each in syntax.parameters] + [each.name for each in syntax.choices]
-        )
         choices = []
         for name, among in syntax.choices:
             if isinstance(among, tree.SortName):
@@ -175,7 +181,7 @@ class Machines:
             sorter = sorter.with_variables({name.text: choice.variable})
         cases, result = check_cases(sorter, syntax, choices)
         call = self._operation(member, member.this.sort if member.is_constructor else result)
-        self._entries[call.operation] = Entry(call.operation, call, requires, cases, result)
+        self._entries[call.operation] = Entry(call.operation, call, requires, cases, result, named)
         return call.operation
 
     def _operation(self, member: Member, result: Sort | None) -> App:

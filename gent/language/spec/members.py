@@ -102,6 +102,8 @@ class MemberSorter(Sorter):
             if name not in self.operations and name not in functions():
                 known = [*self.members, *self.operations, *sorted(functions())]
                 hint = nearest(name, known, "Define it with `let`.")
+                if name[0].isupper():
+                    hint += " For a record such as a dataclass, write a tuple of its fields."
                 raise error(f"there is no operation called `{name}`", call.name.span, hint)
             return super()._call(call, wanted)
         failures = []

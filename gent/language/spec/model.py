@@ -168,6 +168,10 @@ class Entry:
     requires: Term
     cases: tuple[Case, ...]
     result: Sort | None  # Of what its cases return.
+    # Its own `let`s, to show it with. Its terms have them written out.
+    locals: Mapping[str, Term] = field(default_factory=dict)
+    # The entry as the spec has it, if `requires` here also holds arguments to their defaults.
+    written: "Entry | None" = None
 
     @property
     def terms(self) -> list[Term]:

@@ -38,6 +38,9 @@ ROWS = (
     ("negate", "N --> N", "-{0}"),
     ("abs", "N --> N", _FUNCTION),
     ("floor ceil round int", "N --> int", _FUNCTION),
+    ("round", "int, int --> int", "round_to({all})"),
+    ("round", "real, int --> real", "round_to({all})"),
+    ("sqrt", "real -->? real", "square_root({all})"),
     ("int", "bool --> int", _FUNCTION),
     ("real float", "real --> real", "{0}"),
     ("| & ^", "int, int --> int", _INFIX),
@@ -51,6 +54,13 @@ ROWS = (
     ("min max", "O, O --> O", _FUNCTION),
     ("min max", "each[O] -->? O", _PARTIAL_FUNCTION),
     ("sorted", "each[O] --> list[O]", "tuple(sorted({0}))"),
+    # With `key=`. The items are pairs of a key and an item, and `sorted` is also given `reverse`.
+    ("min:key", "ordered[tuple[O, T]] -->? T", "first_by_key(min, {all})"),
+    ("max:key", "ordered[tuple[O, T]] -->? T", "first_by_key(max, {all})"),
+    ("sorted:key", "ordered[tuple[O, T]], bool --> list[T]", "by_key({all})"),
+    ("min:key", "each[tuple[O, T]] -->? T", "only_by_key(min, {all})"),
+    ("max:key", "each[tuple[O, T]] -->? T", "only_by_key(max, {all})"),
+    ("sorted:key", "each[tuple[O, T]], bool -->? list[T]", "untied_by_key({all})"),
     # Anything that can be iterated
     ("len", "each[T] --> int", _FUNCTION),
     ("in", "S, S --> bool", _INFIX),

@@ -8,6 +8,7 @@ from functools import lru_cache
 from gent.language.spec.model import (
     BOOL,
     COMPARISONS,
+    FALSE,
     THIS,
     TRUE,
     App,
@@ -138,6 +139,10 @@ def _bracketed(term: Prim) -> str:
         case "[:]", (whole, *bounds):
             parts = ["" if text == "None" else text for text in map(show, bounds)]
             return f"{show(whole, _ATOM)}[{':'.join(parts)}]"
+        case symbol, (Comprehension(Prim("(,)", (key, item)), (loop,)), *rest) if ":key" in symbol:
+            words = [show(loop.source), f"key=lambda {show(item)}: {show(key)}"]
+            words += [f"reverse={show(each, _OPERAND)}" for each in rest if each != FALSE]
+            return f"{symbol.removesuffix(':key')}({', '.join(words)})"
         case symbol, (receiver, *rest) if symbol.startswith("."):
             return f"{show(receiver, _ATOM)}{symbol}({_list(rest)})"
         case symbol, (Comprehension(element) as items,):

@@ -8,7 +8,7 @@ from typing import Self
 from gent.common import limits
 from gent.common.errors import GentError, Span, counted, error, nearest
 from gent.language.spec import values
-from gent.language.spec.model import CONNECTIVES, App, Const, Operation, Prim, Term, Var
+from gent.language.spec.model import CONNECTIVES, App, Const, Operation, Prim, Term
 from gent.language.spec.overloads import fit
 from gent.language.spec.sorts import BOOL, BYTES, INT, NONE, REAL, STR, Sort, item_sort, join
 from gent.language.spec.terms import negation
@@ -24,7 +24,7 @@ _HABITS = {"True": "true", "False": "false", "null": "None", "none": "None"}
 
 
 class Sorter:
-    def __init__(self, operations: Iterable[Operation], variables: Mapping[str, Var]) -> None:
+    def __init__(self, operations: Iterable[Operation], variables: Mapping[str, Term]) -> None:
         self.variables = variables
         self.in_scope: tuple[Term, ...] = tuple(variables.values())  # The shadowed ones too.
         self.operations: dict[str, list[Operation]] = {}
@@ -33,7 +33,7 @@ class Sorter:
         # Without this, trying each overload at each level would take exponential time.
         self._done: dict[object, Term | GentError] = {}
 
-    def with_variables(self, variables: Mapping[str, Var]) -> Self:
+    def with_variables(self, variables: Mapping[str, Term]) -> Self:
         inner = copy(self)
         inner.variables = {**self.variables, **variables}
         inner.in_scope = (*self.in_scope, *variables.values())
@@ -188,6 +188,13 @@ class Sorter:
                 return values.display(self, expression)
             case "[]" | "[:]", _:
                 return values.subscript(self, expression)
+            case "**", (base, tree.Literal(0.5)):
+                return values.builtin(self, "sqrt", [self.items(base)], span)
+            case ".floor" | ".ceil" | ".sqrt", (tree.Name("math") as module, *rest):
+                name = tree.Name(symbol[1:], module.span)
+                return values.function(self, tree.Call(name, tuple(rest), span))
+            case "lambda", _:
+                raise error("only `min`, `max` and `sorted` take a key", span)
             case "not in", _:
                 return negation(self._operator(tree.Operator("in", operands, span), hint))
             case "-", (operand,):

@@ -14,6 +14,7 @@ from gent.language.spec.sorts import (
     BYTES,
     INT,
     NONE,
+    REAL,
     STR,
     UNKNOWN,
     Sort,
@@ -42,6 +43,7 @@ _EMPTY: dict[str, Term] = {
 }
 _INTERNAL = ("store", "delete", "negate", "in")
 _KEYWORDS = {"min": "default", "max": "default", "sorted": "reverse", "enumerate": "start"}
+_KEYS = "Write it as in `key=len` or `key=lambda X: X[1]`."
 _INSTEAD = {
     ".append": "`X + [A]`",
     ".extend": "`X + Y`",
@@ -49,7 +51,7 @@ _INSTEAD = {
     ".add": "`X | {A}`",
     ".discard": "`X - {A}`",
     ".remove": "`X - {A}`, or the update `del X[I]`",
-    ".pop": "`X[:-1]`, or the update `del X[K]`",
+    ".pop": "`X[:-1]`, or the update `del X[K]` or `discard X[K]`",
     ".update": "`X | Y`",
     ".sort": "`sorted(X)`",
     ".reverse": "`reversed(X)`",
@@ -93,6 +95,8 @@ def _misfit(symbol: str, rows: list[overloads.Builtin], sorts: list[Sort], span:
     ]
     if "set" in in_order or "bag" in in_order or ("dict" in in_order and symbol != "[]"):
         return error(f"{name} does not take {given}", span, NO_ORDER)
+    if symbol == "**" and sorts[1] == REAL:
+        return error("an exponent must be an `int`", span, "For a square root, write `sqrt(X)`.")
     if any("O" in each for each in patterns) and len(set(sorts)) == 1:
         hint = "Only numbers, text, lists and tuples are ordered, and a `TotalOrder` parameter."
         return error(f"{name} does not take {given}", span, hint)
@@ -107,13 +111,20 @@ def function(sorter: "Sorter", call: tree.Call) -> Term:
     name, arguments, span = call.name.text, call.arguments, call.span
     if not arguments and name in _EMPTY:
         return _EMPTY[name]
+    key = None
+    if name in ("min", "max", "sorted"):
+        key = next((each for each in arguments[1:] if _is_key(each)), None)
+        arguments = tuple(each for each in arguments if each is not key)
     match arguments:
         case (first, tree.Operator("=", (tree.Name(word), value))) if word == _KEYWORDS.get(name):
             if name == "enumerate" or word not in sorter.variables:
-                return _with_keyword(sorter, name, sorter.items(first), sorter.term(value), span)
-        case (*_, tree.Operator("=", (tree.Name("key"), _)) as keyword) if name in _KEYWORDS:
-            hint = "Order pairs instead: `min((F(X), X) for X in XS)[1]`."
-            raise error(f"`{name}` takes no `key`", keyword.span, hint)
+                items = _keyed(sorter, first, key) if key else sorter.items(first)
+                return _with_keyword(sorter, name, bool(key), items, sorter.term(value), span)
+    if key:
+        listed = arguments[0]
+        if len(arguments) > 1:
+            listed = tree.Operator("[,]", arguments, listed.span.to(arguments[-1].span))
+        return _ranked(sorter, name, _keyed(sorter, listed, key), FALSE, span)
     operands = [sorter.items(each) for each in arguments]
     if len(operands) > limits.NESTING_OF_VALUES:
         raise error(f"`{name}` has too many arguments", span, "Put them in a list.")
@@ -122,11 +133,55 @@ def function(sorter: "Sorter", call: tree.Call) -> Term:
     return builtin(sorter, name, operands, span)
 
 
-def _with_keyword(sorter: "Sorter", name: str, items: Term, value: Term, span: Span) -> Term:
+def _is_key(argument: tree.Expression) -> bool:
+    match argument:
+        case tree.Operator("=", (tree.Name("key"), _)) | tree.Operator("lambda", _):
+            return True
+    return False
+
+
+def _keyed(sorter: "Sorter", items: tree.Expression, key: tree.Expression) -> Term:
+    """The pairs `(F(X), X) for X in items`."""
+    match key:
+        case tree.Operator("lambda", (item, value)):
+            pass
+        case tree.Operator("=", (_, tree.Name() as named)):
+            item = tree.Name("X", key.span)
+            value = tree.Call(named, (item,), named.span)
+        case _:
+            raise error("a key is a function's name, or a `lambda`", key.span, _KEYS)
+    try:
+        keys = comprehension(sorter, tree.Generator(value, (tree.Loop(item, items, ()),), key.span))
+    except GentError as failure:
+        if failure.problems[0].span != key.span:
+            raise
+        raise error("this key is no function of the items", key.span, _KEYS) from None
+    rank = sorter.fitted(keys.element, present(keys.element.sort), value.span)
+    if not overloads.applied("min", [rank, rank], sorter.is_ordered):
+        raise error(f"this key is of sort `{rank.sort.name}`, which has no order", value.span)
+    target = keys.loops[0].target
+    pair = Prim("(,)", (rank, target), compound("tuple", rank.sort, target.sort))
+    return Comprehension(pair, keys.loops, compound(keys.sort.kind, pair.sort))
+
+
+def _ranked(sorter: "Sorter", name: str, pairs: Term, reverse: Term, span: Span) -> Term:
+    operands = [pairs, sorter.fitted(reverse, BOOL, span)] if name == "sorted" else [pairs]
+    return builtin(sorter, f"{name}:key", operands, span)
+
+
+def _with_keyword(
+    sorter: "Sorter", name: str, has_keys: bool, items: Term, value: Term, span: Span
+) -> Term:
     if name == "enumerate":
         return builtin(sorter, name, [items, value], span)
     limit_size(items, span, {})
-    plain = builtin(sorter, name, [items], span)
+    plain = (
+        _ranked(sorter, name, items, value, span)
+        if has_keys
+        else builtin(sorter, name, [items], span)
+    )
+    if name == "sorted" and has_keys:
+        return plain
     if name == "sorted":
         backwards = builtin(sorter, "reversed", [plain], span)
         if value == FALSE:

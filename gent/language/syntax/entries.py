@@ -39,13 +39,17 @@ class EntryBuilder(ExpressionBuilder):
     def let(self, name: Token, parameters: Any, value: Any) -> list[tree.Let]:
         return [tree.Let(self.name(name), parameters or (), shallow(value))]
 
-    def entry(
-        self, new: Any, token: Token, parameters: Any, requires: Any, choices: Any, *cases: Any
-    ) -> list[tree.Entry]:
-        name = self.name(token)
+    def entry(self, new: Any, token: Token, parameters: Any, *rest: Any) -> list[tree.Entry]:
+        name, (own, requires, choices, *cases) = self.name(token), rest
         placed = tuple(case._replace(span=case.span or name.span) for case in cases)
         requires = requires and shallow(requires)
-        return [tree.Entry(name, bool(new), parameters, requires, choices, placed)]
+        return [tree.Entry(name, bool(new), parameters, requires, choices, placed, own)]
+
+    def locals(self, *named: Any) -> tuple[Any, ...]:
+        return named
+
+    def local(self, name: Token, value: Any) -> tuple[tree.Name, tree.Expression]:
+        return self.name(name), shallow(value)
 
     def choices(self, *chosen: tree.Choice) -> tuple[tree.Choice, ...]:
         return chosen
@@ -81,5 +85,6 @@ class EntryBuilder(ExpressionBuilder):
 
     def update(self, first: Any, second: Any) -> tree.Update:
         if isinstance(first, Token):
-            return tree.Update(shallow(second), None, self._span(first).to(second.span))
+            span = self._span(first).to(second.span)
+            return tree.Update(shallow(second), None, span, if_present=first == "discard")
         return tree.Update(shallow(first), shallow(second), first.span.to(second.span))

@@ -81,6 +81,9 @@ class ExpressionBuilder(Transformer_NonRecursive[Token, Any]):
     def call(self, name: Token, *rest: Any) -> tree.Call:
         return tree.Call(self.name(name), rest[1:-1], self._span(name, rest[-1]))
 
+    def key(self, keyword: Token, name: Token, value: Any) -> tree.Operator:
+        return tree.Operator("lambda", (self.name(name), value), self._span(keyword).to(value.span))
+
     def method(self, receiver: Any, name: Token, *rest: Any) -> tree.Operator:
         span = receiver.span.to(self._span(rest[-1]))
         return tree.Operator(f".{name}", (receiver, *rest[1:-1]), span)

@@ -8,6 +8,7 @@ from gent.common.errors import Problem, Source, Span
 from gent.language.syntax.source import COMMENT, without_comments
 
 _ENTRY = "An entry is `name(X: Sort) requires F if F returns T do X := T otherwise ...;`."
+_LET = "Write `name(X: Sort) let Y = T if ...`, or end the entry with `;` before this `let`."
 _CASE = "A case has its parts in this order: `if`, then `returns` or `raises`, then `do`."
 _CONDITIONAL = "For `a if c else b`, write `a when c else b`."
 _DIVISION = "Write `/`, which rounds down when both sides are integers."
@@ -41,7 +42,9 @@ def habit(source: Source, position: int, accepted: AbstractSet[str]) -> Problem 
     for warning in divisions(source):
         if warning.span and len(before) <= warning.span.start < position:
             return Problem("`//` starts a comment", warning.span, _DIVISION)
-    if said := _in_an_update(word, statement, accepted) or _in_a_term(word, last, rest, statement):
+    if said := _in_an_update(word, rest, statement, accepted) or _in_a_term(
+        word, last, rest, statement
+    ):
         return Problem(said[0], here, said[1])
     if word in _WORDS and _WORDS[word][0] in accepted:
         return Problem(f"an entry has no `{word}`", here, f"Write `{_WORDS[word][1]}`.")
@@ -72,7 +75,9 @@ def divisions(source: Source) -> Iterator[Problem]:
                 yield Problem(message, span, _DIVISION, "warning")
 
 
-def _in_an_update(word: str, statement: str, accepted: AbstractSet[str]) -> tuple[str, str] | None:
+def _in_an_update(
+    word: str, rest: str, statement: str, accepted: AbstractSet[str]
+) -> tuple[str, str] | None:
     place = re.split(r"\bdo\b|,(?![^[]*\])", statement)[-1].strip()
     if "_ASSIGN" in accepted:
         if word == "=":
@@ -83,6 +88,8 @@ def _in_an_update(word: str, statement: str, accepted: AbstractSet[str]) -> tupl
             return "a state spec has no `self`", "Name the variable alone."
         if word in (".", "("):
             hint = "Give the new value, as in `X := X + [A]`, `X[K] := V` or `del X[K]`."
+            if rest.startswith(".pop"):
+                hint = "Write `X := X[:-1]`, `del X[K]`, or `discard X[K]` if `K` may be absent."
             return "an update calls no method", hint
     elif word == ":=":
         if re.search(r"\bdo\b", statement) or accepted == {"OPEN"}:
@@ -107,9 +114,11 @@ def _in_a_term(word: str, last: str, rest: str, statement: str) -> tuple[str, st
     if statement.endswith(f".{last}") and word != "(":
         if statement.endswith(f"self.{last}"):
             return "a state spec has no `self`", "Name the variable alone."
+        if found := re.search(r"\bkey\s*=\s*(\w+)\.get$", statement):
+            return "a method cannot be a key", f"Write `key=lambda K: {found[1]}[K]`."
         return "a value has methods, but no attributes", "For a tuple's item, write `T[0]`."
     if last == "lambda":
-        return "ConGu has no `lambda`", "For a key, order pairs: `min((F(X), X) for X in XS)[1]`."
+        return "a `lambda` can only be a key", "Write it as in `min(XS, key=lambda X: X[1])`."
     if word and word[0] in "\"'":
         if last == "f":
             return "ConGu has no f-strings", 'Join the parts: `"item " + str(N)`.'
@@ -146,6 +155,10 @@ def _in_a_case(word: str, statement: str, accepted: AbstractSet[str]) -> tuple[s
         return "`raises` takes only the exception's name", "Leave the brackets out."
     if word == "," and re.search(r"\breturns\b", statement):
         return "several results need brackets", "Write `returns (A, B)`."
+    if word == "pass":
+        return "an entry has no `pass`", "A case that does nothing is empty, as in `otherwise;`."
+    if word == "let":
+        return "an entry's `let` comes straight after its parameters", _LET
     if word in ("requires", "choose"):
         return f"`{word}` comes before the entry's cases", _ENTRY
     if word in ("if", "returns", "raises", "blocks", "do"):

@@ -33,6 +33,7 @@ class Operator(NamedTuple):
     `a when c else b` has the symbol `when` and the operands c, a, b. A method has its name after
     a dot, and its receiver first. Brackets are `()`. The displays are `[,]`, `(,)`, `{,}` and
     `{:}`, whose operands are pairs. An index is `[]`, and a slice `[:]`, with all three bounds.
+    `key=lambda X: F` is `lambda`, with the operands X and F.
     """
 
     symbol: str
@@ -124,6 +125,7 @@ class Update(NamedTuple):
     place: Expression
     value: Expression | None
     span: Span
+    if_present: bool = False  # `discard place`
 
 
 class Case(NamedTuple):
@@ -142,6 +144,7 @@ class Entry(NamedTuple):
     requires: Expression | None
     choices: tuple[Choice, ...]
     cases: tuple[Case, ...]
+    locals: tuple[tuple[Name, Expression], ...] = ()  # Its own `let`s.
 
 
 class Let(NamedTuple):
