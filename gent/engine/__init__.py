@@ -7,6 +7,7 @@ A test file knows it as `gent`.
 from .clocks import Clock, FakedTime, restore_time
 from .methods import state_after
 from .sorts import Elements, IterationFailed, Mock, Opaque, Ordered, drawn_from, failing_after
+from .sorts.records import matches
 
 VERSION = "0.2.0"
 
@@ -21,6 +22,7 @@ __all__ = [
     "Elements",
     "Mock",
     "Ordered",
+    "matches",
     "restore_time",
     "state_after",
 ]

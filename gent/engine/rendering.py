@@ -12,6 +12,7 @@ from .methods import Code, Method, System
 from .programs import Call, Check, Compare, Gives, Hole, Program, Raises
 from .sorts import Elements, Integers, Sort
 from .sorts.base import call_of
+from .sorts.containers import with_parts
 
 _SHORTEST_LOOP = 6
 
@@ -241,6 +242,8 @@ def checked(statement: Any, check: Check | None) -> ast.stmt:
         result = ast.Subscript(result, ast.Constant(check.part))
     wanted = check.value.expression if isinstance(check.value, Hole) else sort.to_ast(check.value)
     test = sort.comparison(result, wanted)
+    if any(each.has_other_forms for each in with_parts([sort])):
+        test = call_of("gent.matches", result, wanted)
     if not check.negated:
         return ast.Assert(test)
     match test:

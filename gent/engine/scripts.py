@@ -20,6 +20,7 @@ from .programs import Call, Step, compacted
 from .rendering import Renderer, substituted
 from .running import Session
 from .sorts import Elements, Mock, Ordered
+from .sorts.containers import with_parts
 
 Plain = Callable[[Any], Any]
 # Numbers that stand for mocks, so that a script needs none: each keeps one of their quirks.
@@ -49,7 +50,7 @@ class Writer:
         self.session, self.system, self.finding = session, session.system, finding
         self.given = vars(self.system.namespace.get("given", Exception()))
         sorts = (s for each in self.system.methods for s in (*each.sorts, each.result))
-        self.elements = {s.label: s for s in _with_parts(sorts) if isinstance(s, Elements)}
+        self.elements = {s.label: s for s in with_parts(sorts) if isinstance(s, Elements)}
         steps: list[Any] = compacted(finding.trace)
         if isinstance(steps[-1], Call):
             check = getattr(finding.failure, "check", None)
@@ -206,13 +207,6 @@ def _shown(step: Step, rendered: list[ast.stmt], renderer: Renderer) -> ast.stmt
         return renderer.expression(step)
     last = rendered[-1]
     return ast.Expr(last.test) if isinstance(last, ast.Assert) else last
-
-
-def _with_parts(sorts: Any) -> Iterator[Any]:
-    for sort in sorts:
-        yield sort
-        inner = [getattr(sort, name) for name in ("item", "inner") if hasattr(sort, name)]
-        yield from _with_parts([*inner, *getattr(sort, "fields", ())])
 
 
 def _has_only_order(mock: type) -> bool:

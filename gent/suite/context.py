@@ -1,5 +1,6 @@
 """What every part of a spec's suite is made with: the analysis, the bindings, and shared names."""
 
+import re
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -16,6 +17,8 @@ from gent.engine.sorts.rounding import Rounded, real
 from gent.language.spec.model import Operation, Sort
 from gent.language.spec.terms import calls
 from gent.suite.sorts import sort_definitions
+
+_OTHER_FORMS = re.compile(r"^tuple\[|[\[,](tuple|list|set|dict)\[")
 
 
 class Context:
@@ -51,6 +54,10 @@ class Context:
             namespace[label] = Opaque(label) if is_opaque else Elements(label, engine_sorts.Mock)
         exec("\n".join(sort_definitions(self, runnable=False)), namespace)  # noqa: S102
         found: dict[str, engine_sorts.Sort] = namespace["sorts"]
+        # A checker is written before any result is seen, so it must allow for a record, and for
+        # any iterable inside another value.
+        for name, each in found.items():
+            each.has_other_forms = not each.is_object and bool(_OTHER_FORMS.search(name))
         return found
 
     def sort(self, sort: Sort) -> engine_sorts.Sort:

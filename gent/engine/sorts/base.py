@@ -21,6 +21,7 @@ class Sort:
     is_plain = False  # Whether the two forms of a value are the same.
     has_text = False  # Whether gent invents text for it, which a class may take for a path.
     is_restricted = False  # Whether some of its values may not be given to the class.
+    has_other_forms = False  # Whether results may have forms that `comparison` does not allow.
     symmetric = False  # Whether values differ only in being unequal, so that renaming is free.
     count: int | None = None  # How many values there are, if that is a small number.
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from .base import Draws, NotOfSort, Sort, call_of
 from .freezing import frozen, frozen_ast
+from .records import fields_of
 
 
 class Nothing(Enum):
@@ -235,17 +236,21 @@ class TupleOf(Sort):
         return tuple([sort.to_python(each) for sort, each in self.parts(value)])
 
     def from_python(self, real: Any) -> Any:
-        if not self._fits(real):
+        if (items := self._items(real)) is None:
             raise NotOfSort
-        return tuple([sort.from_python(each) for sort, each in self.parts(real)])
+        return tuple([sort.from_python(each) for sort, each in self.parts(items)])
 
     def matches(self, real: Any, value: Any) -> bool:
-        return self._fits(real) and all(
-            sort.matches(real[at], value[at]) for at, sort in enumerate(self.fields)
+        items = self._items(real)
+        return items is not None and all(
+            sort.matches(items[at], value[at]) for at, sort in enumerate(self.fields)
         )
 
-    def _fits(self, real: Any) -> bool:
-        return isinstance(real, (tuple, Sequence)) and len(real) == len(self.fields)
+    def _items(self, real: Any) -> Sequence[Any] | None:
+        items = fields_of(real)
+        if items is not None and items is not real:
+            self.has_other_forms = True
+        return items if items is not None and len(items) == len(self.fields) else None
 
     def to_ast(self, value: Any) -> ast.expr:
         return ast.Tuple([sort.to_ast(each) for sort, each in self.parts(value)])
@@ -288,6 +293,13 @@ class OptionalOf(Sort):
 
     def to_ast(self, value: Any) -> ast.expr:
         return ast.Constant(None) if value is NOTHING else self.inner.to_ast(value)
+
+
+def with_parts(sorts: Iterable[Any]) -> Iterator[Any]:
+    for sort in sorts:
+        yield sort
+        inner = [getattr(sort, name) for name in ("item", "inner") if hasattr(sort, name)]
+        yield from with_parts([*inner, *getattr(sort, "fields", ())])
 
 
 def _iterated(real: Iterable[Any]) -> Iterator[Any]:
