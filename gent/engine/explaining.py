@@ -28,11 +28,7 @@ def explain(session: Session, finding: Finding, about: Sequence[str] = ()) -> st
         return str(failure)
     script = reproduce(session, finding)
     lines = [f"{script.call} {script.happened}"]
-    changes = [
-        e.method for e in finding.trace[:-1] if isinstance(e, Call) and e.method.gives_object
-    ]
-    suspects = [each for each in changes[-1:] if each.operation == finding.culprit]
-    behind = [quote for each in suspects for quote in session.oracle.quotes(each)]
+    behind = _quotes_of_last_change(session, finding)
     reasons = failure.reasons(finding.trace) if isinstance(failure, Violation) else ()
     lines += dict.fromkeys([*about, *reasons, *behind])
     last = finding.trace[-1]
@@ -44,6 +40,21 @@ def explain(session: Session, finding: Finding, about: Sequence[str] = ()) -> st
     if not script.is_confirmed:
         heading = "To reproduce: (this script was not seen to fail in the same way)"
     return "\n".join([*lines, "", heading, textwrap.indent(script.text, "    ")])
+
+
+def _quotes_of_last_change(session: Session, finding: Finding) -> Sequence[str]:
+    """What the spec says of the last change before the failure, if that is to blame."""
+    steps = enumerate(finding.trace[:-1])
+    changes = [(at, e) for at, e in steps if isinstance(e, Call) and e.method.gives_object]
+    if not changes or changes[-1][1].method.operation != finding.culprit:
+        return ()
+    (at, change), case = changes[-1], None
+    if not session.oracle.quotes(change.method):
+        return ()
+    with suppress(Exception, *FAILURES), Run(session) as run:
+        run.play(finding.trace[:at])
+        case = run.predict(change.method, change.args).case
+    return session.oracle.quotes(change.method, case)
 
 
 def _hints(session: Session, finding: Finding) -> Iterator[str]:

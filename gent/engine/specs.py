@@ -49,6 +49,8 @@ class SpecSuite(Suite):
             if isinstance(sort, Opaque):
                 sort.name = name
                 system.opaque.append(sort)
+            elif "[" in name and not sort.is_object:  # It was named after its parts' labels.
+                sort.name = name.replace(",", ", ")
         self.states: dict[str, list[Step]] = {}  # By the name of the function that builds each.
         self.cases: dict[str, dict[str, list[Step]]] = {}  # By the checker, then by its case.
         self.paths: dict[str, list[list[Step]]] = {}  # By the kind of the chart's goals.
@@ -61,7 +63,7 @@ class SpecSuite(Suite):
     # What the model file calls.
 
     def quote(self, name: str, text: str, file: str, about: Collection[str] = ()) -> None:
-        """An axiom or a domain. `about` has the operations whose values or domains it gives."""
+        """An axiom, a domain, an entry or a case. `about` has the operations that it defines."""
         self._quotes[name] = text, file, about
 
     def bind(
@@ -211,7 +213,12 @@ class SpecSuite(Suite):
         self._case = program = cases[max((each for each in cases if each in case), key=len)]
         if self.session.bans(program):
             pytest.skip("it needs a call that hangs")
-        about = [self.cite(each) for each in self._quotes if self._quotes[each][0] == test.__doc__]
+        about = [
+            self.cite(name)
+            for name, (text, *_) in self._quotes.items()
+            # Of an entry with several cases, the failure itself quotes the one that applied.
+            if text == test.__doc__ and f"{name}.case1" not in self._quotes
+        ]
         try:
             with Run(self.session) as self._run:
                 test(**arguments)
@@ -271,5 +278,5 @@ class SpecSuite(Suite):
         return f"{text}  ({file}:{self.lines[list(self._quotes).index(name)]})"
 
     def _quotes_on(self, operations: Sequence[str], part: str) -> list[str]:
-        wanted = {f"domain of {operations[0]}"} if part == "domain" else set(operations)
+        wanted = set(operations) if part == "value" else {f"{part} of {operations[0]}"}
         return [self.cite(name) for name, (*_, about) in self._quotes.items() if wanted & {*about}]

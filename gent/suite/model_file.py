@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from gent.analysis.goals.entries import show_entry
 from gent.analysis.model.expressions import GLOBALS
 from gent.analysis.model.python import operation_name, sort_name
 from gent.binding.model import Spelling
@@ -124,8 +125,9 @@ def _quotes(context: Context) -> Iterator[str]:
         for rule in rules:
             about.setdefault(rule.axiom, []).append(operation_name(operation))
     families = [each for each in context.analysis.families if each.source]
+    lines = []
     for family in families:
-        source = family.source
+        source, file = family.source, family.span.source.file_name
         if isinstance(source, Domain):
             operations = [f"domain of {operation_name(source.call.operation)}"]
         elif isinstance(source, Entry):
@@ -134,11 +136,12 @@ def _quotes(context: Context) -> Iterator[str]:
         else:
             assert isinstance(source, Axiom)
             operations = about.get(source, [])
-        items = [
-            family.name,
-            family.text,
-            family.span.source.file_name,
-            tuple(dict.fromkeys(operations)),
-        ]
-        yield filled("suite.quote(", map(literal, items), ")", 4)
-    yield f"suite.lines = {[each.span.line for each in families]}"
+        quotes = [(family.name, family.text, family.span, tuple(dict.fromkeys(operations)))]
+        if isinstance(source, Entry) and len(source.cases) > 1:
+            for at, case in enumerate(source.cases):
+                name, part = f"{family.name}.case{at + 1}", f"case {at + 1} of {operations[0]}"
+                quotes.append((name, show_entry(source, at), case.span, (part,)))
+        for name, text, span, parts in quotes:
+            lines.append(span.line)
+            yield filled("suite.quote(", map(literal, [name, text, file, parts]), ")", 4)
+    yield f"suite.lines = {lines}"

@@ -13,7 +13,7 @@ from gent.language.spec.formulas import atoms
 from gent.language.spec.model import BOOL, TRUE, Case, Entry, Prim, Spec, Term, Var
 from gent.language.spec.show import show
 from gent.language.spec.sorts import TEXT
-from gent.language.spec.terms import conjunction, conjuncts, negation, variables
+from gent.language.spec.terms import children, conjunction, conjuncts, negation, rewrite, variables
 
 
 def of_entry(spec: Spec, entry: Entry) -> Family:
@@ -28,7 +28,8 @@ def of_entry(spec: Spec, entry: Entry) -> Family:
         for assignment in assignments(formula, True):
             name = f"{goals.name(number)}.{letters(assignment)}"
             goals.add(name, "case", assignment, range(number, number + 1))
-    for name, literals, holds in condition_points(unfolded(entry.requires, spec.lets)):
+    requires = (entry.written or entry).requires
+    for name, literals, holds in condition_points(unfolded(requires, spec.lets)):
         if holds:
             goals.count(name, "boundary", literals, range(len(conditions)))
     for number, case in enumerate(entry.cases):
@@ -61,22 +62,37 @@ def entry_domain(entry: Entry) -> Term:
     return Prim("or", conditions) if len(conditions) > 1 else conditions[0]
 
 
-def show_entry(entry: Entry) -> str:
-    """The call and the head of each case."""
-    cases = []
-    for case in entry.cases:
-        words = [] if case.condition == TRUE else ["if", show(case.condition)]
+def show_entry(entry: Entry, only: int | None = None) -> str:
+    """The call and the head of each case, or of `only` that one."""
+    entry = entry.written or entry
+    names: dict[Term, Term] = {
+        term: Var(name, term.sort) for name, term in entry.locals.items() if children(term)
+    }
+
+    def shown(term: Term) -> str:
+        return show(rewrite(term, names.get))
+
+    words = [show(entry.call)]
+    if only:
+        words.append("...")
+    elif entry.requires != TRUE:
+        words += ["requires", shown(entry.requires)]
+    for number, case in enumerate(entry.cases):
+        if only not in (None, number):
+            continue
+        if number:
+            words.append("otherwise")
+        if case.condition != TRUE:
+            words += ["if", shown(case.condition)]
         if case.result:
-            words += ["returns", show(case.result)]
+            words += ["returns", shown(case.result)]
         if case.exception:
             words += ["raises", case.exception.text]
         if case.blocks:
             words.append("blocks")
         if case.updates and not entry.operation.new:
             words += ["changes", ", ".join(each.name for each in case.updates)]
-        cases.append(" ".join(words))
-    requires = "" if entry.requires == TRUE else f" requires {show(entry.requires)}"
-    return f"{show(entry.call)}{requires} {' otherwise '.join(cases)}".strip()
+    return " ".join(words)
 
 
 class _Goals:

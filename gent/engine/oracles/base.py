@@ -121,8 +121,8 @@ class Oracle:
         """What it has had to leave unchecked since it was last asked."""
         return []
 
-    def quotes(self, method: Method) -> Sequence[str]:
-        """What the oracle goes by for this operation, in the user's words."""
+    def quotes(self, method: Method, case: int | None = None) -> Sequence[str]:
+        """What the oracle goes by for this operation or one of its cases, in the user's words."""
         return ()
 
     # The rest guides the search, and has no say in a verdict.

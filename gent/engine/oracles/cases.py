@@ -55,6 +55,10 @@ class Cases(Prediction):
         elif method.gives_object:
             self.state = first.state
 
+    @property
+    def _because(self) -> Sequence[str]:
+        return self.clauses.quotes_of_case(self.case)
+
     def returned(self, result: Any) -> Any:
         first, sort = self.outcomes[0], self.entry.result
         if first.raises:
@@ -68,13 +72,13 @@ class Cases(Prediction):
         if self.is_open:
             return self._after(self._fitting(result, sort))
         if not sort.matches(result, first.result):
-            raise none_of(result, sort, [first.result], self.clauses.quotes("value"))
+            raise none_of(result, sort, [first.result], self._because)
         return self.state
 
     def raised(self, error: Exception) -> Any:
         name = self.outcomes[0].raises
         if not name:
-            raise Violation(f"raised {describe(error)}", None, self.clauses.quotes("value"))
+            raise Violation(f"raised {describe(error)}", None, self._because)
         text, kind = self.entry.exceptions[name]
         if not isinstance(error, kind):
             raise self._unraised(f"raised {describe(error)}")
@@ -92,11 +96,10 @@ class Cases(Prediction):
             fitting = [each for each in outcomes if each.result == found]
         fitting = fitting or [each for each in outcomes if sort.matches(result, each.result)]
         if not fitting:
-            because = self.clauses.quotes("value")
-            violation = none_of(result, sort, [each.result for each in outcomes], because)
+            violation = none_of(result, sort, [each.result for each in outcomes], self._because)
             if self.entry.shown or self.entry.recovery:
                 message = f"gave {describe(result)}, which is no choice that the spec allows"
-                raise Violation(message, ruled_out(result, sort) or violation.check, because)
+                raise Violation(message, ruled_out(result, sort) or violation.check, self._because)
             raise violation
         return fitting
 
@@ -115,12 +118,12 @@ class Cases(Prediction):
         for (_, refusal), _ in clauses.refuses:
             if type(result) is type(refusal) and result == refusal:
                 check: Check = Satisfies(f"result != {result!r}")
-                raise Violation(f"was refused with {result!r}", check, clauses.quotes("value"))
+                raise Violation(f"was refused with {result!r}", check, self._because)
         parts = result if len(clauses.returns) > 1 and isinstance(result, tuple) else (result,)
         for at, (sort, term) in enumerate(clauses.returns):
             expected, part = term(*self.values), parts[at] if at < len(parts) else None
             if not sort.matches(part, expected):
-                violation = none_of(part, sort, [expected], clauses.quotes("value"))
+                violation = none_of(part, sort, [expected], self._because)
                 if len(clauses.returns) > 1:
                     violation.check = violation.check._replace(part=at)  # type: ignore[union-attr,call-arg]
                 raise violation
@@ -128,7 +131,7 @@ class Cases(Prediction):
     def _unraised(self, happened: str) -> Violation:
         text, _ = self.entry.exceptions[self.outcomes[0].raises]
         message = f"{happened}, expected {text}"
-        return Violation(message, Raises((text,)), self.clauses.quotes("value"))
+        return Violation(message, Raises((text,)), self._because)
 
 
 class Offering(Prediction):

@@ -26,13 +26,18 @@ FORBIDDEN.expected = Expected.FORBIDDEN
 class Clauses:
     """What a refinement line says besides its code. Terms are functions of the call's values."""
 
-    quotes: Callable[[str], Sequence[str]]  # The parts of the spec behind a "value" or "domain".
+    # The parts of the spec behind the "value", the "domain", or a case such as "case 1".
+    quotes: Callable[[str], Sequence[str]]
     returns: Sequence[tuple[Sort, Callable[..., Any]]] = ()
     raises: Sequence[tuple[Sequence[Named], Callable[..., bool] | None]] = ()  # With the cause.
     refuses: Sequence[tuple[Named, Callable[..., bool] | None]] = ()
     unchecked: bool = False
     atomic: bool = False  # A call whose argument fails part-way changes nothing.
     may_refuse: bool = False  # The operation is partial, and has no domain.
+
+    def quotes_of_case(self, case: int | None) -> Sequence[str]:
+        """The case by itself, if it is one of several."""
+        return (case is not None and self.quotes(f"case {case + 1}")) or self.quotes("value")
 
     def ways_to_refuse(self, values: Sequence[Any]) -> tuple[list[Named], list[Named]]:
         """The exceptions and the results by which this call may be refused."""

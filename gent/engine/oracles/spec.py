@@ -129,8 +129,8 @@ class SpecOracle(Oracle):
         pairs = zip(methods[0].sorts, question.values, strict=True)
         return not any(isinstance(sort, Elements) and value == ABSENT for sort, value in pairs)
 
-    def quotes(self, method: Method) -> Sequence[str]:
-        return self.clauses[method].quotes("value")
+    def quotes(self, method: Method, case: int | None = None) -> Sequence[str]:
+        return self.clauses[method].quotes_of_case(case)
 
     def _shape(self, term: Term) -> Shape:
         return self.shapes[self.model.signatures[term[0]].result]
