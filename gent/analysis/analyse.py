@@ -1,6 +1,7 @@
 """Everything that gent works out from a spec alone, before any class is known."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from gent.analysis.goals.expand import expand
@@ -46,3 +47,26 @@ def analyse(spec: Spec, given: Given | None = None, progress: Progress | None = 
         decider.invariants,
         given,
     )
+
+
+def barred_by_defaults(analysis: Analysis) -> dict[str, Verdict]:
+    """The goals that are impossible only while some arguments are held to their defaults.
+
+    Each is given by its id, with the verdict that it has in the spec as written.
+    """
+    spec = analysis.spec
+    barred = {goal.id for goal, each in analysis.verdicts.items() if each.status == "impossible"}
+    if not barred or not any(each.written for each in spec.entries.values()):
+        return {}
+    machines = {
+        sort: replace(machine, entries=tuple(each.written or each for each in machine.entries))
+        for sort, machine in spec.machines.items()
+    }
+    spec = replace(spec, machines=machines)
+    families = tuple(
+        replace(family, goals=tuple(each for each in family.goals if each.id in barred))
+        for family in expand(spec)
+    )
+    samples = Samples(Evaluator(spec, read_rules(spec), choose_algebra(spec, analysis.given)))
+    verdicts = Decider(samples, families).decide()
+    return {goal.id: each for goal, each in verdicts.items() if each.status != "impossible"}

@@ -114,7 +114,8 @@ class _Binder:
             if operation.defaults:
                 full = self.operations.guesses.in_full(spellings)
                 spellings[:] = with_defaults_left_out([*spellings, *full])
-                bindings.notes += default_notes(spellings)
+                entry, target = self.spec.entries.get(operation), self.reader.target(operation.home)
+                bindings.notes += default_notes(spellings, entry, target)
             cases = self.spec.entries[operation].cases if operation in self.spec.entries else ()
             for name in filter(None, (case.exception for case in cases)):
                 with self.problems:

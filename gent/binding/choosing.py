@@ -10,6 +10,7 @@ from gent.binding.lines import Lines, serves_many
 from gent.binding.needs import lacks, members_used
 from gent.binding.promises import unpromised
 from gent.binding.reader import Reader
+from gent.binding.settings import as_attribute
 from gent.binding.targets import Target
 from gent.binding.values import Values
 from gent.language.spec.model import Operation
@@ -58,7 +59,7 @@ class Chooser:
     ) -> str | None:
         if (target := self._target(operation, line)) is None:
             return None
-        code = read_fragment(line.code, statement=True)
+        code = as_attribute(read_fragment(line.code, statement=True), operation, self.spec, target)
         if line.optional and code.member in misfits:
             return f"a `{code.member}` that fits"
         for factory, owner in target.classes:

@@ -3,20 +3,19 @@
 import inspect
 import keyword
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from gent.binding.fragments import Fragment
 from gent.binding.inspection import (
-    accepts,
     instance_attributes,
     is_method,
     is_static,
     member,
-    method_accepts,
     only_changes,
 )
 from gent.binding.model import Spelling
+from gent.binding.passing import Argument, passed
 from gent.common.names import Names, readable, snake_case
 from gent.language.spec.model import BOOL, INT, Operation, Var
 from gent.language.spec.terms import general_call
@@ -78,10 +77,15 @@ def python_names(operation: Operation) -> list[str]:
     return list(dict.fromkeys(f"{each}_" if keyword.iskeyword(each) else each for each in names))
 
 
-def by_convention(operation: Operation, target: Any, owner: type | None) -> Iterator[Spelling]:
-    """The spellings that fit. `target` is what `Impl` names, and `owner` its objects' class."""
+def by_convention(
+    operation: Operation, target: Any, owner: type | None, names: Sequence[str] = ()
+) -> Iterator[Spelling]:
+    """The spellings that fit. `target` is what `Impl` names, and `owner` its objects' class.
+
+    `names` are the spec's for the arguments, where it has any.
+    """
     parameters = parameters_of(operation)
-    arguments = [each.name for each in parameters]
+    arguments = [Argument(e.name, names[at] if names else "") for at, e in enumerate(parameters)]
     for code, function in _guesses(operation, arguments, target, owner):
         fragment = Fragment(f"await {code}" if inspect.iscoroutinefunction(function) else code)
         style = "is"
@@ -91,15 +95,15 @@ def by_convention(operation: Operation, target: Any, owner: type | None) -> Iter
 
 
 def _guesses(
-    operation: Operation, arguments: list[str], target: Any, owner: type | None
+    operation: Operation, arguments: list[Argument], target: Any, owner: type | None
 ) -> Iterator[_Guess]:
     at = operation.receiver
     if at is None or inspect.ismodule(target):
         yield from _in_target(operation, arguments, target, owner)
     if at is None:
         if operation.result == operation.home or (operation.home is None and not owner):
-            if callable(target) and accepts(target, len(arguments)):
-                yield _Guess(f"Impl({', '.join(arguments)})", target)
+            if callable(target) and (given := passed(target, arguments)) is not None:
+                yield _Guess(f"Impl({given})", target)
         for name in (operation.name.upper(), snake_case(operation.name).upper()):
             if not arguments and hasattr(target, name):
                 yield _Guess(f"Impl.{name}")
@@ -107,36 +111,37 @@ def _guesses(
         yield from _on_object(operation, arguments, at, owner)
     elif not inspect.ismodule(target):
         # Nothing is known of the class: the plainest reading stands.
-        rest = arguments[:at] + arguments[at + 1 :]
-        yield _Guess(f"{arguments[at]}.{snake_case(operation.name)}({', '.join(rest)})")
+        rest = [each.python for each in arguments]
+        yield _Guess(f"{rest.pop(at)}.{snake_case(operation.name)}({', '.join(rest)})")
 
 
 def _in_target(
-    operation: Operation, arguments: list[str], target: Any, owner: type | None
+    operation: Operation, arguments: list[Argument], target: Any, owner: type | None
 ) -> Iterator[_Guess]:
     """The functions and constants of a module, or the static ones of a class."""
     for name in python_names(operation):
         found = getattr(target, name, None)
         callable_here = not inspect.isclass(target) or is_static(target, name)
-        if callable(found) and callable_here and accepts(found, len(arguments)):
-            yield _Guess(f"Impl.{name}({', '.join(arguments)})", found)
+        if callable(found) and callable_here and (given := passed(found, arguments)) is not None:
+            yield _Guess(f"Impl.{name}({given})", found)
         elif found is not None and not arguments and not callable(found):
             if not operation.gives_state or isinstance(found, owner or object):
                 yield _Guess(f"Impl.{name}")
 
 
 def _on_object(
-    operation: Operation, arguments: list[str], at: int, owner: type
+    operation: Operation, arguments: list[Argument], at: int, owner: type
 ) -> Iterator[_Guess]:
-    receiver, rest = arguments[at], arguments[:at] + arguments[at + 1 :]
+    receiver, rest = arguments[at].python, arguments[:at] + arguments[at + 1 :]
 
     def by_name(name: str) -> Iterator[_Guess]:
         found = member(owner, name)
         if is_method(found):
-            if method_accepts(owner, name, len(rest)):
-                yield _Guess(f"{receiver}.{name}({', '.join(rest)})", found)
-            elif is_static(owner, name) and method_accepts(owner, name, len(arguments)):
-                yield _Guess(f"Impl.{name}({', '.join(arguments)})", found)
+            function, takes_self = getattr(owner, name, None), not is_static(owner, name)
+            if (given := passed(function, rest, takes_self)) is not None:
+                yield _Guess(f"{receiver}.{name}({given})", found)
+            elif not takes_self and (given := passed(function, arguments)) is not None:
+                yield _Guess(f"Impl.{name}({given})", found)
         elif not rest and found is not None:
             yield _Guess(f"{receiver}.{name}")
 
@@ -146,7 +151,7 @@ def _on_object(
     yield from (each for name in names if name not in getters for each in by_name(name))
     for special, template in protocols_for(operation):
         if member(owner, special) is not None:
-            yield _Guess(template.format(receiver, *rest))
+            yield _Guess(template.format(receiver, *(each.python for each in rest)))
     yield from (each for name in getters for each in by_name(name))
     attributes = [name for name in names if not rest and name in instance_attributes(owner)]
     yield from (_Guess(f"{receiver}.{name}") for name in attributes)

@@ -12,6 +12,7 @@ from gent.binding.imports import Implementation, Imports
 from gent.binding.model import Bindings, Spelling
 from gent.binding.targets import Target
 from gent.common.errors import error, nearest
+from gent.common.names import Names, snake_case
 from gent.language.spec.model import TRUE, App, Entry, Operation, Sort, Spec, Var
 from gent.language.spec.sorts import within
 from gent.language.spec.terms import calls, conjunction, conjuncts, equal, variables
@@ -139,7 +140,7 @@ def at_their_defaults(spec: Spec, bindings: Bindings) -> Spec:
         )
         equations = [equal(*pair) for pair in fixed]
         given = [each for each in conjuncts(entry.requires) if each != TRUE]
-        return replace(entry, requires=conjunction(*equations, *given))
+        return replace(entry, requires=conjunction(*equations, *given), written=entry)
 
     machines = {
         sort: replace(machine, entries=tuple(map(held, machine.entries)))
@@ -148,12 +149,33 @@ def at_their_defaults(spec: Spec, bindings: Bindings) -> Spec:
     return replace(spec, machines=machines) if machines else spec
 
 
-def default_notes(spellings: Sequence[Spelling]) -> Iterator[str]:
+def default_notes(
+    spellings: Sequence[Spelling], entry: Entry | None, target: Target | None
+) -> Iterator[str]:
     operation, counts = spellings[0].operation, {each.left_out for each in spellings}
-    if 0 not in counts:
-        yield f"no line gives `{operation.name}` all its arguments, so some keep their defaults"
+    if 0 not in counts and entry:
+        first = spellings[0]
+        kept = [each.name for each in variables(entry.call)[-first.left_out :]]
+        names = [each.name for each in first.parameters[: -first.left_out]]
+        line = _line_with_every_argument(first, names, kept)
+        if target:
+            line = line.replace(f" is {target.expression}(", " is Impl(")
+        yield f"no line gives `{operation.name}` its `{'`, `'.join(kept)}`: add `{line};`"
     if len(operation.defaults) not in counts:
         yield f"no line leaves out the defaults of `{operation.name}`, so they are untested"
+
+
+def _line_with_every_argument(short: Spelling, names: list[str], missing: list[str]) -> str:
+    """A line like the short one, with `<name>` to fill in for each keyword."""
+    taken = Names(names)
+    added = [taken.fresh(snake_case(each)) for each in missing]
+    code = "..."
+    if short.code.text.endswith(")"):
+        start = short.code.text.removesuffix(")")
+        keywords = ", ".join(f"<name>={each}" for each in added)
+        code = f"{start}{'' if start.endswith('(') else ', '}{keywords})"
+    verb = "is" if short.style == "is" else "does"
+    return f"{short.operation.name}({', '.join([*names, *added])}) {verb} {code}"
 
 
 def waiting(operation: Operation) -> Spelling:

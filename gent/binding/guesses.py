@@ -9,6 +9,7 @@ from gent.binding.model import Spelling
 from gent.binding.reader import Reader
 from gent.binding.targets import Target
 from gent.language.spec.model import Operation
+from gent.language.spec.terms import variables
 
 
 class Guesses:
@@ -22,7 +23,7 @@ class Guesses:
             return guess
         for count in range(1, len(operation.defaults) + 1):
             short = replace(operation, arguments=operation.arguments[:-count], defaults=())
-            if guess := self._with_every_argument(short):
+            if guess := self._with_every_argument(short, operation):
                 parameters = guess.parameters + default_parameters(operation, count)
                 style = "does" if self._changes_and_returns(operation) else guess.style
                 return replace(
@@ -43,11 +44,16 @@ class Guesses:
                 return [full]
         return []
 
-    def _with_every_argument(self, operation: Operation) -> Spelling | None:
+    def _with_every_argument(
+        self, operation: Operation, whole: Operation | None = None
+    ) -> Spelling | None:
+        """`whole` is the spec's operation, if this is one with its last arguments left off."""
         target = self.reader.target(operation.home)
         if target is None:
             return None
-        first, *others = (list(by_convention(operation, *each)) for each in target.classes)
+        entry = self.reader.spec.entries.get(whole or operation)
+        names = [each.name for each in variables(entry.call)] if entry else []
+        first, *others = (list(by_convention(operation, *each, names)) for each in target.classes)
         for spelling in first:
             if spelling.code.member in self.misfits.get(operation, ()):
                 continue

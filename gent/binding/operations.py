@@ -12,6 +12,7 @@ from gent.binding.misfits import misfits_of
 from gent.binding.model import Spelling
 from gent.binding.probing import adapted, fitted, probe
 from gent.binding.reader import Reader
+from gent.binding.settings import as_attribute
 from gent.binding.targets import Target
 from gent.binding.trials import Trial
 from gent.binding.values import Values
@@ -93,7 +94,10 @@ class OperationBinder:
         if target and is_from_library(line):
             factory, numbers = target.implementations[0].target, [e.text for e in line.parameters]
             spelling = replace(spelling, code=filled_in(spelling.code, factory, numbers))
-        return fitted(spelling, target) if target and serves_many(line) else spelling
+        if not (target and serves_many(line)):
+            return spelling
+        code = as_attribute(spelling.code, operation, self.spec, target)
+        return fitted(replace(spelling, code=code), target)
 
     def _adapt(self, operation: Operation, lines: list[tree.Spelling], target: Target) -> None:
         """Learn what a constructor shows of the class, and suit the optional lines to that."""

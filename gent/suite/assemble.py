@@ -1,8 +1,9 @@
 """Putting a spec's suite together: the checkers, then the chart's paths, then the searches."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from gent.analysis.analyse import Analysis
+from gent.analysis.analyse import Analysis, barred_by_defaults
 from gent.analysis.listing import solved_goals
 from gent.analysis.model.python import operation_name
 from gent.binding.model import Bindings
@@ -33,7 +34,7 @@ def assemble(
 ) -> Suite:
     context, spec = Context(analysis, bindings, reserved), analysis.spec
     elements = mock_definitions(context)
-    states, laws, ledger = States(context), Laws(context), Ledger(list(solved_goals(analysis)))
+    states, laws, ledger = States(context), Laws(context), _ledger(analysis)
     # With no axiom and no domain, the model has nothing to say about a history.
     has_laws = bool(analysis.families)
     cycles = [life_cycle(states, sort) for sort in bindings.objects if has_laws]
@@ -82,6 +83,17 @@ def assemble(
         ledger,
         len(bindings.variants) or 1,
     )
+
+
+def _ledger(analysis: Analysis) -> Ledger:
+    ledger, barred = Ledger(), barred_by_defaults(analysis)
+    for goal in solved_goals(analysis):
+        if verdict := barred.get(goal.id):
+            goal = replace(goal, status=verdict.status, proof=[])
+            if verdict.status == "witnessed":
+                ledger.not_run[goal.id] = "it needs an argument that no line gives"
+        ledger.goals.append(goal)
+    return ledger
 
 
 def _notes(context: Context, ledger: Ledger) -> Iterator[str]:
