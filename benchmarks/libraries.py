@@ -32,7 +32,7 @@ CASES = (
     Case("pyrsistent", "pyrsistent.pdeque", "bounded_deque"),
     Case("pyrsistent", "pyrsistent.pbag", "bag"),
     Case("immutables", "immutables.Map", "persistent_map"),
-    Case("frozendict", "frozendict.frozendict", "persistent_map", ("hidden update",)),
+    Case("frozendict", "frozendict.frozendict", "persistent_map"),
     Case("boltons", "boltons.cacheutils.LRU", "lru_cache"),
     Case("boltons", "boltons.setutils.IndexedSet", "ordered_set"),
     Case("boltons", "boltons.dictutils.OrderedMultiDict", "ordered_multimap"),

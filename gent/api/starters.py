@@ -1,6 +1,7 @@
 """Writing a first spec for a class."""
 
 import os
+import warnings
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,6 +28,7 @@ class Starter:
     failures: list["Failure"] = field(default_factory=list)  # Of a brief run of those tests.
     # The failures of each other spec that was tried.
     passed_over: dict[str, list["Failure"]] = field(default_factory=dict)
+    left_out: list[str] = field(default_factory=list)  # The spec's calls that the class turns away.
 
 
 def init(
@@ -44,7 +46,8 @@ def init(
         raise error(f"{path} already exists", hint="Move it away, or name another file with -o.")
     if extends:
         show(extends)  # Refuses a name that the library does not have.
-    starter = _starter(impl, path, extends, Path(root), progress)
+    with warnings.catch_warnings(action="ignore"):  # They would be of gent's own guesses.
+        starter = _starter(impl, path, extends, Path(root), progress)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("x", encoding="utf-8", newline="\n") as file:
@@ -58,14 +61,17 @@ def _starter(
     impl: str, path: Path, extends: str | None, root: Path, progress: Progress | None
 ) -> Starter:
     from gent.binding.guarding import loading
-    from gent.tools.init.choosing import candidates, choose
+    from gent.tools.init.choosing import as_a_value, candidates, choose
     from gent.tools.init.drafting import Draft
     from gent.tools.init.extending import extend
     from gent.tools.init.subjects import Subject
+    from gent.tools.init.tailoring import tailor
 
     def run(extension: "Extension", bearable_share: float) -> "Verdict | None":
         if progress:
             progress(f"trying {extension.parent}", 0, 0)
+        with importable(root):
+            tailor(extension, path)
         return _run_briefly(extension, root, bearable_share)
 
     with loading(root):
@@ -76,14 +82,22 @@ def _starter(
     if extends:
         verdict = run(found[0], 1)
         failures = verdict.failures if verdict else []
-        return Starter(path, found[0].text, extends, found[0].methods, failures)
+        return Starter(
+            path, found[0].text, extends, found[0].methods, failures, {}, found[0].left_out
+        )
     best, others = choose(found, run)
+    if best is None:
+        with importable(root):
+            found = as_a_value(subject, path)
+        best, failed = choose(found, run)
+        others += failed
     passed_over = {each.extension.parent: each.verdict.failures for each in others}
     if best is None:
-        return Starter(path, Draft(subject).text, None, passed_over=passed_over)
-    chosen = best.extension
+        with importable(root):
+            return Starter(path, Draft(subject).text, None, passed_over=passed_over)
+    chosen, failures = best.extension, best.verdict.failures
     return Starter(
-        path, chosen.text, chosen.parent, chosen.methods, best.verdict.failures, passed_over
+        path, chosen.text, chosen.parent, chosen.methods, failures, passed_over, chosen.left_out
     )
 
 
@@ -106,4 +120,6 @@ def _run_briefly(extension: "Extension", root: Path, bearable_share: float) -> "
         walled = replace(result, text=f"{result.text}suite.needs_wall = True\n")
         stop = f"--maxfail={int(bearable_share * result.tests) + 1}"
         _, record = Scratch(job, walled, None).run_quietly([stop], _CALL_SECONDS)
-    return verdict_of(record.outcomes, result.tests) if record.outcomes else None
+    if not record.outcomes:
+        return None
+    return verdict_of(record.outcomes, result.tests, extension.bindings, extension.is_claimed)

@@ -1,5 +1,6 @@
 """Binding one operation: by the lines that suit the class, or by a guess that is then tried."""
 
+import re
 from dataclasses import replace
 
 from gent.binding.arguments import filled_in
@@ -45,7 +46,7 @@ class OperationBinder:
             if target:
                 self._adapt(operation, choice.lines, target)
         elif is_optional or (target is None and operation.home is None and self.spec.main):
-            self._leave_out(operation)
+            self._leave_out(operation, self._lack(operation, choice.gap))
         else:
             names = [each.name for each in parameters_of(operation)]
             if written := self.lines.spellings.get(operation):
@@ -63,7 +64,7 @@ class OperationBinder:
         for sort in self.values.from_library():
             if failure := trial.rejection_of_extras(sort):
                 extras = self.bindings.pools.pop(sort).code.text
-                self.bindings.notes.append(f"`{sort.name} also {extras}` is not tested: {failure}")
+                self._note_refusal(f"{sort.name} also {extras}", "such a value", failure)
         for operation in list(self.bindings.spellings):
             with problems:
                 while found := misfits_of(trial, operation):
@@ -76,15 +77,27 @@ class OperationBinder:
 
     def _drop_what_is_turned_away(self, operation: Operation, trial: Trial) -> None:
         bindings = self.bindings
+        first = bindings.spellings[operation][0].code.text if bindings.spellings[operation] else ""
         for spelling in list(bindings.spellings[operation]):
             if spelling.guessed and (failure := trial.turning_away(spelling)):
                 bindings.spellings[operation].remove(spelling)
-                bindings.notes.append(f"`{spelling.code.text}` is not tested: {failure}")
+                self._note_refusal(spelling.code.text, "a call of that form", failure)
         if not bindings.spellings[operation]:
-            self._leave_out(operation)
+            self._leave_out(operation, f"the class does not take `{first}`")
 
-    def _leave_out(self, operation: Operation) -> None:
-        self.bindings.unbound[operation] = f"the class has no `{operation.name}`"
+    def _note_refusal(self, code: str, what: str, failure: Exception) -> None:
+        why = f"the class does not take {what} (it raises {type(failure).__name__})"
+        self.bindings.notes.append(f"`{code}` is not tested: {why}")
+
+    def _lack(self, operation: Operation, gap: str | None) -> str:
+        """Why it is left out, in Python's terms: the user may never have seen its name."""
+        if gap is None and (written := self.lines.spellings.get(operation)):
+            return f"objects are made in another way than `{written[0].code.text}`"
+        lacking = re.sub(r"^an? (method |attribute )?", "", gap or f"`{operation.name}`")
+        return f"the class has no {lacking}"
+
+    def _leave_out(self, operation: Operation, reason: str) -> None:
+        self.bindings.unbound[operation] = reason
         self.bindings.absent.add(operation)
 
     def _read(self, operation: Operation, line: tree.Spelling, target: Target | None) -> Spelling:

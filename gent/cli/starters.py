@@ -14,6 +14,8 @@ from gent.cli.options import FILE, library_names
 from gent.cli.terminal import progress
 from gent.common.errors import counted
 
+_MOST_SHOWN = 3
+
 
 @click.command(
     epilog=examples("gent init mypkg.MyDict", "gent init mypkg.Jobs --extends priority_queue")
@@ -57,15 +59,23 @@ def _findings(starter: api.Starter) -> Iterator[str]:
         called = f"{len(starter.methods) - len(left)} of the class's {len(starter.methods)}"
         others = f", and not {', '.join(left)}" if left else ""
         yield f"Its tests call {called} public methods{others}."
+    if starter.left_out:
+        calls = ", ".join(f"`{each}`" for each in starter.left_out[:_MOST_SHOWN])
+        if more := starter.left_out[_MOST_SHOWN:]:
+            calls += f" and {len(more)} more"
+        yield f"The class does not take {calls}. The file says so, and leaves that untested."
     for failure in starter.failures:
         yield ""
-        if failure.is_misfit:
-            yield "Likely a misfit. If the class means something else, rebind or hide the call:"
-        else:
+        if failure.is_bug:
             yield "Likely a bug:"
+        else:
+            kind = "Likely a misfit" if failure.is_misfit else "A bug or a misfit"
+            remedy = f"add `{failure.way_out}`" if failure.way_out else "hide it"
+            yield f"{kind}. If the class means something else, rebind the call or {remedy}:"
         yield textwrap.indent(failure.text, "  ")
     if starter.failures:
         yield ""
     for name, failures in starter.passed_over.items():
         yield f"It fails {name}: {failures[0].headline}"
-        yield f"  If it is meant to pass that, it has a bug: use --extends {name}."
+    if starter.passed_over:
+        yield f"To hold it to a spec all the same, use --extends {next(iter(starter.passed_over))}."

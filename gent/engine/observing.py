@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _ARGUMENTS = 24  # For an operation's first spelling. Its others get two.
 _MOST_KEPT = 3000
+_REFUSALS_TO_HASH = (RuntimeError, NotImplementedError, ValueError)
 
 
 class Read(NamedTuple):
@@ -84,8 +85,11 @@ def spread(pools: Sequence[Sequence[Any]], most: int, turn: int) -> Iterator[tup
 def _hash_alike(left: Any, right: Any) -> bool:
     try:
         return hash(left) == hash(right)
-    except TypeError:
-        return True
+    except Exception as error:
+        # Not every class refuses with TypeError: a writable memoryview raises ValueError.
+        if isinstance(error, TypeError) or type(error) in _REFUSALS_TO_HASH:
+            return True
+        raise
 
 
 _Claims = dict[str, Callable[[Any, Any], Any]]

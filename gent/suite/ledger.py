@@ -34,6 +34,7 @@ class Ledger:
         reasons = Counter(self.not_run.values())
         _merge(reasons, "(.*) is hidden", "{} are hidden")
         _merge(reasons, "the class has no (.*)", "the class has no {}")
+        _merge(reasons, "the class does not take (.*)", "the class does not take {}")
         for reason, count in reasons.items():
             yield f"{counted(count, 'goal')} not run: {reason}"
         yield from (f"not tested: {each}" for each in self.untested)

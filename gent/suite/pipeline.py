@@ -10,12 +10,14 @@ from gent.binding.binder import bind, check_refinement
 from gent.binding.entries import at_their_defaults
 from gent.binding.guarding import loading
 from gent.binding.imports import load_implementation
+from gent.binding.model import Bindings
 from gent.common.cache import cached
 from gent.common.errors import Problem, Source
 from gent.common.names import Names
 from gent.common.progress import Progress
 from gent.language.spec.model import Refinement, Spec
 from gent.language.syntax.source import read
+from gent.suite.invented import bind_accepted
 from gent.suite.model import OWN_IMPORTS, OWN_NAMES, Suite
 from gent.suite.overlap import Callers
 
@@ -40,11 +42,17 @@ def compile_spec(
     callers: Callers | None = None,
     like: str | None = None,
 ) -> Compiled:
-    reserved = Names([*OWN_NAMES, *model_names(spec)[0].taken])
-    with loading(root):
+    reserved = Names()
+
+    def bound(lines: Sequence[Refinement]) -> Bindings:
+        nonlocal reserved  # Binding takes names, so each try starts afresh.
+        reserved = Names([*OWN_NAMES, *model_names(spec)[0].taken])
         # A reference is bound as one more class, so that each line suits both.
         classes = [*impls, like] if like else impls
-        bindings = bind(spec, classes, refinements, reserved, OWN_IMPORTS)
+        return bind(spec, classes, lines, reserved, OWN_IMPORTS)
+
+    with loading(root):
+        bindings = bind_accepted(spec, refinements, bound)
         if like:
             bindings.set_reference_apart(impls[0], like, load_implementation(impls[0]).module)
 

@@ -10,16 +10,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from gent.binding.inspection import member
 from gent.binding.untested import public_methods
 from gent.common.errors import GentError
 from gent.language.spec.finder import library
-from gent.tools.init.extending import Extension, extend
+from gent.tools.init.extending import VALUE, Extension, extend
 from gent.tools.init.subjects import RARE_NOUNS, Subject, noun, qualifiers
-from gent.tools.init.verdicts import Verdict
+from gent.tools.init.verdicts import MOST_FAILED, Verdict
 
 _MOST_RUN = 6
 _LEAST_SHARE, _ENOUGH_CALLED = 0.5, 8  # Of the class's public methods. Either will do.
-_MOST_FAILED = 0.3  # Of the tests, unless the class claims the spec.
 _MOST_MISFITS = 2  # A large class may have a few more.
 _MOST = 0.8  # Of the public methods. No other spec is sought if a certain one calls this share.
 _NEAR = 0.7  # A rival must call this share of what the best spec calls.
@@ -36,12 +36,23 @@ class Tried(NamedTuple):
 
 def candidates(subject: Subject, path: Path) -> list[Extension]:
     """The specs that can be bound to the class and are worth a run, the likeliest first."""
-    claimed = [each for each in library() if subject.says_it_is(each)]
+    specs = [each for each in library() if each != VALUE]
+    claimed = [each for each in specs if subject.says_it_is(each)]
     found = list(_bound(claimed, subject, path))
     # Binding all the others takes seconds.
     if not any(_is_certain(e) and len(e.called) >= _MOST * len(e.methods) for e in found):
-        found += _bound([each for each in library() if each not in claimed], subject, path)
+        found += _bound([each for each in specs if each not in claimed], subject, path)
     return sorted(found, key=_promise, reverse=True)[:_MOST_RUN]
+
+
+def as_a_value(subject: Subject, path: Path) -> list[Extension]:
+    """The last resort. Objects that can be hashed do not change, so a draft would suit them ill."""
+    if member(subject.owner, "__eq__"):
+        with suppress(GentError):
+            extension = extend(VALUE, subject, path)
+            if member(subject.owner, "__hash__") or _has_grounds(extension):
+                return [extension] if _is_whole(extension) else []
+    return []
 
 
 def _bound(parents: list[str], subject: Subject, path: Path) -> Iterator[Extension]:
@@ -66,7 +77,10 @@ def _is_whole(extension: Extension) -> bool:
         if each.constructor and each.changed is not None
         if any(e != spec.main and e.kind not in ("int", "real", "bool") for e in each.arguments)
     ]
-    return not filling or any(map(extension.bindings.first, filling))
+    spellings = [spelling for each in filling if (spelling := extension.bindings.first(each))]
+    if extension.subject.is_read_only_mapping and any(each.style == "does" for each in spellings):
+        return False
+    return not filling or bool(spellings)
 
 
 def _has_grounds(extension: Extension) -> bool:
@@ -79,6 +93,10 @@ def _has_grounds(extension: Extension) -> bool:
     is_ordinary = not takes_settings and called <= _COMMON_METHODS
     if extension.base.entries and (is_ordinary or extension.hidden):
         return False
+    # A native class that has `==` lists `<` and the rest too, so operators may swamp the count.
+    named = {name for name in extension.methods if not name.startswith("_")}
+    if len(named) > 1 and named <= called:
+        return True
     return len(called) >= min(_ENOUGH_CALLED, _LEAST_SHARE * len(extension.methods))
 
 
@@ -116,7 +134,9 @@ def choose(extensions: Sequence[Extension], run: Run) -> tuple[Tried | None, lis
         shown = {each.headline for each in best.verdict.failures}
         del tried[tried.index(best) :]  # One that was less likely, and failed too, says nothing.
     failed = [each for each in tried if each.verdict.failures]
-    return best, [each for each in failed if each.verdict.failures[0].headline not in shown]
+    failed = [each for each in failed if each.verdict.failures[0].headline not in shown]
+    # Past the likeliest, a spec that only happens to bind is not worth a word.
+    return best, [each for each in failed if each is tried[0] or each.extension.is_claimed]
 
 
 def _is_doomed(extension: Extension, earlier: Tried) -> bool:
@@ -137,14 +157,14 @@ def _bearable_share(extension: Extension) -> float:
     """Of its tests that may fail. A bug in a method that every test needs fails them all."""
     if extension.is_claimed:
         return 1
-    return 0 if extension.guesses else _MOST_FAILED
+    return 0 if extension.guesses else MOST_FAILED
 
 
 def _fits(tried: Tried) -> bool:
     extension, verdict = tried
     if _is_certain(extension):
         return True
-    if extension.is_claimed and verdict.failed_share <= _MOST_FAILED:
+    if extension.is_claimed and verdict.failed_share <= MOST_FAILED:
         return True
     if verdict.misfits and _is_of_another_kind(extension):
         return False

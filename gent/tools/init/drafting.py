@@ -9,6 +9,7 @@ from typing import Any
 from gent.common.errors import error
 from gent.common.names import Names, snake_case
 from gent.tools.init.members import Member, attributes, members
+from gent.tools.init.sampling import Trouble, trouble_in
 from gent.tools.init.sorts import Sorts, as_value, optional, term_for
 from gent.tools.init.subjects import Subject
 
@@ -91,8 +92,12 @@ class Draft:
         subject = local.fresh(self.subject.name[0].lower(), "x")
         declared, passed, given = [], {}, {}
         skipped: list[str] = []
+        trouble = trouble_in(member, self.subject) if form.kind == "creator" else Trouble()
         # The spec's defaults must come last, and Python's need not.
         for each in sorted(form.parameters, key=lambda e: e.default is not e.empty):
+            if each.name in trouble.left_out:
+                skipped.append(each.name)
+                continue
             sort = self.sorts.of(member.type_of(each))
             if each.default is None and sort != self.sorts.own:
                 sort = optional(sort)
@@ -115,7 +120,14 @@ class Draft:
         head = f"{name}({', '.join(declared)})"
         if form.kind == "creator":
             updates = ", ".join(self._variables(given))
-            entry = f"new {head} do {updates};" if updates else f"new {head};"
+            bounds = [
+                f"{given[e][0]} >= {least}" for e, least in trouble.least.items() if e in given
+            ]
+            if trouble.refusal:
+                self.entries.append(f"// TODO: say which arguments it takes. {trouble.refusal}.")
+                bounds = ["false"]
+            entry = f"new {head} requires {' and '.join(bounds)}" if bounds else f"new {head}"
+            entry += f" do {updates};" if updates else ";"
             self.lines.append(f"{name}({', '.join(passed)}) is {code};")
         else:
             entry = f"{head} requires false;"

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from gent.binding.binder import bind
@@ -19,6 +19,7 @@ from gent.language.spec.checker import load
 from gent.language.spec.finder import library
 from gent.language.spec.model import Operation, Refinement, Sort, Spec
 from gent.language.syntax.parser import parse_lines
+from gent.suite.invented import bind_accepted
 from gent.tools.init.creating import PLENTY, creator_lines, takes_capacity
 from gent.tools.init.peculiar import peculiar_lines
 from gent.tools.init.subjects import Subject
@@ -33,6 +34,7 @@ _OTHER_NAMES = {
     "front": "first head",
     "size": "qsize",
 }
+VALUE = "value"  # The spec that any class with `==` can be held to.
 _READ_BY = {"pop": "peek", "dequeue": "front"}
 _MOST_ROUNDS = 5  # Of mending. The binder stops at the first stage that has errors.
 
@@ -46,6 +48,7 @@ class Extension:
     hidden: int = 0  # The operations that the spec needs, and the class lacks.
     guesses: int = 0  # The operations that were bound to a method of another name.
     is_made_wrongly: bool = False  # A capacity goes to a parameter that is something else.
+    left_out: list[str] = field(default_factory=list)  # The library's calls that it turns away.
     bindings: Bindings = field(default_factory=Bindings)
 
     @property
@@ -97,6 +100,9 @@ class Extension:
     def ignores_a_limit(self) -> bool:
         return self._has_argument(PLENTY)
 
+    def has_line_for(self, operation: Operation) -> bool:
+        return any(line.startswith(f"{operation.name}(") for line in self.lines)
+
     def _has_argument(self, value: str) -> bool:
         return any(re.search(rf"Impl\(.*\b{value}\b", line) for line in self.lines)
 
@@ -122,10 +128,22 @@ def extend(parent: str, subject: Subject, path: Path) -> Extension:
     return extension
 
 
+def add_lines(extension: Extension, lines: list[str], path: Path) -> None:
+    """Raises the binder's error, and changes nothing, if the class cannot be bound with them."""
+    listed = {found[0] for each in lines if (found := re.match(r"\w+ in ", each))}
+    kept = [each for each in extension.lines if not each.startswith(tuple(listed))]
+    longer = replace(extension, lines=[*kept, *lines])
+    _bind(longer, path)
+    extension.lines, extension.bindings = longer.lines, longer.bindings
+
+
 def _bind(extension: Extension, path: Path) -> None:
     base, source = extension.base, Source(str(path), "\n".join(extension.lines))
     own = [Refinement(base.main, parse_lines(source))] if extension.lines else []
-    extension.bindings = bind(base, [extension.subject.impl], own, Names(), {})
+    impls = [extension.subject.impl]
+    extension.bindings = bind_accepted(
+        base, own, lambda lines: bind(base, impls, lines, Names(), {})
+    )
 
 
 def _mends(extension: Extension, problem: Problem) -> Iterator[str]:
@@ -147,8 +165,7 @@ def _mends(extension: Extension, problem: Problem) -> Iterator[str]:
 def _creators(extension: Extension) -> list[str]:
     """Lines in place of the library's, where that one only passes the spec's arguments on."""
     subject = extension.subject
-    names = [each.name for each in extension.creators]
-    if any(line.partition("(")[0] in names for line in extension.lines):
+    if any(map(extension.has_line_for, extension.creators)):
         return []
     if not extension.bound_creators:
         for creator in extension.creators:
@@ -158,6 +175,11 @@ def _creators(extension: Extension) -> list[str]:
     creator = extension.bound_creators[0]
     spelling = extension.bindings.spellings[creator][0]
     match spelling.code.tree:
+        case ast.Expr(ast.Call(_, arguments, keywords)) if extension.parent == VALUE:
+            given = ", ".join(map(ast.unparse, [*arguments, *keywords]))
+            head = f"{creator.name}({', '.join(each.name for each in spelling.parameters)})"
+            extension.is_made_wrongly = not given  # All its objects would be alike.
+            return ["// TODO: give arguments that are like yours.", f"{head} is Impl({given});"]
         case ast.Expr(ast.Call(_, arguments, [])):
             if list(map(ast.unparse, arguments)) == [each.name for each in spelling.parameters]:
                 extension.is_made_wrongly = not takes_capacity(creator, subject)

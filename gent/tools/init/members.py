@@ -78,7 +78,9 @@ def attributes(owner: type) -> Iterator[tuple[str, Any, ast.expr]]:
             case ast.Assign([ast.Attribute(ast.Name("self"), name)], value):
                 yield name, declared.pop(name, Parameter.empty), value
     # A dataclass sets each field from the parameter of its name.
-    yield from ((name, kind, ast.Name(name)) for name, kind in declared.items())
+    for name, kind in declared.items():
+        if not (name.isupper() or "ClassVar" in str(kind)):
+            yield name, kind, ast.Name(name)
 
 
 def _changes_self(owner: type, function: Any, seen: set[str]) -> bool:

@@ -11,6 +11,7 @@ from gent.common.names import Names
 
 USUAL_PARAMETERS = ("Element", "Key", "Value")
 _SIMPLE = {"int": "int", "bool": "bool", "float": "real", "str": "str", "bytes": "bytes"}
+_NUMBERS = {"SupportsInt": "int", "SupportsIndex": "int", "SupportsFloat": "float"}
 _CONTAINERS = {
     **dict.fromkeys(["list", "sequence", "mutablesequence", "deque", "collection"], "list"),
     **dict.fromkeys(["iterable", "iterator", "generator"], "iterable"),
@@ -55,6 +56,7 @@ class Sorts:
         kind = name.lower()
         if name in ("Self", self.own_class):
             return self.own
+        name = _NUMBERS.get(name, name)
         if name in _SIMPLE:
             return _SIMPLE[name]
         if kind == "optional" and parts:

@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from collections import abc
 from functools import cached_property
 from typing import Any
 
@@ -34,6 +35,7 @@ _SYNONYMS = {
 }
 # These share their qualifiers with commoner specs: an ordered dict is no `ordered_multimap`.
 RARE_NOUNS = ("bijection", "multimap", "trie")
+_COMMON_NOUNS = ("map", "mapping", "dict", "set", "list", "vector")
 # Members that say such a word by being there.
 _TELLTALES = {
     "enqueue": "queue",
@@ -81,6 +83,22 @@ class Subject:
         return not self._words.isdisjoint({word, *_SYNONYMS.get(word, ())})
 
     @cached_property
+    def is_read_only_mapping(self) -> bool:
+        """Whether it is made from a dict, and refuses an assignment."""
+        if not (issubclass(self.owner, abc.Mapping) and self.holds({"a": "b"})):
+            return False
+        with attempt(), walled():
+            self.factory({"a": "b"})["a"] = "c"
+            return False
+        return True
+
+    def holds(self, items: dict[str, str]) -> bool:
+        """Whether an object that is made from these items has them."""
+        with attempt(), walled():
+            return dict(self.factory(dict(items))) == items
+        return False
+
+    @cached_property
     def _takes_priorities(self) -> bool:
         methods = inspect.getmembers(self.owner, inspect.isfunction)
         return any("priority" in signature(method).parameters for _, method in methods)
@@ -93,6 +111,13 @@ class Subject:
         words = set(re.findall("[a-z]+", f"{names} {summary}".lower()))
         words |= {part for word in words for part in _parts(word)}
         words -= {"counter", "value"}  # Most classes that say these mean something else.
+        *before, last = snake_case(self.owner.__name__).split("_")
+        if last in _COMMON_NOUNS:
+            words -= set(RARE_NOUNS) & set(
+                before
+            )  # A `HashTrieMap` is a map, however it is stored.
+        if self.is_read_only_mapping:
+            words.add("persistent")
         members = {each.strip("_") for each in (*dir(self.owner), *instance_attributes(self.owner))}
         words |= {word for name, word in _TELLTALES.items() if name in members}
         if "max" in words:
