@@ -4,17 +4,20 @@ import pytest
 from click.testing import CliRunner
 
 from gent import GentError, api
+from gent.binding.model import Bindings
 from gent.cli import main
 from gent.common.paths import importable
-from gent.tools.init.choosing import candidates
+from gent.tools.init.choosing import as_a_value, candidates
 from gent.tools.init.drafting import Draft
 from gent.tools.init.extending import extend
 from gent.tools.init.subjects import Subject
+from gent.tools.init.tailoring import tailor
 from gent.tools.init.verdicts import verdict_of
 from gent.tools.running.model import Outcome
 
 OWN = '''
-    from collections.abc import Mapping
+    from collections.abc import Mapping, MutableMapping
+    from typing import ClassVar, SupportsInt
 
     class Stack:
         def __init__(self):
@@ -114,6 +117,73 @@ OWN = '''
         def __iter__(self): return iter(self.cells)
         def __len__(self): return len(self.cells)
 
+    class HashTrieMap(Frozen):
+        def __init__(self, cells=()): self.cells = dict(cells)
+        def insert(self, key, value): return HashTrieMap({**self.cells, key: value})
+        def remove(self, key):
+            self[key]
+            return HashTrieMap({k: v for k, v in self.items() if k != key})
+        def update(self, other): raise TypeError("read-only")
+
+    class Links:
+        def __init__(self, cells=()): self.cells = cells
+        def push_front(self, e): return Links((e, *self.cells))
+        def drop_first(self): return Links(self.cells[1:]) if self.cells else self.cells[0]
+        @property
+        def first(self): return self.cells[0]
+        def __len__(self): return len(self.cells)
+
+    class Folded(Frozen, MutableMapping):
+        def __init__(self): self.cells = {}
+        def __setitem__(self, key, value): self.cells[key.lower()] = key, value
+        def __getitem__(self, key): return self.cells[key.lower()][1]
+        def __delitem__(self, key): del self.cells[key.lower()]
+        def __iter__(self): return (key for key, _ in self.cells.values())
+
+    class Lowered(Folded):
+        def __iter__(self): return iter(self.cells)
+
+    class HalfLowered(Lowered):
+        def __delitem__(self, key): del self.cells[key]
+
+    class Bits(Stack):
+        def push(self, e):
+            if e not in (0, 1):
+                raise ValueError(e)
+            self.items.append(e)
+
+    class Clannish:
+        def __init__(self): self.cells = frozenset()
+        def __iter__(self): return iter(self.cells)
+        def __len__(self): return len(self.cells)
+        def add(self, e): self.cells |= {e}
+        def __le__(self, other):
+            return self.cells <= other.cells if type(other) is Clannish else NotImplemented
+        def __ge__(self, other): return other <= self
+        def __eq__(self, other): return type(other) is Clannish and self.cells == other.cells
+        def issuperset(self, other): return len(None)
+
+    class Multi:
+        def __init__(self): self.cells = {}
+        def add(self, key, value): self.cells.setdefault(key, []).append(value)
+        def getlist(self, key): return self.cells.get(key, [])
+        def lists(self): return list(self.cells.values())
+        def __iter__(self): return iter(self.cells)
+        def __delitem__(self, key): del self.cells[key]
+
+    class Release:
+        PARTS: ClassVar[tuple] = ("major",)
+        def __init__(self, major: SupportsInt, after=None):
+            if int(major) < 0 or after and after.major:
+                raise ValueError(major)
+            self.major = major
+        def bump(self): return Release(self.major + 1)
+        def __eq__(self, other): return type(other) is Release and self.major == other.major
+        def __hash__(self): return hash(self.major)
+
+    class Thawed(list):
+        def __hash__(self): raise RuntimeError("not frozen yet")
+
     class Nothing:
         pass
 '''
@@ -168,8 +238,93 @@ def test_what_fails_from_the_start_is_a_misfit():
         (short, [passing], False),
         (long, [], False),
     ):
-        verdict = verdict_of([Outcome("test_pop[a]", "failed", text), *others], 2)
+        verdict = verdict_of([Outcome("test_pop[a]", "failed", text), *others], 2, Bindings(), True)
         assert [each.is_misfit for each in verdict.failures] == [is_misfit]
+
+
+def test_a_bug_is_likely_only_with_good_evidence():
+    def judged(headline, statements, frame="", share=0.1):
+        raised = f'Raised at:\n  File "own.py", line 1, in f\n    {frame}\n\n' if frame else ""
+        lines = ["class Mock:", "    a = 1", "    b = 2", "s = S()", *["s.f()"] * statements]
+        text = f"{headline}\n\n{raised}To reproduce:" + "".join(f"\n    {e}" for e in lines)
+        outcomes = [Outcome("test_f[a]", "failed", text), Outcome("test_f[b]", "passed", "")]
+        (only,) = verdict_of(outcomes, round(1 / share), Bindings(), False).failures
+        return "bug" if only.is_bug else "misfit" if only.is_misfit else "either"
+
+    assert judged("s.f() gave 0, expected 1", 4) == "bug"
+    assert judged("s.f() gave 0, expected 1", 4, share=0.5) == "either"
+    assert judged("s.f() gave 0, expected 1", 2) == "either"
+    assert judged("s.f() raised RuntimeError()", 1, "for each in self.cells:") == "bug"
+    assert judged("s.f() raised RuntimeError()", 1, "raise RuntimeError") == "either"
+    assert judged("dict(s.f()) raised ValueError()", 4) == "misfit"
+
+
+def test_a_misfit_comes_with_the_line_that_leaves_it_out(project):
+    bindings = extend("stack", subject(project, "own.Jobs"), Path("x")).bindings
+    for calls, line in (("s.push('a')", "hidden peek;"), ("s.pop()", "")):
+        text = f"s.peek() gave 0, expected 1\n\nTo reproduce:\n    {calls}\n    s.peek()"
+        verdict = verdict_of([Outcome("test_peek", "failed", text)], 1, bindings, False)
+        assert verdict.failures[0].way_out == line
+
+
+def tailored(project, parent, impl):
+    extension = extend(parent, subject(project, impl), Path("x.congu"))
+    tailor(extension, Path("x.congu"))
+    return extension
+
+
+@pytest.mark.parametrize(
+    ("impl", "parent"), [("own.HashTrieMap", "persistent_map"), ("own.Links", "stack")]
+)
+def test_a_persistent_class_gets_a_spec_that_it_passes(project, impl, parent):
+    found = subject(project, impl)
+    assert not found.says_it_is("trie")
+    first, *others = candidates(found, Path("x.congu"))
+    assert first.parent == parent
+    assert "mutable_mapping" not in [each.parent for each in others]
+    project.test(first.text, impl, depth="quick").assert_passed()
+
+
+@pytest.mark.parametrize("impl", ["own.Folded", "own.Lowered", "own.HalfLowered"])
+def test_keys_that_ignore_case_are_given_in_both(project, impl):
+    outcome = project.test(tailored(project, "mutable_mapping", impl).text, impl, depth="quick")
+    if impl == "own.HalfLowered":
+        assert "raised KeyError('K" in outcome.first_failure
+    else:
+        outcome.assert_passed()
+
+
+def test_a_class_that_holds_only_bits_gets_them(project):
+    assert "Element in [0, 1];" in tailored(project, "stack", "own.Bits").lines
+
+
+def test_a_call_that_the_class_declines_is_left_out_but_a_crash_is_not(project):
+    extension = tailored(project, "mutable_set", "own.Clannish")
+    assert {"s <= set(t)", "s == set(t)"} <= set(extension.left_out)
+    assert "s.issuperset(items)" not in extension.left_out
+    assert "isSubset(s, t) is s <= t;" in extension.lines
+    assert tailored(project, "multimap", "own.Multi").left_out == ["dict(m.lists())"]
+    assert tailored(project, "mutable_set", "set").lines == []
+
+
+def test_a_hashable_class_that_fits_nothing_else_is_held_to_value(project):
+    (only,) = as_a_value(subject(project, "own.Release"), Path("x.congu"))
+    project.test(only.text, "own.Release", depth="quick").assert_passed()
+    assert as_a_value(subject(project, "own.Account"), Path("x.congu")) == []
+
+
+def test_a_draft_gives_the_constructor_only_what_it_takes(project):
+    text = Draft(subject(project, "own.Release")).text
+    assert "new make(Major: int) requires Major >= 0" in text
+    assert "PARTS" not in text
+    for impl in ("own.Release", "graphlib.TopologicalSorter"):
+        text = Draft(subject(project, impl)).text
+        assert "never once accepted" in project.test(text, impl, depth="quick").first_failure
+
+
+def test_a_refusal_to_hash_is_no_failure(project):
+    project.write("own.py", OWN)
+    project.test("stack", "own.Thawed", depth="quick").assert_passed()
 
 
 def test_what_the_class_lacks_or_needs_is_marked(project):

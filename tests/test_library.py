@@ -3,7 +3,7 @@
 import pytest
 from conftest import ROOT
 
-from gent import api
+from gent import GentError, api
 
 ARRAY = [
     "make() is Impl('q')",
@@ -35,12 +35,26 @@ SHELF = [
         ("stack", "list", []),
         ("sequence", "tuple", []),
         ("persistent_set", "frozenset", []),
+        ("value", "decimal.Decimal", []),
+        ("value", "datetime.date", []),
     ],
 )
 def test_pythons_own_types_pass(project, spec, impl, lines):
     outcome = project.test(spec, impl, bind=lines, depth="quick")
     outcome.assert_passed()
     assert not outcome.skipped
+
+
+def test_a_value_that_gent_cannot_make_needs_a_line(project):
+    with pytest.raises(GentError, match=r"refuses the arguments(.|\n)*--bind 'make\(a, b, c, d\)"):
+        project.test("value", "uuid.UUID")
+
+
+def test_what_a_class_lacks_is_named_as_python_has_it(project):
+    project.write("own.py", (ROOT / "tests" / "odd_classes.py").read_text())
+    text = project.compile("persistent_vector", "own.CopyingVector").text
+    assert "`evolver`" in text
+    assert "`draftSize`" not in text
 
 
 ODD = {

@@ -14,7 +14,7 @@ from gent.cli.options import FILE, library_names
 from gent.cli.terminal import progress
 from gent.common.errors import counted
 
-_MOST_SHOWN = 3
+_MOST_CALLS, _MOST_FAILURES = 3, 5  # That are shown.
 
 
 @click.command(
@@ -60,11 +60,12 @@ def _findings(starter: api.Starter) -> Iterator[str]:
         others = f", and not {', '.join(left)}" if left else ""
         yield f"Its tests call {called} public methods{others}."
     if starter.left_out:
-        calls = ", ".join(f"`{each}`" for each in starter.left_out[:_MOST_SHOWN])
-        if more := starter.left_out[_MOST_SHOWN:]:
+        calls = ", ".join(f"`{each}`" for each in starter.left_out[:_MOST_CALLS])
+        if more := starter.left_out[_MOST_CALLS:]:
             calls += f" and {len(more)} more"
         yield f"The class does not take {calls}. The file says so, and leaves that untested."
-    for failure in starter.failures:
+    failures = sorted(starter.failures, key=lambda each: not each.is_bug)
+    for failure in failures[:_MOST_FAILURES]:
         yield ""
         if failure.is_bug:
             yield "Likely a bug:"
@@ -73,9 +74,11 @@ def _findings(starter: api.Starter) -> Iterator[str]:
             remedy = f"add `{failure.way_out}`" if failure.way_out else "hide it"
             yield f"{kind}. If the class means something else, rebind the call or {remedy}:"
         yield textwrap.indent(failure.text, "  ")
-    if starter.failures:
+    if failures:
         yield ""
-    for name, failures in starter.passed_over.items():
-        yield f"It fails {name}: {failures[0].headline}"
+    if unshown := failures[_MOST_FAILURES:]:
+        yield f"`gent test` shows {counted(len(unshown), 'more failure')}."
+    for name, (first, *_) in starter.passed_over.items():
+        yield f"It fails {name}: {first.headline}"
     if starter.passed_over:
         yield f"To hold it to a spec all the same, use --extends {next(iter(starter.passed_over))}."

@@ -136,7 +136,8 @@ def choose(extensions: Sequence[Extension], run: Run) -> tuple[Tried | None, lis
     failed = [each for each in tried if each.verdict.failures]
     failed = [each for each in failed if each.verdict.failures[0].headline not in shown]
     # Past the likeliest, a spec that only happens to bind is not worth a word.
-    return best, [each for each in failed if each is tried[0] or each.extension.is_claimed]
+    failed = [each for each in failed if each is tried[0] or each.extension.is_claimed]
+    return best, [each for each in failed if not each.extension.is_made_blindly]
 
 
 def _is_doomed(extension: Extension, earlier: Tried) -> bool:

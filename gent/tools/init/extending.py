@@ -93,8 +93,12 @@ class Extension:
 
     @property
     def is_claimed(self) -> bool:
+        return self.subject.says_it_is(self.parent) and not self.is_made_blindly
+
+    @property
+    def is_made_blindly(self) -> bool:
         """A class that had to be given `None` for want of better may fail for that alone."""
-        return self.subject.says_it_is(self.parent) and not self._has_argument("None")
+        return self.parent != VALUE and self._has_argument("None")
 
     @property
     def ignores_a_limit(self) -> bool:

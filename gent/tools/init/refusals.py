@@ -98,15 +98,17 @@ def _wraps_a_result(spelling: Spelling) -> bool:
 def _gives_a_built_in(spelling: Spelling) -> bool:
     """Whether a method or an operator gets a built-in collection as its operand."""
     collections = {each.name for each in spelling.parameters if each.sort.kind in _BUILT_IN}
+    objects = {each.name for each in spelling.parameters if each.sort == spelling.operation.home}
     operands: list[ast.expr] = []
     for node in ast.walk(spelling.code.tree):
         match node:
-            case ast.Call(ast.Attribute(), arguments):
+            case ast.Call(ast.Attribute(ast.Name(name)), arguments) if name in objects:
                 operands += arguments
-            case ast.BinOp(left, _, right):
-                operands += [left, right]
-            case ast.Compare(left, [comparison], [right]) if not isinstance(comparison, ast.In):
-                operands += [left, right]
+            case ast.Compare(_, [ast.In()]):
+                pass
+            case ast.BinOp(left, _, right) | ast.Compare(left, _, [right]):
+                if objects & {ast.unparse(left), ast.unparse(right)}:
+                    operands += [left, right]
     return any(
         isinstance(each, ast.Set | ast.Dict | ast.List)
         or (isinstance(each, ast.Call) and ast.unparse(each.func) in _BUILT_IN)

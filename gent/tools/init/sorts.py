@@ -30,6 +30,8 @@ class Sorts:
 
     def of(self, annotation: Any) -> str:
         text = annotation if isinstance(annotation, str) else formatannotation(annotation)
+        if text.startswith("<class"):  # As Python 3.11 writes `typing.SupportsInt`.
+            text = annotation.__name__
         try:
             tree = ast.parse(re.sub(r"[~+]|ForwardRef", "", text), mode="eval").body
         except SyntaxError:

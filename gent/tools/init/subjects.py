@@ -116,6 +116,8 @@ class Subject:
             words -= set(RARE_NOUNS) & set(
                 before
             )  # A `HashTrieMap` is a map, however it is stored.
+        if {"value", "item"} & set(before):
+            words.discard("sorted")  # The library's mappings are sorted by key.
         if self.is_read_only_mapping:
             words.add("persistent")
         members = {each.strip("_") for each in (*dir(self.owner), *instance_attributes(self.owner))}

@@ -64,8 +64,9 @@ def verdict_of(
     share = len(failed) / tests
     # After a call that means something else, any other may go wrong.
     doubtful = {name for each in failures if each.is_misfit for name in _members(each.headline)}
+    fits = share <= MOST_FAILED or (is_claimed and not any(each.is_misfit for each in failures))
     for at, each in enumerate(failures):
-        is_fair = (is_claimed or share <= MOST_FAILED) and not each.members & doubtful
+        is_fair = fits and not each.members & doubtful
         is_bug = is_fair and not each.is_misfit and _looks_unmeant(each.text)
         failures[at] = replace(each, is_bug=is_bug, way_out=_way_out(each, bindings))
     return Verdict(failures, share)
