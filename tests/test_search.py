@@ -309,7 +309,7 @@ def test_arguments_come_near_the_numbers_in_the_class(project):
         class It:
             PAGE, data = 96, b""
             def write(s, b): s.data += b
-            def read(s, at, n): return s.data[at : min(at + n, len(s.data) if at % s.PAGE < 90 else 0)]
+            def read(s, at, n): return s.data[at : at + n] if at % s.PAGE < 90 else b""
     """
     project.write("it.py", source)
     project.compile(spec, "it.It")
@@ -344,7 +344,7 @@ def test_an_operand_may_be_much_larger_than_the_receiver(project):
     """
     project.write("it.py", source)
     project.compile("mutable_set", "it.It", depth="normal")
-    assert "|=" in project.run("-k", "steered or walks").first_failure
+    assert "|=" in project.run("-k", "large").first_failure
 
 
 def test_minutes_are_not_taken_for_sizes(project):
@@ -356,7 +356,7 @@ def test_minutes_are_not_taken_for_sizes(project):
     project.write("it.py", "class It(list):\n TTL = 1800\n def add(s): s.append(0)")
     project.compile(spec, "it.It")
     printed = project.pytester.runpytest("-k", "large").stdout.str()
-    assert int(re.search(r"up to size (\d+)\n", printed)[1]) < 200
+    assert int(re.search(r"up to size (\d+)\b(?!,)", printed)[1]) < 200
 
 
 def test_a_closed_search_says_how_few_states_it_reached(project):

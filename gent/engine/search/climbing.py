@@ -13,6 +13,7 @@ from .walks import resizing
 _SMALL = 150  # Up to this size, the object is read after every step.
 _CHEAP = 100  # The most work for a call that is to be made thousands of times.
 _SCATTER = 7919
+_MARGIN = 1.5  # Steps get dearer as the object grows.
 
 
 class Climb:
@@ -61,6 +62,7 @@ class Climb:
         # An oracle that cannot tell sizes is taken to grow by one with each call.
         counted = 0 if direction > 0 else self.marks[-1]
         for stop in stops:
+            set_out, steps = search.work, counted
             while True:
                 size = search.oracle.size(walker.subject.state)
                 if ((counted if size is None else size) - stop) * direction >= 0:
@@ -75,6 +77,11 @@ class Climb:
                     return
                 if walker.size < _SMALL or counted % 50 == 0:
                     walker.glance(self.reads, 1)
+            if direction > 0 and stop != stops[-1]:
+                pace = (search.work - set_out) / max(counted - steps, 1)
+                if end - search.work < _MARGIN * pace * (stops[-1] - walker.size) + work / 4:
+                    walker.glance(self.reads, 3)  # There is only just enough to reach the top.
+                    continue
             share = (end - search.work) * min(stop, walker.size + 1) / (3 * self.marks[-1] + 6)
             if direction > 0:
                 self._sweep(2 * share if self.is_steady else share)

@@ -12,6 +12,7 @@ from ..sorts import Draws, Sort
 from .base import Search
 from .climbing import Climb
 from .insides import constants_of
+from .operands import mismatch_sizes
 from .runs import repeat_each_call, run_long
 from .walker import Walker
 
@@ -25,6 +26,9 @@ def grow_large(search: Search, largest: int = _LARGEST, beyond: int = 0) -> str:
     """`beyond` is a size to go past even if the class names none so large."""
     named = {sort: _named_sizes(search, sort, largest) for sort in search.sorts}
     usual, peak = search.budget.work, 0
+    for sort in search.sorts:
+        mismatch_sizes(search, sort)
+    search.budget = search.budget.scaled(1 + search.work / usual)  # The climbs are not to pay.
     for sort in search.sorts:
         repeat_each_call(search, sort)
     for sort, sizes in named.items():

@@ -1,7 +1,6 @@
 """Variations: a history that reached a rare mark is run again, a little changed, and taken on."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from ..programs import Call, Step
 from ..sorts import Strings
