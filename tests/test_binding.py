@@ -385,5 +385,6 @@ def test_a_class_that_turns_away_the_librarys_extra_values_is_not_given_them(pro
         """,
     )
     result = project.compile("stack", "picky.Stack")
-    assert any("None is no element" in line for line in result.summary)
+    [note] = [line for line in result.summary if "`Element also " in line]
+    assert "does not take such a value (it raises TypeError)" in note
     project.run().assert_passed()

@@ -1,13 +1,13 @@
 """The search finds what needs a history, says what it covered, and counts what was checked."""
 
 import re
+import subprocess
 import sys
 import textwrap
 
 import pytest
 
 from gent import api
-from gent.engine.awaiting import Loop
 from gent.engine.methods import Code, Method, System
 from gent.engine.search.branches import Watcher, branches_in
 from gent.engine.sorts import Integers
@@ -374,6 +374,7 @@ def test_a_closed_search_says_how_few_states_it_reached(project):
 
 SLEEPER = """
     import asyncio, time
+    from gent.engine.awaiting import Loop
     class It(list):
         async def push(s, e):
             await asyncio.sleep(3600)
@@ -381,15 +382,14 @@ SLEEPER = """
         async def peek(s):
             work = asyncio.to_thread(lambda: time.sleep(0.001) or s[-1])
             return await asyncio.wait_for(work, 5)
+    stack, loop = It(), Loop()
+    loop.wait_for(stack.push(7))
+    print(loop.wait_for(stack.peek()))
+    loop.close()
 """
 
 
 def test_a_sleep_takes_no_real_time_but_a_timeout_does():
-    namespace, loop = {}, Loop()
-    exec(textwrap.dedent(SLEEPER), namespace)  # noqa: S102
-    stack = namespace["It"]()
-    try:
-        loop.wait_for(stack.push(7))
-        assert loop.wait_for(stack.peek()) == 7
-    finally:
-        loop.close()
+    # In its own process, since a thread left by another test would keep the sleep real.
+    command = [sys.executable, "-c", textwrap.dedent(SLEEPER)]
+    assert subprocess.check_output(command, text=True, timeout=60) == "7\n"
