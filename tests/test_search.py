@@ -1,5 +1,6 @@
 """The search finds what needs a history, says what it covered, and counts what was checked."""
 
+import gc
 import re
 import subprocess
 import sys
@@ -251,6 +252,28 @@ def test_the_watcher_sees_the_lines_of_the_class_and_no_others():
         watcher.is_on = False
     assert watcher.lines == [first + 1, first + 3]
     assert branches_in((5, 6, 5, 6, 7)) == [((5, 6), 2), ((6, 5), 1), ((6, 7), 1), ((7, 0), 1)]
+
+
+def test_the_watcher_sees_no_code_that_the_garbage_collector_runs():
+    def allocate():
+        return list(map(list, [()] * 100_000))
+
+    def on_collection(phase, info):
+        return None
+
+    system = System({"allocate": allocate, "__file__": "model.py"})
+    method = system.add(Method("allocate", [], None, Code((), "allocate()")))
+    watcher = Watcher(system)
+    watcher.is_on = True
+    gc.callbacks.append(on_collection)
+    try:
+        with watcher.watching():
+            method.function()
+            watcher.is_on = False
+    finally:
+        gc.callbacks.remove(on_collection)
+    assert watcher.lines == [allocate.__code__.co_firstlineno + 1]
+    assert gc.isenabled()
 
 
 def test_a_loop_in_a_loop_costs_the_search_only_what_it_goes_through(project):

@@ -5,6 +5,7 @@ replays, the engine and the oracle keep their speed.
 """
 
 import fractions
+import gc
 import os
 import sys
 from collections import Counter
@@ -18,6 +19,7 @@ from typing import Any
 from ..methods import CODE_FILE, System
 
 _ENGINE = os.path.dirname(os.path.dirname(__file__))
+_NOT_THE_CLASS = (_ENGINE, CODE_FILE, fractions.__file__)  # Where lines are not watched.
 _Switch = tuple[Callable[[], Any], Callable[[], Any]]  # Called before and after a call.
 _TIMES = (0, 1, 2, 3, 4, 4, 4, 4, 8)  # Counts that stand for one another.
 
@@ -36,7 +38,7 @@ class Watcher:
         self.is_on = False
         self.lines: list[int] = []
         model = system.namespace.get("__file__", CODE_FILE)
-        self._others = (_ENGINE, CODE_FILE, model, fractions.__file__, *system.hidden_folders)
+        self._others = (*_NOT_THE_CLASS, model, *system.hidden_folders)
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -54,11 +56,15 @@ class Watcher:
         def watched(*args: Any, **helpers: Any) -> Any:
             if not self.is_on:
                 return function(*args, **helpers)
+            collects = gc.isenabled()
+            gc.disable()  # A finalizer's lines would pass for the class's, at no fixed place.
             start()
             try:
                 return function(*args, **helpers)
             finally:
                 stop()
+                if collects:
+                    gc.enable()
 
         return watched
 
