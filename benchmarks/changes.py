@@ -13,6 +13,8 @@ from typing import Any
 
 from benchmarks.catalogue import Subject
 
+COUNTING_FILES = (__file__, functools.__file__)  # What runs between a tool and the class.
+
 # The special methods that can change an object. A cache's `__getitem__` is one.
 OPERATORS = (
     *("__getitem__", "__setitem__", "__delitem__"),
@@ -30,12 +32,13 @@ class Changes:
 
     def __init__(self, subject: Subject) -> None:
         self.count = 0
-        self._subject = subject
+        self._is_persistent = subject.is_persistent
+        own_modules = (subject.module, "collections.abc")
         module = importlib.import_module(subject.module)
         kind = getattr(module, subject.class_name)
 
         def counted(real: Any, method: Callable[..., Any], /, *given: Any, **named: Any) -> Any:
-            if sys._getframe(1).f_globals.get("__name__") in (subject.module, "collections.abc"):
+            if sys._getframe(1).f_globals.get("__name__") in own_modules:
                 return method(real, *given, **named)
             return self._call(real, lambda: method(real, *given, **named))
 
@@ -49,7 +52,7 @@ class Changes:
         setattr(module, subject.class_name, type(kind)(subject.class_name, (kind,), members))
 
     def _call(self, real: Any, call: Callable[[], Any]) -> Any:
-        if self._subject.is_persistent:
+        if self._is_persistent:
             result = call()
             has_changed = type(result) is type(real) and result is not real
         else:

@@ -9,6 +9,7 @@ import re
 import runpy
 import sys
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -79,14 +80,17 @@ class Suite:
         self.path = folder / f"test_{subject.name}.py"
         compile_suite(subject.spec, subject.impl, self.path, [f"--seed={seed}"])
 
-    def load(self) -> None:
+    def load(self, hidden: Sequence[str] = ()) -> None:
         """Import the suite's copy of the engine, and take the wall clock out of its searches.
 
         A search stops early if the class seems slow. On a busy machine, or while calls are
-        being counted, it would then do less than its default.
+        being counted, it would then do less than its default. The code in the `hidden` files
+        is not taken for the class's own, which would earn the steered search a larger budget.
         """
         sys.dont_write_bytecode = False
         engine = runpy.run_path(str(self.path))["gent"]
+        branches = importlib.import_module(f"{engine.__name__}.search.branches")
+        branches._NOT_THE_CLASS += tuple(hidden)
         importlib.import_module(f"{engine.__name__}.explaining")
         importlib.import_module(f"{engine.__name__}.search.base").perf_counter = lambda: 0.0
 

@@ -3,7 +3,7 @@
 import functools
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_a
 
 from benchmarks.cache import Cache
 from benchmarks.catalogue import Subject
-from benchmarks.changes import Changes
+from benchmarks.changes import COUNTING_FILES, Changes
 from benchmarks.isolation import Verdict, isolated
 from benchmarks.machines.common import SETTINGS, keys
 from benchmarks.mutants import equivalents_of, install, mutants_of
@@ -59,7 +59,7 @@ class Contest:
             for path in (self._suite.path, self._machine)
         )
         if _covered(counted) != _covered(timed):
-            print(f"Counting changed the search:\n{counted.output}\n{timed.output}")
+            raise RuntimeError(f"Counting changed the search:\n{counted.output}\n{timed.output}")
         return Pair(ours, theirs), Pair(timed.seconds, machine.seconds)
 
     def failures(self) -> Iterator[Pair]:
@@ -92,7 +92,7 @@ class Contest:
 
     def _count(self, path: Path) -> tuple[int, Session]:
         def job() -> tuple[int, Session]:
-            self._prepare(path, self._subject.source)
+            self._prepare(path, self._subject.source, COUNTING_FILES)
             changes = Changes(self._subject)
             session = run_pytest(path)
             return changes.count, session
@@ -107,10 +107,10 @@ class Contest:
 
         return isolated(job, SHRINKING_SECONDS)
 
-    def _prepare(self, path: Path, source: str) -> None:
+    def _prepare(self, path: Path, source: str, hidden: Sequence[str] = ()) -> None:
         install(self._subject, source)
         if path == self._suite.path:
-            self._suite.load()
+            self._suite.load(hidden)
 
 
 def _has_failed(session: Session | Verdict) -> bool:
