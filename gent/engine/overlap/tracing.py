@@ -32,7 +32,7 @@ _SHARED = (
 _JUST_BOOLEAN = ("COMPARE_OP", "CONTAINS_OP", "IS_OP", "TO_BOOL")
 _ENGINE = f"{Path(__file__).parent.parent}{os.sep}"
 # These are trusted to be safe, and take many steps or hold locks of the interpreter's.
-_TRUSTED = "abc contextlib enum icontract importlib logging re typing warnings".split()
+_TRUSTED = "abc contextlib enum icontract importlib inspect logging re typing warnings".split()
 
 
 class Instruction(NamedTuple):
