@@ -1,5 +1,6 @@
 """The lines that make an object, where a library spec's own would not make this class's."""
 
+import gc
 import re
 import sys
 from collections import abc
@@ -156,6 +157,7 @@ def _allocates_plenty(factory: Any, arguments: str, variables: tuple[str, ...]) 
     with attempt(), walled():
         names = {"Impl": factory, "tmp_path": Path.cwd(), **dict.fromkeys(variables, 1)}
         made = [eval(f"Impl({arguments})", names)]  # The first may also import modules.
+        gc.collect()  # Or old garbage, freed meanwhile, would offset the count.
         before = sys.getallocatedblocks()
         made.append(eval(f"Impl({arguments})", names))
         return sys.getallocatedblocks() - before > int(PLENTY) // 2
