@@ -42,7 +42,7 @@ def wakes(drafter: Drafter, callers: int) -> Source:
         start = draws.pick(places[: 1 + draws.below(len(places))])
         if not (unlike := dict.fromkeys(drafter.blocked(start) + drafter.blocked(start))):
             continue
-        shuffled = cycle(sorted(unlike, key=lambda _: draws.random()))
+        shuffled = cycle(draws.shuffled(unlike))
         waiters = [[by_caller(next(shuffled), each)] for each in range(1, callers + 1)]
         if caller_positions(waiters[0][0].method):  # Caller 0 holds it, and lets go afterwards.
             yield drafter.finished(Draft([start], waiters))

@@ -29,6 +29,10 @@ class Budget(NamedTuple):
     def scaled(self, factor: float) -> "Budget":
         return Budget(int(self.work * factor), self.seconds * factor)
 
+    def extended(self, work: int) -> "Budget":
+        """With so much more work, and time in proportion."""
+        return self.scaled(1 + work / self.work)
+
 
 class Search:
     def __init__(

@@ -156,9 +156,7 @@ class Climb:
             after = size if prediction.state is None else search.oracle.size(prediction.state)
             return after is None or abs(after - size) <= 3 + size // 16
 
-        methods = sorted(
-            self.changes if size < _SMALL else self.simple, key=lambda _: draws.random()
-        )
+        methods = draws.shuffled(self.changes if size < _SMALL else self.simple)
         for method in (methods * 12)[: 12 * rounds]:
             if search.work > end or search.ran_out_of_time:
                 break

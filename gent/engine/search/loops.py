@@ -48,7 +48,7 @@ class _Loop:
             done += 1
         for _ in range(_ROUNDS):
             refused = self._expected(Expected.REFUSAL)
-            for option in sorted(refused, key=lambda _: self.draws.random())[:_REFUSALS]:
+            for option in self.draws.shuffled(refused)[:_REFUSALS]:
                 option.take(self.walker)
             if not search.has_left() or not self._move():
                 break
@@ -69,7 +69,7 @@ class _Loop:
 
     def _move(self) -> Option | None:
         allowed = self._expected(Expected.ACCEPTANCE, Expected.EITHER)
-        shuffled = sorted(allowed, key=lambda _: self.draws.random())
+        shuffled = self.draws.shuffled(allowed)
         return next((each for each in shuffled[:4] if each.take(self.walker)), None)
 
     def _expected(self, *kinds: Expected) -> Sequence[Option]:

@@ -19,8 +19,7 @@ def mismatch_sizes(search: Search, sort: Sort) -> None:
         for each in search.methods_of(sort)
         if [each.sorts[at] for at in each.objects] == [sort, sort]
     ]
-    order = Draws(f"{search.seed} operands")
-    methods.sort(key=lambda _: order.random())
+    methods = Draws(f"{search.seed} operands").shuffled(methods)
     pairs = product(methods, ((_SMALL, _LARGE), (_LARGE, _SMALL)))
     for number, (method, sizes) in enumerate(pairs):
         if not search.has_left(0.5):

@@ -68,8 +68,7 @@ def repeat_cycles(search: Search) -> str:
         for second in search.changes(sort)
         if first is not second and len(first.objects) == len(second.objects) == 1
     ]
-    shuffled = Draws(f"{search.seed} cycles")
-    pairs.sort(key=lambda _: shuffled.random())
+    pairs = Draws(f"{search.seed} cycles").shuffled(pairs)
     done = 0
     for sort, cycle in pairs:
         if not search.has_left():

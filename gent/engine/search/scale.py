@@ -28,14 +28,14 @@ def grow_large(search: Search, largest: int = _LARGEST, beyond: int = 0) -> str:
     usual, peak = search.budget.work, 0
     for sort in search.sorts:
         mismatch_sizes(search, sort)
-    search.budget = search.budget.scaled(1 + search.work / usual)  # The climbs are not to pay.
+    search.budget = search.budget.extended(search.work)  # The climbs are not to pay.
     for sort in search.sorts:
         repeat_each_call(search, sort)
     for sort, sizes in named.items():
         marks = sorted({*(each for each in sizes if each > _LOW), beyond // 2, beyond} - {0})
         if marks:  # A high climb has a budget of its own.
             work = _WORK_FOR_AN_ELEMENT * marks[-1]
-            search.budget = search.budget.scaled(1 + work / search.budget.work)
+            search.budget = search.budget.extended(work)
             before = search.work
             peak = max(peak, _climb(search, sort, marks, 6 * search.seed, work))
             search.overhead += max(0, before + work - search.work)

@@ -115,6 +115,9 @@ class Draws:
     def pick(self, options: Sequence[T]) -> T:
         return options[int(self.random() * len(options))]
 
+    def shuffled(self, options: Iterable[T]) -> list[T]:
+        return sorted(options, key=lambda _: self.random())
+
     def value(self, sort: Sort) -> Any:
         share = self.random()
         if share < self.affinity and (related := self.related.get(sort)):
