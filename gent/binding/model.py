@@ -85,6 +85,12 @@ class Bindings:
         self.reference, self.titles = (self.variants.pop(), like, home), [impl]
         self.notes = [e for e in self.notes if f" of {like}," not in e and f" of {like}:" not in e]
 
+    def run_imports(self) -> dict[str, Any]:
+        """A new namespace, with the names that the lines import."""
+        namespace: dict[str, Any] = {}
+        exec("\n".join(self.imports), namespace)  # noqa: S102
+        return namespace
+
     def clean_up(self, sort: Sort | None, made: object, namespace: dict[str, Any]) -> None:
         """Run the sort's `finally` line on an object that compiling has made."""
         if sort and sort in self.cleanups:

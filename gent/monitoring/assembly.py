@@ -45,9 +45,8 @@ def monitor(
         raise error(f"`{checked.name}` describes no objects, so there is no state to follow")
     extra = extra_refinements(checked, list(map(Path, listed(refinement))), listed(bind))
     reserved = Names([*OWN_NAMES, *model_names(checked)[0].taken])
-    namespace: dict[str, Any] = {}
     bindings = bind_spec(checked, [importable_name(cls)], extra, reserved, {})
-    exec("\n".join(bindings.imports), namespace)  # noqa: S102
+    namespace = bindings.run_imports()
     live, methods = live_spec(checked, extra, bindings, reserved, namespace)
     patterns, reasons = _patterns(checked, bindings, methods, cls, namespace)
     tracker = Tracker(live, patterns, cls)

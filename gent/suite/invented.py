@@ -54,8 +54,7 @@ def bind_accepted(spec: Spec, extra: Sequence[Refinement], bind: Bind) -> Bindin
 
 def _accepted_line(spelling: Spelling, bindings: Bindings) -> str | None:
     """None if the spelling will do."""
-    namespace: dict[str, Any] = {}
-    exec("\n".join(bindings.imports), namespace)  # noqa: S102
+    namespace = bindings.run_imports()
     call: Any = ast.parse(spelling.code.text, mode="eval").body
     namespace["Impl"] = eval(ast.unparse(call.func), namespace)
     numbers = [each.name for each in spelling.parameters]

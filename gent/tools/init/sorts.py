@@ -10,8 +10,16 @@ from typing import Any
 from gent.common.names import Names
 
 USUAL_PARAMETERS = ("Element", "Key", "Value")
-_SIMPLE = {"int": "int", "bool": "bool", "float": "real", "str": "str", "bytes": "bytes"}
-_NUMBERS = {"SupportsInt": "int", "SupportsIndex": "int", "SupportsFloat": "float"}
+_SIMPLE = {
+    "int": "int",
+    "bool": "bool",
+    "float": "real",
+    "str": "str",
+    "bytes": "bytes",
+    "SupportsInt": "int",
+    "SupportsIndex": "int",
+    "SupportsFloat": "real",
+}
 _CONTAINERS = {
     **dict.fromkeys(["list", "sequence", "mutablesequence", "deque", "collection"], "list"),
     **dict.fromkeys(["iterable", "iterator", "generator"], "iterable"),
@@ -58,7 +66,6 @@ class Sorts:
         kind = name.lower()
         if name in ("Self", self.own_class):
             return self.own
-        name = _NUMBERS.get(name, name)
         if name in _SIMPLE:
             return _SIMPLE[name]
         if kind == "optional" and parts:

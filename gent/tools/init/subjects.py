@@ -113,9 +113,8 @@ class Subject:
         words -= {"counter", "value"}  # Most classes that say these mean something else.
         *before, last = snake_case(self.owner.__name__).split("_")
         if last in _COMMON_NOUNS:
-            words -= set(RARE_NOUNS) & set(
-                before
-            )  # A `HashTrieMap` is a map, however it is stored.
+            # A `HashTrieMap` is a map, however it is stored.
+            words -= set(RARE_NOUNS) & set(before)
         if {"value", "item"} & set(before):
             words.discard("sorted")  # The library's mappings are sorted by key.
         if self.is_read_only_mapping:

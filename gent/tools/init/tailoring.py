@@ -37,19 +37,21 @@ class _Folding(NamedTuple):
 
 def tailor(extension: Extension, path: Path) -> None:
     """Leave the extension as it is if the class cannot be bound with the new lines."""
-    for lines_for in (_bits, _respelled):
-        with suppress(GentError):
-            left_out: list[str] = []
-            if lines := list(lines_for(extension, _trial(extension), left_out)):
-                add_lines(extension, lines, path)
-                extension.left_out += left_out
+    with suppress(GentError):
+        if lines := list(_bits(_trial(extension))):
+            add_lines(extension, lines, path)
+    with suppress(GentError):
+        left_out: list[str] = []
+        if lines := list(_respelled(extension, _trial(extension), left_out)):
+            add_lines(extension, lines, path)
+            extension.left_out += left_out
 
 
 def _trial(extension: Extension) -> Trial:
     spec, imports = extension.base, Imports(Names(), {})
     target = find_targets(spec, [extension.subject.impl], imports)[spec.main]
-    exec("\n".join(extension.bindings.imports), imports.namespace)  # noqa: S102
-    return Trial(spec, target, extension.bindings, imports.namespace)
+    namespace = imports.namespace | extension.bindings.run_imports()
+    return Trial(spec, target, extension.bindings, namespace)
 
 
 def _can_be_filled(trial: Trial, elements: Elements) -> bool:
@@ -58,7 +60,7 @@ def _can_be_filled(trial: Trial, elements: Elements) -> bool:
     return False
 
 
-def _bits(extension: Extension, trial: Trial, _: list[str]) -> Iterator[str]:
+def _bits(trial: Trial) -> Iterator[str]:
     """For a class that takes none of the values that the binder offers, but takes 0 and 1."""
     if trial.history and not _can_be_filled(trial, trial.elements):
         for sort in trial.elements:
