@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import textwrap
+import threading
 
 import pytest
 
@@ -274,6 +275,58 @@ def test_the_watcher_sees_no_code_that_the_garbage_collector_runs():
         gc.callbacks.remove(on_collection)
     assert watcher.lines == [allocate.__code__.co_firstlineno + 1]
     assert gc.isenabled()
+
+
+def test_the_watcher_sees_no_code_that_another_thread_runs():
+    asked, answered = threading.Lock(), threading.Lock()
+
+    def answer():
+        asked.acquire()
+        answered.release()
+
+    def ask():
+        asked.release()
+        answered.acquire()
+
+    system = System({"ask": ask, "__file__": "model.py"})
+    method = system.add(Method("ask", [], None, Code((), "ask()")))
+    watcher, first = Watcher(system), ask.__code__.co_firstlineno
+    watcher.is_on = asked.acquire() and answered.acquire()
+    other = threading.Thread(target=answer)
+    other.start()
+    with watcher.watching():
+        method.function()
+    other.join()
+    assert watcher.lines == [first + 1, first + 2]
+
+
+def test_the_watcher_sees_a_function_of_one_line_in_every_call():
+    system = System({"one": lambda: 1, "__file__": "model.py"})
+    method = system.add(Method("one", [], None, Code((), "one()")))
+    watcher = Watcher(system)
+    watcher.is_on = True
+    with watcher.watching():
+        for _ in range(100):
+            method.function()
+    assert watcher.lines == [system.namespace["one"].__code__.co_firstlineno] * 100
+
+
+def test_the_watcher_sees_all_lines_again_after_a_call_that_ran_too_many():
+    def count(times):
+        for _ in range(times):
+            times -= 1
+        return times
+
+    system = System({"count": count, "__file__": "model.py"})
+    method = system.add(Method("count", [Integers("int")], None, Code(("n",), "count(n)")))
+    watcher, first = Watcher(system, most_lines=20), count.__code__.co_firstlineno
+    watcher.is_on = True
+    with watcher.watching():
+        method.function(1000)
+        assert len(watcher.lines) == 21
+        watcher.lines.clear()
+        method.function(1)
+    assert watcher.lines == [first + 1, first + 2, first + 1, first + 3]
 
 
 def test_a_loop_in_a_loop_costs_the_search_only_what_it_goes_through(project):

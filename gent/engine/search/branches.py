@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import pairwise
+from threading import get_ident
 from types import CodeType, FrameType
 from typing import Any
 
@@ -72,23 +73,45 @@ class Watcher:
 
         @contextmanager
         def _switch(self) -> Iterator[_Switch]:
-            """Events are slow to turn on and off, so they stay on, and are mostly passed over."""
+            """Events are slow to turn on and off, so they stay on, and are mostly passed over.
+
+            They come from every thread, and the others run theirs at no fixed place.
+            """
             monitoring, lines, calls = sys.monitoring, self.lines, list[None]()
             tool = next(each for each in (4, 3, 2) if monitoring.get_tool(each) is None)
+            thread, has_silenced_the_class = get_ident(), False
 
             def on_line(code: CodeType, line: int) -> Any:
-                if code.co_filename.startswith(self._others) or len(lines) > self.most_lines:
+                nonlocal has_silenced_the_class
+                if code.co_filename.startswith(self._others):
                     return monitoring.DISABLE
-                if calls:
+                if len(lines) > self.most_lines:
+                    has_silenced_the_class = True
+                    return monitoring.DISABLE
+                if calls and get_ident() == thread:
                     lines.append(line)
                 return None
 
+            def on_entry(code: CodeType, offset: int) -> Any:
+                """Without this event, Python reports a one-line function only now and then."""
+                return monitoring.DISABLE if code.co_filename.startswith(self._others) else None
+
+            def start() -> None:
+                nonlocal has_silenced_the_class
+                if has_silenced_the_class and len(lines) <= self.most_lines:
+                    has_silenced_the_class = False
+                    monitoring.restart_events()
+                calls.append(None)
+
             monitoring.use_tool_id(tool, "gent")
-            monitoring.register_callback(tool, monitoring.events.LINE, on_line)
-            monitoring.set_events(tool, monitoring.events.LINE)
+            events = monitoring.events
+            monitoring.register_callback(tool, events.LINE, on_line)
+            monitoring.register_callback(tool, events.PY_START, on_entry)
+            monitoring.register_callback(tool, events.PY_RESUME, on_entry)
+            monitoring.set_events(tool, events.LINE | events.PY_START | events.PY_RESUME)
             monitoring.restart_events()
             try:
-                yield partial(calls.append, None), calls.pop
+                yield start, calls.pop
             finally:
                 monitoring.set_events(tool, 0)
                 monitoring.free_tool_id(tool)
