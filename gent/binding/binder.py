@@ -125,7 +125,7 @@ class _Binder:
             if machine.wait and machine.wait not in bindings.spellings and sort in self.real:
                 helpers = bindings.collaborators.setdefault(sort, {})
                 bindings.collaborators[sort] = {CLOCK: Fragment("gent.FakedTime()")} | helpers
-                bindings.spellings[machine.wait] = [waiting(machine.wait)]
+                bindings.spellings[machine.wait] = [waiting(machine.wait, bindings.awaits)]
                 del bindings.unbound[machine.wait]
         self.problems.stop_if_any()
 

@@ -178,9 +178,10 @@ def _line_with_every_argument(short: Spelling, names: list[str], missing: list[s
     return f"{short.operation.name}({', '.join([*names, *added])}) {verb} {code}"
 
 
-def waiting(operation: Operation) -> Spelling:
+def waiting(operation: Operation, awaits: bool) -> Spelling:
     parameters = tuple(map(Var, ("x", "seconds"), operation.arguments))
-    return Spelling(operation, parameters, "does", Fragment(f"{CLOCK}.sleep(seconds)"))
+    code = f"await {CLOCK}.wait(seconds)" if awaits else f"{CLOCK}.sleep(seconds)"
+    return Spelling(operation, parameters, "does", Fragment(code))
 
 
 def opaque_sorts(spec: Spec) -> list[Sort]:

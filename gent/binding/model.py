@@ -80,6 +80,14 @@ class Bindings:
     # Whether each public method is called, for each class or module by its dotted name.
     called: dict[str, dict[str, bool]] = field(default_factory=dict)
 
+    @property
+    def awaits(self) -> bool:
+        spellings = (spelling for each in self.spellings.values() for spelling in each)
+        fragments = [code for spelling in spellings for code in spelling.fragments]
+        fragments += [code for each in self.collaborators.values() for code in each.values()]
+        fragments += [code for _, code in self.cleanups.values()]
+        return any(code.awaits for code in fragments)
+
     def set_reference_apart(self, impl: str, like: str, home: str) -> None:
         """The last of the classes is not tested, but says what the first must do."""
         self.reference, self.titles = (self.variants.pop(), like, home), [impl]

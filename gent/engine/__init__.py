@@ -4,7 +4,7 @@ gent writes a copy of this package into each test folder, so every import in it 
 A test file knows it as `gent`.
 """
 
-from .clocks import Clock, FakedTime, restore_time
+from .clocks import Clock, FakedTime, restore_time, run_by_the_clock
 from .methods import state_after
 from .sorts import Elements, IterationFailed, Mock, Opaque, Ordered, drawn_from, failing_after
 from .sorts.records import matches
@@ -24,5 +24,6 @@ __all__ = [
     "Ordered",
     "matches",
     "restore_time",
+    "run_by_the_clock",
     "state_after",
 ]

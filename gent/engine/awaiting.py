@@ -1,52 +1,138 @@
-"""Making calls that are coroutines, one at a time, from code that is not one."""
+"""Making calls that are coroutines, one at a time, from code that is not one.
+
+While an object's clock runs, the loop goes by that clock, and has only that clock's timers.
+"""
 
 import asyncio
+import heapq
 import threading
+from collections import defaultdict
 from collections.abc import Awaitable
+from contextlib import closing
 from typing import Any
 
+from .clocks import Clock
+from .sorts.numbers import TICK
+
 _END_OF_SLEEP = "_set_result_unless_cancelled"  # What `asyncio.sleep` has its timer call.
+_MOST_TURNS = 50  # Of the loop, for tasks that never come to rest.
+_MOST_STOPS = 100  # At timers, in one wait. A day holds too many rounds of a periodic task.
+_SECONDS_TO_END = 1  # For cancelled tasks.
 
 
 class _Impatient(asyncio.SelectorEventLoop):
-    """Where nothing can happen until an `asyncio.sleep` ends, its clock jumps to that moment."""
+    """Where nothing can happen until a timer falls due, its time jumps to that moment."""
 
     _ready: Any
-    _scheduled: Any
     _selector: Any
-    _skipped = 0.0
+
+    def __init__(self) -> None:
+        self.is_closing = False
+        self.slept = 0.0  # By the call in progress.
+        self._skipped = 0.0
+        self._threads = threading.active_count()
+        self._timers: dict[Clock | None, list[Any]] = defaultdict(list)
+        super().__init__()
+
+    @property
+    def clock(self) -> Clock | None:
+        return None if self.is_closing else Clock.running
+
+    @property
+    def _scheduled(self) -> list[Any]:
+        return self._timers[self.clock]
+
+    @_scheduled.setter
+    def _scheduled(self, timers: list[Any]) -> None:
+        self._timers[self.clock] = timers
 
     def time(self) -> float:
-        return super().time() + self._skipped
+        return clock.now if (clock := self.clock) else super().time() + self._skipped
+
+    def next_timer(self) -> Any:
+        timers = self._scheduled
+        while timers and timers[0].cancelled():
+            heapq.heappop(timers)
+        return timers[0] if timers else None
+
+    def release_timers(self, instant: float) -> None:
+        while (timer := self.next_timer()) and timer.when() <= instant:
+            self._ready.append(heapq.heappop(self._scheduled))
+
+    async def come_to_rest(self) -> None:
+        for _ in range(_MOST_TURNS):
+            if not self._ready:
+                return
+            await asyncio.sleep(0)
 
     def _run_once(self) -> None:
-        if self._scheduled and not self._ready and self._only_sleeps():
-            self._skipped += max(0, self._scheduled[0].when() - self.time())
+        if not self._ready and (timer := self.next_timer()):
+            delay = max(0, timer.when() - self.time())
+            if clock := self.clock:
+                self._reach(timer.when(), delay, clock)
+            elif self._only_sleeps() and not self._hears_from_outside():
+                self._skipped += delay
         super()._run_once()  # type: ignore[misc]
 
+    def _reach(self, instant: float, delay: float, clock: Clock) -> None:
+        if self._hears_from_outside() and self._selector.select(delay):
+            return
+        self.slept += delay
+        if self.slept >= TICK:  # Anything shorter stands for a slow network, and is no deadline.
+            clock.move_to(instant)
+        self.release_timers(instant)
+
     def _only_sleeps(self) -> bool:
-        """A timeout keeps real time, as does a sleep while a socket or a thread may be busy."""
-        timers = [each for each in self._scheduled if not each.cancelled()]
-        if any(getattr(each._callback, "__name__", "") != _END_OF_SLEEP for each in timers):
-            return False
-        return len(self._selector.get_map()) == 1 and threading.active_count() == 1
+        """Without a clock, a timeout keeps real time."""
+        callbacks = (each._callback for each in self._scheduled if not each.cancelled())
+        return all(getattr(each, "__name__", "") == _END_OF_SLEEP for each in callbacks)
+
+    def _hears_from_outside(self) -> bool:
+        """Whether a socket or a thread may be busy, in real time."""
+        threads = self._threads if self.clock else 1
+        return len(self._selector.get_map()) > 1 or threading.active_count() > threads
+
+
+async def pass_time(clock: Clock, seconds: float) -> None:
+    """Move the clock on, and stop at each of its timers for the work that this sets off."""
+    loop, end = asyncio.get_running_loop(), clock.now + seconds
+    if not isinstance(loop, _Impatient):
+        clock.move_to(end)
+        return
+    clock.take_over()
+    await loop.come_to_rest()
+    stops = 0
+    while (timer := loop.next_timer()) and timer.when() <= end and stops <= _MOST_STOPS:
+        clock.move_to(timer.when() if stops < _MOST_STOPS else end)
+        loop.release_timers(clock.now)
+        await loop.come_to_rest()
+        stops += 1
+    clock.move_to(end)
+    loop.slept = 0
+
+
+def run_once(call: Awaitable[Any]) -> Any:
+    with closing(Loop()) as loop:
+        return loop.wait_for(call)
 
 
 class Loop:
     """One task makes every call, since a lock may belong to the task that took it."""
 
     def __init__(self) -> None:
-        self._runner = asyncio.Runner(loop_factory=_Impatient)
+        self._loop = _Impatient()
         self._task: asyncio.Task[None] | None = None
         self._calls: asyncio.Queue[tuple[Awaitable[Any], asyncio.Future[Any]]] = asyncio.Queue()
         self._is_busy = False  # It stays so if a guard stops a call.
 
     def wait_for(self, call: Awaitable[Any]) -> Any:
-        loop = self._runner.get_loop()
+        loop = self._loop
         if self._task is None or self._task.done() or self._is_busy:
+            if self._task:
+                self._task.cancel()
             self._calls = asyncio.Queue()
             self._task = loop.create_task(self._serve(self._calls))
-        outcome, self._is_busy = loop.create_future(), True
+        outcome, self._is_busy, loop.slept = loop.create_future(), True, 0
         self._calls.put_nowait((call, outcome))
         result, error = loop.run_until_complete(outcome)
         self._is_busy = False
@@ -55,15 +141,28 @@ class Loop:
         return result
 
     def close(self) -> None:
-        self._runner.close()
+        """A task may never end: it may ignore its cancellation, or a guard may have cut it off."""
+        loop = self._loop
+        loop.is_closing = True
+        with closing(loop):
+            tasks = asyncio.all_tasks(loop)
+            for task in tasks:
+                task._log_destroy_pending = False  # type: ignore[attr-defined]
+                task.cancel()
+            for ending in (loop.shutdown_asyncgens(), loop.shutdown_default_executor()):
+                tasks.add(loop.create_task(ending))
+            loop.run_until_complete(asyncio.wait(tasks, timeout=_SECONDS_TO_END))
 
-    @staticmethod
-    async def _serve(calls: "asyncio.Queue[Any]") -> None:
+    async def _serve(self, calls: "asyncio.Queue[Any]") -> None:
         while True:
             call, outcome = await calls.get()
             try:
-                outcome.set_result((await call, None))
-            except BaseException as error:
-                outcome.set_result((None, error))
-                if not isinstance(error, Exception):
-                    return
+                result, error = await call, None
+            except Exception as raised:
+                result, error = None, raised
+            except BaseException as raised:
+                outcome.set_result((None, raised))
+                return
+            if self._loop.clock:  # A task that the call began must set its timers on this clock.
+                await self._loop.come_to_rest()
+            outcome.set_result((result, error))

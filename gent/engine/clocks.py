@@ -8,12 +8,12 @@ import gc
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import ExitStack
 from datetime import UTC, datetime
 from functools import partial
 from types import CellType, FunctionType
-from typing import Any
+from typing import Any, ClassVar
 
 _START = 86_400.0  # Not zero, which no real clock shows and which a class may take for "never".
 _FIRST_DAY = datetime(2030, 1, 1, tzinfo=UTC)
@@ -29,6 +29,8 @@ _REAL_TIME = (
 class Clock:
     """What a refinement's `clock` is: call it for the time in seconds."""
 
+    running: ClassVar["Clock | None"] = None  # That of the latest call.
+
     def __init__(self) -> None:
         self.now = _START
         self.take_over()
@@ -39,11 +41,21 @@ class Clock:
     def sleep(self, seconds: float) -> None:
         if seconds < 0:
             raise ValueError("sleep length must be non-negative")
-        self.now += seconds
+        self.move_to(self.now + seconds)
+
+    async def wait(self, seconds: float) -> None:
+        """As `sleep`, but asyncio's timers go off on the way."""
+        from .awaiting import pass_time
+
+        await pass_time(self, seconds)
+
+    def move_to(self, instant: float) -> None:
+        self.now = max(self.now, instant)
         self.take_over()
 
     def take_over(self) -> float:
         """A call on this clock's object comes next. Gives the time."""
+        Clock.running = self
         return self.now
 
 
@@ -52,10 +64,21 @@ class FakedTime(Clock):
 
     def take_over(self) -> float:
         _faking.follow(self)
-        return self.now
+        return super().take_over()
+
+
+def run_by_the_clock(main: Awaitable[Any]) -> Any:
+    """As `asyncio.run`, on a loop whose timers go by the clocks that `main` makes."""
+    from .awaiting import run_once
+
+    try:
+        return run_once(main)
+    finally:
+        Clock.running = None
 
 
 def restore_time() -> None:
+    Clock.running = None
     _faking.stop()
 
 

@@ -36,7 +36,7 @@ class Calls(System):
         self.collaborators[sort] = {"clock": Code((), "gent.FakedTime()")}
         self.call(
             "wait",
-            "clock.sleep(seconds)",
+            "await clock.wait(seconds)" if self.awaits else "clock.sleep(seconds)",
             {"x": sort, "seconds": Waits("wait", constants=constants)},
             "changes",
         )

@@ -357,6 +357,8 @@ class Run:
 
     def _invoke(self, function: Any, reals: Sequence[Any], helpers: dict[str, Any]) -> Any:
         self.session.calls += 1
+        if isinstance(clock := helpers.get("clock"), Clock):
+            clock.take_over()
         result = function(*reals, **helpers)
         return self.session.wait_for(result) if self.system.awaits else result
 

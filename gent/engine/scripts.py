@@ -101,7 +101,8 @@ class Writer:
         names = ", ".join(["reached_the_end", *self.given])
         body = [f"global {names}", *self._lines(setup, turning), reached, python(*last)]
         guarded = ["try:", _indented(body), "finally:", _indented([python(*cleanups) or "pass"])]
-        lines = [*self.imports([*setup, *last, *cleanups]), *self._in_main(guarded, always=True)]
+        imports = self.imports([*setup, *last, *cleanups], turning)
+        lines = [*imports, *self._in_main(guarded, always=True)]
         lines = [each for each in lines if each != _ENGINE]  # gent itself may not be installed.
         namespace = {**self.given, "gent": sys.modules[__package__]}
         try:
@@ -136,7 +137,7 @@ class Writer:
         if "gent.FakedTime()" in python(*statements):  # Pasted into a test, it must spoil no other.
             lines = ["try:", _indented(lines), "finally:", _indented(["gent.restore_time()"])]
         body = self._in_main(lines, always=False)
-        text = "\n".join([*self.imports(statements), *notes, *body])
+        text = "\n".join([*self.imports(statements, turning), *notes, *body])
         call = python(*self.spelled([self.call], plain))
 
         def spell(mock: re.Match[str]) -> str:
@@ -162,8 +163,12 @@ class Writer:
 
     def _in_main(self, lines: list[str], always: bool) -> list[str]:
         if self.system.awaits:
-            return ["async def main():", _indented(lines), "asyncio.run(main())"]
+            return ["async def main():", _indented(lines), self._running_main()]
         return ["def main():", _indented(lines), "main()"] if always else lines
+
+    def _running_main(self) -> str:
+        has_clock = any("clock" in each for each in self.system.collaborators.values())
+        return "gent.run_by_the_clock(main())" if has_clock else "asyncio.run(main())"
 
     def spelled(self, statements: list[ast.stmt], plain: Plain | None) -> list[ast.stmt]:
         """With mocks and fixtures as a script names them."""
@@ -186,9 +191,12 @@ class Writer:
 
         return [Spell().visit(ast.parse(python(each)).body[0]) for each in statements]
 
-    def imports(self, statements: list[ast.stmt]) -> list[str]:
+    def imports(self, statements: list[ast.stmt], turning: bool = False) -> list[str]:
         used, definitions = _names(statements), []
-        used |= {"asyncio"} if self.system.awaits else set()
+        if turning:
+            used.add("asyncio")
+        if self.system.awaits:
+            used |= _names(ast.parse(self._running_main()).body)
         for sort in self.elements.values():
             if sort.mock and sort.mock.__name__ in used:
                 bases = [Mock, Ordered] if issubclass(sort.mock, Ordered) else [Mock]

@@ -55,7 +55,9 @@ def assemble(
         ledger.leave_to_overlap()
         in_sequence = not (spec.axioms or spec.entries)
         tests.append(
-            overlap_test(context.names, callers, context.awaits, seed, concurrent, in_sequence)
+            overlap_test(
+                context.names, callers, context.bindings.awaits, seed, concurrent, in_sequence
+            )
         )
     if not tests:
         hint = "A spec needs axioms, domains or properties that speak of bound operations."

@@ -73,21 +73,13 @@ class Context:
         return f"{method.operation}#{place}" if place else method.operation
 
     @cached_property
-    def awaits(self) -> bool:
-        bindings = self.bindings
-        fragments = [code for spelling in self.methods for code in spelling.fragments]
-        fragments += [code for each in bindings.collaborators.values() for code in each.values()]
-        fragments += [code for _, code in bindings.cleanups.values()]
-        return any(code.awaits for code in fragments)
-
-    @cached_property
     def is_inline(self) -> bool:
         """Whether a test can make its calls itself, with nothing to set up, await or clean up."""
         if any(map(self.spec.may_refuse, self.bindings.spellings)):
             return False
         if not self.is_certain or (self.bindings.opaque and self.bindings.objects):
             return False
-        return not (self.awaits or self.bindings.collaborators or self.bindings.cleanups)
+        return not (self.bindings.awaits or self.bindings.collaborators or self.bindings.cleanups)
 
     @cached_property
     def is_certain(self) -> bool:

@@ -67,7 +67,7 @@ def _suite(context: Context, depth: str) -> Iterator[str]:
             known.append(f"{label} = dict(enumerate({values}, {start}))")
     known += [f"{context.labels[sort]} = {{}}" for sort in bindings.opaque]
     yield filled("imports = [", map(quoted, known), "]", 4)
-    yield f"system = System(globals(), imports, awaits={context.awaits})"
+    yield f"system = System(globals(), imports, awaits={bindings.awaits})"
     for sort, helpers in bindings.collaborators.items():
         items = [f"{quoted(name)}: Code((), {quoted(code.text)})" for name, code in helpers.items()]
         yield filled(f"system.collaborators[{sort_text(sort)}] = {{", items, "}", 4)

@@ -114,7 +114,7 @@ def _statements(text: str) -> list[str]:
     holders = ast.Try | ast.AsyncFunctionDef
     flat = (e for each in body for e in (each.body if isinstance(each, holders) else [each]))
     lines = (ast.unparse(each) for each in flat if not isinstance(each, setup))
-    return [each for each in lines if not each.endswith(("FakedTime()", "run(main())"))]
+    return [each for each in lines if not each.endswith(("FakedTime()", "(main())"))]
 
 
 def _members(code: str) -> set[str]:

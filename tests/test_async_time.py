@@ -1,0 +1,153 @@
+"""Classes with coroutines under a spec that uses `now`: asyncio goes by the fake clock."""
+
+import asyncio
+import subprocess
+import sys
+import textwrap
+
+import pytest
+
+from gent.engine import Clock, run_by_the_clock
+from specs import changed
+
+BRIEF = "not large and not tours and not short and not steered"
+LEASE = """specification Lease
+    state
+      due: real = 0;
+    operations
+      take() if now >= due returns true do due := now + 3 otherwise returns false;
+      held() returns now < due;
+    end specification"""
+PACER = """specification Pacer
+    state
+      next: real = 0;
+    operations
+      go() do next := max(now, next) + 3;
+      ready() returns now >= next;
+    end specification"""
+SUBJECTS = {
+    "the loop's time": (
+        LEASE,
+        """
+        def __init__(self): self.due = 0
+        async def held(self): return asyncio.get_running_loop().time() < self.due
+        async def take(self):
+            if await self.held(): return False
+            self.due = asyncio.get_running_loop().time() + 3
+            return True
+        """,
+    ),
+    "a timer": (
+        LEASE,
+        """
+        def __init__(self): self.is_held = False
+        def held(self): return self.is_held
+        async def take(self):
+            if self.is_held: return False
+            self.is_held = True
+            asyncio.get_running_loop().call_later(3, setattr, self, "is_held", False)
+            return True
+        """,
+    ),
+    "a task in the background": (
+        LEASE,
+        """
+        def __init__(self): self.task = None
+        def held(self): return self.task is not None and not self.task.done()
+        async def take(self):
+            if self.held(): return False
+            self.task = asyncio.create_task(asyncio.wait_for(asyncio.sleep(3), 50))
+            return True
+        """,
+    ),
+    "a slow network": (
+        LEASE,
+        """
+        def __init__(self): self.due = 0
+        def held(self): return time.monotonic() < self.due
+        async def take(self):
+            await asyncio.sleep(0.005)
+            if self.held(): return False
+            self.due = time.monotonic() + 3
+            return True
+        """,
+    ),
+    "a call that sleeps until it is due": (
+        PACER,
+        """
+        def __init__(self): self.next = time.monotonic()
+        def ready(self): return time.monotonic() >= self.next
+        async def go(self):
+            while not self.ready():
+                await asyncio.sleep(self.next - time.monotonic())
+            self.next = time.monotonic() + 3
+        """,
+    ),
+}
+
+
+def module(body):
+    return f"import asyncio, time\nclass Subject:{textwrap.indent(textwrap.dedent(body), '    ')}"
+
+
+@pytest.mark.parametrize("name", SUBJECTS)
+def test_a_right_class_passes_and_a_late_one_fails_when_pasted(project, name):
+    spec, body = SUBJECTS[name]
+    project.write("subject.py", module(body))
+    path = str(project.compile(spec, "subject.Subject").path)
+    project.run(path, "-x", "-k", BRIEF).assert_passed()
+
+    project.write("subject.py", module(changed(body, "3", "3.25")))
+    failure = project.run(path, "-x", "-k", BRIEF).first_failure
+    assert "await clock.wait(" in failure
+    text = failure.partition("To reproduce:\n")[2].partition("\n\n")[0]
+    script = project.write("script.py", text)
+    ran = subprocess.run([sys.executable, script], capture_output=True, text=True, check=False)
+    assert ran.stderr.endswith("AssertionError\n")
+
+
+def test_a_timer_goes_off_only_by_its_own_clock():
+    async def main():
+        rung, loop = [], asyncio.get_running_loop()
+        one = Clock()
+        start = one()
+        loop.call_later(5, lambda: rung.append(one() - start))
+        await Clock().wait(60)
+        assert not rung
+        await one.wait(60)
+        return rung
+
+    assert run_by_the_clock(main()) == [5]
+
+
+def test_a_long_wait_does_not_stop_at_every_round_of_a_task():
+    rounds = []
+
+    async def sweep(clock):
+        while True:
+            await asyncio.sleep(0.5)
+            rounds.append(clock())
+
+    async def main():
+        clock = Clock()
+        task = asyncio.create_task(sweep(clock))
+        await clock.wait(86_400)
+        return clock(), task
+
+    end, _ = run_by_the_clock(main())
+    assert (len(rounds), rounds[-1]) == (101, end)
+
+
+def test_a_task_that_ignores_its_cancellation_does_not_hold_the_test_up():
+    async def stubborn():
+        try:
+            await asyncio.Event().wait()
+        except asyncio.CancelledError:
+            await asyncio.Event().wait()
+
+    async def main():
+        task = asyncio.create_task(stubborn())
+        await asyncio.sleep(0)
+        return task
+
+    assert not run_by_the_clock(main()).done()
