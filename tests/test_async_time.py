@@ -94,7 +94,7 @@ def module(body):
 def test_a_right_class_passes_and_a_late_one_fails_when_pasted(project, name):
     spec, body = SUBJECTS[name]
     project.write("subject.py", module(body))
-    path = str(project.compile(spec, "subject.Subject").path)
+    path = str(project.compile(spec, "subject.Subject", tasks=2).path)
     project.run(path, "-x", "-k", BRIEF).assert_passed()
 
     project.write("subject.py", module(changed(body, "3", "3.25")))
@@ -151,3 +151,23 @@ def test_a_task_that_ignores_its_cancellation_does_not_hold_the_test_up():
         return task
 
     assert not run_by_the_clock(main()).done()
+
+
+def test_overlapping_tasks_find_a_race_across_a_short_sleep(project):
+    spec, body = SUBJECTS["a timer"]
+    racy = changed(body, "self.is_held = True", "await asyncio.sleep(0.001); self.is_held = True")
+    project.write("subject.py", module(racy))
+    outcome = project.test(spec, "subject.Subject", tasks=2)
+    assert list(outcome.failed) == ["test_overlapping_calls"]
+    assert "not seen to fail" not in outcome.first_failure
+
+
+def test_polling_in_short_sleeps_reaches_its_deadline():
+    async def main():
+        clock = Clock()
+        start = clock()
+        while clock() < start + 1:
+            await asyncio.sleep(1 / 128)
+        return clock() - start
+
+    assert run_by_the_clock(main()) == 1

@@ -5,6 +5,7 @@ While an object's clock runs, the loop goes by that clock, and has only that clo
 
 import asyncio
 import heapq
+import math
 import threading
 from collections import defaultdict
 from collections.abc import Awaitable
@@ -17,19 +18,19 @@ from .sorts.numbers import TICK
 _END_OF_SLEEP = "_set_result_unless_cancelled"  # What `asyncio.sleep` has its timer call.
 _MOST_TURNS = 50  # Of the loop, for tasks that never come to rest.
 _MOST_STOPS = 100  # At timers, in one wait. A day holds too many rounds of a periodic task.
+_FREE_NAPS = 20  # A few short sleeps stand for a slow network. More are polling for a deadline.
 _SECONDS_TO_END = 1  # For cancelled tasks.
 
 
-class _Impatient(asyncio.SelectorEventLoop):
-    """Where nothing can happen until a timer falls due, its time jumps to that moment."""
+class ClockedLoop(asyncio.SelectorEventLoop):
+    """It keeps the timers of each clock apart."""
 
     _ready: Any
     _selector: Any
 
     def __init__(self) -> None:
         self.is_closing = False
-        self.slept = 0.0  # By the call in progress.
-        self._skipped = 0.0
+        self.naps = 0  # Short sleeps since the latest call began, or the latest wait ended.
         self._threads = threading.active_count()
         self._timers: dict[Clock | None, list[Any]] = defaultdict(list)
         super().__init__()
@@ -46,17 +47,14 @@ class _Impatient(asyncio.SelectorEventLoop):
     def _scheduled(self, timers: list[Any]) -> None:
         self._timers[self.clock] = timers
 
-    def time(self) -> float:
-        return clock.now if (clock := self.clock) else super().time() + self._skipped
-
-    def next_timer(self) -> Any:
+    def next_timer(self) -> float:
         timers = self._scheduled
         while timers and timers[0].cancelled():
             heapq.heappop(timers)
-        return timers[0] if timers else None
+        return timers[0].when() if timers else math.inf
 
     def release_timers(self, instant: float) -> None:
-        while (timer := self.next_timer()) and timer.when() <= instant:
+        while self.next_timer() <= instant:
             self._ready.append(heapq.heappop(self._scheduled))
 
     async def come_to_rest(self) -> None:
@@ -65,50 +63,60 @@ class _Impatient(asyncio.SelectorEventLoop):
                 return
             await asyncio.sleep(0)
 
+    def has_outside_work(self) -> bool:
+        """Whether a socket, or a thread of the class's own, may be busy in real time."""
+        return len(self._selector.get_map()) > 1 or threading.active_count() > self._threads
+
+
+class _Impatient(ClockedLoop):
+    """Where nothing can happen until a timer falls due, its time jumps to that moment."""
+
+    _skipped = 0.0
+
+    def time(self) -> float:
+        return clock.now if (clock := self.clock) else super().time() + self._skipped
+
     def _run_once(self) -> None:
-        if not self._ready and (timer := self.next_timer()):
-            delay = max(0, timer.when() - self.time())
+        if not self._ready and (due := self.next_timer()) < math.inf:
+            delay = max(0, due - self.time())
             if clock := self.clock:
-                self._reach(timer.when(), delay, clock)
-            elif self._only_sleeps() and not self._hears_from_outside():
+                self._reach(due, delay, clock)
+            elif self._only_sleeps():
                 self._skipped += delay
         super()._run_once()  # type: ignore[misc]
 
     def _reach(self, instant: float, delay: float, clock: Clock) -> None:
-        if self._hears_from_outside() and self._selector.select(delay):
+        if self.has_outside_work() and self._selector.select(delay):
             return
-        self.slept += delay
-        if self.slept >= TICK:  # Anything shorter stands for a slow network, and is no deadline.
+        self.naps += 1
+        if delay >= TICK or self.naps > _FREE_NAPS:
             clock.move_to(instant)
         self.release_timers(instant)
 
     def _only_sleeps(self) -> bool:
-        """Without a clock, a timeout keeps real time."""
+        """Without a clock, a timeout keeps real time, as does a sleep beside other work."""
+        if self.has_outside_work() or threading.active_count() > 1:
+            return False
         callbacks = (each._callback for each in self._scheduled if not each.cancelled())
         return all(getattr(each, "__name__", "") == _END_OF_SLEEP for each in callbacks)
-
-    def _hears_from_outside(self) -> bool:
-        """Whether a socket or a thread may be busy, in real time."""
-        threads = self._threads if self.clock else 1
-        return len(self._selector.get_map()) > 1 or threading.active_count() > threads
 
 
 async def pass_time(clock: Clock, seconds: float) -> None:
     """Move the clock on, and stop at each of its timers for the work that this sets off."""
     loop, end = asyncio.get_running_loop(), clock.now + seconds
-    if not isinstance(loop, _Impatient):
+    if not isinstance(loop, ClockedLoop):
         clock.move_to(end)
         return
     clock.take_over()
     await loop.come_to_rest()
     stops = 0
-    while (timer := loop.next_timer()) and timer.when() <= end and stops <= _MOST_STOPS:
-        clock.move_to(timer.when() if stops < _MOST_STOPS else end)
+    while (due := loop.next_timer()) <= end and stops <= _MOST_STOPS:
+        clock.move_to(due if stops < _MOST_STOPS else end)
         loop.release_timers(clock.now)
         await loop.come_to_rest()
         stops += 1
     clock.move_to(end)
-    loop.slept = 0
+    loop.naps = 0
 
 
 def run_once(call: Awaitable[Any]) -> Any:
@@ -132,7 +140,7 @@ class Loop:
                 self._task.cancel()
             self._calls = asyncio.Queue()
             self._task = loop.create_task(self._serve(self._calls))
-        outcome, self._is_busy, loop.slept = loop.create_future(), True, 0
+        outcome, self._is_busy, loop.naps = loop.create_future(), True, 0
         self._calls.put_nowait((call, outcome))
         result, error = loop.run_until_complete(outcome)
         self._is_busy = False

@@ -132,7 +132,10 @@ class Execution:
             for call in islice(self._calls_afterwards(), most):
                 self._call_afterwards(call)
         except Violation as violation:
-            self.violation = violation
+            if self.scheduler.has_slept_by_the_clock:
+                self.stage.control.remarks.add("calls that slept until an instant were not judged")
+            else:
+                self.violation = violation
         except Unjudged:
             pass
         finally:

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager
 from inspect import iscoroutinefunction
 from typing import Any
 
+from ..clocks import restore_time
 from ..oracles.base import describe
 from .scheduling import Control, Event, Schedule
 
@@ -28,6 +29,7 @@ def replay(scenario: Callable[[], Any], schedule: Schedule) -> list[list[str]]:
         finally:
             scheduler.close()
             control.reset()
+            restore_time()
     return outcomes(scheduler.events, len(callers))
 
 

@@ -154,6 +154,11 @@ class Scheduler:
         """What an object may hold that is the scheduler's, and no part of its own state."""
         return []
 
+    @property
+    def has_slept_by_the_clock(self) -> bool:
+        """Whether a call may have slept until an instant, which no order of calls accounts for."""
+        return False
+
     def forks_after(self, step: int) -> list[Fork]:
         return [each for each in self.forks if each.step > step]
 

@@ -6,21 +6,22 @@ cancels one, or lets a timer fall due.
 """
 
 import asyncio
-import heapq
 import math
-import threading
 from collections.abc import Coroutine, Hashable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import Any
 
+from ..awaiting import ClockedLoop
 from ..running import Session
 from ..sorts import Draws
+from ..sorts.numbers import TICK
 from .primitives import Clock, standing_in
 from .scheduling import (
     LONGEST_DELAY,
     Abandoned,
     Action,
     Choice,
+    Event,
     Fork,
     Schedule,
     Scheduler,
@@ -32,25 +33,22 @@ _SPIN = 50  # Callbacks after which a loop that never empties counts as having w
 _OUTSIDE_WAIT = 0.5  # Real seconds, for a socket or a thread.
 
 
-class Tasks(asyncio.SelectorEventLoop):
+class Tasks(ClockedLoop):
     """The loop that the runs of one test share. `tasks` makes it."""
 
     noun = "task"
-    _ready: Any
-    _scheduled: Any
     _aside: "Tasks | None" = None  # For calls that are made alone.
 
-    def __init__(self, clock: Clock) -> None:
+    def __init__(self, own_time: Clock) -> None:
         super().__init__()
-        self.clock = clock
+        self.own_time = own_time  # Unless the object has a clock, which only a wait moves.
         self.remarks: set[str] = set()
         self.main = ScheduledTask(self, 0)
         self._tasks: list[asyncio.Task[Any]] = []  # Since the last reset.
-        self._threads = threading.active_count()
         self.set_exception_handler(lambda *_: None)
 
     def time(self) -> float:
-        return self.clock.now
+        return (self.clock or self.own_time).now
 
     def is_running(self) -> bool:
         return asyncio._get_running_loop() is self
@@ -108,7 +106,7 @@ class Tasks(asyncio.SelectorEventLoop):
                     self.run_callback()
         self._tasks.clear()
         self._ready.clear()
-        self._scheduled.clear()
+        self._timers.clear()
         self.main = ScheduledTask(self, 0)
 
     def run_callback(self) -> None:
@@ -120,22 +118,25 @@ class Tasks(asyncio.SelectorEventLoop):
             finally:
                 asyncio._set_running_loop(None)
 
-    def next_timer(self) -> float:
-        while self._scheduled and self._scheduled[0].cancelled():
-            heapq.heappop(self._scheduled)
-        return self._scheduled[0].when() if self._scheduled else math.inf
+    def next_within_reach(self) -> float:
+        """While the object's clock stands still, only the shortest sleeps can end."""
+        due = self.next_timer()
+        return math.inf if self.clock and due - self.time() >= TICK else due
 
     def move_to(self, instant: float) -> None:
-        self.clock.now = max(self.clock.now, instant)
-        while self._scheduled and self._scheduled[0].when() <= self.clock.now + 1e-4:
-            self._ready.append(heapq.heappop(self._scheduled))
+        if self.clock:
+            instant = self.next_within_reach()
+        else:
+            instant = self.own_time.now = max(self.own_time.now, instant)
+        if instant < math.inf:
+            self.release_timers(instant + 1e-4)
 
     def hear_from_outside(self) -> bool:
         """Whether a socket of the class's, or a thread of its own, has given the loop work."""
         loop: Any = self
         if self._ready:  # It is only spinning.
             return False
-        if len(loop._selector.get_map()) > 1 or threading.active_count() > self._threads:
+        if self.has_outside_work():
             self.remarks.add("the class waits for sockets or threads, which gent does not schedule")
             loop._process_events(loop._selector.select(_OUTSIDE_WAIT))
         return bool(self._ready)
@@ -155,6 +156,8 @@ class TaskScheduler(Scheduler):
         super().__init__(schedule, draws)
         self.loop, self.tasks = loop, [loop.main]
         self.is_over = False
+        self._last_ends: list[float] = []  # When calls ended, since caller 0 last began one.
+        self._ended_in_a_wait = False
 
     def overlap(self, callers: Sequence[Sequence[Action]]) -> None:
         for number, actions in enumerate(callers, 1):
@@ -165,10 +168,21 @@ class TaskScheduler(Scheduler):
     def call(self, action: Action, is_patient: bool = True) -> None:
         main, self.naps = self.tasks[0], 0
         main.run, main.actions = self, [(self.next_afterwards(), action)]
+        self._last_ends = []
         main.start()
         self._settle(is_patient=False)
         if main.is_started and is_patient:
             self.wait_longer()
+        self._ended_in_a_wait |= any(each < self.loop.time() for each in self._last_ends)
+
+    def finish(self, event: Event, status: str, value: Any = None) -> None:
+        super().finish(event, status, value)
+        self._last_ends.append(self.loop.time())
+
+    @property
+    def has_slept_by_the_clock(self) -> bool:
+        may_sleep = self._pending() and self.loop.next_timer() < math.inf
+        return bool(self.loop.clock and (may_sleep or self._ended_in_a_wait))
 
     def wait_longer(self) -> None:
         self._settle(is_patient=True)
@@ -207,7 +221,7 @@ class TaskScheduler(Scheduler):
             elif verb == "cancel":
                 self.tasks[int(number)].cancel()
             elif verb == "wait":
-                timer = loop.next_timer() if self._timer_is_soon() or not loop._ready else 0
+                timer = loop.next_within_reach() if self._timer_is_soon() or not loop._ready else 0
                 loop.move_to(self.later(loop.time(), timer))
             elif not (is_patient and self._pending() and loop.hear_from_outside()):
                 return
@@ -216,7 +230,7 @@ class TaskScheduler(Scheduler):
         """Once the loop has nothing to run, or has run for long."""
         starts = self._starts()
         if self._pending() and self.may_nap(is_patient):
-            has_future = self.loop.next_timer() < math.inf or self.loop._ready
+            has_future = self.loop.next_within_reach() < math.inf or self.loop._ready
             if has_future and (self._timer_is_soon() or not starts):
                 return [*starts, "wait"]
         return starts or ["stop"]
@@ -245,4 +259,5 @@ class TaskScheduler(Scheduler):
         return [f"start {e.number}" for e in self.tasks if e.actions and not e.is_started]
 
     def _timer_is_soon(self) -> bool:
-        return self.loop.next_timer() <= self.loop.time() + LONGEST_DELAY and bool(self._pending())
+        soon = self.loop.time() + LONGEST_DELAY
+        return self.loop.next_within_reach() <= soon and bool(self._pending())
