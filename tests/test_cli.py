@@ -300,6 +300,19 @@ def test_progress_is_for_a_terminal(monkeypatch):
                 pass
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_worker_starts_beside_the_progress_line(monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setenv("TERM", "xterm")
+    with terminal.progress("compiling") as report, Worker(halved, 6) as worker:
+        assert report is not None
+        assert worker.result() == 3
+
+
+def halved(number, progress):
+    return number // 2
+
+
 def test_a_spec_with_no_laws_is_not_a_passing_run(project):
     project.write("plain.py", "class Plain: pass")
     text = "specification Plain sorts Plain constructors make: --> Plain; end specification"

@@ -183,6 +183,22 @@ def test_searching_on_prints_a_find_as_a_test(project, monkeypatch):
     assert len(project.run("test_pasted.py").failed) == 1
 
 
+def test_searching_on_keeps_the_threads_that_the_class_needs(project, monkeypatch):
+    source = """
+        from concurrent.futures import ThreadPoolExecutor
+        pool = ThreadPoolExecutor(1)
+        pool.submit(int).result()
+        class It(list):
+            def push(self, item): pool.submit(self.append, item).result()
+            def peek(self): return self[-1]
+    """
+    project.write("it.py", source)
+    command = [sys.executable, "-m", "gent", "test", "stack", "--impl", "it.It", "--for", "1s"]
+    ran = project.pytester.run(*command, "--", "-k", "searching_on", "-W", "error")
+    assert ran.ret == 0
+    assert "on one core" in ran.stdout.str()
+
+
 RIGHTS = """
     specification Rights[User, Group]
       state levels: dict[Group, int] = {}; members: set[tuple[User, Group]] = {};

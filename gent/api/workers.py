@@ -12,6 +12,7 @@ from typing import Any, Generic, Self, TypeVar
 from gent.common import process
 from gent.common.errors import GentError, error
 from gent.common.progress import Progress
+from gent.engine import forking
 from gent.engine.guards.scratch import before_termination
 
 Input = TypeVar("Input")
@@ -29,7 +30,7 @@ class Worker(Generic[Output]):
         context: Any = multiprocessing.get_context("fork" if FORKS else "spawn")
         self.answers, sender = context.Pipe(duplex=False)
         self.process = context.Process(target=_serve, args=(work, argument, self.answers, sender))
-        self.process.start()
+        forking.start(self.process)
         sender.close()
 
     def __enter__(self) -> Self:

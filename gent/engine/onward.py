@@ -8,6 +8,7 @@ import os
 import re
 import sys
 import textwrap
+import threading
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count, product
@@ -17,6 +18,7 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
+from . import forking
 from .explaining import explain
 from .guards.scratch import before_termination
 from .search.base import Budget, Search
@@ -49,10 +51,11 @@ def search_on(suite: "Suite", request: Any, seconds: float, take_turn: _Turn) ->
         show(f"searching: {elapsed:.0f} of {seconds:g} s, {sum(calls.values()):,} calls")
 
     work = partial(_work, suite, request, take_turn, started + seconds)
-    if sys.platform == "linux":
+    # Only on Linux is it safe to fork. A fork would lack the threads that a fixture has started.
+    if sys.platform == "linux" and threading.active_count() == 1:
         cores = len(os.sched_getaffinity(0))
         _in_processes(work, cores, receive, started + seconds + _SECONDS_TO_FINISH)
-    else:  # Only on Linux is it safe to fork a process that has the user's fixtures.
+    else:
         cores = 1
         work(0, 1, partial(receive, 0))
     show("")
@@ -68,7 +71,7 @@ def _in_processes(work: Any, cores: int, receive: Any, deadline: float) -> None:
     for worker in range(cores):
         reader, writer = context.Pipe(duplex=False)
         process = context.Process(target=work, args=(worker, cores, writer.send), daemon=True)
-        process.start()
+        forking.start(process)
         writer.close()
         workers[reader] = worker, process
 
