@@ -226,3 +226,46 @@ def test_it_is_an_error_if_the_wall_stops_the_only_call_that_changes_the_referen
     with pytest.raises(GentError, match="(?s)no call that changes a `Log`.*GENT_ALLOW="):
         compare(project, source, source, ".Log")
     assert not log.exists()
+
+
+SLUGS = """
+import uuid
+
+class Slugs:
+    def __init__(self): self._urls = {}
+    def shorten(self, url):
+        slug = uuid.uuid4().hex
+        self._urls[slug] = [url, 0]
+        return slug
+    def follow(self, slug):
+        self._urls[slug][1] += 1
+        return self._urls[slug][0]
+    def clicks(self, slug): return self._urls.get(slug, [0, 0])[1]
+    def remove(self, slug): return self._urls.pop(slug, None) is not None
+    def slugs(self): return sorted(self._urls)
+"""
+
+
+def test_each_side_gets_its_own_random_ids_back(project):
+    compare(project, SLUGS, SLUGS.replace(".hex", ".urn"), ".Slugs").assert_passed()
+    for right, wrong in [("+= 1", "= 1"), ("_urls.pop(", "_urls.get(")]:
+        failure = compare(project, SLUGS, SLUGS.replace(right, wrong), ".Slugs").first_failure
+        assert "ids[0] = s.shorten(" in failure
+        assert "not seen to fail" not in failure
+
+
+def test_an_item_that_is_drawn_at_random_is_no_id(project):
+    source = """
+        import random
+        class Hat:
+            def __init__(self): self._names = [f"person {n}" for n in range(5)]
+            def draw(self):
+                random.shuffle(self._names)
+                return self._names[0]
+            def remove(self, name): self._names.remove(name)
+            def __len__(self): return len(self._names)
+    """
+    project.write("old.py", source)
+    project.write("new.py", source)
+    project.compile(None, "new.Hat", like="old.Hat")
+    assert "pass_back" not in next(project.path.glob("_gent/*_model.py")).read_text()

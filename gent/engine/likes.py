@@ -15,7 +15,7 @@ from .oracles.reference import Reference
 from .programs import Call, Step
 from .search.base import Budget, Search
 from .search.values import never_accepted, try_listed_values
-from .sorts import Draws, Sort
+from .sorts import Draws, Opaque, Sort
 from .testing import Suite
 
 _INPUTS, _ACCEPTANCE = Budget(12_000, 2), Budget(100_000, 10)  # The first is for each function.
@@ -41,6 +41,12 @@ class Calls(System):
             "changes",
         )
 
+    def pass_back(self, label: str) -> Opaque:
+        """The sort of the ids that this side makes up. A script keeps them under the label."""
+        self.opaque.append(Opaque(label))
+        self.imports = [*self.imports, f"{label} = {{}}"]
+        return self.opaque[-1]
+
     def call(
         self,
         name: str,
@@ -49,6 +55,7 @@ class Calls(System):
         effect: str = "reads",
         traits: Collection[str] = (),
         result: Sort | None = None,
+        gives_id: Opaque | None = None,
     ) -> None:
         """A call `reads`, `creates`, `changes`, `makes` a new object, or `assigns` as `+=` does.
 
@@ -60,7 +67,7 @@ class Calls(System):
         method = Method(
             name, sorts, result, Code(tuple(parameters), code), _STYLES.get(effect, "is")
         )
-        method.constructor = "grows" in traits
+        method.constructor, method.gives_id = "grows" in traits, gives_id
         self.traits[self.add(method)] = traits
 
 

@@ -35,7 +35,9 @@ class Code:
             definition.body = [statement, *ast.parse(_rebound(statement, self.parameters)).body]
         made: dict[str, Any] = {}
         exec(compile(ast.fix_missing_locations(module), CODE_FILE, "exec"), namespace, made)  # noqa: S102
-        return made["line"]
+        line = made["line"]
+        line.__code__ = line.__code__.replace(co_name=self.text)  # For the traceback of a crash.
+        return line
 
 
 def _rebound(statement: ast.stmt, parameters: Sequence[str]) -> str:
@@ -64,6 +66,7 @@ class Method:
     receiver: int | None = None  # The argument that the call is on: by default, the first object.
     constructor: bool = False  # Whether it is one of the few operations that build every state.
     may_give_value: bool = False  # With `either`: a result that is no new state is checked.
+    gives_id: Opaque | None = None  # With no spec: the sort of the random id that it gives.
     function: Callable[..., Any] = field(init=False, repr=False)
     successor: Callable[..., Any] = field(init=False, repr=False)
 

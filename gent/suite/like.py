@@ -127,6 +127,9 @@ def _calls(survey: Survey, names: Names) -> list[str]:
     if survey.sort and survey.ways:
         own = writer.named[survey.sort] = writer.names.fresh(f"{snake_case(survey.sort.name)}s")
         writer.lines.append(f"{own} = Objects({quoted(survey.sort.name)})")
+    if survey.ids:
+        ids = writer.named[survey.ids] = writer.names.fresh("ids")
+        writer.lines.append(f"{ids} = system.pass_back({quoted(ids)})")
     writer.define(annotated.inner_sorts(*(s for e in survey.ways for s in e.parameters.values())))
     for sort, name in writer.named.items():
         if sort.listed:
@@ -140,6 +143,8 @@ def _calls(survey: Survey, names: Names) -> list[str]:
         rest = [table, quoted(effect), f"{list(_traits(way, effect))}"]
         if effect == "creates":
             rest.append(f"result={own}")
+        if way.gives_id:
+            rest.append(f"gives_id={ids}")
         for code in (way.code, *_variants(way, effect)):
             writer.lines.append(
                 filled("system.call(", [quoted(way.name), ascii(code), *rest], ")", 8)

@@ -13,8 +13,9 @@ from gent.binding.contracts.sources import mentioned, with_helpers
 from gent.binding.inspection import instance_attributes, is_method, member
 from gent.binding.like.forms import Form, attribute_form
 from gent.binding.like.guessing import Guesser
+from gent.binding.like.ids import id_givers, id_takers
 from gent.binding.like.trying import Bench, History, Way
-from gent.engine.sorts import Objects, Sort
+from gent.engine.sorts import Objects, Opaque, Sort
 from gent.engine.sorts.annotated import ABSENT, BOOL, NONE, Samples, inner_sorts
 
 _READING = re.compile(
@@ -42,6 +43,7 @@ class Survey:
         self.gaps: dict[str, str] = {}  # Why a member has no way.
         self.functions: list[Any] = []  # Whose source says which constants matter.
         self.has_stopped_calls = False
+        self.ids: Opaque | None = None  # If some call gives random ids, and some call takes them.
         self._histories: list[History] = []
         self._growth: History = []
 
@@ -63,6 +65,8 @@ class Survey:
         share_constants(
             constants, inner_sorts(*(s for e in self.ways for s in e.parameters.values()))
         )
+        if self.owner:
+            self._pass_ids_back()
 
     def plain_attributes(self) -> list[Form]:
         """The public ones that hold a number, some text or the like. Others are seldom promised."""
@@ -120,6 +124,15 @@ class Survey:
                 else:
                     self.gaps.setdefault(form.name, "gent found no arguments that it takes")
         return ways
+
+    def _pass_ids_back(self) -> None:
+        ids = Opaque("ids")
+        givers = list(id_givers(self.bench, self.ways, self._histories[0]))
+        takers = id_takers(self.bench, self.ways, givers, self._histories[0], ids)
+        self.ids = ids if takers else None
+        self.ways += takers
+        for way in self.ways:
+            way.gives_id = bool(takers) and any(way.code == each.code for each in givers)
 
     def _find_histories(self, creators: Sequence[Form], methods: Sequence[Form]) -> None:
         """A new object, one that has grown, and one that has had each change."""

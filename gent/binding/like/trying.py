@@ -6,6 +6,7 @@ Use it behind the wall. A call that hangs, or would reach beyond the wall, is gi
 import asyncio
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -31,10 +32,11 @@ class Way:
     accepted: list[tuple[Any, ...]] = field(default_factory=list)  # Arguments, in the model's form.
     refusals: int = 0
     misfits: int = 0  # Calls that raised as they do for an argument of a wrong type.
-    effects: set[str] = field(default_factory=set)  # Of: changes, makes, grows and gives.
+    effects: set[str] = field(default_factory=set)  # Of: changes, makes, grows and hidden.
     results: list[Any] = field(default_factory=list)
     function: Any = None  # The reference's.
     kept: set[str] = field(default_factory=set)  # The arguments that the reference holds on to.
+    gives_id: bool = False
     stopped: str = ""  # Why it was given up.
 
     @property
@@ -86,7 +88,7 @@ class Bench:
     def build(self, history: History, subject: Any = None) -> Any:
         for way, row in history:
             try:
-                result = self._call(way, row, subject, history[:1])
+                result = self.call(way, row, subject, history[:1])
             except Exception:
                 if subject is None:
                     raise NotOfSort from None
@@ -94,6 +96,28 @@ class Bench:
             if subject is None or "makes" in way.effects:
                 subject = result if subject is None else state_after(subject, result)
         return subject
+
+    def knows_its_id(self, way: Way, parameter: str, giver: Way, history: History) -> bool:
+        """Whether an id fares otherwise with the object that gave it than with another one."""
+        at = list(way.parameters).index(parameter)
+        for row in _rows(list(way.parameters.values())):
+            with suppress(Exception, Overrun, Blocked):
+                pair = [self.build(history), self.build(history)]
+                own, _ = (self.call(giver, giver.accepted[0], each, history) for each in pair)
+                calls = (self._arguments(way, row, each, history) for each in pair)
+                one, other = (self._fate(way, [*e[:at], own, *e[at + 1 :]]) for e in calls)
+                if one != other:
+                    return True
+        return False
+
+    def _fate(self, way: Way, arguments: Sequence[Any]) -> Any:
+        """Only what chance has no part in: the kind of result, and whether the object changed."""
+        before = insides(arguments[0]).fingerprint
+        try:
+            result = self._apply(way, arguments)
+        except Exception as error:
+            return type(error)
+        return type(result), bool(result), insides(arguments[0]).fingerprint == before
 
     def _try(self, way: Way, row: Any, history: History, owner: Any, then: History) -> None:
         subject = self.build(history)
@@ -109,7 +133,7 @@ class Bench:
             way.effects.add("makes")
             for later, values in then:
                 try:
-                    self._call(later, values, result, ())
+                    self.call(later, values, result, ())
                 except (TypeError, AttributeError):
                     raise
                 except Exception:
@@ -128,7 +152,7 @@ class Bench:
         way.accepted.append(row)
         way.results.append(None if result is subject else result)
 
-    def _call(self, way: Way, row: Any, subject: Any, history: History) -> Any:
+    def call(self, way: Way, row: Any, subject: Any, history: History) -> Any:
         return self._apply(way, self._arguments(way, row, subject, history))
 
     def _arguments(self, way: Way, row: Any, subject: Any, history: History) -> list[Any]:

@@ -99,6 +99,12 @@ class Leader(Shadow):
     def spend(self, work: int) -> None:
         self.run.oracle.effort += work
 
+    def keep_id(self, method: Method, result: Any) -> None:
+        """Where the reference has made up a new id, this result stands for it from now on."""
+        ours, theirs = method.gives_id, self.reference.counterparts[method].gives_id
+        if ours and theirs and len(ours.seen.values) < len(theirs.seen.values):
+            ours.seen.values.append(result)
+
     def twin(self, call: Call, result: Any) -> Twin | None:
         subject = self.side.run.objects.get(-1 if call.target is None else call.target)
         if subject is None:
@@ -157,6 +163,7 @@ class _Following(Agreement):
         state = super()._judged(given, state)
         if type(state) is Refusal or not self.call.method.gives_object:
             return state
+        self.shadow.keep_id(self.call.method, given.result)
         twin = self.shadow.twin(self.call, self.wanted.result)
         return twin or Twin(Subject(None, Sort(""), None, {}), {})
 

@@ -100,6 +100,8 @@ class Side:
         receiver = None if method.receiver is None else run.objects[call.args[method.receiver]].real
         with chdir(self.folder.name) if self.folder else nullcontext():
             if run.call(method, call.args, call.target):
+                if method.gives_id and run.result:
+                    method.gives_id.from_python(run.result)
                 return outcome_of(method, receiver, run.result)
         return Outcome(error=run.error) if run.refusal else None
 

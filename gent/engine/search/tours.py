@@ -45,9 +45,8 @@ def tour_a_few_states(search: Search) -> str:
             walker = Walker(search, run, program, draws)
             if walker.create(draws.pick(search.sorts)):
                 longest = max(longest, _Tour(walker).go(draws.pick((300, 1100, 2100))))
-    if longest >= _SHORT:
-        return f"tours of up to {longest:,} calls on one object"
-    return repeat_cycles(search) or f"tours of up to {longest:,} calls on one object"
+    toured = f"tours of up to {longest:,} calls on one object" if longest else ""
+    return toured if longest >= _SHORT else repeat_cycles(search) or toured
 
 
 class _Tour:
