@@ -326,3 +326,30 @@ def test_contracts_are_checked_after_calls_overlap_and_not_during(project, guard
 def test_callers_that_do_not_fit_are_refused(project, impl, options, words):
     with pytest.raises(GentError, match=words):
         project.compile("blocking_queue", impl, **options)
+
+
+def test_a_replay_numbers_the_results_that_chance_decides(project):
+    spec = """specification Slugs[Url, Slug]
+        state slugs: dict[Url, Slug] = {};
+        operations
+          shorten(U: Url) choose S: Slug
+            if U in slugs and S = slugs[U] returns S
+            otherwise if U not in slugs returns S do slugs[U] := S;
+        end specification"""
+    racy = """
+        import uuid
+        class Slugs(dict):
+            def shorten(self, url):
+                if url not in self:
+                    self[url] = uuid.uuid4()
+                return self[url]
+    """
+    project.write("it.py", racy)
+    failure = project.test(spec, "it.Slugs", threads=2).first_failure
+    assert "<random 2>" in failure
+    project.write("test_pasted.py", failure.partition("To reproduce:\n")[2])
+    assert project.run("test_pasted.py").failed
+    project.write(
+        "it.py", racy.replace("self[url] = uuid.uuid4()", "self.setdefault(url, uuid.uuid4())")
+    )
+    project.run("test_pasted.py").assert_passed()

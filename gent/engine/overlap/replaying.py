@@ -10,13 +10,20 @@ from ..clocks import restore_time
 from ..oracles.base import describe
 from .scheduling import Control, Event, Schedule
 
+_WORDS = re.compile(r"""('[^']*'|"[^"]*"|[\w.+-]+)""")
 
-def replay(scenario: Callable[[], Any], schedule: Schedule) -> list[list[str]]:
+
+def replay(
+    scenario: Callable[[], Any], schedule: Schedule, varies: bool = False
+) -> list[list[str]]:
     """What each call did, caller by caller, and last what the calls afterwards did.
 
     The scenario makes the object, and gives a list of calls for each caller and the calls to make
     afterwards. If it is a coroutine function, the callers are tasks. Otherwise they are threads.
+    With `varies`, the values that chance decides are given as `<random 1>` and so on.
     """
+    if varies:
+        return without_chance(replay(scenario, schedule), replay(scenario, schedule))
     awaits = iscoroutinefunction(scenario)
     with controlled(scenario.__globals__, awaits) as control:
         callers, afterwards = control.wait_for(scenario()) if awaits else scenario()
@@ -31,6 +38,22 @@ def replay(scenario: Callable[[], Any], schedule: Schedule) -> list[list[str]]:
             control.reset()
             restore_time()
     return outcomes(scheduler.events, len(callers))
+
+
+def without_chance(seen: list[list[str]], again: list[list[str]]) -> list[list[str]]:
+    """The first, with each word that the second does not share numbered as it first appears."""
+    numbers: dict[str, int] = {}
+
+    def masked(text: str, other: str) -> str:
+        words, others = _WORDS.split(text), _WORDS.split(other)
+        if len(words) != len(others):
+            return text
+        return "".join(
+            word if word == twin else f"<random {numbers.setdefault(word, len(numbers) + 1)}>"
+            for word, twin in zip(words, others, strict=True)
+        )
+
+    return [list(map(masked, row, other)) for row, other in zip(seen, again, strict=True)]
 
 
 def controlled(

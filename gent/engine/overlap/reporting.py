@@ -16,7 +16,7 @@ from ..running import Session
 from ..scripts import Plain, Writer
 from ..sorts.opaque import paths_to
 from .executing import Execution
-from .replaying import outcome, outcomes, replay
+from .replaying import outcome, outcomes, replay, without_chance
 from .scheduling import SCENARIO, Note
 from .sections import Overlap, by_caller
 
@@ -52,9 +52,10 @@ class _Replay(Writer):
         self.execution = execution
         self.is_confirmed = False
         self.plain: Plain | None = None
+        self.replayed: list[list[str]] | None = None  # Only if chance has a part in the results.
         for plain in self.plain_values():
             self.plain = plain
-            if self._fails():
+            if self._fails() or self._fails_but_for_chance():
                 self.is_confirmed = True
                 break
 
@@ -63,7 +64,11 @@ class _Replay(Writer):
         keyword = "async def" if self.system.awaits else "def"
         schedule = ast.parse(repr(dict(self.execution.scheduler.taken)))
         seen = outcomes(self.execution.scheduler.events, len(self.execution.section.callers))
-        rows = [filled("[", (quoted(self._plainly(e)) for e in row), "]", 8) for row in seen]
+        seen = [list(map(self._plainly, row)) for row in seen]
+        options = f"schedule={python(schedule)}"
+        if self.replayed:
+            seen, options = without_chance(seen, self.replayed), f"{options}, varies=True"
+        rows = [filled("[", map(quoted, row), "]", 8) for row in seen]
         body = [python(each) for each in statements]
         return "\n".join(
             [
@@ -73,7 +78,7 @@ class _Replay(Writer):
                 textwrap.indent("\n".join(body), "    "),
                 "",
                 "def test_overlap():",
-                f"    seen = replay({SCENARIO}, schedule={python(schedule)})",
+                f"    seen = replay({SCENARIO}, {options})",
                 textwrap.indent(filled("assert seen != [", rows, "]", 4), "    "),
             ]
         )
@@ -86,6 +91,19 @@ class _Replay(Writer):
                 namespace["test_overlap"]()
             except AssertionError as error:
                 return error.__traceback__.tb_next.tb_next is None  # type: ignore[union-attr]
+        return False
+
+    def _fails_but_for_chance(self) -> bool:
+        """Numbering cannot tell a new id from one that was made before the calls overlapped."""
+        if any(getattr(step, "keeps", ()) for step in self.finding.trace[:-1]):
+            return False
+        namespace = dict(self.given)
+        with suppress(Exception):
+            exec(compile(self.test(), "<reproduction>", "exec"), namespace)  # noqa: S102
+            self.replayed = replay(namespace[SCENARIO], self.execution.scheduler.taken)
+            if self._fails():
+                return True
+        self.replayed = None
         return False
 
     def _plainly(self, text: str) -> str:
