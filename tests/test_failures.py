@@ -210,3 +210,28 @@ def test_a_script_that_fakes_time_puts_it_back(project):
     with pytest.raises(AssertionError):
         exec(script, {})  # noqa: S102
     assert type(time.monotonic) is type(len)
+
+
+@pytest.mark.parametrize(
+    ("left", "hint"),
+    [
+        ("datetime.timedelta(seconds=self.n)", "Add `.total_seconds()`"),
+        ("self.n.to_bytes(4) and self.n", "give the spec a bound"),
+    ],
+)
+def test_a_number_of_another_kind_gets_a_hint(project, left, hint):
+    spec = """specification Meter
+        state n: int = 0;
+        operations
+          set(N: int) requires N >= 0 do n := N;
+          left() returns n;
+        end specification"""
+    source = f"""
+        import datetime
+        class Meter:
+            n = 0
+            def set(self, n): self.n = n
+            def left(self): return {left}
+    """
+    project.write("it.py", source)
+    assert hint in project.test(spec, "it.Meter", bind="int also [2**40]").first_failure

@@ -201,6 +201,7 @@ def subject(project, impl):
         ("dict", "mutable_mapping"),
         ("sortedcontainers.SortedList", "sorted_list"),
         ("collections.Counter", "counter"),
+        ("threading.BoundedSemaphore", "semaphore"),
         ("own.Tasks", "stable_priority_queue"),
     ],
 )
@@ -254,6 +255,7 @@ def test_a_bug_is_likely_only_with_good_evidence():
     assert judged("s.f() gave 0, expected 1", 4) == "bug"
     assert judged("s.f() gave 0, expected 1", 4, share=0.5) == "either"
     assert judged("s.f() gave 0, expected 1", 2) == "either"
+    assert judged("s.f() gave 'a, b', which is no possible value of V", 4) == "either"
     assert judged("s.f() raised RuntimeError()", 1, "for each in self.cells:") == "bug"
     assert judged("s.f() raised RuntimeError()", 1, "raise RuntimeError") == "either"
     assert judged("dict(s.f()) raised ValueError()", 4) == "misfit"
@@ -335,6 +337,8 @@ def test_what_the_class_lacks_or_needs_is_marked(project):
     project.test(text, "own.Named", depth="quick").assert_passed()
     text = extend("mutable_sequence", subject(project, "array.array"), path).text
     assert "make() is Impl(...);  // TODO" in text
+    with pytest.raises(GentError, match="the line for `make` still has `...`"):
+        project.compile(text, "array.array")
 
 
 def test_no_huge_limit_is_given_to_a_class_that_allocates_it(project):

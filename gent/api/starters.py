@@ -66,8 +66,11 @@ def _starter(
     from gent.tools.init.extending import extend
     from gent.tools.init.subjects import Subject
     from gent.tools.init.tailoring import tailor
+    from gent.tools.init.verdicts import Verdict
 
     def run(extension: "Extension", bearable_share: float) -> "Verdict | None":
+        if extension.bindings.unfinished:  # It cannot be run, so only the class's word counts.
+            return Verdict([], 0) if extension.is_claimed else None
         if progress:
             progress(f"trying {extension.parent}", 0, 0)
         with importable(root):

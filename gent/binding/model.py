@@ -1,5 +1,6 @@
 """How each operation of a spec is called in Python."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -79,6 +80,12 @@ class Bindings:
     notes: list[str] = field(default_factory=list)  # What the bindings leave unchecked.
     # Whether each public method is called, for each class or module by its dotted name.
     called: dict[str, dict[str, bool]] = field(default_factory=dict)
+
+    @property
+    def unfinished(self) -> Spelling | None:
+        """A line that still has the `...` which `gent init` left for the class's arguments."""
+        spellings = (spelling for each in self.spellings.values() for spelling in each)
+        return next((e for e in spellings if re.fullmatch(r"[\w.]+\(\.\.\.\)", e.code.text)), None)
 
     @property
     def awaits(self) -> bool:

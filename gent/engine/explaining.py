@@ -1,6 +1,7 @@
 """The words of a failure: what went wrong, the spec's reason, the user's frames, and a script."""
 
 import os
+import re
 import textwrap
 import traceback
 from collections.abc import Iterator, Sequence
@@ -18,6 +19,7 @@ from .sorts import Elements
 
 _ENGINE_FOLDER = os.path.dirname(__file__)
 _MOST_FRAMES = 4
+_HUGE = 10**9
 _TYPE_ERRORS = (TypeError, AttributeError, ValueError, AssertionError)
 
 
@@ -33,7 +35,7 @@ def explain(session: Session, finding: Finding, about: Sequence[str] = ()) -> st
     lines += dict.fromkeys([*about, *reasons, *behind])
     last = finding.trace[-1]
     if len(lines) == 1 and isinstance(last, Call) and last.method.operation not in lines[0]:
-        lines.append(f"That is the operation `{last.method.operation}`.")
+        lines.append(f"The spec calls that operation `{last.method.operation}`.")
     lines += _hints(session, finding)
     lines += frames(failure.__cause__ or failure, session.system.hidden_folders)
     heading = "To reproduce:"
@@ -70,7 +72,11 @@ def _hints(session: Session, finding: Finding) -> Iterator[str]:
                 "If the class takes only some types of value, name values for it, as in "
                 f"--bind '{mocked[0].noun} in {values}'."
             )
+    if re.match(r"gave datetime\.timedelta\(.*\), expected -?\d", str(failure)):
+        yield "The spec counts in seconds. Add `.total_seconds()` to this call's line."
     calls = [each for each in finding.trace if isinstance(each, Call)]
+    if isinstance(failure.__cause__, ArithmeticError) and any(map(_has_a_huge_number, calls)):
+        yield "If the class is not meant for so large a number, give the spec a bound."
     if calls and _new_objects_share(session, calls[0]):
         yield "Two new objects share a part that changes, so one test can spoil another."
     elif not finding.repeats:
@@ -80,6 +86,10 @@ def _hints(session: Session, finding: Finding) -> Iterator[str]:
             f"What `{name}` gives shares a part that changes with its argument. "
             f"If the class does not promise otherwise, add --bind 'hidden {name}'."
         )
+
+
+def _has_a_huge_number(call: Call) -> bool:
+    return any(type(each) is int and abs(each) > _HUGE for each in call.args)
 
 
 def _new_objects_share(session: Session, creator: Call) -> bool:

@@ -12,7 +12,7 @@ from gent.binding.guarding import loading
 from gent.binding.imports import load_implementation
 from gent.binding.model import Bindings
 from gent.common.cache import cached
-from gent.common.errors import Problem, Source
+from gent.common.errors import Problem, Source, error
 from gent.common.names import Names
 from gent.common.progress import Progress
 from gent.language.spec.model import Refinement, Spec
@@ -53,6 +53,9 @@ def compile_spec(
 
     with loading(root):
         bindings = bind_accepted(spec, refinements, bound)
+        if line := bindings.unfinished:
+            message = f"the line for `{line.operation.name}` still has `...` for its arguments"
+            raise error(message, hint=f"In `{line.code.text}`, write those that the class needs.")
         if like:
             bindings.set_reference_apart(impls[0], like, load_implementation(impls[0]).module)
 

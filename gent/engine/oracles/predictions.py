@@ -141,7 +141,7 @@ class _Accepted(Prediction):
         except NotOfSort:
             place = "" if part is None else f"[{part}]"
             check = Satisfies(f"repr(result{place}) != {describe(result)!r}")
-            message = f"gave {describe(result)}, which is no {sort.name} that it could have"
+            message = f"gave {describe(result)}, which is no possible value of {sort.name}"
             raise Violation(message, check) from None
 
 

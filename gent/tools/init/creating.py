@@ -14,6 +14,7 @@ from gent.binding.convention import parameters_of
 from gent.binding.guarding import attempt
 from gent.binding.inspection import is_method, member, signature
 from gent.common.errors import error
+from gent.common.names import snake_case
 from gent.engine.guards.wall import walled
 from gent.language.spec.model import Operation
 from gent.tools.init.subjects import Subject
@@ -79,8 +80,15 @@ def takes_capacity(make: Operation, subject: Subject) -> bool:
     """False if the spec gives a capacity that no parameter looks meant for."""
     parameters = _parameters(subject)
     if parameters and [each.kind for each in make.arguments] == ["int"]:
-        return bool(_matched(parameters, make))
+        return bool(_matched(parameters, make)) or _is_the_only_number(parameters, make, subject)
     return True
+
+
+def _is_the_only_number(parameters: list[Parameter], make: Operation, subject: Subject) -> bool:
+    """A class that says what it is, and takes one number, takes the number that such things do."""
+    first, *others = parameters
+    is_a_count = type(first.default) is int and not _TIME.fullmatch(first.name)
+    return is_a_count and not others and subject.says_it_is(snake_case(make.result.name))
 
 
 def _parameters(subject: Subject) -> list[Parameter] | None:

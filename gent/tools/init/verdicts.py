@@ -17,6 +17,7 @@ _TURNED_AWAY = re.compile(r"raised (TypeError|AttributeError|NotImplementedError
 _CRASHED = re.compile(r"raised (Runtime|Recursion|Assertion|Name|UnboundLocal|ZeroDivision)Error")
 _WRAPPED = re.compile(r"([a-z]+\(\w+[.(]|[\[({]).* raised ")  # As in `dict(m.lists())`.
 _COMPARED = re.compile(r"(not )?(hash\()?\w+\)? [=!]= (hash\()?\w+(\(?\))? (is false|raised)")
+_OF_ITS_OWN_MAKING = "which is no possible value"  # As where a class joins several into one.
 _VALUE = r"""(-?[\w.]+(\(.*?\))?|b?["'\[({].*?["'\])}])"""  # An argument, as a script writes it.
 _SHORT_SCRIPT = 3  # Statements: an object is made, changed once, and read.
 MOST_FAILED = 0.3  # Of the tests of a spec that fits, unless the class claims the spec.
@@ -87,6 +88,8 @@ def _is_misfit(outcome: Outcome, passes_in_other_cases: bool) -> bool:
 
 def _looks_unmeant(text: str) -> bool:
     """Whether the class crashes, or goes wrong only after some history."""
+    if _OF_ITS_OWN_MAKING in text.partition("\n")[0]:
+        return False
     statements = _statements(text)
     has_history = len(statements) > _SHORT_SCRIPT or any(e.startswith("for ") for e in statements)
     return has_history or _crashes(text)
