@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from gent.api.workers import Worker
 from gent.cli import main, terminal
 
 ROOT = Path(__file__).parent.parent
