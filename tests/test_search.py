@@ -12,6 +12,7 @@ import pytest
 from gent import api
 from gent.engine.methods import Code, Method, System
 from gent.engine.search.branches import Watcher, branches_in
+from gent.engine.search.insides import constants_of
 from gent.engine.sorts import Integers
 
 HISTORY = """
@@ -485,3 +486,10 @@ def test_a_sleep_takes_no_real_time_but_a_timeout_does():
     # In its own process, since a thread left by another test would keep the sleep real.
     command = [sys.executable, "-c", textwrap.dedent(SLEEPER)]
     assert subprocess.check_output(command, text=True, timeout=60) == "7\n"
+
+
+def test_the_line_that_a_class_starts_on_is_none_of_its_sizes():
+    class Pages:
+        page_size = 48
+
+    assert constants_of(Pages()) == [48]

@@ -152,8 +152,7 @@ class Suite:
         self.fail_on(search.findings)
         banned = {e if isinstance(e, str) else e.operation for e in self.session.banned}
         remarks = f", without {', '.join(sorted(banned))}" if banned else ""
-        if search.ran_out_of_time:
-            remarks += f" (the class is slow, so this stopped after {search.budget.seconds:.2g} s)"
+        remarks += search.on_time()
         self.session.notes += [f"covered: {each}{remarks}" for each in covered.splitlines()]
 
     def check(self, *programs: Program, about: Sequence[str] = ()) -> None:

@@ -99,7 +99,7 @@ class _Check:
         covered = f"covered: {explorer.schedules:,} schedules of {self.scenarios:,} scenarios"
         covered += f" for {self.callers} {self.stage.control.noun}s"
         if search.ran_out_of_time:
-            covered += f" (the class is slow, so this stopped after {search.budget.seconds:.2g} s)"
+            covered += search.on_time()
         elif self.stage.uncontrolled >= _MOST_UNCONTROLLED:
             covered += " (it stopped early, since it kept losing control)"
         yield covered

@@ -60,6 +60,9 @@ class Search:
         """Whether less than this share of the budget is spent."""
         if self.is_over or self.work >= share * self.budget.work:
             return False
+        return self.has_time(share)
+
+    def has_time(self, share: float = 1.0) -> bool:
         now, seconds = perf_counter(), share * self.budget.seconds
         if now - self._started > seconds:  # Time spent waiting for a busy processor does not count.
             queued, self._queued = self._queued, _seconds_queued()
@@ -68,6 +71,12 @@ class Search:
             self.ran_out_of_time = True
             return False
         return True
+
+    def on_time(self) -> str:
+        """What a line of the summary ends with, if the seconds ran out before the work did."""
+        if not self.ran_out_of_time:
+            return ""
+        return f" (the class is slow, so this stopped after {perf_counter() - self._started:.1f} s)"
 
     def allowed(self, methods: Sequence[Method]) -> list[Method]:
         return [each for each in methods if each not in self.session.banned]

@@ -158,6 +158,8 @@ class Climb:
 
         methods = draws.shuffled(self.changes if size < _SMALL else self.simple)
         for method in (methods * 12)[: 12 * rounds]:
+            if not search.has_time():
+                return
             if search.work > end or search.ran_out_of_time:
                 break
             walker.attempt([method], stays_near, 2)

@@ -104,7 +104,8 @@ def constants_of(*roots: Any) -> list[int]:
     marks = insides(*roots).fingerprint
     found = {each for each in marks if type(each) is int}
     for kind in _own_classes(marks, roots):
-        found.update(_numbers(vars(kind).values(), set()))
+        members = (each for name, each in vars(kind).items() if name != "__firstlineno__")
+        found.update(_numbers(members, set()))
     return sorted(found)
 
 
