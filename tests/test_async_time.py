@@ -171,3 +171,13 @@ def test_polling_in_short_sleeps_reaches_its_deadline():
         return clock() - start
 
     assert run_by_the_clock(main()) == 1
+
+
+def test_a_reference_that_goes_by_the_loop_s_time_has_time_pass(project):
+    project.write("old.py", module(SUBJECTS["a timer"][1]))
+    body = SUBJECTS["a task in the background"][1]
+    project.write("new.py", module(body))
+    path = str(project.compile(None, "new.Subject", like="old.Subject", bind="hidden is_held").path)
+    project.run(path, "-k", "walks").assert_passed()
+    project.write("new.py", module(changed(body, "3", "30")))
+    assert "await clock.wait(" in project.run(path, "-k", "walks").first_failure

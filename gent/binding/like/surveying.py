@@ -9,7 +9,7 @@ from typing import Any
 from gent.binding.contracts.annotations import SortReader
 from gent.binding.contracts.constants import Constants
 from gent.binding.contracts.hints import share_constants
-from gent.binding.contracts.sources import mentioned, with_helpers
+from gent.binding.contracts.sources import mentioned, nodes_of, with_helpers
 from gent.binding.inspection import instance_attributes, is_method, member
 from gent.binding.like.forms import Form, attribute_form
 from gent.binding.like.guessing import Guesser
@@ -23,6 +23,7 @@ _READING = re.compile(
 )
 _PLAIN = (int, float, str, bytes, bool, type(None))
 _CLOCKS = ("time", "monotonic", "perf_counter", "sleep", "now", "utcnow", "today")
+_ASYNCIO_CLOCKS = ("time", "sleep", "call_later", "call_at")
 
 
 class Survey:
@@ -85,6 +86,10 @@ class Survey:
 
     @property
     def reads_the_clock(self) -> bool:
+        nodes = (node for function in self.functions for node in nodes_of(function))
+        if any(way.code.startswith("await ") for way in self.ways):
+            if any(getattr(node, "attr", "") in _ASYNCIO_CLOCKS for node in nodes):
+                return True
         return any(
             getattr(each, "__name__", "").removesuffix("_ns") in _CLOCKS
             and not inspect.isfunction(each)
