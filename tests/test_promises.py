@@ -1,9 +1,12 @@
 """A class is held to what it promises, guesses are tried first, and what is untested is named."""
 
+import ast
+
 import pytest
 
 from gent.binding.binder import bind
 from gent.binding.guarding import loading
+from gent.binding.untested import Use, untested
 from gent.common.errors import GentError
 from gent.common.names import Names
 from gent.language.spec.checker import load
@@ -132,3 +135,11 @@ def test_the_summary_says_how_to_compare_a_variable_with_its_property(project):
     """
     notes = project.compile(str(project.write("ticks.congu", spec)), "things.Thing").notes
     assert any(each.endswith("refinement: `count(x) is x.count;`") for each in notes)
+
+
+def test_not_calls_the_length_of_a_class_with_no_truth_of_its_own():
+    class Sized:
+        def __len__(self):
+            return 0
+
+    assert untested(Sized, Sized, "Impl", [Use(ast.parse("not x"), ["x"])]).methods == []

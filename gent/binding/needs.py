@@ -100,7 +100,10 @@ def members_used(owner: type, tree: ast.AST, objects: Collection[str]) -> Iterat
 
 
 def special_method_used(owner: type, node: ast.AST, objects: Collection[str]) -> str | None:
-    names = (f"__{each}__" for each in special_methods(node, objects))
+    names = [f"__{each}__" for each in special_methods(node, objects)]
+    match node:
+        case ast.UnaryOp(ast.Not(), ast.Name(name)) if name in objects:
+            names = ["__bool__", "__len__"]  # It needs neither, but uses one that is there.
     return next((each for each in names if member(owner, each)), None)
 
 
