@@ -4,10 +4,12 @@ import asyncio
 import subprocess
 import sys
 import textwrap
+import time
 
 import pytest
 
-from gent.engine import Clock, run_by_the_clock
+from gent.binding.loops import needs_running_loop
+from gent.engine import Clock, FakedTime, restore_time, run_by_the_clock
 from specs import changed
 
 BRIEF = "not large and not tours and not short and not steered"
@@ -120,22 +122,55 @@ def test_a_timer_goes_off_only_by_its_own_clock():
     assert run_by_the_clock(main()) == [5]
 
 
-def test_a_long_wait_does_not_stop_at_every_round_of_a_task():
-    rounds = []
+def test_a_periodic_task_keeps_its_rhythm_through_long_waits(project):
+    spec = """specification Beat
+        state unused: int = 0;
+        operations
+          beats() returns int(now / 3);
+        end specification"""
+    body = """
+        def __init__(self):
+            self.count, self.task = 0, asyncio.create_task(self._beat())
+        def beats(self): return self.count
+        async def _beat(self):
+            while True:
+                await asyncio.sleep(3)
+                self.count += 1
+    """
+    project.write("subject.py", module(body))
+    path = str(project.compile(spec, "subject.Subject").path)
+    project.run(path, "-x", "-k", BRIEF).assert_passed()
+    project.write("subject.py", module(changed(body, "+= 1", "+= self.count != 250")))
+    failure = project.run(path, "-x", "-k", "walks").first_failure
+    assert "gave 250" in failure
+    assert "not seen to fail" not in failure
 
-    async def sweep(clock):
-        while True:
-            await asyncio.sleep(0.5)
-            rounds.append(clock())
 
-    async def main():
-        clock = Clock()
-        task = asyncio.create_task(sweep(clock))
-        await clock.wait(86_400)
-        return clock(), task
+@pytest.mark.parametrize("sleep", ["await asyncio.sleep(2)", "time.sleep(2)"])
+def test_a_checker_does_not_blame_the_class_for_time_that_a_call_took(project, sleep):
+    body = f"""
+        def __init__(self): self.due = 0
+        def held(self): return time.monotonic() < self.due
+        async def take(self):
+            if self.held(): return False
+            self.due = time.monotonic() + 3
+            {sleep}
+            return True
+    """
+    project.write("subject.py", module(body))
+    project.test(LEASE, "subject.Subject").assert_passed()
 
-    end, _ = run_by_the_clock(main())
-    assert (len(rounds), rounds[-1]) == (101, end)
+
+def test_two_clocks_do_not_wear_the_time_of_day():
+    try:
+        one, other = FakedTime(), FakedTime()
+        midnight = time.time_ns()
+        for _ in range(50):
+            other.sleep(9_999_999.1)
+            one.take_over()
+        assert time.time_ns() == midnight
+    finally:
+        restore_time()
 
 
 def test_a_task_that_ignores_its_cancellation_does_not_hold_the_test_up():
@@ -181,3 +216,20 @@ def test_a_reference_that_goes_by_the_loop_s_time_has_time_pass(project):
     project.run(path, "-k", "walks").assert_passed()
     project.write("new.py", module(changed(body, "3", "30")))
     assert "await clock.wait(" in project.run(path, "-k", "walks").first_failure
+
+
+def test_plain_methods_get_a_running_loop_unless_they_bring_their_own(project):
+    body = SUBJECTS["a timer"][1].replace("async def", "def")
+    project.write("subject.py", module(body))
+    path = str(project.compile(LEASE, "subject.Subject").path)
+    project.run(path, "-x", "-k", BRIEF).assert_passed()
+
+    class Blocking:
+        def get(self):
+            return asyncio.get_event_loop().run_until_complete(asyncio.sleep(0))
+
+    class Planner:
+        def plan(self):
+            return self.create_task()
+
+    assert not any(map(needs_running_loop, (Blocking, Planner)))

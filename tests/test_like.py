@@ -269,3 +269,31 @@ def test_an_item_that_is_drawn_at_random_is_no_id(project):
     project.write("new.py", source)
     project.compile(None, "new.Hat", like="old.Hat")
     assert "pass_back" not in next(project.path.glob("_gent/*_model.py")).read_text()
+
+
+TICKETS = """
+import dataclasses, uuid
+
+@dataclasses.dataclass
+class Ticket:
+    id: uuid.UUID
+
+class Desk:
+    def __init__(self): self._is_open, self._blockers = False, {}
+    def begin(self): self._is_open = True
+    def open(self):
+        if not self._is_open: raise RuntimeError
+        self._blockers[key := uuid.uuid4()] = set()
+        return Ticket(key)
+    def block(self, one, other):
+        if one in self._blockers[other]: raise ValueError
+        self._blockers[one].add(other)
+"""
+
+
+def test_ids_are_found_in_fields_after_other_calls_and_go_back_in_pairs(project):
+    compare(project, TICKETS, TICKETS, ".Desk").assert_passed()
+    new = TICKETS.replace("if one in", "if other in")
+    failure = compare(project, TICKETS, new, ".Desk").first_failure
+    assert "d.block(ids[" in failure
+    assert "not seen to fail" not in failure

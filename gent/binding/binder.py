@@ -17,6 +17,7 @@ from gent.binding.fragments import Fragment
 from gent.binding.imports import Imports
 from gent.binding.inspection import member
 from gent.binding.lines import gather, is_from_library
+from gent.binding.loops import needs_running_loop
 from gent.binding.model import Bindings, Spelling
 from gent.binding.operations import OperationBinder
 from gent.binding.reader import Reader
@@ -97,6 +98,8 @@ class _Binder:
         }
         for sort in self.real:
             self._classify(sort)
+        owners = (owner for each in self.targets.values() for owner in each.owners if owner)
+        bindings.needs_loop = any(map(needs_running_loop, owners))
         self._bind_entries()
         bindings.opaque = [each for each in opaque_sorts(spec) if self.values.may_be_opaque(each)]
         note_untested(spec, bindings, self.targets)

@@ -77,6 +77,7 @@ class Bindings:
     reference: tuple[str, str, str] | None = None
     titles: list[str] = field(default_factory=list)  # What `--impl` named.
     names: set[str] = field(default_factory=set)  # Every name that the user's Python has taken.
+    needs_loop: bool = False  # Whether plain methods of the class use the running event loop.
     notes: list[str] = field(default_factory=list)  # What the bindings leave unchecked.
     # Whether each public method is called, for each class or module by its dotted name.
     called: dict[str, dict[str, bool]] = field(default_factory=dict)
@@ -93,7 +94,7 @@ class Bindings:
         fragments = [code for spelling in spellings for code in spelling.fragments]
         fragments += [code for each in self.collaborators.values() for code in each.values()]
         fragments += [code for _, code in self.cleanups.values()]
-        return any(code.awaits for code in fragments)
+        return self.needs_loop or any(code.awaits for code in fragments)
 
     def set_reference_apart(self, impl: str, like: str, home: str) -> None:
         """The last of the classes is not tested, but says what the first must do."""

@@ -12,12 +12,11 @@ from collections.abc import Awaitable
 from contextlib import closing
 from typing import Any
 
-from .clocks import Clock
+from .clocks import Clock, CutShort
 from .sorts.numbers import TICK
 
 _END_OF_SLEEP = "_set_result_unless_cancelled"  # What `asyncio.sleep` has its timer call.
 _MOST_TURNS = 50  # Of the loop, for tasks that never come to rest.
-_MOST_STOPS = 100  # At timers, in one wait. A day holds too many rounds of a periodic task.
 _FREE_NAPS = 20  # A few short sleeps stand for a slow network. More are polling for a deadline.
 _SECONDS_TO_END = 1  # For cancelled tasks.
 
@@ -27,6 +26,8 @@ class ClockedLoop(asyncio.SelectorEventLoop):
 
     _ready: Any
     _selector: Any
+    most_stops: float = 200  # At timers, in one wait. A day has too many rounds of a periodic task.
+    has_cut_short = False
 
     def __init__(self) -> None:
         self.is_closing = False
@@ -101,34 +102,40 @@ class _Impatient(ClockedLoop):
         return all(getattr(each, "__name__", "") == _END_OF_SLEEP for each in callbacks)
 
 
-async def pass_time(clock: Clock, seconds: float) -> None:
+async def pass_time(clock: Clock, seconds: float) -> CutShort | None:
     """Move the clock on, and stop at each of its timers for the work that this sets off."""
-    loop, end = asyncio.get_running_loop(), clock.now + seconds
-    if not isinstance(loop, ClockedLoop):
-        clock.move_to(end)
-        return
-    clock.take_over()
-    await loop.come_to_rest()
-    stops = 0
-    while (due := loop.next_timer()) <= end and stops <= _MOST_STOPS:
-        clock.move_to(due if stops < _MOST_STOPS else end)
-        loop.release_timers(clock.now)
+    loop, start = asyncio.get_running_loop(), clock.take_over()
+    end, cut_short = start + seconds, None
+    if isinstance(loop, ClockedLoop):
         await loop.come_to_rest()
-        stops += 1
+        stops = 0
+        while (due := loop.next_timer()) <= end:
+            stops += 1
+            if stops == loop.most_stops and (sooner := _in_ticks(due - start)) < seconds:
+                end, cut_short, loop.has_cut_short = start + sooner, CutShort(sooner), True
+            clock.move_to(due)
+            loop.release_timers(clock.now)
+            await loop.come_to_rest()
+        loop.naps = 0
     clock.move_to(end)
-    loop.naps = 0
+    return cut_short
+
+
+def _in_ticks(seconds: float) -> float:
+    return float(math.ceil(seconds / TICK) * TICK)
 
 
 def run_once(call: Awaitable[Any]) -> Any:
-    with closing(Loop()) as loop:
+    with closing(Loop(most_stops=math.inf)) as loop:
         return loop.wait_for(call)
 
 
 class Loop:
     """One task makes every call, since a lock may belong to the task that took it."""
 
-    def __init__(self) -> None:
+    def __init__(self, most_stops: float = ClockedLoop.most_stops) -> None:
         self._loop = _Impatient()
+        self._loop.most_stops = most_stops
         self._task: asyncio.Task[None] | None = None
         self._calls: asyncio.Queue[tuple[Awaitable[Any], asyncio.Future[Any]]] = asyncio.Queue()
         self._is_busy = False  # It stays so if a guard stops a call.

@@ -26,6 +26,10 @@ _REAL_TIME = (
 )
 
 
+class CutShort(float):
+    """The seconds after which a wait ended early, since timers kept going off."""
+
+
 class Clock:
     """What a refinement's `clock` is: call it for the time in seconds."""
 
@@ -43,11 +47,11 @@ class Clock:
             raise ValueError("sleep length must be non-negative")
         self.move_to(self.now + seconds)
 
-    async def wait(self, seconds: float) -> None:
+    async def wait(self, seconds: float) -> CutShort | None:
         """As `sleep`, but asyncio's timers go off on the way."""
         from .awaiting import pass_time
 
-        await pass_time(self, seconds)
+        return await pass_time(self, seconds)
 
     def move_to(self, instant: float) -> None:
         self.now = max(self.now, instant)
@@ -98,7 +102,10 @@ class _Faking:
             self._start()
         self.clock = clock
         if clock.now != self._shown:
-            self._traveller.shift(clock.now - self._shown)
+            # One float would round, and objects on two clocks would no longer agree on midnight.
+            seconds, rest = divmod(_nanoseconds(clock.now) - _nanoseconds(self._shown), 10**9)
+            self._traveller.shift(seconds)
+            self._traveller.shift((rest + 0.25) / 10**9)
             self._shown = clock.now
 
     def stop(self) -> None:
@@ -130,7 +137,11 @@ class _Fake:
         if self.__name__ == "sleep":
             # Another thread that polls would otherwise make time race.
             return (clock.sleep if threading.get_ident() == _faking.thread else self.real)(*args)
-        return round(clock.now * 10**9) if self.__name__.endswith("_ns") else clock.now
+        return _nanoseconds(clock.now) if self.__name__.endswith("_ns") else clock.now
+
+
+def _nanoseconds(seconds: float) -> int:
+    return int(seconds) * 10**9 + round(seconds % 1 * 10**9)
 
 
 _REAL_PREFIXES = tuple(f"{each}." for each in _REAL_TIME)

@@ -55,7 +55,7 @@ class Calls(System):
         effect: str = "reads",
         traits: Collection[str] = (),
         result: Sort | None = None,
-        gives_id: Opaque | None = None,
+        gives_id: tuple[Opaque, str] | None = None,
     ) -> None:
         """A call `reads`, `creates`, `changes`, `makes` a new object, or `assigns` as `+=` does.
 

@@ -66,7 +66,8 @@ class Method:
     receiver: int | None = None  # The argument that the call is on: by default, the first object.
     constructor: bool = False  # Whether it is one of the few operations that build every state.
     may_give_value: bool = False  # With `either`: a result that is no new state is checked.
-    gives_id: Opaque | None = None  # With no spec: the sort of the random id that it gives.
+    # With no spec: the sort of a random id that it gives, and where that is in the result.
+    gives_id: tuple[Opaque, str] | None = None
     function: Callable[..., Any] = field(init=False, repr=False)
     successor: Callable[..., Any] = field(init=False, repr=False)
 

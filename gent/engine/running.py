@@ -6,7 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
-from .clocks import Clock
+from .clocks import Clock, CutShort
 from .guards.limits import Overrun
 from .guards.wall import Blocked, Wall
 from .methods import NEW_OBJECT, Method, System, state_after
@@ -18,6 +18,7 @@ from .sorts import ListOf, NotOfSort, Sort
 from .sorts.opaque import Seen, is_known, paths_to
 
 _FORBIDDEN = Expected.FORBIDDEN
+_CUT_SHORT = "not tried in full: long waits, since the class has timers that keep going off"
 _MOST_QUESTIONS = 8  # Before one call.
 
 
@@ -85,6 +86,8 @@ class Run:
         self.hands_on_results = False  # Whether a test reads them too, after the oracle has.
         self.refusal: Refusal | None = None  # How it was refused, if it was made and it was.
         self.error: Exception | None = None
+        self.has_slipped = False  # Whether time has passed otherwise than the waits said.
+        self.has_cut_short = False  # A wait. A reference would then be at another time.
         self._made: list[tuple[Subject, Any]] = []
         self.shadow = self.oracle.shadow(self) if self.oracle.shadow else None
         self._outer = [(sort, sort.seen) for sort in self.system.opaque]  # Runs nest.
@@ -128,7 +131,8 @@ class Run:
         prediction: Prediction | None = None,
     ) -> bool:
         """Make one call, unless the oracle forbids it, and say whether it was accepted."""
-        prediction = prediction or self.predict(method, args)
+        if prediction is None or self.has_slipped:
+            prediction = self.predict(method, args)
         if prediction.questions:
             prediction = self._ask_first(method, args, prediction)
         self.refusal = None
@@ -169,6 +173,8 @@ class Run:
             raise Overrun("ran out of memory", "memory") from None
         except Exception as raised:
             error = raised
+        if started is not None and error is None and type(result) is CutShort:
+            return self._end_wait_early(helpers["clock"], started)
         try:
             if error is None:
                 self.result = result
@@ -281,9 +287,20 @@ class Run:
         """Time that passed in a call has passed for every object on that clock."""
         if clock.now != started:
             seconds = Fraction(clock.now) - Fraction(started)
+            self.has_slipped |= but is None
             for subject in {id(each): each for each in self.objects.values()}.values():
                 if subject is not but and subject.helpers.get("clock") is clock:
                     subject.state = self.oracle.waited(subject.state, seconds)
+
+    def _end_wait_early(self, clock: Clock, started: float) -> bool:
+        self.has_cut_short = True
+        self._pass_time(clock, started, None)
+        if _CUT_SHORT not in self.session.notes:
+            self.session.notes.append(_CUT_SHORT)
+        if self.trace is not None:
+            call: Any = self.trace[-1]
+            self.trace[-1] = call._replace(args=(call.args[0], Fraction(clock.now - started)))
+        return True
 
     def _trace_opaque_values(self, trace: list[Any]) -> None:
         """A script keeps each such value where it first appears."""

@@ -224,6 +224,8 @@ class SpecSuite(Suite):
                 test(**arguments)
         except (Exception, pytest.fail.Exception, *FAILURES) as failure:
             self._explain(program, failure, about)
+            if self._run.has_slipped and not isinstance(failure, FAILURES):
+                pytest.skip("time passed in a call, so it is not the instant that this test is for")
             raise
         last = [each.number for each in program if isinstance(each, Look)][-1:]
         calls = [each for each in program if isinstance(each, Call)]

@@ -143,8 +143,8 @@ def _calls(survey: Survey, names: Names) -> list[str]:
         rest = [table, quoted(effect), f"{list(_traits(way, effect))}"]
         if effect == "creates":
             rest.append(f"result={own}")
-        if way.gives_id:
-            rest.append(f"gives_id={ids}")
+        if way.id_path:
+            rest.append(f"gives_id=({ids}, {quoted(way.id_path)})")
         for code in (way.code, *_variants(way, effect)):
             writer.lines.append(
                 filled("system.call(", [quoted(way.name), ascii(code), *rest], ")", 8)

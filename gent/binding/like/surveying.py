@@ -132,12 +132,13 @@ class Survey:
 
     def _pass_ids_back(self) -> None:
         ids = Opaque("ids")
-        givers = list(id_givers(self.bench, self.ways, self._histories[0]))
-        takers = id_takers(self.bench, self.ways, givers, self._histories[0], ids)
+        givers = list(id_givers(self.bench, self.ways, self._histories))
+        takers = id_takers(self.bench, self.ways, givers, ids)
         self.ids = ids if takers else None
         self.ways += takers
+        paths = {each.way.code: each.path for each in givers if takers}
         for way in self.ways:
-            way.gives_id = bool(takers) and any(way.code == each.code for each in givers)
+            way.id_path = paths.get(way.code, "")
 
     def _find_histories(self, creators: Sequence[Form], methods: Sequence[Form]) -> None:
         """A new object, one that has grown, and one that has had each change."""
@@ -151,10 +152,13 @@ class Survey:
         simplest = sorted(growers, key=lambda e: not set(e.parameters.values()) <= self._plain)[:1]
         self._growth = [(way, row) for way in simplest for row in way.accepted[:3]]
         changes = [(e, e.accepted[0]) for e in found if e.effects & {"changes", "makes"}]
-        changes = [(e, row) for e, row in changes if set(e.parameters.values()) <= self._plain]
+        changes = [(e, row) for e, row in changes if self._is_well_understood(e)]
         self._histories = [[*start, *self._growth], start, [*start, *changes, *self._growth]]
         held = Counter(s.name for way in simplest for s in list(way.parameters.values())[1:2])
         self.guesser.kinds.element = next((e for e in held if e in ("str", "bytes")), "int")
+
+    def _is_well_understood(self, way: Way) -> bool:
+        return not way.is_guessed or set(way.parameters.values()) <= self._plain
 
     @property
     def _plain(self) -> set[Sort | None]:

@@ -6,7 +6,6 @@ Use it behind the wall. A call that hangs, or would reach beyond the wall, is gi
 import asyncio
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -36,7 +35,7 @@ class Way:
     results: list[Any] = field(default_factory=list)
     function: Any = None  # The reference's.
     kept: set[str] = field(default_factory=set)  # The arguments that the reference holds on to.
-    gives_id: bool = False
+    id_path: str = ""  # Python that picks a random id out of its result.
     stopped: str = ""  # Why it was given up.
 
     @property
@@ -66,7 +65,7 @@ class Bench:
         sorts = list(way.parameters.values())
         needs_object = any(each.is_object for each in sorts)
         for history in histories if needs_object else [()]:
-            for row in _rows(sorts):
+            for row in rows_for(sorts):
                 try:
                     self._try(way, row, history, owner, then)
                 except (Overrun, Blocked) as stop:
@@ -97,33 +96,11 @@ class Bench:
                 subject = result if subject is None else state_after(subject, result)
         return subject
 
-    def knows_its_id(self, way: Way, parameter: str, giver: Way, history: History) -> bool:
-        """Whether an id fares otherwise with the object that gave it than with another one."""
-        at = list(way.parameters).index(parameter)
-        for row in _rows(list(way.parameters.values())):
-            with suppress(Exception, Overrun, Blocked):
-                pair = [self.build(history), self.build(history)]
-                own, _ = (self.call(giver, giver.accepted[0], each, history) for each in pair)
-                calls = (self._arguments(way, row, each, history) for each in pair)
-                one, other = (self._fate(way, [*e[:at], own, *e[at + 1 :]]) for e in calls)
-                if one != other:
-                    return True
-        return False
-
-    def _fate(self, way: Way, arguments: Sequence[Any]) -> Any:
-        """Only what chance has no part in: the kind of result, and whether the object changed."""
-        before = insides(arguments[0]).fingerprint
-        try:
-            result = self._apply(way, arguments)
-        except Exception as error:
-            return type(error)
-        return type(result), bool(result), insides(arguments[0]).fingerprint == before
-
     def _try(self, way: Way, row: Any, history: History, owner: Any, then: History) -> None:
         subject = self.build(history)
         before = insides(subject)
-        arguments = self._arguments(way, row, subject, history)
-        result = self._apply(way, arguments)
+        arguments = self.arguments(way, row, subject, history)
+        result = self.apply(way, arguments)
         if owner:
             held = insides(subject, result).mutable
             way.kept |= {n for n, e in zip(way.parameters, arguments, strict=True) if id(e) in held}
@@ -153,9 +130,9 @@ class Bench:
         way.results.append(None if result is subject else result)
 
     def call(self, way: Way, row: Any, subject: Any, history: History) -> Any:
-        return self._apply(way, self._arguments(way, row, subject, history))
+        return self.apply(way, self.arguments(way, row, subject, history))
 
-    def _arguments(self, way: Way, row: Any, subject: Any, history: History) -> list[Any]:
+    def arguments(self, way: Way, row: Any, subject: Any, history: History) -> list[Any]:
         """The first object is the subject. Any other is built by the history."""
         arguments = []
         for at, (sort, value) in enumerate(zip(way.parameters.values(), row, strict=True)):
@@ -165,7 +142,7 @@ class Bench:
                 arguments.append(subject if at == 0 or not history else self.build(history))
         return arguments
 
-    def _apply(self, way: Way, arguments: Sequence[Any]) -> Any:
+    def apply(self, way: Way, arguments: Sequence[Any]) -> Any:
         code, awaits = Code(tuple(way.parameters), way.code), way.code.startswith("await ")
         if code not in self._functions:
             self._functions[code] = code.compile(self.namespace, (), awaits)
@@ -174,7 +151,7 @@ class Bench:
         return asyncio.run(result) if awaits else result
 
 
-def _rows(sorts: Sequence[Sort]) -> list[tuple[Any, ...]]:
+def rows_for(sorts: Sequence[Sort]) -> list[tuple[Any, ...]]:
     """A few arguments: alike, ascending, and then each word that the code mentions."""
 
     def value(sort: Sort, turn: int) -> Any:

@@ -13,6 +13,7 @@ from ..running import Run, Subject
 from ..search.insides import insides
 from ..search.walker import Walker
 from ..sorts import Draws, Sort
+from ..sorts.opaque import picked
 from .base import Prediction, Refusal
 from .outcomes import Outcome
 from .reference import Agreement, Anything, Reference, Shadow, largest_number
@@ -102,8 +103,8 @@ class Leader(Shadow):
     def keep_id(self, method: Method, result: Any) -> None:
         """Where the reference has made up a new id, this result stands for it from now on."""
         ours, theirs = method.gives_id, self.reference.counterparts[method].gives_id
-        if ours and theirs and len(ours.seen.values) < len(theirs.seen.values):
-            ours.seen.values.append(result)
+        if ours and theirs and len(ours[0].seen.values) < len(theirs[0].seen.values):
+            ours[0].seen.values.append(picked(result, ours[1]))
 
     def twin(self, call: Call, result: Any) -> Twin | None:
         subject = self.side.run.objects.get(-1 if call.target is None else call.target)

@@ -17,6 +17,7 @@ from ..methods import Method, System
 from ..programs import Call, Check, Raises, Satisfies
 from ..running import Run, Session
 from ..snapshots import Untold, broken_claim, common
+from ..sorts.opaque import picked
 from .base import REFUSED, Oracle, Prediction, Violation
 from .outcomes import Outcome, outcome_of
 
@@ -99,9 +100,9 @@ class Side:
             return None
         receiver = None if method.receiver is None else run.objects[call.args[method.receiver]].real
         with chdir(self.folder.name) if self.folder else nullcontext():
-            if run.call(method, call.args, call.target):
-                if method.gives_id and run.result:
-                    method.gives_id.from_python(run.result)
+            if run.call(method, call.args, call.target) and not run.has_cut_short:
+                if method.gives_id and (made := picked(run.result, method.gives_id[1])):
+                    method.gives_id[0].from_python(made)
                 return outcome_of(method, receiver, run.result)
         return Outcome(error=run.error) if run.refusal else None
 

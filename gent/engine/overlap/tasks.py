@@ -107,6 +107,7 @@ class Tasks(ClockedLoop):
         self._tasks.clear()
         self._ready.clear()
         self._timers.clear()
+        self.has_cut_short = False
         self.main = ScheduledTask(self, 0)
 
     def run_callback(self) -> None:
@@ -182,7 +183,9 @@ class TaskScheduler(Scheduler):
     @property
     def has_slept_by_the_clock(self) -> bool:
         may_sleep = self._pending() and self.loop.next_timer() < math.inf
-        return bool(self.loop.clock and (may_sleep or self._ended_in_a_wait))
+        return bool(
+            self.loop.clock and (may_sleep or self._ended_in_a_wait or self.loop.has_cut_short)
+        )
 
     def wait_longer(self) -> None:
         self._settle(is_patient=True)

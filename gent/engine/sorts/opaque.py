@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 from .base import Draws, Sort
 
+_MOST_FIELDS = 20
+
 
 class Seen:
     """The different values that one run has been given, numbered in order."""
@@ -86,3 +88,23 @@ def paths_to(wanted: Any, whole: Any, path: str = "{}", depth: int = 4) -> Itera
         indexed = path if isinstance(whole, list | tuple) else f"list({path})"
         for at, part in enumerate(whole):
             yield from paths_to(wanted, part, f"{indexed}[{at}]", depth - 1)
+    elif depth:
+        for step, part in fields_of(whole):
+            yield from paths_to(wanted, part, step.format(path), depth - 1)
+
+
+def fields_of(result: Any) -> list[tuple[str, Any]]:
+    """The path to each item of a short tuple or dict, or each public attribute, with its value."""
+    if isinstance(result, dict):
+        keys = (each for each in result if type(each) is str and each.isidentifier())
+        return [(f"{{}}[{key!r}]", result[key]) for key in keys][:_MOST_FIELDS]
+    if isinstance(result, tuple):
+        return [(f"{{}}[{at}]", each) for at, each in enumerate(result[:_MOST_FIELDS])]
+    names = [*getattr(result, "__dict__", ()), *getattr(result, "__dataclass_fields__", ())]
+    public = (each for each in dict.fromkeys(names) if not each.startswith("_"))
+    return [(f"{{}}.{name}", getattr(result, name, None)) for name in public][:_MOST_FIELDS]
+
+
+def picked(result: Any, path: str) -> Any:
+    """None if the result has nothing there."""
+    return result if path == "{}" else dict(fields_of(result)).get(path)
