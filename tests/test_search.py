@@ -6,13 +6,15 @@ import subprocess
 import sys
 import textwrap
 import threading
+from datetime import date
+from decimal import Decimal
 
 import pytest
 
 from gent import api
 from gent.engine.methods import Code, Method, System
 from gent.engine.search.branches import Watcher, branches_in
-from gent.engine.search.insides import constants_of
+from gent.engine.search.insides import constants_of, insides
 from gent.engine.sorts import Integers
 
 HISTORY = """
@@ -493,3 +495,14 @@ def test_the_line_that_a_class_starts_on_is_none_of_its_sizes():
         page_size = 48
 
     assert constants_of(Pages()) == [48]
+
+
+def test_amounts_and_dates_are_read_among_the_insides():
+    def wallet(amount, day):
+        return insides({"amount": Decimal(amount), "at": date(2030, 1, day)})
+
+    assert wallet("sNaN", 1).is_whole
+    assert (
+        len({wallet(*each).fingerprint for each in [("1", 1), ("1", 1), ("2", 1), ("1", 2)]}) == 3
+    )
+    assert wallet("1", 1).outline() == wallet("2", 2).outline()

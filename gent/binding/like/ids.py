@@ -33,7 +33,7 @@ class Giver(NamedTuple):
 
 def id_givers(bench: Bench, ways: Sequence[Way], histories: Sequence[History]) -> Iterator[Giver]:
     """The changes whose result is an id, or holds one, that is new for each object."""
-    for way in (each for each in ways if "changes" in each.effects):
+    for way in (each for each in ways if each.effects & {"changes", "hidden"}):
         parts = (part for each in way.results for part in [("{}", each), *fields_of(each)])
         paths = dict.fromkeys(path for path, value in parts if _may_be_an_id(value))
         rows = dict.fromkeys(way.accepted)

@@ -20,8 +20,12 @@ from typing import Any, NamedTuple
 
 from ..sorts import Mock
 
-_ATOM, _ELEMENT, _SHARED, _FROZEN, _MUTABLE, _NATIVE, _BUFFER = range(7)
+_ATOM, _ELEMENT, _SHARED, _FROZEN, _MUTABLE, _NATIVE, _BUFFER, _VALUE = range(8)
 _MOST_NODES = 2000
+# They are native and never change, and their `repr` says all.
+_VALUES = {("decimal", "Decimal")} | {
+    ("datetime", each) for each in ("date", "time", "datetime", "timedelta")
+}
 _PYTHON_CLASS = 1 << 9  # The flags of a class that a `class` statement made.
 _IMMUTABLE_CLASS = 1 << 8
 _SMALL_INT = dis.opmap.get("LOAD_SMALL_INT")  # From 3.14, these are not among the constants.
@@ -37,6 +41,10 @@ _kinds: dict[type, int] = {
 }
 
 
+class _Written(str):
+    """An amount or a date, as its `repr`."""
+
+
 class Insides(NamedTuple):
     fingerprint: tuple[Any, ...]
     mutable: set[int]  # The identities of the parts that can change.
@@ -44,7 +52,9 @@ class Insides(NamedTuple):
 
     def outline(self) -> tuple[Any, ...]:
         """The fingerprint without the numbers, since counters, addresses and times never repeat."""
-        return tuple([each for each in self.fingerprint if type(each) not in (int, float)])
+        return tuple(
+            [each for each in self.fingerprint if type(each) not in (int, float, _Written)]
+        )
 
 
 def insides(*roots: Any, but: Sequence[Any] = ()) -> Insides:
@@ -62,6 +72,8 @@ def insides(*roots: Any, but: Sequence[Any] = ()) -> Insides:
             marks.append((part.label, part.rank))
         elif kind == _SHARED:
             marks.append(part if isinstance(part, type) else type(part))
+        elif kind == _VALUE:
+            marks.append(_Written(repr(part)))
         elif kind == _BUFFER:
             marks.append(bytes(part))
             mutable.add(id(part))
@@ -85,6 +97,8 @@ def insides(*roots: Any, but: Sequence[Any] = ()) -> Insides:
 def _classify(kind: type) -> int:
     if issubclass(kind, Mock):
         return _ELEMENT
+    if (kind.__module__, kind.__name__) in _VALUES:
+        return _VALUE
     if issubclass(kind, type) or kind.__module__.partition(".")[0] in ("logging", "_thread"):
         return _SHARED
     native = next(
