@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
+from itertools import accumulate
 from math import isinf
 from numbers import Number
 from typing import Any
@@ -67,8 +68,17 @@ class ReferenceOracle(Anything):
             ]
             if spans := sorted(each for each in numbers if _TICK < each < 10**7):
                 step = walker.draws.pick((0, 0, 0, _TICK, -_TICK))
-                return args[0], round(walker.draws.pick(spans) / _TICK) * _TICK + step
+                span = _part_of(walker.draws.pick(spans), walker)
+                return args[0], max(_TICK, round(span / _TICK) * _TICK + step)
         return args
+
+
+def _part_of(span: float, walker: Walker) -> float:
+    """All of it, or half, or what is left of it if it began at some earlier call."""
+    calls = (each for each in walker.program[-_MOST_HELD:] if isinstance(each, Call))
+    waits = [e.args[-1] for e in calls if e.method.sorts and type(e.method.sorts[-1]) is Waits]
+    rests = [span - each for each in accumulate(reversed(waits)) if each < span]
+    return walker.draws.pick((span, span, span / 2, walker.draws.pick(rests or [span])))
 
 
 class Leader(Shadow):

@@ -49,7 +49,10 @@ class Relevant(Mapping[Sort, Sequence[Any]]):
             waits = sorted({turn for turn in self._instants() if turn >= 0})
             if len(waits) > _MOST_TURNS:
                 waits[_MOST_TURNS - 1 :] = waits[-1:]
-            return list(dict.fromkeys(e for wait in waits for e in _around(wait, TICK) if e > 0))
+            near = [each for wait in waits for each in _around(wait, TICK)]
+            # A call that is made halfway to a deadline shows whether it moves that deadline.
+            halfway = [_around(each / 2, TICK)[0] for each in waits[:1]]
+            return list(dict.fromkeys(each for each in (*near, *halfway) if each > 0))
         name = next((name for name, each in self.sorts.items() if each is sort), "")
         values = [*self._turning_values(name, sort), *self.held(name)]
         if isinstance(sort, Reals):
