@@ -112,7 +112,8 @@ async def pass_time(clock: Clock, seconds: float) -> CutShort | None:
         while (due := loop.next_timer()) <= end:
             stops += 1
             if stops == loop.most_stops and (sooner := _in_ticks(due - start)) < seconds:
-                end, cut_short, loop.has_cut_short = start + sooner, CutShort(sooner), True
+                end, cut_short = start + sooner, CutShort()
+                loop.has_cut_short = True
             clock.move_to(due)
             loop.release_timers(clock.now)
             await loop.come_to_rest()
@@ -123,11 +124,6 @@ async def pass_time(clock: Clock, seconds: float) -> CutShort | None:
 
 def _in_ticks(seconds: float) -> float:
     return float(math.ceil(seconds / TICK) * TICK)
-
-
-def run_once(call: Awaitable[Any]) -> Any:
-    with closing(Loop(most_stops=math.inf)) as loop:
-        return loop.wait_for(call)
 
 
 class Loop:

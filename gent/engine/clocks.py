@@ -5,11 +5,12 @@ that clock.
 """
 
 import gc
+import math
 import sys
 import threading
 import time
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from datetime import UTC, datetime
 from functools import partial
 from types import CellType, FunctionType
@@ -26,8 +27,8 @@ _REAL_TIME = (
 )
 
 
-class CutShort(float):
-    """The seconds after which a wait ended early, since timers kept going off."""
+class CutShort:
+    """What a wait gives if it has ended early, since timers kept going off."""
 
 
 class Clock:
@@ -73,10 +74,11 @@ class FakedTime(Clock):
 
 def run_by_the_clock(main: Awaitable[Any]) -> Any:
     """As `asyncio.run`, on a loop whose timers go by the clocks that `main` makes."""
-    from .awaiting import run_once
+    from .awaiting import Loop
 
     try:
-        return run_once(main)
+        with closing(Loop(most_stops=math.inf)) as loop:
+            return loop.wait_for(main)
     finally:
         Clock.running = None
 

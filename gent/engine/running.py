@@ -87,7 +87,6 @@ class Run:
         self.refusal: Refusal | None = None  # How it was refused, if it was made and it was.
         self.error: Exception | None = None
         self.has_slipped = False  # Whether time has passed otherwise than the waits said.
-        self.has_cut_short = False  # A wait. A reference would then be at another time.
         self._made: list[tuple[Subject, Any]] = []
         self.shadow = self.oracle.shadow(self) if self.oracle.shadow else None
         self._outer = [(sort, sort.seen) for sort in self.system.opaque]  # Runs nest.
@@ -174,7 +173,9 @@ class Run:
         except Exception as raised:
             error = raised
         if started is not None and error is None and type(result) is CutShort:
-            return self._end_wait_early(helpers["clock"], started)
+            self.result = result
+            self._end_wait_early(helpers["clock"], started)
+            return True
         try:
             if error is None:
                 self.result = result
@@ -292,15 +293,13 @@ class Run:
                 if subject is not but and subject.helpers.get("clock") is clock:
                     subject.state = self.oracle.waited(subject.state, seconds)
 
-    def _end_wait_early(self, clock: Clock, started: float) -> bool:
-        self.has_cut_short = True
+    def _end_wait_early(self, clock: Clock, started: float) -> None:
         self._pass_time(clock, started, None)
         if _CUT_SHORT not in self.session.notes:
             self.session.notes.append(_CUT_SHORT)
         if self.trace is not None:
             call: Any = self.trace[-1]
             self.trace[-1] = call._replace(args=(call.args[0], Fraction(clock.now - started)))
-        return True
 
     def _trace_opaque_values(self, trace: list[Any]) -> None:
         """A script keeps each such value where it first appears."""

@@ -12,6 +12,7 @@ from contextlib import chdir, nullcontext, suppress
 from copy import copy
 from typing import Any
 
+from ..clocks import CutShort
 from ..guards.limits import Overrun
 from ..methods import Method, System
 from ..programs import Call, Check, Raises, Satisfies
@@ -100,7 +101,9 @@ class Side:
             return None
         receiver = None if method.receiver is None else run.objects[call.args[method.receiver]].real
         with chdir(self.folder.name) if self.folder else nullcontext():
-            if run.call(method, call.args, call.target) and not run.has_cut_short:
+            if run.call(method, call.args, call.target):
+                if type(run.result) is CutShort:  # The other side would be at another time.
+                    return None
                 if method.gives_id and (made := picked(run.result, method.gives_id[1])):
                     method.gives_id[0].from_python(made)
                 return outcome_of(method, receiver, run.result)
