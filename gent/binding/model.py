@@ -8,6 +8,8 @@ from gent.analysis.model.algebra import Given
 from gent.binding.fragments import Fragment
 from gent.language.spec.model import Operation, Sort, Term, Var
 
+_UNFINISHED = re.compile(r"[\w.]+\(\.\.\.\)")
+
 
 @dataclass(frozen=True, eq=False)
 class Spelling:
@@ -83,15 +85,17 @@ class Bindings:
     called: dict[str, dict[str, bool]] = field(default_factory=dict)
 
     @property
+    def all_spellings(self) -> list[Spelling]:
+        return [spelling for each in self.spellings.values() for spelling in each]
+
+    @property
     def unfinished(self) -> Spelling | None:
         """A line that still has the `...` which `gent init` left for the class's arguments."""
-        spellings = (spelling for each in self.spellings.values() for spelling in each)
-        return next((e for e in spellings if re.fullmatch(r"[\w.]+\(\.\.\.\)", e.code.text)), None)
+        return next((e for e in self.all_spellings if _UNFINISHED.fullmatch(e.code.text)), None)
 
     @property
     def awaits(self) -> bool:
-        spellings = (spelling for each in self.spellings.values() for spelling in each)
-        fragments = [code for spelling in spellings for code in spelling.fragments]
+        fragments = [code for spelling in self.all_spellings for code in spelling.fragments]
         fragments += [code for each in self.collaborators.values() for code in each.values()]
         fragments += [code for _, code in self.cleanups.values()]
         return self.needs_loop or any(code.awaits for code in fragments)

@@ -47,8 +47,7 @@ def note_untested(spec: Spec, bindings: Bindings, targets: Mapping[Sort | None, 
     for sort, target in targets.items():
         uses = [
             Use(code.tree, [each.name for each in spelling.parameters if each.sort == sort])
-            for spellings in bindings.spellings.values()
-            for spelling in spellings
+            for spelling in bindings.all_spellings
             for code in spelling.fragments
         ]
         if sort in bindings.cleanups:

@@ -152,7 +152,7 @@ class Suite:
         self.fail_on(search.findings)
         banned = {e if isinstance(e, str) else e.operation for e in self.session.banned}
         remarks = f", without {', '.join(sorted(banned))}" if banned else ""
-        remarks += search.on_time()
+        remarks += search.slowness()
         self.session.notes += [f"covered: {each}{remarks}" for each in covered.splitlines()]
 
     def check(self, *programs: Program, about: Sequence[str] = ()) -> None:

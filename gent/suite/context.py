@@ -38,11 +38,7 @@ class Context:
             if sort not in self.labels
         }
         self.system = System({})
-        self.methods = {
-            spelling: self._method(spelling)
-            for spellings in bindings.spellings.values()
-            for spelling in spellings
-        }
+        self.methods = {each: self._method(each) for each in bindings.all_spellings}
 
     @cached_property
     def sorts(self) -> dict[str, engine_sorts.Sort]:

@@ -24,7 +24,7 @@ class Laws:
     @cached_property
     def visible(self) -> set[Operation]:
         """The operations on which something that a caller can see depends."""
-        spellings = [each for group in self.bindings.spellings.values() for each in group]
+        spellings = self.bindings.all_spellings
         returned = calls(*(term for each in spellings for term in each.returns))
         shown = [*self.bindings.spellings, *(each.operation for each in returned)]
         shown += [each for each in self.context.spec.operations if each.hidden]

@@ -62,7 +62,7 @@ def compile_like(
     _check_that_enough_is_compared(pairing)
     ways = [way for each in pairing.surveys for way in each.ways]
     imports = [*dict.fromkeys(naming.imports.used)]
-    awaits = any(way.code.startswith("await ") for way in ways)
+    awaits = any(way.awaits for way in ways)
     options = [f"calls({', '.join(naming.swaps)})", f"calls({', '.join(naming.swaps.values())})"]
     options += [quoted(like), quoted(homes[0].__name__), f"uses_files={bench.uses_files}"]
     statements = [

@@ -86,10 +86,9 @@ class Survey:
 
     @property
     def reads_the_clock(self) -> bool:
-        nodes = (node for function in self.functions for node in nodes_of(function))
-        if any(way.code.startswith("await ") for way in self.ways):
-            if any(getattr(node, "attr", "") in _ASYNCIO_CLOCKS for node in nodes):
-                return True
+        names = (getattr(node, "attr", "") for each in self.functions for node in nodes_of(each))
+        if any(way.awaits for way in self.ways) and any(e in _ASYNCIO_CLOCKS for e in names):
+            return True
         return any(
             getattr(each, "__name__", "").removesuffix("_ns") in _CLOCKS
             and not inspect.isfunction(each)
@@ -134,9 +133,11 @@ class Survey:
         ids = Opaque("ids")
         givers = list(id_givers(self.bench, self.ways, self._histories))
         takers = id_takers(self.bench, self.ways, givers, ids)
-        self.ids = ids if takers else None
+        if not takers:
+            return
+        self.ids = ids
         self.ways += takers
-        paths = {each.way.code: each.path for each in givers if takers}
+        paths = {each.way.code: each.path for each in givers}
         for way in self.ways:
             way.id_path = paths.get(way.code, "")
 

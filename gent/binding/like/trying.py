@@ -39,6 +39,10 @@ class Way:
     stopped: str = ""  # Why it was given up.
 
     @property
+    def awaits(self) -> bool:
+        return self.code.startswith("await ")
+
+    @property
     def fit(self) -> int:
         """From 0, if the sorts are surely wrong, to 3."""
         if self.accepted:
@@ -143,12 +147,12 @@ class Bench:
         return arguments
 
     def apply(self, way: Way, arguments: Sequence[Any]) -> Any:
-        code, awaits = Code(tuple(way.parameters), way.code), way.code.startswith("await ")
+        code = Code(tuple(way.parameters), way.code)
         if code not in self._functions:
-            self._functions[code] = code.compile(self.namespace, (), awaits)
+            self._functions[code] = code.compile(self.namespace, (), way.awaits)
         self.calls += 1
         result = self._functions[code](*arguments)
-        return asyncio.run(result) if awaits else result
+        return asyncio.run(result) if way.awaits else result
 
 
 def rows_for(sorts: Sequence[Sort]) -> list[tuple[Any, ...]]:

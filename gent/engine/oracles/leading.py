@@ -57,7 +57,7 @@ class ReferenceOracle(Anything):
 
     def improved(self, method: Method, args: tuple[Any, ...], walker: Walker) -> tuple[Any, ...]:
         """A wait is often as long as a number that the object was given, or that its code names."""
-        if method.sorts and type(method.sorts[-1]) is Waits and walker.draws.chance(0.7):
+        if _is_wait(method) and walker.draws.chance(0.7):
             held = walker.subject.state.held
             sorts = {sort for each in walker.search.system.methods for sort in each.sorts}
             numbers = [
@@ -73,10 +73,14 @@ class ReferenceOracle(Anything):
         return args
 
 
+def _is_wait(method: Method) -> bool:
+    return bool(method.sorts) and type(method.sorts[-1]) is Waits
+
+
 def _part_of(span: float, walker: Walker) -> float:
     """All of it, or half, or what is left of it if it began at some earlier call."""
     calls = (each for each in walker.program[-_MOST_HELD:] if isinstance(each, Call))
-    waits = [e.args[-1] for e in calls if e.method.sorts and type(e.method.sorts[-1]) is Waits]
+    waits = [e.args[-1] for e in calls if _is_wait(e.method)]
     rests = [span - each for each in accumulate(reversed(waits)) if each < span]
     return walker.draws.pick((span, span, span / 2, walker.draws.pick(rests or [span])))
 

@@ -98,8 +98,8 @@ class _Check:
         search, explorer = self.search, self.explorer
         covered = f"covered: {explorer.schedules:,} schedules of {self.scenarios:,} scenarios"
         covered += f" for {self.callers} {self.stage.control.noun}s"
-        if search.ran_out_of_time:
-            covered += search.on_time()
+        if slowness := search.slowness():
+            covered += slowness
         elif self.stage.uncontrolled >= _MOST_UNCONTROLLED:
             covered += " (it stopped early, since it kept losing control)"
         yield covered

@@ -83,12 +83,17 @@ class _Replay(Writer):
             ]
         )
 
-    def _fails(self) -> bool:
+    def _defined(self, name: str) -> Any:
+        """One of the functions that the test's text defines."""
         namespace: dict[str, Any] = {**self.given, "replay": replay}
+        exec(compile(self.test(), "<reproduction>", "exec"), namespace)  # noqa: S102
+        return namespace[name]
+
+    def _fails(self) -> bool:
         with suppress(Exception):
-            exec(compile(self.test(), "<reproduction>", "exec"), namespace)  # noqa: S102
+            test = self._defined("test_overlap")
             try:
-                namespace["test_overlap"]()
+                test()
             except AssertionError as error:
                 return error.__traceback__.tb_next.tb_next is None  # type: ignore[union-attr]
         return False
@@ -97,10 +102,8 @@ class _Replay(Writer):
         """Numbering cannot tell a new id from one that was made before the calls overlapped."""
         if any(getattr(step, "keeps", ()) for step in self.finding.trace[:-1]):
             return False
-        namespace = dict(self.given)
         with suppress(Exception):
-            exec(compile(self.test(), "<reproduction>", "exec"), namespace)  # noqa: S102
-            self.replayed = replay(namespace[SCENARIO], self.execution.scheduler.taken)
+            self.replayed = replay(self._defined(SCENARIO), self.execution.scheduler.taken)
             if self._fails():
                 return True
         self.replayed = None

@@ -72,7 +72,7 @@ class Search:
             return False
         return True
 
-    def on_time(self) -> str:
+    def slowness(self) -> str:
         """What a line of the summary ends with, if the seconds ran out before the work did."""
         if not self.ran_out_of_time:
             return ""
