@@ -12,7 +12,11 @@ from decimal import Decimal
 import pytest
 
 from gent import api
+from gent.engine import clocks
 from gent.engine.methods import Code, Method, System
+from gent.engine.oracles.reference import Anything
+from gent.engine.running import Session
+from gent.engine.search.base import Budget, Search
 from gent.engine.search.branches import Watcher, branches_in
 from gent.engine.search.insides import constants_of, insides
 from gent.engine.sorts import Integers
@@ -506,3 +510,18 @@ def test_amounts_and_dates_are_read_among_the_insides():
         len({wallet(*each).fingerprint for each in [("1", 1), ("1", 1), ("2", 1), ("1", 2)]}) == 3
     )
     assert wallet("1", 1).outline() == wallet("2", 2).outline()
+
+
+def test_preparing_to_fake_time_does_not_use_up_a_search_s_seconds(monkeypatch):
+    def slow_places():
+        threading.Event().wait(1.1)
+        return []
+
+    monkeypatch.setattr(clocks, "_faking", clocks._Faking())
+    monkeypatch.setattr(clocks, "_places", slow_places)
+    search = Search(Session(System({}), Anything()), Budget(100, 1))
+    try:
+        clocks.FakedTime()
+    finally:
+        clocks.restore_time()
+    assert search.has_left()

@@ -88,12 +88,18 @@ def restore_time() -> None:
     _faking.stop()
 
 
+def seconds_preparing() -> float:
+    """How long it has taken to find where `time` is held, which grows with the process's heap."""
+    return _faking.seconds_looking
+
+
 class _Faking:
     """time-machine fakes the time of day. It leaves the monotonic clocks and `sleep` alone."""
 
     def __init__(self) -> None:
         self.clock: Clock | None = None
         self.thread = 0
+        self.seconds_looking = 0.0
         self._shown = _START
         self._undo = ExitStack()
         self._places: list[tuple[Callable[[Any], None], Any, Any]] = []
@@ -120,7 +126,9 @@ class _Faking:
         self._traveller = self._undo.enter_context(time_machine.travel(_FIRST_DAY, tick=False))
         self._shown, self.thread = _START, threading.get_ident()
         if self._modules != len(sys.modules):
+            started = time.perf_counter()
             self._modules, self._places = len(sys.modules), list(_places())
+            self.seconds_looking += time.perf_counter() - started
         for assign, real, fake in self._places:
             assign(fake)
             self._undo.callback(assign, real)

@@ -7,6 +7,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any, NamedTuple
 
+from ..clocks import seconds_preparing
 from ..findings import FAILURES, Finding, investigate
 from ..guards.wall import Blocked
 from ..methods import Method
@@ -49,7 +50,7 @@ class Search:
         if budget.work:  # What the oracle remembers of other tests would change the count.
             self.oracle.reset()
             session.observations.forget()
-        self._queued = _seconds_queued() if budget.work else 0
+        self._lost = _seconds_lost() if budget.work else 0
         self._started, self._work_before = perf_counter(), session.calls + self.oracle.effort
 
     @property
@@ -64,9 +65,9 @@ class Search:
 
     def has_time(self, share: float = 1.0) -> bool:
         now, seconds = perf_counter(), share * self.budget.seconds
-        if now - self._started > seconds:  # Time spent waiting for a busy processor does not count.
-            queued, self._queued = self._queued, _seconds_queued()
-            self._started += self._queued - queued
+        if now - self._started > seconds:
+            lost, self._lost = self._lost, _seconds_lost()
+            self._started += self._lost - lost
         if now - self._started > seconds or now > self.deadline:
             self.ran_out_of_time = True
             return False
@@ -133,6 +134,11 @@ class Search:
         session.ban(finding.culprit)
         if len(self.findings) == _MOST_FINDINGS or not finding.repeats or finding.is_costly:
             self.is_over = True
+
+
+def _seconds_lost() -> float:
+    """Time that says nothing of how slow the class is."""
+    return _seconds_queued() + seconds_preparing()
 
 
 def _seconds_queued() -> float:
